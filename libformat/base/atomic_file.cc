@@ -1,0 +1,90 @@
+#include "libformat/base/atomic_file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <filesystem>
+
+#include "libformat/base/error.h"
+
+namespace jfr {
+namespace {
+
+std::string folder_of(const std::string& path) {
+  const size_t slash = path.rfind('/');
+  return slash == std::string::npos ? "./" : path.substr(0, slash + 1);
+}
+
+// Calls `create` with new names beside `destination` until one is free. Empty on any other failure.
+template <class Create>
+std::string claim_draft_name(const std::string& destination, Create create) {
+  static std::atomic<unsigned> drafts = 0;
+  for (;;) {
+    std::string name = fmt::format("{}.jfr-draft-{}-{}", folder_of(destination), ::getpid(), drafts++);
+    if (create(name.c_str())) return name;
+    if (errno != EEXIST) return {};
+  }
+}
+
+}  // namespace
+
+AtomicFile::AtomicFile(std::string path) : path_(std::move(path)) {
+  struct stat existing {};
+  const bool exists = ::stat(path_.c_str(), &existing) == 0;
+  if (exists && !S_ISREG(existing.st_mode)) {
+    fd_ = UniqueFd(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!fd_) throw_system_error("write to", path_);
+    return;
+  }
+  replaces_file_ = exists;
+  std::error_code unresolved;
+  if (exists) destination_ = std::filesystem::canonical(path_, unresolved).string();
+  if (destination_.empty()) destination_ = path_;
+  open_draft();
+  if (exists) ::fchmod(fd_.get(), existing.st_mode & 0777);
+}
+
+AtomicFile::~AtomicFile() {
+  if (!draft_.empty()) ::unlink(draft_.c_str());
+}
+
+void AtomicFile::open_draft() {
+#ifdef O_TMPFILE
+  // A file without a name leaves nothing behind, even after kill -9. Naming it later takes /proc.
+  if (::access("/proc/self/fd", F_OK) == 0) {
+    fd_ = UniqueFd(::open(folder_of(destination_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+    if (fd_) return;
+  }
+#endif
+  draft_ = claim_draft_name(destination_, [&](const char* name) {
+    fd_ = UniqueFd(::open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
+    return static_cast<bool>(fd_);
+  });
+  if (draft_.empty()) throw_system_error("create", path_);
+}
+
+void AtomicFile::name_draft() {
+  const std::string open_file = fmt::format("/proc/self/fd/{}", fd_.get());
+  draft_ = claim_draft_name(destination_, [&](const char* name) {
+    return ::linkat(AT_FDCWD, open_file.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+  });
+  if (draft_.empty()) throw_system_error("create", path_);
+}
+
+void AtomicFile::write(std::string_view bytes) { FdOutput(fd_.get(), path_).write(bytes); }
+
+void AtomicFile::commit() {
+  if (destination_.empty()) return;
+  // Only an existing file can be lost to a power cut, so only then is the wait for the disk worth it.
+  if (replaces_file_ && ::fsync(fd_.get()) != 0 && errno != EINVAL) throw_system_error("write to", path_);
+  if (draft_.empty()) name_draft();
+  if (::close(fd_.release()) != 0) throw_system_error("write to", path_);
+  if (::rename(draft_.c_str(), destination_.c_str()) != 0) throw_system_error("replace", path_);
+  draft_.clear();
+}
+
+}  // namespace jfr

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace jfr {
+
+// Owns a file descriptor.
+class UniqueFd {
+ public:
+  explicit UniqueFd(int fd = -1) : fd_(fd) {}
+  UniqueFd(UniqueFd&& other) noexcept : fd_(other.release()) {}
+  UniqueFd& operator=(UniqueFd&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~UniqueFd();
+
+  int get() const { return fd_; }
+  int release() { return std::exchange(fd_, -1); }
+  explicit operator bool() const { return fd_ >= 0; }
+
+ private:
+  int fd_;
+};
+
+UniqueFd open_for_reading(const std::string& path);
+
+// Reads until `size` bytes have come or the input ends, and returns how many came.
+size_t read_fully(int fd, void* buffer, size_t size, std::string_view name);
+
+// The whole of a small file. Throws if it holds more than `max_size` bytes.
+std::string read_file(const std::string& path, size_t max_size);
+
+// `path` with the working directory before it if it is relative. Links and dots stay.
+std::string absolute_path(const std::string& path);
+
+// Whether both paths exist and lead to one file.
+bool is_same_file(const std::string& a, const std::string& b);
+
+// A private folder in TMPDIR, removed with all that it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::string& path() const { return path_; }
+  std::string operator/(std::string_view name) const { return path_ + '/' + std::string(name); }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,28 @@
+// The project's text is UTF-8, while the JDK measures and orders text in UTF-16 code units.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace jfr {
+
+inline constexpr char32_t kReplacementCharacter = 0xFFFD;
+
+constexpr bool is_surrogate(char32_t c) { return c >= 0xD800 && c <= 0xDFFF; }
+
+bool is_ascii(std::string_view text);
+
+// A surrogate is written in three bytes like its neighbours, which is not valid UTF-8.
+void append_utf8(std::string& out, char32_t code_point);
+
+// Removes the first code point from `text`, which must not be empty. A malformed sequence gives U+FFFD
+// and is as long as in Java's decoder. A three-byte surrogate is returned as it is.
+char32_t take_code_point(std::string_view& text);
+
+size_t utf16_length(std::string_view text);
+
+// Negative, zero or positive, like Java's String.compareTo.
+int compare_as_utf16(std::string_view a, std::string_view b);
+
+}  // namespace jfr

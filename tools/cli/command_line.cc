@@ -1,0 +1,139 @@
+#include "tools/cli/command_line.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "libformat/base/strings.h"
+#include "libformat/base/units.h"
+
+namespace jfr {
+namespace {
+
+constexpr size_t kHelpWidth = 100;
+
+// Continues a line that already reaches `column`, and indents further lines to it.
+std::string wrap_help(std::string_view text, size_t column) {
+  std::string wrapped;
+  size_t at = column;
+  for (const std::string& word : split_list(text, ' ')) {
+    if (at > column && at + 1 + word.size() > kHelpWidth) {
+      wrapped += '\n' + std::string(column, ' ');
+      at = column;
+    } else if (at > column) {
+      wrapped += ' ';
+      ++at;
+    }
+    wrapped += word;
+    at += word.size();
+  }
+  return wrapped + '\n';
+}
+
+CommandLine::Handler quantity_handler(std::string_view name, std::optional<int64_t>& target,
+                                      std::optional<int64_t> (*parse)(std::string_view), const char* wanted) {
+  return [&target, option = std::string(name), parse, wanted](const std::string& value) {
+    target = parse(value);
+    if (!target) throw UsageError(fmt::format("{} takes {}, not '{}'", option, wanted, value));
+  };
+}
+
+}  // namespace
+
+CommandLine::CommandLine(std::string_view command, std::vector<std::string> arguments)
+    : command_(command), arguments_(std::move(arguments)) {}
+
+void CommandLine::example(std::string_view command, std::string_view purpose) {
+  examples_.push_back({std::string(command), std::string(purpose)});
+}
+
+void CommandLine::flag(std::string_view name, bool& target, std::string_view help) {
+  const Handler set = [&target](const std::string&) { target = true; };
+  option(name, "", set, help);
+}
+
+void CommandLine::option(std::string_view name, std::string_view value_name, Handler handler,
+                         std::string_view help) {
+  options_.push_back({std::string(name), std::string(value_name), std::string(help), {}, std::move(handler)});
+}
+
+void CommandLine::option(std::string_view name, std::string_view value_name,
+                         std::optional<std::string>& target, std::string_view help) {
+  const Handler set = [&target](const std::string& value) { target = value; };
+  option(name, value_name, set, help);
+}
+
+void CommandLine::option(std::string_view name, std::string_view value_name, std::vector<std::string>& target,
+                         std::string_view help) {
+  const Handler add = [&target](const std::string& value) { target.push_back(value); };
+  option(name, value_name, add, help);
+}
+
+void CommandLine::choice(std::string_view name, std::vector<std::string> choices, std::string& target,
+                         std::string_view help) {
+  std::string listed;
+  for (const std::string& word : choices) listed += (listed.empty() ? "" : "|") + word;
+  const Handler set = [&target, choices, listed, name = std::string(name)](const std::string& value) {
+    if (std::find(choices.begin(), choices.end(), value) == choices.end()) {
+      throw UsageError(
+          fmt::format("{} takes {}, not '{}'{}", name, listed, value, did_you_mean(value, choices)));
+    }
+    target = value;
+  };
+  option(name, listed, set, help);
+  options_.back().choices = std::move(choices);
+}
+
+void CommandLine::integer(std::string_view name, std::optional<int64_t>& target, int64_t least, int64_t most,
+                          std::string_view help) {
+  const Handler set = [&target, least, most, name = std::string(name)](const std::string& value) {
+    target = parse_integer(value);
+    if (!target || *target < least || *target > most) {
+      throw UsageError(
+          fmt::format("{} takes a whole number from {} to {}, not '{}'", name, least, most, value));
+    }
+  };
+  option(name, "N", set, help);
+}
+
+void CommandLine::duration(std::string_view name, std::optional<int64_t>& nanos, std::string_view help) {
+  option(name, "TIME", quantity_handler(name, nanos, parse_duration, "a time such as 500ms, 30s or 5m"),
+         help);
+}
+
+void CommandLine::size(std::string_view name, std::optional<int64_t>& bytes, std::string_view help) {
+  option(name, "SIZE", quantity_handler(name, bytes, parse_size, "a size such as 4096, 512k or 100MB"), help);
+}
+
+std::string CommandLine::usage_text() const {
+  std::string text;
+  for (const std::string& synopsis : synopses_) {
+    text += fmt::format("{} jfr {}{}{}\n", text.empty() ? "Usage:" : "      ", command_,
+                        synopsis.empty() ? "" : " ", synopsis);
+  }
+  return text;
+}
+
+std::string CommandLine::help_text() const {
+  constexpr size_t kOptionColumn = 28;
+  std::string text = usage_text();
+  for (const std::string& paragraph : split_list(about_, '\n')) text += '\n' + wrap_help(paragraph, 0);
+  if (!options_.empty()) text += "\nOptions:\n";
+  for (const Option& entry : options_) {
+    text += help_row(trim(entry.name + ' ' + entry.value_name), entry.help, kOptionColumn);
+  }
+  if (!examples_.empty()) text += "\nExamples:\n";
+  for (const Example& entry : examples_) {
+    text += fmt::format("  {}\n      {}", entry.command, wrap_help(entry.purpose, 6));
+  }
+  if (epilogue_) text += '\n' + epilogue_();
+  return text;
+}
+
+std::string help_row(std::string_view term, std::string_view description, size_t column) {
+  const std::string lead = term.size() + 4 <= column ? fmt::format("  {:<{}}", term, column - 2)
+                                                     : fmt::format("  {}\n{:{}}", term, "", column);
+  return lead + wrap_help(description, column);
+}
+
+}  // namespace jfr

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "libformat/base/diagnostics.h"
+#include "libformat/base/output.h"
+
+namespace jfr {
+
+// The program's standard output and standard error.
+class Console : public Diagnostics {
+ public:
+  // `program` leads every message, as in "jfr print".
+  explicit Console(std::string program);
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console() override;
+
+  // For text. On a terminal, control characters other than line feed and tab are shown escaped.
+  Output& out();
+  // For binary data, and for colours around text that went through escape_controls().
+  Output& raw_out();
+
+  bool out_is_terminal() const { return out_is_terminal_; }
+  bool out_takes_colour() const;
+
+  void note(std::string_view message) override;
+  void warning(std::string_view message) override;
+  void error(std::string_view message);
+  // Shown only on a terminal, and only once the command has run for a moment.
+  void progress(uint64_t done, uint64_t total) override;
+  // A bar with any caption. `share` is 0 to 1, or negative for the caption alone.
+  void show_progress(double share, std::string_view caption);
+  void clear_progress();
+
+ private:
+  class Stream;
+  void say(std::string_view label, std::string_view colour, std::string_view message);
+
+  std::string program_;
+  bool out_is_terminal_;
+  bool err_is_terminal_;
+  bool progress_is_shown_ = false;
+  int64_t next_progress_nanos_;
+  std::unique_ptr<Stream> text_;
+  std::unique_ptr<Stream> raw_;
+};
+
+// `text` with each C0 or C1 control character but line feed and tab spelled as \xNN.
+std::string escape_controls(std::string_view text);
+
+}  // namespace jfr

@@ -1,0 +1,14 @@
+#include "tools/commands/commands.h"
+
+namespace jfr {
+
+ExitStatus run_version(CommandLine& line, Console& console) {
+  line.usage("");
+  line.about("Prints the version of this program.");
+  line.example("jfr version", "Print the version number alone, as the JDK's tool does.");
+  if (!line.parse().empty()) throw UsageError("too many arguments");
+  console.out().write(JFR_VERSION "\n");
+  return kDone;
+}
+
+}  // namespace jfr

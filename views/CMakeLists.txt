@@ -1,0 +1,5 @@
+add_library(jfrkit_views STATIC)
+add_library(jfrkit::views ALIAS jfrkit_views)
+jfr_add_sources(jfrkit_views .)
+target_include_directories(jfrkit_views SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
+target_link_libraries(jfrkit_views PUBLIC jfrkit::format PRIVATE fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
