@@ -1,0 +1,20 @@
+find_package(GTest REQUIRED)
+
+add_executable(jfr_tests)
+jfr_add_sources(jfr_tests support libformat views tools cli jdk)
+# Tests spend their time in the code under test, so optimising them would only slow the build.
+target_compile_options(jfr_tests PRIVATE -O0)
+target_compile_definitions(jfr_tests PRIVATE
+  JFR_PROGRAM="$<TARGET_FILE:jfr>" JFR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_include_directories(jfr_tests SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
+target_link_libraries(jfr_tests PRIVATE
+  jfr_tools GTest::gmock_main nlohmann_json::nlohmann_json pugixml::pugixml
+  ZLIB::ZLIB ${JFR_ZSTD} PkgConfig::lz4 Threads::Threads)
+add_dependencies(jfr_tests jfr)
+add_test(NAME jfr_tests COMMAND jfr_tests)
+
+foreach(folder fuzz bench)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()
