@@ -1,0 +1,111 @@
+// The project's only threads. Work is pushed in order and its results are popped in the same order, so
+// nothing that is computed depends on scheduling.
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <utility>
+
+namespace jfr {
+
+// The CPUs that this process may use, by its affinity mask and its container's quota.
+size_t available_cpus();
+
+class TaskPool {
+ public:
+  class Task {
+   public:
+    virtual ~Task() = default;
+    virtual void run() = 0;
+
+   private:
+    friend class TaskPool;
+    enum class State { kQueued, kRunning, kDone };
+    State state_ = State::kQueued;
+    const void* group_ = nullptr;
+    std::exception_ptr failure_;
+  };
+
+  // `jobs` counts the calling thread, which works while it waits. Others start only when there is work.
+  explicit TaskPool(size_t jobs);
+  ~TaskPool();
+
+  size_t jobs() const { return jobs_; }
+
+ private:
+  template <class Result>
+  friend class OrderedTasks;
+  struct Shared;
+
+  void submit(Task& task, const void* group);
+  // Runs tasks of the same group until this one is done, then rethrows its failure.
+  void wait_for(Task& task);
+  // Afterwards the task neither runs nor will.
+  void withdraw(Task& task);
+
+  size_t jobs_;
+  std::unique_ptr<Shared> shared_;
+};
+
+// A queue of functions that run in parallel. It belongs to one thread, which may itself be running a task.
+template <class Result>
+class OrderedTasks {
+ public:
+  explicit OrderedTasks(TaskPool& pool) : pool_(pool) {}
+  OrderedTasks(const OrderedTasks&) = delete;
+  OrderedTasks& operator=(const OrderedTasks&) = delete;
+  ~OrderedTasks() {
+    for (; !tasks_.empty(); tasks_.pop_back()) pool_.withdraw(*tasks_.back());
+  }
+
+  template <class Work>
+  void push(Work work) {
+    tasks_.push_back(std::make_unique<Call<Work>>(std::move(work)));
+    pool_.submit(*tasks_.back(), this);
+  }
+
+  // The result of the oldest function, or its exception.
+  Result pop() {
+    const std::unique_ptr<Pending> task = std::move(tasks_.front());
+    tasks_.pop_front();
+    pool_.wait_for(*task);
+    return std::move(*task->result);
+  }
+
+  bool empty() const { return tasks_.empty(); }
+  // Whether enough is queued to keep every thread busy. Popping then bounds the memory in flight.
+  bool full() const { return tasks_.size() >= 2 * pool_.jobs() - (pool_.jobs() == 1 ? 1 : 0); }
+
+ private:
+  struct Pending : TaskPool::Task {
+    std::optional<Result> result;
+  };
+  template <class Work>
+  struct Call : Pending {
+    explicit Call(Work function) : work(std::move(function)) {}
+    void run() override {
+      this->result.emplace((*work)());
+      work.reset();  // Frees what it captured now, on this thread.
+    }
+    std::optional<Work> work;
+  };
+
+  TaskPool& pool_;
+  std::deque<std::unique_ptr<Pending>> tasks_;
+};
+
+// Calls `work(i)` for each i below `count` in parallel, and `merge(result)` on this thread in order of i.
+template <class Work, class Merge>
+void map_in_order(TaskPool& pool, size_t count, const Work& work, Merge&& merge) {
+  OrderedTasks<decltype(work(size_t{}))> tasks(pool);
+  for (size_t i = 0; i < count; ++i) {
+    tasks.push([&work, i] { return work(i); });
+    if (tasks.full()) merge(tasks.pop());
+  }
+  while (!tasks.empty()) merge(tasks.pop());
+}
+
+}  // namespace jfr

@@ -1,0 +1,77 @@
+// A varint holds 7 bits a byte, low bits first, and a set top bit says that another byte follows.
+// Unlike in LEB128, a ninth byte holds 8 bits and always ends the number.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+namespace jfr {
+
+inline constexpr size_t kLongestVarint = 9;
+inline constexpr uint64_t kTopBits = 0x8080808080808080;
+
+struct Varint {
+  uint64_t value;
+  const uint8_t* next;  // Null if the number is cut off.
+};
+
+inline uint64_t load_little_endian(const uint8_t* at) {
+  uint64_t word = 0;
+  std::memcpy(&word, at, sizeof word);
+  return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
+}
+
+// A byte at a time: the plain twin of read_varint_unchecked().
+inline Varint read_varint(const uint8_t* at, const uint8_t* end) {
+  uint64_t value = 0;
+  for (int shift = 0; at != end; shift += 7) {
+    const uint64_t byte = *at++;
+    if (byte < 0x80 || shift == 56) return {value | byte << shift, at};
+    value |= (byte - 0x80) << shift;
+  }
+  return {0, nullptr};
+}
+
+// The low 7 bits of each byte, side by side.
+constexpr uint64_t join_varint_bytes(uint64_t word) {
+  word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
+  word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
+  return (word & 0x000000000FFFFFFF) | (word & 0x0FFFFFFF00000000) >> 4;
+}
+
+// kLongestVarint bytes must be readable.
+inline Varint read_varint_unchecked(const uint8_t* at) {
+  uint64_t word = load_little_endian(at);
+  const uint64_t stops = ~word & kTopBits;
+  word = join_varint_bytes(word & (stops ^ (stops - 1)));
+  if (stops == 0) return {word | uint64_t{at[8]} << 56, at + kLongestVarint};
+  return {word, at + std::countr_zero(stops) / 8 + 1};
+}
+
+// Returns the place after `count` varints, or null if they run past `end`.
+using VarintSkipper = const uint8_t* (*)(const uint8_t* at, const uint8_t* end, uint64_t count);
+
+struct VarintKernel {
+  const char* name;
+  VarintSkipper skip;
+};
+
+// Those that this CPU can run, from the plain one to the fastest.
+std::vector<VarintKernel> varint_kernels();
+
+const uint8_t* skip_many_varints(const uint8_t* at, const uint8_t* end, uint64_t count);
+
+inline const uint8_t* skip_varints(const uint8_t* at, const uint8_t* end, uint64_t count) {
+  constexpr uint64_t kFew = 8;
+  if (count > kFew) return skip_many_varints(at, end, count);
+  for (; count > 0 && static_cast<size_t>(end - at) >= kLongestVarint; --count) {
+    at += std::countr_zero(~load_little_endian(at) & kTopBits) / 8 + 1;
+  }
+  for (; count > 0 && at != nullptr; --count) at = read_varint(at, end).next;
+  return at;
+}
+
+}  // namespace jfr

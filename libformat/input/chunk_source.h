@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libformat/base/diagnostics.h"
+#include "libformat/reader/chunk_header.h"
+#include "libformat/reader/damage_log.h"
+
+namespace jfr {
+
+// Yields chunks. Files, decompressors, pipes and folders all look like this from above.
+class ChunkSource {
+ public:
+  struct Progress {
+    uint64_t done = 0;
+    uint64_t total = 0;  // 0 if it is unknown.
+  };
+
+  virtual ~ChunkSource() = default;
+
+  // Nothing at the end. What cannot be delivered goes to `damage`, and the source carries on.
+  // Throws Error if an input cannot be opened or is not a recording.
+  virtual std::optional<RawChunk> next(DamageLog& damage, Diagnostics& diagnostics) = 0;
+
+  // Announces rewind() before the first chunk is taken, so that a pipe can be spooled.
+  virtual void expect_rewind() {}
+  virtual void rewind() = 0;
+
+  virtual Progress progress() const { return {}; }
+};
+
+// The recordings at these paths, read as one.
+std::unique_ptr<ChunkSource> open_paths(std::vector<std::string> paths);
+
+// A recording in memory.
+std::unique_ptr<ChunkSource> open_bytes(std::string bytes, std::string name);
+
+}  // namespace jfr

@@ -1,0 +1,90 @@
+// The one road that every command takes:
+//
+//   source -> chunks -> [per chunk, in parallel: work] -> merge in file order
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "libformat/base/diagnostics.h"
+#include "libformat/base/tasks.h"
+#include "libformat/input/chunk_source.h"
+#include "libformat/reader/chunk.h"
+#include "libformat/reader/damage_log.h"
+
+namespace jfr {
+
+// Narrows what a command sees, chunk by chunk. Called from many threads.
+class ChunkSelector {
+ public:
+  virtual ~ChunkSelector() = default;
+  // Sets the chunk's event selector and edits its constants. False leaves the whole chunk out.
+  virtual bool apply(Chunk& chunk) const = 0;
+};
+
+class Input {
+ public:
+  // `diagnostics` must outlive the input.
+  Input(std::unique_ptr<ChunkSource> source, size_t jobs, Diagnostics& diagnostics);
+
+  // Calls `work(const ChunkPtr&)` in parallel, and `merge(result)` on this thread in file order. A bounded
+  // number of chunks is in flight, and each is released after its work unless the result holds on to it. A
+  // FormatError from `work` loses that chunk. Throws Error if the input holds no readable chunk.
+  template <class Work, class Merge>
+  void for_each_chunk(const Work& work, Merge&& merge);
+
+  // Must come before the first for_each_chunk() if there will be another.
+  void expect_second_pass() { source_->expect_rewind(); }
+  // Applies to later passes.
+  void set_selector(std::unique_ptr<const ChunkSelector> selector) { selector_ = std::move(selector); }
+
+  // For dividing work further, from `work` or from `merge`.
+  TaskPool& tasks() { return tasks_; }
+  Diagnostics& diagnostics() { return diagnostics_; }
+  const DamageLog& damage() const { return damage_; }
+
+  // Warns of everything that could not be read, and returns whether there was any.
+  bool report_damage();
+
+ private:
+  void begin_pass();
+  std::shared_ptr<Chunk> next_chunk();
+  std::shared_ptr<const Metadata> metadata_of(const RawChunk& raw);
+  void require_readable_chunk();
+
+  std::unique_ptr<ChunkSource> source_;
+  Diagnostics& diagnostics_;
+  DamageLog damage_;
+  std::unique_ptr<const ChunkSelector> selector_;
+  std::vector<std::shared_ptr<const Metadata>> recent_metadata_;  // The latest last.
+  RunTracker runs_;
+  size_t chunk_count_ = 0;
+  bool has_begun_ = false;
+  TaskPool tasks_;
+};
+
+template <class Work, class Merge>
+void Input::for_each_chunk(const Work& work, Merge&& merge) {
+  using Result = std::optional<decltype(work(ChunkPtr()))>;
+  OrderedTasks<Result> pending(tasks_);
+  const auto merge_oldest = [&] {
+    if (Result result = pending.pop()) merge(std::move(*result));
+  };
+  begin_pass();
+  while (std::shared_ptr<Chunk> next = next_chunk()) {
+    pending.push([this, &work, chunk = std::move(next)]() -> Result {
+      try {
+        if (selector_ == nullptr || selector_->apply(*chunk)) return work(ChunkPtr(chunk));
+      } catch (const FormatError& error) {
+        chunk->report_damage(error, "the chunk is left out");
+      }
+      return std::nullopt;
+    });
+    if (pending.full()) merge_oldest();
+  }
+  while (!pending.empty()) merge_oldest();
+  require_readable_chunk();
+}
+
+}  // namespace jfr

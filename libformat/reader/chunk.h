@@ -1,0 +1,161 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "jfr/error.h"
+#include "libformat/base/limits.h"
+#include "libformat/base/once.h"
+#include "libformat/reader/chunk_header.h"
+#include "libformat/reader/clock.h"
+#include "libformat/reader/constant_pools.h"
+#include "libformat/reader/event_record.h"
+#include "libformat/reader/record.h"
+#include "libformat/types/metadata.h"
+
+namespace jfr {
+
+class DamageLog;
+
+// A chunk with its own types and constants. The const members may be called from many threads.
+// Damage never ends a walk: it goes to the log, and the walk goes on where it can.
+class Chunk {
+ public:
+  // `index` is the chunk's place in the whole input. The log must outlive the chunk.
+  Chunk(RawChunk raw, std::shared_ptr<const Metadata> metadata, size_t index, const Run& run,
+        DamageLog& damage);
+
+  const ChunkHeader& header() const { return raw_.header; }
+  Bytes bytes() const { return raw_.bytes; }
+  const Origin& origin() const { return *raw_.origin; }
+  size_t index() const { return index_; }
+  const Run& run() const { return run_; }
+  const Clock& clock() const { return run_.clock; }
+
+  const Metadata& metadata() const { return *metadata_; }
+  // The same pointer for consecutive chunks with the same types, so it can key a cache of plans.
+  const std::shared_ptr<const Metadata>& shared_metadata() const { return metadata_; }
+
+  // In the order of the chain, which is from the last written to the first.
+  const std::vector<Checkpoint>& checkpoints() const;
+  // Indexed at the first call.
+  const ConstantPools& pools() const {
+    return pools_.get([this] { return ConstantPools(*this); });
+  }
+
+  // Over some of this chunk's bytes.
+  Cursor cursor(Bytes part) const { return {part, offset_of(part.data())}; }
+  uint64_t offset_of(const uint8_t* at) const {
+    return raw_.offset + (reinterpret_cast<uintptr_t>(at) - reinterpret_cast<uintptr_t>(raw_.bytes.data()));
+  }
+  void report_damage(const FormatError& error, std::string_view loss) const;
+
+  // All the records.
+  Bytes body() const { return raw_.bytes.subspan(ChunkHeader::kSize); }
+  // The body, cut at checkpoints into parts of at least `least_size` bytes that can be walked in parallel.
+  std::vector<Bytes> split_body(size_t least_size) const;
+
+  // Calls `visit(const Record&)` in file order. A FormatError from `visit` loses only that record.
+  template <class Visit>
+  void for_each_record(Bytes part, Visit&& visit) const;
+
+  // Calls `visit(const EventRecord&)` for each event of the wanted types that the user's selection accepts.
+  template <class Visit>
+  void for_each_event(const TypeSet& wanted, Bytes part, Visit&& visit) const {
+    for_each_event_ignoring_selection(wanted, part, [&](const EventRecord& event) {
+      if (selects(event)) visit(event);
+    });
+  }
+  template <class Visit>
+  void for_each_event(const TypeSet& wanted, Visit&& visit) const {
+    for_each_event(wanted, body(), visit);
+  }
+  template <class Visit>
+  void for_each_event_ignoring_selection(const TypeSet& wanted, Bytes part, Visit&& visit) const {
+    if (wanted.empty()) return;
+    const Metadata& types = *metadata_;
+    for_each_record(part, [&](const Record& record) {
+      const Type* type = types.find(record.type_id);
+      if (type != nullptr && wanted.contains(*type) && record.type_id > kCheckpointTypeId) {
+        visit(event_in(record, *type));
+      }
+    });
+  }
+
+  EventRecord event_in(const Record& record, const Type& type) const {
+    return {this, &type, record.begin, cursor({record.payload, record.end})};
+  }
+  // The event that an earlier walk found at `begin`.
+  EventRecord event_at(const uint8_t* begin) const;
+  bool selects(const EventRecord& event) const { return selector_ == nullptr || selector_->accepts(event); }
+  bool has_selector() const { return selector_ != nullptr; }
+
+  // For a selection, before the chunk is shared.
+  void set_selector(std::unique_ptr<const EventSelector> selector) { selector_ = std::move(selector); }
+  ConstantPools& editable_pools() {
+    return pools_.get([this] { return ConstantPools(*this); });
+  }
+
+ private:
+  Record record_at(const uint8_t* at, const uint8_t* end) const;
+  // Reports a fault at the record `at`, and returns where the walk goes on.
+  const uint8_t* recover(const FormatError& error, const uint8_t* at, const uint8_t* end, int& faults) const;
+  std::vector<Checkpoint> follow_chain() const;
+  std::vector<Checkpoint> search_for_checkpoints() const;
+
+  RawChunk raw_;
+  std::shared_ptr<const Metadata> metadata_;
+  size_t index_;
+  Run run_;
+  DamageLog& damage_;
+  std::unique_ptr<const EventSelector> selector_;
+  mutable Once<std::vector<Checkpoint>> checkpoints_;
+  mutable Once<ConstantPools> pools_;
+};
+
+using ChunkPtr = std::shared_ptr<const Chunk>;
+
+// The metadata record that the header names, from its count of strings on. Throws FormatError.
+Cursor find_metadata(const RawChunk& raw);
+
+[[gnu::always_inline]] inline Record Chunk::record_at(const uint8_t* at, const uint8_t* end) const {
+  // Nearly every record has a size of one byte, or of four where the writer pads, and an id of one or two.
+  if (end - at >= 8) [[likely]] {
+    uint64_t word = load_little_endian(at);
+    size_t size = word & 0x7F;
+    size_t head = 1;
+    if ((word & 0x80) != 0) {
+      size = (word & 0x80808080) == 0x808080 ? join_varint_bytes(word & 0xFFFFFFFF) : 0;
+      head = 4;
+    }
+    word >>= 8 * head;
+    const uint64_t is_long = (word >> 7) & 1;
+    head += 1 + is_long;
+    if ((word & 0x8080) != 0x8080 && size >= head && size <= static_cast<size_t>(end - at)) [[likely]] {
+      return {(word & 0x7F) | ((word >> 1) & 0x3F80 & (0 - is_long)), at, at + head, at + size};
+    }
+  }
+  return read_record(cursor({at, end}));
+}
+
+template <class Visit>
+void Chunk::for_each_record(Bytes part, Visit&& visit) const {
+  constexpr size_t kPrefetchDistance = 1024;
+  const uint8_t* at = part.data();
+  const uint8_t* const end = at + part.size();
+  for (int faults = 0; at != end;) {
+    try {
+      while (at != end) {
+        __builtin_prefetch(at + kPrefetchDistance);
+        const Record record = record_at(at, end);
+        visit(record);
+        at = record.end;
+      }
+    } catch (const FormatError& error) {
+      at = recover(error, at, end, faults);
+    }
+  }
+}
+
+}  // namespace jfr

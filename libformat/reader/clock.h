@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+
+#include "libformat/base/units.h"
+#include "libformat/reader/chunk_header.h"
+#include "libformat/types/type.h"
+
+namespace jfr {
+
+// Nanoseconds, as a span or since 1970. A field in seconds or milliseconds can exceed 64 bits of them.
+__extension__ using WideNanos = __int128;
+
+// What a raw time of the least and of the greatest long stand for, in any unit.
+inline constexpr WideNanos kUnsetTime = WideNanos{INT64_MIN} * kNanosPerSecond;
+inline constexpr WideNanos kForever = WideNanos{INT64_MAX} * kNanosPerSecond + (kNanosPerSecond - 1);
+
+// Like Java's cast: toward zero, saturating, and 0 for NaN.
+inline int64_t truncate_to_long(double value) {
+  if (value > -0x1p63 && value < 0x1p63) [[likely]] {
+    return static_cast<int64_t>(value);
+  }
+  return value > 0 ? INT64_MAX : value < 0 ? INT64_MIN : 0;
+}
+
+constexpr int64_t wrapping_add(int64_t a, int64_t b) {
+  return static_cast<int64_t>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
+}
+constexpr int64_t wrapping_subtract(int64_t a, int64_t b) {
+  return static_cast<int64_t>(static_cast<uint64_t>(a) - static_cast<uint64_t>(b));
+}
+
+// Turns ticks into nanoseconds. It divides in doubles, as the JDK does: exact arithmetic would differ from it
+// in the last digit.
+class Clock {
+ public:
+  Clock() = default;
+  explicit Clock(const ChunkHeader& header)
+      : start_nanos_(header.start_nanos),
+        start_ticks_(header.start_ticks),
+        ticks_per_nano_(static_cast<double>(header.ticks_per_second) / 1e9) {}
+
+  int64_t span(int64_t ticks) const { return truncate_to_long(static_cast<double>(ticks) / ticks_per_nano_); }
+  int64_t instant(int64_t ticks) const {
+    return wrapping_add(start_nanos_, span(wrapping_subtract(ticks, start_ticks_)));
+  }
+
+  // A field's raw number. May be kUnsetTime or kForever.
+  WideNanos timespan(int64_t raw, TimeUnit unit) const {
+    if (raw == INT64_MIN) return kUnsetTime;
+    if (raw == INT64_MAX) return kForever;
+    return unit == TimeUnit::kTicks ? span(raw) : WideNanos{raw} * nanos_in(unit);
+  }
+  // May be kUnsetTime.
+  WideNanos timestamp(int64_t raw, TimeUnit unit) const {
+    if (raw == INT64_MIN) return kUnsetTime;
+    return unit == TimeUnit::kTicks ? instant(raw) : WideNanos{raw} * nanos_in(unit);
+  }
+
+  // Of any unit but ticks.
+  static constexpr int64_t nanos_in(TimeUnit unit) {
+    return unit == TimeUnit::kSeconds  ? kNanosPerSecond
+           : unit == TimeUnit::kMillis ? kNanosPerMilli
+           : unit == TimeUnit::kMicros ? kNanosPerMicro
+                                       : 1;
+  }
+
+ private:
+  int64_t start_nanos_ = 0;
+  int64_t start_ticks_ = 0;
+  double ticks_per_nano_ = 1;
+};
+
+// Consecutive chunks of one JVM. They share the clock and zone of the first, and only within a run does a
+// thread's or a class's key mean the same from chunk to chunk.
+struct Run {
+  size_t index = 0;
+  Clock clock;
+  int32_t zone_seconds = 0;
+};
+
+// Decides from headers alone where runs begin.
+class RunTracker {
+ public:
+  // `zone_seconds` is the chunk's own, used if it begins a run.
+  const Run& place(const ChunkHeader& header, int32_t zone_seconds);
+
+ private:
+  bool continues_run(const ChunkHeader& header) const;
+
+  Run run_;
+  ChunkHeader previous_;
+  bool started_ = false;
+};
+
+}  // namespace jfr

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "libformat/base/cursor.h"
+#include "libformat/base/key_map.h"
+#include "libformat/base/once.h"
+#include "libformat/reader/record.h"
+#include "libformat/types/metadata.h"
+
+namespace jfr {
+
+class Chunk;
+
+// Numbers the constants of a chunk densely, across all its pools, so that a cache can be a vector.
+using Slot = uint32_t;
+inline constexpr Slot kNoSlot = KeyMap::kAbsent;
+
+struct Constant {
+  uint64_t key;
+  const uint8_t* data;  // The value, still encoded.
+  uint32_t size;
+  uint32_t type_index;
+
+  Bytes bytes() const { return {data, size}; }
+};
+
+// Where each constant of a chunk lies. Making it takes one pass over the checkpoints and decodes nothing.
+// A pool's table of keys is built at its first lookup. The const members may be called from many threads.
+class ConstantPools {
+ public:
+  // What cannot be indexed is reported to the chunk as damage.
+  explicit ConstantPools(const Chunk& chunk);
+
+  // kNoSlot if the key has no entry, which is how null is written. Of duplicates, the JDK's choice wins.
+  Slot find(const Type& type, uint64_t key) const {
+    Pool* pool = pools_[type.index].get();
+    return pool == nullptr ? kNoSlot : pool->keys.get([&] { return map_keys(*pool); }).find(key);
+  }
+
+  const Constant& operator[](Slot slot) const { return constants_[slot]; }
+  size_t size() const { return constants_.size(); }
+
+  // Every entry of a type, the losers among duplicates too.
+  template <class Visit>
+  void for_each(const Type& type, Visit&& visit) const {
+    if (pools_[type.index] == nullptr) return;
+    for (const Stretch& stretch : pools_[type.index]->stretches) {
+      for (Slot slot = stretch.begin; slot != stretch.end; ++slot) visit(slot);
+    }
+  }
+
+  // Gives a constant another encoded value, for every reader of the chunk.
+  void replace(Slot slot, std::vector<uint8_t> value);
+
+ private:
+  struct Stretch {
+    Slot begin;
+    Slot end;
+  };
+  struct Pool {
+    std::vector<Stretch> stretches;
+    Once<KeyMap> keys;
+  };
+
+  void index_checkpoint(Cursor cursor, const Metadata& metadata);
+  KeyMap map_keys(const Pool& pool) const;
+
+  std::vector<Constant> constants_;           // In the order of the chain.
+  std::vector<std::unique_ptr<Pool>> pools_;  // By type index.
+  std::deque<std::vector<uint8_t>> replacements_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "libformat/reader/datum.h"
+
+namespace jfr {
+
+// Reads a stack trace's frames, innermost first, without looking anything up that is not asked for.
+//
+//   for (FrameReader frames(stack_trace); frames.next();) use(frames.method_slot(), frames.line());
+class FrameReader {
+ public:
+  // Anything but a stack trace has no frames.
+  explicit FrameReader(const Datum& stack_trace);
+
+  // The frames that next() has not reached.
+  size_t remaining() const { return left_; }
+  // Where they begin.
+  const uint8_t* position() const { return cursor_.position(); }
+
+  bool next() {
+    if (left_ == 0) return false;
+    --left_;
+    if (!is_usual_) return next_unusual();
+    frame_begin_ = cursor_.position();
+    method_key_ = cursor_.varint();
+    line_ = static_cast<int32_t>(cursor_.varint());
+    cursor_.varint();
+    type_key_ = cursor_.varint();
+    return true;
+  }
+
+  // kNoSlot if the frame has no method.
+  Slot method_slot() const {
+    return is_usual_ ? pools_->find(*method_type_, method_key_) : frame_["method"].slot();
+  }
+  Datum method() const { return is_usual_ ? Datum::constant_in(*chunk_, method_slot()) : frame_["method"]; }
+  // Negative if it is unknown.
+  int32_t line() const { return line_; }
+  // The frame's type, such as "Inlined" or "Native".
+  Datum frame_type() const {
+    return is_usual_ ? Datum::constant(*chunk_, *type_type_, type_key_) : frame_["type"];
+  }
+  Datum frame() const {
+    return is_usual_ ? Datum::structure(*chunk_, *frames_field_->type, {frame_begin_, cursor_.position()})
+                     : frame_;
+  }
+
+ private:
+  bool next_unusual();
+
+  const Chunk* chunk_ = nullptr;
+  const ConstantPools* pools_ = nullptr;
+  const Field* frames_field_ = nullptr;
+  Cursor cursor_{{}, 0};
+  size_t left_ = 0;
+  int32_t line_ = -1;
+
+  // Nearly every producer writes a frame inline as four varints: method, line, bytecode index and type.
+  bool is_usual_ = false;
+  const Type* method_type_ = nullptr;
+  const Type* type_type_ = nullptr;
+  const uint8_t* frame_begin_ = nullptr;
+  uint64_t method_key_ = 0;
+  uint64_t type_key_ = 0;
+
+  Datum frame_;  // For any other layout.
+};
+
+}  // namespace jfr

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libformat/input/input.h"
+#include "libformat/select/selection.h"
+#include "tools/cli/command_line.h"
+#include "tools/cli/console.h"
+
+namespace jfr {
+
+// The options of every command that reads recordings, defined once. Construct it before CommandLine::parse().
+class InputOptions {
+ public:
+  enum Feature : unsigned {
+    kSelection = 1,  // --from, --to, --threads, --context, --stack-filter and --app.
+    kPid = 2,        // --pid in place of a file.
+  };
+
+  InputOptions(CommandLine& line, unsigned features);
+  InputOptions(const InputOptions&) = delete;
+  InputOptions& operator=(const InputOptions&) = delete;
+
+  size_t jobs() const;
+  bool has_pid() const { return pid_.has_value(); }
+  const Selection& selection() const { return selection_; }
+
+  // The files, read as one, with the selection applied. It can make two passes only if `passes` says so.
+  std::unique_ptr<Input> open(const std::vector<std::string>& paths, Console& console, int passes = 1) const;
+
+ private:
+  std::optional<int64_t> jobs_;
+  std::optional<int64_t> pid_;
+  Selection selection_;
+};
+
+// Reports any damage, and returns the status that a command ends with after writing its result.
+ExitStatus finish_reading(Input& input);
+
+}  // namespace jfr

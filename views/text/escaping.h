@@ -1,0 +1,16 @@
+// Keeps text from a recording text inside JSON and XML. The input is UTF-8, perhaps with lone surrogates.
+#pragma once
+
+#include <string_view>
+
+#include "libformat/base/text_buffer.h"
+
+namespace jfr {
+
+// With its quotes. As in the JDK, the result is ASCII and "/" is escaped.
+void append_json_string(TextBuffer& out, std::string_view text);
+
+// For content and quoted attributes, in XML or HTML. A character that XML forbids becomes U+FFFD.
+void append_xml_text(TextBuffer& out, std::string_view text);
+
+}  // namespace jfr

@@ -1,0 +1,37 @@
+// Times as the JDK writes them.
+#pragma once
+
+#include <cstdint>
+
+#include "libformat/base/text_buffer.h"
+#include "libformat/reader/clock.h"
+
+namespace jfr {
+
+// Rounded for reading: "0.0123 ms", "1.50 s", "2 m 34 s", "5 d 17 h". The caller handles kUnsetTime and
+// kForever. `ms_decimals` pads the forms in milliseconds to that many decimals, after the rounding.
+void append_duration(TextBuffer& out, WideNanos nanos, int ms_decimals = 0);
+
+// "PT1M0.5S", like Duration.toString.
+void append_iso_duration(TextBuffer& out, WideNanos nanos);
+
+// "2023-11-14T22:13:20.100+02:00", like OffsetDateTime.toString.
+void append_iso_time(TextBuffer& out, WideNanos epoch_nanos, int32_t zone_seconds);
+
+struct CivilTime {
+  int64_t year;
+  uint32_t month;
+  uint32_t day;
+  uint32_t second_of_day;
+  uint32_t nanos;
+};
+
+CivilTime to_civil_time(WideNanos epoch_nanos, int32_t zone_seconds);
+
+// "22:13:20", with that many digits of the second's fraction, truncated.
+void append_time_of_day(TextBuffer& out, const CivilTime& time, int decimals);
+
+// "2023-11-14". A year before 1 is counted backwards from 1 BC, without a sign.
+void append_date(TextBuffer& out, const CivilTime& time);
+
+}  // namespace jfr
