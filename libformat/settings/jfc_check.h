@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "libformat/base/diagnostics.h"
+#include "libformat/settings/presets/event_catalog.h"
+#include "libformat/settings/xml/xml_tree.h"
+
+namespace jfr {
+
+// What a JVM with the events of `catalog` would ignore in `file`, or refuse it for, in order of lines.
+// What only looks like a slip goes to `diagnostics`.
+std::vector<Finding> check_jfc(XmlDocument& file, const EventCatalog& catalog, Diagnostics& diagnostics);
+
+}  // namespace jfr

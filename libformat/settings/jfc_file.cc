@@ -1,0 +1,95 @@
+#include "libformat/settings/jfc_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "jfr/error.h"
+#include "libformat/base/file.h"
+#include "libformat/base/strings.h"
+
+namespace jfr {
+namespace {
+
+constexpr size_t kLargestJfcFile = size_t{16} << 20;
+
+void lower_known_jfc_names(XmlNode& node) {
+  for (const std::string_view known : {"setting", "event", "configuration", "control", "flag", "text",
+                                       "selection", "option", "condition", "test", "and", "or", "not"}) {
+    if (equals_ignoring_case(node.name, known)) node.name = known;
+  }
+  for (XmlNode& child : node.children) lower_known_jfc_names(child);
+}
+
+}  // namespace
+
+XmlDocument read_jfc(const std::string& path) { return parse_jfc(read_file(path, kLargestJfcFile), path); }
+
+XmlDocument parse_jfc(std::string_view bytes, std::string name) {
+  if (bytes.starts_with(std::string_view("FLR\0", 4))) {
+    throw Error(
+        fmt::format("{0} is a recording, not a settings file; 'jfr configure --diff default {0}' "
+                    "shows how it was configured",
+                    name));
+  }
+  XmlDocument file = parse_xml(bytes, std::move(name));
+  lower_known_jfc_names(file.root);
+  if (file.root.name != "configuration") {
+    throw Error(file.located(
+        {file.root.line, fmt::format("not a settings file: the root element is {}, not 'configuration'",
+                                     quote_excerpt(file.root.name))}));
+  }
+  return file;
+}
+
+std::optional<Finding> find_version_fault(const XmlDocument& file) {
+  const std::string version = file.root.attribute("version");
+  if (version.starts_with("2.")) return std::nullopt;
+  if (version.empty()) return Finding{file.root.line, "<configuration> lacks the attribute version=\"2.0\""};
+  return Finding{file.root.line,
+                 fmt::format("the format version is {}, and the JVM reads only 2.0{}", quote_excerpt(version),
+                             version == "1.0" ? "; 1.0 belongs to Oracle JDK 7 and 8, so start again from "
+                                                "'default' or 'profile'"
+                                              : "")};
+}
+
+SettingName SettingName::of_key(std::string_view key) {
+  const size_t mark = std::min(key.find('#'), key.size());
+  return {std::string(key.substr(0, mark)), std::string(key.substr(std::min(mark + 1, key.size())))};
+}
+
+std::optional<std::string> find_value_fault(const SettingName& name, std::string_view value) {
+  const SettingKind kind = name.kind();
+  if (is_valid_setting(kind, value)) return std::nullopt;
+  const std::string ignored = fmt::format("the JVM would ignore {} for {}", quote_excerpt(value), name.key());
+  if (is_valid_setting(kind, trim(value))) return ignored + ": remove the white space around it";
+  return fmt::format("{}, which takes {}", ignored, accepted_forms(kind));
+}
+
+Settings settings_as_the_jvm_reads(const XmlDocument& file, Diagnostics& diagnostics) {
+  if (const std::optional<Finding> fault = find_version_fault(file)) throw Error(file.located(*fault));
+  Settings settings;
+  std::vector<Finding> ignored = file.undefined_entities;
+  for_each_jfc_setting(file.root, [&](const SettingName& name, const XmlNode& setting) {
+    if (std::optional<std::string> fault = find_value_fault(name, setting.text)) {
+      ignored.push_back({setting.line, std::move(*fault)});
+      settings.erase(name.key());
+    } else {
+      settings[name.key()] = setting.text;
+    }
+  });
+  warn_of_findings(file, ignored, diagnostics);
+  return settings;
+}
+
+void warn_of_findings(const XmlDocument& file, const std::vector<Finding>& findings,
+                      Diagnostics& diagnostics) {
+  constexpr size_t kMostShown = 20;
+  for (size_t i = 0; i < std::min(findings.size(), kMostShown); ++i)
+    diagnostics.warning(file.located(findings[i]));
+  if (findings.size() > kMostShown) {
+    diagnostics.warning(fmt::format("{}: {} more warnings", file.name, findings.size() - kMostShown));
+  }
+}
+
+}  // namespace jfr

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libformat/settings/jfc_file.h"
+#include "libformat/settings/presets/presets.h"
+
+namespace jfr {
+
+// The events of a JDK and their settings, which are those that its `default` preset lists.
+class EventCatalog {
+ public:
+  explicit EventCatalog(const Presets& presets);
+
+  bool has(const std::string& event) const { return settings_.contains(event); }
+  bool has(const SettingName& name) const;
+
+  // Why the JVM would ignore the name, if that is certain. It never is for a custom event.
+  std::optional<std::string> find_unknown_event(const std::string& event) const;
+  std::optional<std::string> find_unknown_setting(const SettingName& name) const;
+
+  // For a name that a custom event could have, but that more likely is a slip.
+  std::optional<std::string> suspect_event(const std::string& event) const;
+  std::optional<std::string> suspect_setting(const SettingName& name) const;
+
+ private:
+  std::string jdk_;
+  std::vector<std::string> events_;
+  std::map<std::string, std::vector<std::string>> settings_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libformat/settings/setting_value.h"
+
+namespace jfr {
+
+struct SettingDifference {
+  std::string key;
+  // Nothing where a side does not set it.
+  std::optional<std::string> left;
+  std::optional<std::string> right;
+};
+
+// The settings that make the two sides record differently, by key. Spellings of one value count as equal,
+// and so do all settings of an event that is off on both sides. What a side leaves unset has its value in
+// `defaults`, else the one that all of the JDK's events share, if there is one.
+std::vector<SettingDifference> diff_settings(const Settings& left, const Settings& right,
+                                             const Settings& defaults = {});
+
+}  // namespace jfr

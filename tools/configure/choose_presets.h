@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "libformat/settings/presets/presets.h"
+
+namespace jfr {
+
+// Those of `--jdk DIR` or `--jdk builtin`, else of JAVA_HOME, else of the java on PATH, else the built-in
+// ones.
+Presets choose_presets(const std::optional<std::string>& jdk_option);
+
+}  // namespace jfr

@@ -1,0 +1,21 @@
+// The two ways of `jfr configure` that write no file.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "libformat/settings/presets/presets.h"
+#include "tools/cli/command_line.h"
+#include "tools/cli/console.h"
+
+namespace jfr {
+
+// Prints a line for each problem. Fails if there is any.
+ExitStatus check_settings_files(const std::vector<std::string>& files, const Presets& presets,
+                                Console& console);
+
+// Each side is a preset, `none`, a settings file or a recording.
+ExitStatus print_settings_diff(const std::string& left, const std::string& right, const Presets& presets,
+                               Console& console);
+
+}  // namespace jfr
