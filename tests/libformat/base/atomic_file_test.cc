@@ -1,0 +1,84 @@
+#include "libformat/base/atomic_file.h"
+
+#include <fcntl.h>
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "jfr/error.h"
+#include "tests/support/files.h"
+
+namespace jfr {
+namespace {
+
+class AtomicFileTest : public ::testing::Test {
+ protected:
+  static void write_atomically(const std::string& destination, std::string_view bytes) {
+    AtomicFile file(destination);
+    file.write(bytes);
+    file.commit();
+  }
+
+  static mode_t mode_of(const std::string& file) {
+    struct stat status {};
+    EXPECT_EQ(::lstat(file.c_str(), &status), 0) << file;
+    return status.st_mode;
+  }
+
+  const TemporaryFolder folder;
+  const std::string path = folder / "out";
+};
+
+TEST_F(AtomicFileTest, AppearsOnlyWhenCommitted) {
+  AtomicFile file(path);
+  file.write("one ");
+  file.write("two");
+  EXPECT_FALSE(file_exists(path));
+  file.commit();
+  EXPECT_EQ(read_file(path), "one two");
+  EXPECT_THAT(list_folder(folder.path()), ::testing::ElementsAre("out"));
+}
+
+TEST_F(AtomicFileTest, AnAbandonedWriteLeavesTheOldFileAndNothingElse) {
+  write_file(path, "old");
+  AtomicFile(path).write("new");
+  EXPECT_EQ(read_file(path), "old");
+  EXPECT_THAT(list_folder(folder.path()), ::testing::ElementsAre("out"));
+}
+
+TEST_F(AtomicFileTest, KeepsThePermissionsOfTheFileItReplaces) {
+  ASSERT_EQ(::chmod(write_file(path, "the old text").c_str(), 0640), 0);
+  write_atomically(path, "new");
+  EXPECT_EQ(read_file(path), "new");
+  EXPECT_EQ(mode_of(path) & 0777, 0640U);
+}
+
+TEST_F(AtomicFileTest, FollowsASymbolicLink) {
+  const std::string target = write_file(folder / "elsewhere/target", "old");
+  ASSERT_EQ(::symlink("elsewhere/target", path.c_str()), 0);
+  write_atomically(path, "new");
+  EXPECT_EQ(read_file(target), "new");
+  EXPECT_TRUE(S_ISLNK(mode_of(path)));
+}
+
+TEST_F(AtomicFileTest, WritesStraightIntoAPipe) {
+  ASSERT_EQ(::mkfifo(path.c_str(), 0600), 0);
+  const UniqueFd reader(::open(path.c_str(), O_RDONLY | O_NONBLOCK));
+  write_atomically(path, "through");
+  std::string received(16, '\0');
+  received.resize(read_fully(reader.get(), received.data(), received.size(), path));
+  EXPECT_EQ(received, "through");
+  EXPECT_TRUE(S_ISFIFO(mode_of(path)));
+}
+
+TEST_F(AtomicFileTest, AFailureNamesTheFileAndTheCause) {
+  const std::pair<std::string, std::string> cases[] = {{folder / "missing/out", "No such file or directory"},
+                                                       {folder.path(), "Is a directory"}};
+  for (const auto& failure : cases) {
+    EXPECT_THAT([&] { write_atomically(failure.first, "text"); },
+                ::testing::ThrowsMessage<Error>(::testing::HasSubstr(failure.first + ": " + failure.second)));
+  }
+}
+
+}  // namespace
+}  // namespace jfr
