@@ -8,7 +8,8 @@
 #include "libformat/base/strings.h"
 #include "tests/support/files.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 std::ostream& operator<<(std::ostream& stream, const ExpectedCase& expected) {
   return stream << expected.name;
@@ -38,4 +39,5 @@ std::string expected_output(std::string_view name) {
   return text;
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

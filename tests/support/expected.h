@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 struct ExpectedCase {
   std::string recording;               // "shop.jfr"
@@ -22,4 +23,5 @@ std::vector<ExpectedCase> expected_cases(std::string_view command);
 // The text of testdata/expected/NAME, or of NAME.zst.
 std::string expected_output(std::string_view name);
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

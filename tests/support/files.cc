@@ -6,7 +6,8 @@
 
 #include "libformat/base/error.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 std::string source_path(std::string_view relative) { return JFR_SOURCE_DIR "/" + std::string(relative); }
 
@@ -37,4 +38,5 @@ std::vector<std::string> list_folder(const std::string& path) {
   return names;
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

@@ -6,7 +6,8 @@
 
 #include "libformat/base/file.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 // The absolute path of a file in the source tree, or in its testdata/.
 std::string source_path(std::string_view relative);
@@ -22,4 +23,5 @@ bool file_exists(const std::string& path);
 // The names in a folder, sorted.
 std::vector<std::string> list_folder(const std::string& path);
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

@@ -8,7 +8,8 @@
 #include "libformat/base/strings.h"
 #include "tests/support/files.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 namespace {
 
 std::vector<std::string> paths_in_variable(const char* name) {
@@ -97,4 +98,5 @@ Outcome run_jdk_tool(const TestJdk& jdk, std::vector<std::string> command, const
   return run_program(command, options);
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

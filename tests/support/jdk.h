@@ -8,7 +8,8 @@
 
 #include "tests/support/process.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 struct TestJdk {
   std::string home;
@@ -48,4 +49,5 @@ ChildProcess start_java(const TestJdk& jdk, const std::string& program, JavaOpti
 // Runs one of the JDK's tools, such as {"jfr", "summary", path}, with flags for a quick start.
 Outcome run_jdk_tool(const TestJdk& jdk, std::vector<std::string> command, const RunOptions& options = {});
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

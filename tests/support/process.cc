@@ -11,7 +11,8 @@
 
 #include "tests/support/spawn.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 namespace {
 
 std::string join_words(const std::vector<std::string>& words) {
@@ -155,4 +156,5 @@ std::string jfr_output(std::vector<std::string> arguments, RunOptions options) {
   return std::move(outcome.out);
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

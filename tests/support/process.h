@@ -13,7 +13,8 @@
 #include "libformat/base/file.h"
 
 // The inline namespace keeps these names from clashing with the product's at link time.
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 struct ResourceLimit {
   int resource;  // RLIMIT_FSIZE and the like.
@@ -111,4 +112,5 @@ inline constexpr bool kSanitized = __has_feature(address_sanitizer) || __has_fea
 inline constexpr bool kSanitized = false;
 #endif
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

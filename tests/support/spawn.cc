@@ -12,7 +12,8 @@
 
 #include "libformat/base/error.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 namespace {
 
 struct Channel {
@@ -121,4 +122,5 @@ Spawned spawn(std::vector<std::string> command, const RunOptions& options) {
   return {pid, std::move(in.ours), std::move(out.ours), std::move(err.ours)};
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

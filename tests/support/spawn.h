@@ -2,7 +2,8 @@
 
 #include "tests/support/process.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 // A new child, and our ends of its standard streams. An end is closed where the stream is a file.
 struct Spawned {
@@ -15,4 +16,5 @@ struct Spawned {
 // The child leads a process group of its own, and dies with this process.
 Spawned spawn(std::vector<std::string> command, const RunOptions& options);
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

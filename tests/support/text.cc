@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 namespace {
 
 std::string describe_line(const std::vector<std::string>& lines, size_t index) {
@@ -35,4 +36,5 @@ std::vector<std::string> lines_of(std::string_view text) {
                  << "\n  expected: " << describe_line(theirs, first);
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

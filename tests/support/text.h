@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 // Without their newlines.
 std::vector<std::string> lines_of(std::string_view text);
@@ -14,4 +15,5 @@ std::vector<std::string> lines_of(std::string_view text);
 // EXPECT_TRUE(same_text(actual, expected)) shows the first differing line, not megabytes of both.
 ::testing::AssertionResult same_text(std::string_view actual, std::string_view expected);
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

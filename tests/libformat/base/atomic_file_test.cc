@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <thread>
+
 #include "jfr/error.h"
 #include "tests/support/files.h"
 
@@ -78,6 +80,20 @@ TEST_F(AtomicFileTest, AFailureNamesTheFileAndTheCause) {
     EXPECT_THAT([&] { write_atomically(failure.first, "text"); },
                 ::testing::ThrowsMessage<Error>(::testing::HasSubstr(failure.first + ": " + failure.second)));
   }
+}
+
+using AtomicFileThreadedTest = AtomicFileTest;
+
+TEST_F(AtomicFileThreadedTest, OneOfSeveralWritersWinsWhole) {
+  std::vector<std::string> texts;
+  for (const char letter : {'a', 'b', 'c', 'd'}) texts.emplace_back(10'000, letter);
+  {
+    std::vector<std::jthread> writers;
+    writers.reserve(texts.size());
+    for (const std::string& text : texts) writers.emplace_back(write_atomically, path, text);
+  }
+  EXPECT_THAT(texts, ::testing::Contains(read_file(path)));
+  EXPECT_THAT(list_folder(folder.path()), ::testing::ElementsAre("out"));
 }
 
 }  // namespace
