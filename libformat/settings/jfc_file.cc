@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "jfr/error.h"
 #include "libformat/base/file.h"
@@ -23,7 +24,15 @@ void lower_known_jfc_names(XmlNode& node) {
 
 }  // namespace
 
-XmlDocument read_jfc(const std::string& path) { return parse_jfc(read_file(path, kLargestJfcFile), path); }
+XmlDocument read_jfc(const std::string& path) { return read_jfc(path, path); }
+
+XmlDocument read_jfc(const std::string& path, std::string name) {
+  std::error_code unknown;
+  if (const uintmax_t size = std::filesystem::file_size(path, unknown); !unknown && size > kLargestJfcFile) {
+    throw Error(fmt::format("{} is too large for a settings file: the limit is 16 MB", name));
+  }
+  return parse_jfc(read_file(path, kLargestJfcFile), std::move(name));
+}
 
 XmlDocument parse_jfc(std::string_view bytes, std::string name) {
   if (bytes.starts_with(std::string_view("FLR\0", 4))) {

@@ -14,6 +14,7 @@ namespace jfr {
 // Throws unless it is XML of at most 16 MB with the root <configuration>. Names of known elements come back
 // in lower case.
 XmlDocument read_jfc(const std::string& path);
+XmlDocument read_jfc(const std::string& path, std::string name);
 XmlDocument parse_jfc(std::string_view bytes, std::string name);
 
 // Why the JVM would refuse the file's version, if it would.

@@ -9,17 +9,15 @@
 #include "libformat/base/unicode.h"
 #include "libformat/settings/jfc_check.h"
 #include "libformat/settings/settings_diff.h"
+#include "tools/configure/diff_side.h"
 
 namespace jfr {
 namespace {
 
-XmlDocument read_preset_or_jfc(const std::string& name, const Presets& presets) {
-  return Presets::is_preset(name) ? presets.load(name) : read_jfc(name);
-}
-
-Settings read_diff_side(const std::string& name, const Presets& presets, Console& console) {
-  if (name == "none") return {};
-  return settings_as_the_jvm_reads(read_preset_or_jfc(name, presets), console);
+// The file to check is the user's own if there is one, even if it has the name of a preset.
+XmlDocument read_file_to_check(const std::string& name, const Presets& presets) {
+  if (name == "-") return read_jfc("/dev/stdin", "standard input");
+  return Presets::is_preset(name) && ::access(name.c_str(), F_OK) != 0 ? presets.load(name) : read_jfc(name);
 }
 
 std::string settings_diff_cell(const std::optional<std::string>& value) {
@@ -53,9 +51,7 @@ ExitStatus check_settings_files(const std::vector<std::string>& files, const Pre
   ExitStatus status = kDone;
   for (const std::string& name : files) {
     try {
-      // The file to check is one that the user has, even if it has the name of a preset.
-      XmlDocument file =
-          ::access(name.c_str(), F_OK) == 0 ? read_jfc(name) : read_preset_or_jfc(name, presets);
+      XmlDocument file = read_file_to_check(name, presets);
       const std::vector<Finding> findings = check_jfc(file, catalog, console);
       std::string report = findings.empty() ? file.name + ": no problems\n" : "";
       for (const Finding& finding : findings) report += file.located(finding) + '\n';
@@ -74,16 +70,18 @@ ExitStatus check_settings_files(const std::vector<std::string>& files, const Pre
 ExitStatus print_settings_diff(const std::string& left, const std::string& right, const Presets& presets,
                                Console& console) {
   if (Presets::is_preset(left) || Presets::is_preset(right)) console.note("using " + presets.description());
-  const Settings left_settings = read_diff_side(left, presets, console);
-  const Settings right_settings = read_diff_side(right, presets, console);
-  std::vector<SettingDifference> rows = diff_settings(left_settings, right_settings);
+  const SettingsDiffSide a = read_settings_diff_side(left, presets, console);
+  const SettingsDiffSide b = read_settings_diff_side(right, presets, console);
+  Settings defaults = a.defaults;
+  defaults.insert(b.defaults.begin(), b.defaults.end());
+  std::vector<SettingDifference> rows = diff_settings(a.values, b.values, defaults);
   if (rows.empty()) {
     console.note(fmt::format("{} and {} have the same effect", left, right));
-    return kDone;
+  } else {
+    rows.insert(rows.begin(), {"Setting", left, right});
+    console.out().write(settings_diff_table(rows));
   }
-  rows.insert(rows.begin(), {"Setting", left, right});
-  console.out().write(settings_diff_table(rows));
-  return kDone;
+  return a.is_damaged || b.is_damaged ? kDamagedInput : kDone;
 }
 
 }  // namespace jfr

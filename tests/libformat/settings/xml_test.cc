@@ -1,0 +1,91 @@
+#include <gmock/gmock.h>
+
+#include "jfr/error.h"
+#include "libformat/settings/xml/xml_tree.h"
+
+namespace jfr {
+namespace {
+
+template <class Unit>
+std::string wide_xml_bytes(std::basic_string_view<Unit> text, bool is_big_endian) {
+  std::string bytes;
+  for (const Unit unit : text) {
+    for (size_t i = 0; i < sizeof(Unit); ++i) {
+      bytes += static_cast<char>(unit >> (8 * (is_big_endian ? sizeof(Unit) - 1 - i : i)));
+    }
+  }
+  return bytes;
+}
+
+std::string repeated_xml(std::string_view piece, size_t count) {
+  std::string text;
+  for (size_t i = 0; i < count; ++i) text += piece;
+  return text;
+}
+
+TEST(SettingsXml, ReadsEveryWayOfSavingAlike) {
+  struct Case {
+    std::string bytes;
+    bool jvm_reads_it;
+  };
+  const std::u16string_view utf16 = u"\uFEFF<a x='é€'>\r\n<b>😀</b></a>";
+  const std::vector<Case> cases = {
+      {"<a x='é€'>\n<b>😀</b></a>", true},
+      {"\xEF\xBB\xBF<?xml version='1.0'?><a x='é€'>\r\n<b>😀</b></a>\r\n", true},
+      {"<?xml version='1.0' encoding='UTF-16'?><a x='é€'>\r<b><![CDATA[😀]]></b></a>", true},
+      {"<a x='no' x='&#233;&#x20AC;'>\n<b>&#55357;&#56832;</b></a>", true},
+      {"<!DOCTYPE a [<!ENTITY e \"é\">]><a x='&e;€'>\n<b>😀</b></a>", true},
+      {" <?xml version='1.0'?><a x='é€'>\n<b>😀</b></a>", false},
+      {"<?xml version='1.0' encoding='ISO-8859-1'?><a x='\xE9\x80'>\n<b>&#128512;</b></a>", false},
+      {"<a x='\xE9\x80'>\n<b>&#128512;</b></a>", false},
+      {wide_xml_bytes(utf16, false), false},
+      {wide_xml_bytes(utf16, true), false},
+      {wide_xml_bytes(utf16.substr(1), false), false},
+      {wide_xml_bytes<char32_t>(U"\uFEFF<a x='é€'>\n<b>😀</b></a>", false), false},
+  };
+  for (const Case& entry : cases) {
+    SCOPED_TRACE(testing::PrintToString(entry.bytes));
+    const XmlDocument document = parse_xml(entry.bytes, "f");
+    EXPECT_EQ(write_xml(document),
+              "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<a x=\"é€\">\n\n  <b>😀</b>\n\n</a>\n");
+    EXPECT_EQ(document.root.children.at(0).line, 2U);
+    EXPECT_EQ(document.jvm_refusals.empty(), entry.jvm_reads_it);
+  }
+}
+
+TEST(SettingsXml, KeepsCommentsWithoutPaddingValues) {
+  const std::string written = write_xml(parse_xml("<!--1--><a><!--2--><b> 20 <!--3-->ms &lt;&amp; </b></a><!--4-->", "f"));
+  EXPECT_THAT(written, testing::EndsWith("<!--1-->\n<a>\n\n  <!--2-->\n  <b>20 ms &lt;&amp;<!--3--></b>\n\n</a>\n<!--4-->\n"));
+}
+
+TEST(SettingsXml, RefusesWithLineAndColumn) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"<a>\n  <é></b>\n</a>", "line 2, column 8: malformed XML: start-end tags mismatch"},
+      {"<a>\r\n<b>", "line 2, column 4: malformed XML: the file ends"},
+      {"", "line 1, column 1: malformed XML: there is no root"},
+      {"<a x='R & D'/>", "line 1, column 9: malformed XML: a bare '&'"},
+      {"<a x='1 < 2'/>", "line 1, column 9: malformed XML: '<' in an attribute"},
+      {"<a>&#55357;</a>", "line 1, column 4: malformed XML: not a valid character"},
+      {"<a><!-- x -- y --></a>", "line 1, column 11: malformed XML: '--'"},
+      {"<a/>\n<a/>", "line 2, column 1: malformed XML: a second root"},
+      {"<a/>\n x", "line 2, column 2: malformed XML: text outside"},
+      {"<a>\x01</a>", "line 1, column 4: not a character"},
+      {"<?xml version='1.0' encoding='KOI8-R'?><a>\xC1</a>", "cannot read the encoding 'KOI8-R'"},
+      {"<!DOCTYPE a [<!ENTITY e SYSTEM 'other.txt'>]><a>&e;</a>", "line 1, column 14: only entities"},
+      {"<!DOCTYPE a [<!ENTITY e '&e;&e;'>]><a>&e;</a>", "only entities"},
+      {"<!DOCTYPE a [<!ENTITY e '" + std::string(2000, 'x') + "'>]><a>" + repeated_xml("&e;", 2000) + "</a>", "expand to more"},
+      {repeated_xml("<a>", 20'000) + repeated_xml("</a>", 20'000), "nested more than 64 deep"},
+  };
+  for (const auto& entry : cases) {
+    EXPECT_THAT([&] { parse_xml(entry.first, "f"); }, testing::ThrowsMessage<Error>(testing::HasSubstr(entry.second)));
+  }
+}
+
+TEST(SettingsXml, RefusesEveryTruncation) {
+  const std::string whole = "<?xml version='1.0'?><!DOCTYPE a [<!ENTITY e 'x'>]><a x='&e;'><!--c--><b>&#65;<![CDATA[é]]></b></a>";
+  EXPECT_EQ(parse_xml(whole, "f").root.children.at(1).text, "Aé");
+  for (size_t size = 0; size < whole.size(); ++size) EXPECT_THROW(parse_xml(whole.substr(0, size), "f"), Error) << size;
+}
+
+}  // namespace
+}  // namespace jfr

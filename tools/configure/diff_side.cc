@@ -1,0 +1,66 @@
+#include "tools/configure/diff_side.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "libformat/base/atomic_file.h"
+#include "libformat/input/input.h"
+#include "libformat/settings/jfc_file.h"
+#include "libformat/settings/recorded_settings.h"
+
+namespace jfr {
+namespace {
+
+bool holds_settings_text(const std::string& path) {
+  constexpr size_t kSniffedBytes = 256;
+  // Byte-order marks, white space, and the zeros of UTF-16.
+  using std::string_view_literals::operator""sv;
+  constexpr std::string_view kBeforeMarkup = "\xEF\xBB\xBF\xFE\xFF \t\r\n\0"sv;
+  std::error_code missing;
+  if (std::filesystem::is_directory(path, missing)) return false;
+  std::string head(kSniffedBytes, '\0');
+  head.resize(read_fully(open_for_reading(path).get(), head.data(), head.size(), path));
+  const size_t first = head.find_first_not_of(kBeforeMarkup);
+  return (first != std::string::npos && head[first] == '<') || (path.ends_with(".jfc") && is_xml_text(head));
+}
+
+void copy_pipe_to_file(const std::string& name, const std::string& path) {
+  constexpr size_t kStep = size_t{64} << 10;
+  const UniqueFd opened = name == "-" ? UniqueFd() : open_for_reading(name);
+  AtomicFile copy(path);
+  std::string block(kStep, '\0');
+  while (const size_t got = read_fully(opened ? opened.get() : STDIN_FILENO, block.data(), kStep, name)) {
+    copy.write({block.data(), got});
+  }
+  copy.commit();
+}
+
+SettingsDiffSide read_seekable_diff_side(const std::string& path, const std::string& name, Console& console) {
+  if (holds_settings_text(path)) return {.values = settings_as_the_jvm_reads(read_jfc(path, name), console)};
+  Input input(open_paths({path}), available_cpus(), console);
+  RecordedSettings recorded = read_recorded_settings(input);
+  const bool is_damaged = input.report_damage();
+  if (recorded.values.empty()) {
+    throw Error(fmt::format("{} does not tell its settings: it has no jdk.ActiveSetting events", name));
+  }
+  return {std::move(recorded.values), std::move(recorded.defaults), is_damaged};
+}
+
+}  // namespace
+
+SettingsDiffSide read_settings_diff_side(const std::string& name, const Presets& presets, Console& console) {
+  if (name == "none") return {};
+  if (Presets::is_preset(name)) return {.values = settings_as_the_jvm_reads(presets.load(name), console)};
+  std::error_code missing;
+  if (name != "-" && !std::filesystem::is_fifo(name, missing))
+    return read_seekable_diff_side(name, name, console);
+  // Looking at what a pipe holds takes it out, so the readers get a copy.
+  const TemporaryFolder folder;
+  const std::string copy = folder / "piped-input";
+  copy_pipe_to_file(name, copy);
+  return read_seekable_diff_side(copy, name == "-" ? "standard input" : name, console);
+}
+
+}  // namespace jfr

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "libformat/settings/presets/presets.h"
+#include "libformat/settings/setting_value.h"
+#include "tools/cli/console.h"
+
+namespace jfr {
+
+struct SettingsDiffSide {
+  Settings values;
+  Settings defaults;  // Only a recording knows them.
+  bool is_damaged = false;
+};
+
+// `name` is a preset, `none`, or the path of a settings file or a recording, which are told apart by content.
+SettingsDiffSide read_settings_diff_side(const std::string& name, const Presets& presets, Console& console);
+
+}  // namespace jfr
