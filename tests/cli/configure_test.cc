@@ -38,13 +38,15 @@ class ConfigureCommand : public testing::Test {
     return run_jfr(split_list("configure " + words, ' '), options);
   }
   std::string written_message(const std::string& name) const {
-    return "Configuration written successfully to:\n" + (std::filesystem::canonical(folder.path()) / name).string() + '\n';
+    return "Configuration written successfully to:\n" +
+           (std::filesystem::canonical(folder.path()) / name).string() + '\n';
   }
   // A folder with the presets and the java of a JDK, where the java does nothing.
   std::string make_jdk(const std::string& name, const std::string& version) const {
     write_file(folder / (name + "/lib/jfr/default.jfc"), kSmallJfc);
     write_file(folder / (name + "/release"), "JAVA_VERSION=\"" + version + "\"\n");
-    std::filesystem::permissions(write_file(folder / (name + "/bin/java"), ""), std::filesystem::perms::owner_all);
+    std::filesystem::permissions(write_file(folder / (name + "/bin/java"), ""),
+                                 std::filesystem::perms::owner_all);
     return folder / name;
   }
 
@@ -52,7 +54,8 @@ class ConfigureCommand : public testing::Test {
 };
 
 TEST_F(ConfigureCommand, WorksWithNoJdkInReach) {
-  const Outcome made = configure("--input profile locking-threshold=5ms memory-leaks=gc-roots --output orders.jfc");
+  const Outcome made =
+      configure("--input profile locking-threshold=5ms memory-leaks=gc-roots --output orders.jfc");
   EXPECT_EQ(made.out, written_message("orders.jfc")) << made;
   EXPECT_THAT(made.err, testing::HasSubstr("built-in presets, equal to JDK 25's (no JDK was found)"));
   EXPECT_EQ(configure("--check orders.jfc").out, "orders.jfc: no problems\n");
@@ -69,10 +72,12 @@ TEST_F(ConfigureCommand, TakesPresetsFromTheNearestJdk) {
   const std::string option = "--jdk " + make_jdk("option", "11.0.1");
   const std::string home = "JAVA_HOME=" + make_jdk("home", "17.0.2");
   const std::string path = "PATH=" + make_jdk("path", "21.0.3") + "/bin";
-  EXPECT_THAT(configure(option + " f=false", {.env = {home, path}}).err, testing::HasSubstr("presets of JDK 11.0.1"));
+  EXPECT_THAT(configure(option + " f=false", {.env = {home, path}}).err,
+              testing::HasSubstr("presets of JDK 11.0.1"));
   EXPECT_THAT(configure("f=false", {.env = {home, path}}).err, testing::HasSubstr("presets of JDK 17.0.2"));
   EXPECT_THAT(configure("f=false", {.env = {path}}).err, testing::HasSubstr("presets of JDK 21.0.3"));
-  EXPECT_THAT(configure("gc=off", {.env = {"JAVA_HOME=" + folder.path()}}).err, testing::HasSubstr("which has no presets"));
+  EXPECT_THAT(configure("gc=off", {.env = {"JAVA_HOME=" + folder.path()}}).err,
+              testing::HasSubstr("which has no presets"));
   EXPECT_THAT(run_jfr({"help", "configure"}, {.env = {home}}).out, testing::HasSubstr("s=<one|two>  (one)"));
   EXPECT_THAT(configure("--input small.jfc --help").out, testing::HasSubstr("t=<timespan>  (1 ms)"));
 
@@ -110,38 +115,47 @@ TEST_F(ConfigureCommand, AFailureLeavesTheOutputAlone) {
 }
 
 TEST_F(ConfigureCommand, VerbosePrintsABlockPerOption) {
-  const Outcome outcome = configure("--verbose --input small.jfc s=one t=5ms s=two +b#x=y a#mode=p=q --output small.jfc");
+  const Outcome outcome =
+      configure("--verbose --input small.jfc s=one t=5ms s=two +b#x=y a#mode=p=q --output small.jfc");
   EXPECT_EQ(outcome.out,
             "\nSetting:\n\"a#enabled=true\"\n\"a#mode=2\"\n\"a#threshold=1 ms\"\n"
             "\nSetting:\n\"a#threshold=5 ms\"\n"
-            "\nSetting:\n\"a#mode=p=q\"\n" + written_message("small.jfc"));
+            "\nSetting:\n\"a#mode=p=q\"\n" +
+                written_message("small.jfc"));
   EXPECT_THAT(read_file(folder / "small.jfc"), testing::HasSubstr("<!-- Owned by the orders team. -->"));
 }
 
 TEST_F(ConfigureCommand, VerboseListsEventsInCategories) {
-  write_file(folder / "nested.jfc", "<configuration version='2.0' label='N'><category><event name='a'>"
-                                    "<setting name='x'>1</setting></event></category></configuration>");
-  EXPECT_EQ(configure("--verbose --input nested.jfc --output out.jfc").out, "\nSetting:\n\"a#x=1\"\n" + written_message("out.jfc"));
+  write_file(folder / "nested.jfc",
+             "<configuration version='2.0' label='N'><category><event name='a'>"
+             "<setting name='x'>1</setting></event></category></configuration>");
+  EXPECT_EQ(configure("--verbose --input nested.jfc --output out.jfc").out,
+            "\nSetting:\n\"a#x=1\"\n" + written_message("out.jfc"));
 }
 
 TEST_F(ConfigureCommand, TheWizardTakesPipedAnswers) {
-  const Outcome outcome = configure("--interactive --input small.jfc", {.input = "maybe\nN\r\nx\n3\n2\n\nmine\nmine.jfc"});
+  const Outcome outcome =
+      configure("--interactive --input small.jfc", {.input = "maybe\nN\r\nx\n3\n2\n\nmine\nmine.jfc"});
   EXPECT_THAT(outcome.out, testing::HasSubstr("4 questions"));
   EXPECT_THAT(outcome.out,
-              testing::EndsWith("\n\nF [Y/N]: Yes (default)\nNot a valid choice.\nUsing: No\n"
-                                "\nS: One (default)\n1. One\n2. Two\nMust enter a number, or ENTER to select default.\n"
-                                "Not in range.\nUsing: Two\n"
-                                "\nT: 1 ms  (default)\nUsing default: 1 ms\n"
-                                "\nFilename: custom.jfc (default)\nFilename must end with .jfc.\n" + written_message("mine.jfc")));
+              testing::EndsWith(
+                  "\n\nF [Y/N]: Yes (default)\nNot a valid choice.\nUsing: No\n"
+                  "\nS: One (default)\n1. One\n2. Two\nMust enter a number, or ENTER to select default.\n"
+                  "Not in range.\nUsing: Two\n"
+                  "\nT: 1 ms  (default)\nUsing default: 1 ms\n"
+                  "\nFilename: custom.jfc (default)\nFilename must end with .jfc.\n" +
+                  written_message("mine.jfc")));
   EXPECT_EQ(configure("--diff small.jfc mine.jfc").out,
             "Setting    small.jfc  mine.jfc\na#enabled  true       false\na#mode     1          2\n");
 }
 
 TEST_F(ConfigureCommand, TheWizardTakesSeveralFiltersAndCanBeLeft) {
   for (const char* ending : {"q\n", ""}) {
-    const Outcome outcome = configure("--interactive", {.input = std::string(7, '\n') + "5\n5ms\na.*\na.B;c.D\n" + ending});
+    const Outcome outcome =
+        configure("--interactive", {.input = std::string(7, '\n') + "5\n5ms\na.*\na.B;c.D\n" + ending});
     EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.out, testing::ContainsRegex("with a unit.*Using: 5 ms\n.*Not a valid method filter.*Using: a.B;c.D\n"));
+    EXPECT_THAT(outcome.out, testing::ContainsRegex(
+                                 "with a unit.*Using: 5 ms\n.*Not a valid method filter.*Using: a.B;c.D\n"));
     EXPECT_THAT(outcome.out, testing::EndsWith("\n\nAbort.\n"));
     EXPECT_FALSE(file_exists(folder / "custom.jfc"));
   }
@@ -149,7 +163,9 @@ TEST_F(ConfigureCommand, TheWizardTakesSeveralFiltersAndCanBeLeft) {
 
 TEST_F(ConfigureCommand, CheckGoesThroughEveryFile) {
   write_file(folder / "broken.jfc", "<configuration>\n<event></configuration>");
-  write_file(folder / "default.jfc", "<configuration version='2.1'>\n<event name='e'><setting name='enabled'>1</setting></event></configuration>");
+  write_file(folder / "default.jfc",
+             "<configuration version='2.1'>\n<event name='e'><setting "
+             "name='enabled'>1</setting></event></configuration>");
   write_file(folder / "long.jfc", std::string(kSmallJfc) + std::string(1 << 20, ' '));
   const Outcome outcome = configure("--check broken.jfc default.jfc long.jfc small.jfc");
   EXPECT_EQ(outcome.status, 1);

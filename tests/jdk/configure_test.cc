@@ -13,7 +13,8 @@ namespace {
 
 const TestJdk* reference_jdk_for_presets() {
   const std::vector<TestJdk>& jdks = test_jdks();
-  const auto found = std::find_if(jdks.begin(), jdks.end(), [](const TestJdk& jdk) { return jdk.version == 25; });
+  const auto found =
+      std::find_if(jdks.begin(), jdks.end(), [](const TestJdk& jdk) { return jdk.version == 25; });
   return found == jdks.end() ? nullptr : &*found;
 }
 
@@ -31,9 +32,14 @@ TEST(ConfigureWithJdk, AJvmRecordsWithAFileMadeWithoutOne) {
   JFR_REQUIRE_JDK(jdk, 11);
   const TemporaryFolder folder;
   const RunOptions there{.directory = folder.path()};
-  jfr_output({"configure", "--input", "profile", "locking-threshold=5ms", "memory-leaks=gc-roots", "--output", "orders.jfc"}, there);
+  jfr_output({"configure", "--input", "profile", "locking-threshold=5ms", "memory-leaks=gc-roots", "--output",
+              "orders.jfc"},
+             there);
   const Outcome java = start_java(jdk, "ReadBackSettings",
-                                  {.jvm_flags = {"-XX:StartFlightRecording=settings=./orders.jfc"}, .arguments = {"orders.jfr"}, .run = there}).wait();
+                                  {.jvm_flags = {"-XX:StartFlightRecording=settings=./orders.jfc"},
+                                   .arguments = {"orders.jfr"},
+                                   .run = there})
+                           .wait();
   ASSERT_EQ(java.status, 0) << java;
   EXPECT_THAT(lines_of(java.out),
               testing::IsSupersetOf({"jdk.JavaMonitorEnter#threshold=5 ms", "jdk.ThreadPark#threshold=5 ms",
@@ -49,7 +55,8 @@ TEST(ConfigureWithJdk, EveryJdksOwnPresetsPassTheCheck) {
     const Outcome outcome = run_jfr({"configure", "--jdk", jdk.home, "--check", "default", "profile"});
     EXPECT_EQ(outcome.status, 0) << jdk << outcome;
   }
-  EXPECT_THAT(run_jfr({"help", "configure"}, {.env = {"JAVA_HOME=" + newest.home}}).out, testing::HasSubstr(newest.home));
+  EXPECT_THAT(run_jfr({"help", "configure"}, {.env = {"JAVA_HOME=" + newest.home}}).out,
+              testing::HasSubstr(newest.home));
 }
 
 TEST(ConfigureWithJdk, BuiltInPresetsEqualThoseOfJdk25ForEveryOption) {
@@ -87,8 +94,12 @@ TEST(ConfigureWithJdk, AgreesWithTheJdksTool) {
   JFR_REQUIRE_JDK(jdk, 21);
   const TemporaryFolder folder;
   const std::string file = folder / "out.jfc";
-  std::vector<std::string> command = {"configure", "--verbose", "--input", "profile", "gc=all", "jdk.CPULoad#period=+02s",
-                                      "compiler=off", "thread-dump=off", "gc=high", "+my.E#enabled=true", "--output", file};
+  std::vector<std::string> command = {"configure",    "--verbose",
+                                      "--input",      "profile",
+                                      "gc=all",       "jdk.CPULoad#period=+02s",
+                                      "compiler=off", "thread-dump=off",
+                                      "gc=high",      "+my.E#enabled=true",
+                                      "--output",     file};
   Diagnostics silence;
   const std::string printed = jfr_output(command, {.env = {"JAVA_HOME=" + jdk.home}});
   const Settings settings = settings_as_the_jvm_reads(read_jfc(file), silence);

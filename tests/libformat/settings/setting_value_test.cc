@@ -17,22 +17,34 @@ TEST(SettingValue, AcceptsWhatTheJvmApplies) {
   const std::vector<Case> cases = {
       {"my.Event", "enabled", {"true", "false"}, {"TRUE", "1", " true", "ture", ""}},
       {"my.Event", "stackTrace", {"true"}, {"yes"}},
-      {"my.Event", "threshold", {"infinity", "0 ns", "20ms", " 5 s", "+7us", "-5 h", "999999999999 d"},
+      {"my.Event",
+       "threshold",
+       {"infinity", "0 ns", "20ms", " 5 s", "+7us", "-5 h", "999999999999 d"},
        {"0", "5", "1.5 s", "5 MS", "5 ms ", "ms", "5 sm", "+-5 s", "99999999999999999999 s", "everyChunk"}},
       {"jdk.OldObjectSample", "cutoff", {"1 h", "infinity"}, {"off"}},
-      {"my.Event", "period", {"everyChunk", "beginChunk", "endChunk", "1 s", "infinity"}, {"off", "everychunk", "banana"}},
-      {"jdk.FileRead", "throttle", {"off", "100/s", "0/s", "100 / ms", "1/d"}, {"100", "-1/s", "1.5/s", "10 ms", "100/x", "/s", "1/"}},
+      {"my.Event",
+       "period",
+       {"everyChunk", "beginChunk", "endChunk", "1 s", "infinity"},
+       {"off", "everychunk", "banana"}},
+      {"jdk.FileRead",
+       "throttle",
+       {"off", "100/s", "0/s", "100 / ms", "1/d"},
+       {"100", "-1/s", "1.5/s", "10 ms", "100/x", "/s", "1/"}},
       {"jdk.CPUTimeSample", "throttle", {"off", "500/s", "10ms"}, {"infinity", "junk", "-1 ms"}},
       {"jdk.DeprecatedInvocation", "level", {"forRemoval", "all"}, {"ALL"}},
-      {"jdk.MethodTrace", "filter", {"", "a.B", "a.B$C::m", "::m", "@a.Anno", "a.B::<init>; ::<clinit>"},
+      {"jdk.MethodTrace",
+       "filter",
+       {"", "a.B", "a.B$C::m", "::m", "@a.Anno", "a.B::<init>; ::<clinit>"},
        {"a.*", "a.B;c.*", "a..B", "a.B::", "@", "a.B::m()", "a.B,c.D", "a.B:m", "1a"}},
       {"my.Event", "level", {"ALL", "3"}, {}},
       {"my.Event", "filter", {"a.*"}, {}},
   };
   for (const Case& entry : cases) {
     const SettingKind kind = setting_kind(entry.event, entry.setting);
-    for (const char* value : entry.accepted) EXPECT_TRUE(is_valid_setting(kind, value)) << entry.setting << '=' << value;
-    for (const char* value : entry.ignored) EXPECT_FALSE(is_valid_setting(kind, value)) << entry.setting << '=' << value;
+    for (const char* value : entry.accepted)
+      EXPECT_TRUE(is_valid_setting(kind, value)) << entry.setting << '=' << value;
+    for (const char* value : entry.ignored)
+      EXPECT_FALSE(is_valid_setting(kind, value)) << entry.setting << '=' << value;
   }
 }
 

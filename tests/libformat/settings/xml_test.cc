@@ -54,8 +54,11 @@ TEST(SettingsXml, ReadsEveryWayOfSavingAlike) {
 }
 
 TEST(SettingsXml, KeepsCommentsWithoutPaddingValues) {
-  const std::string written = write_xml(parse_xml("<!--1--><a><!--2--><b> 20 <!--3-->ms &lt;&amp; </b></a><!--4-->", "f"));
-  EXPECT_THAT(written, testing::EndsWith("<!--1-->\n<a>\n\n  <!--2-->\n  <b>20 ms &lt;&amp;<!--3--></b>\n\n</a>\n<!--4-->\n"));
+  const std::string written =
+      write_xml(parse_xml("<!--1--><a><!--2--><b> 20 <!--3-->ms &lt;&amp; </b></a><!--4-->", "f"));
+  EXPECT_THAT(
+      written,
+      testing::EndsWith("<!--1-->\n<a>\n\n  <!--2-->\n  <b>20 ms &lt;&amp;<!--3--></b>\n\n</a>\n<!--4-->\n"));
 }
 
 TEST(SettingsXml, RefusesWithLineAndColumn) {
@@ -73,18 +76,22 @@ TEST(SettingsXml, RefusesWithLineAndColumn) {
       {"<?xml version='1.0' encoding='KOI8-R'?><a>\xC1</a>", "cannot read the encoding 'KOI8-R'"},
       {"<!DOCTYPE a [<!ENTITY e SYSTEM 'other.txt'>]><a>&e;</a>", "line 1, column 14: only entities"},
       {"<!DOCTYPE a [<!ENTITY e '&e;&e;'>]><a>&e;</a>", "only entities"},
-      {"<!DOCTYPE a [<!ENTITY e '" + std::string(2000, 'x') + "'>]><a>" + repeated_xml("&e;", 2000) + "</a>", "expand to more"},
+      {"<!DOCTYPE a [<!ENTITY e '" + std::string(2000, 'x') + "'>]><a>" + repeated_xml("&e;", 2000) + "</a>",
+       "expand to more"},
       {repeated_xml("<a>", 20'000) + repeated_xml("</a>", 20'000), "nested more than 64 deep"},
   };
   for (const auto& entry : cases) {
-    EXPECT_THAT([&] { parse_xml(entry.first, "f"); }, testing::ThrowsMessage<Error>(testing::HasSubstr(entry.second)));
+    EXPECT_THAT([&] { parse_xml(entry.first, "f"); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr(entry.second)));
   }
 }
 
 TEST(SettingsXml, RefusesEveryTruncation) {
-  const std::string whole = "<?xml version='1.0'?><!DOCTYPE a [<!ENTITY e 'x'>]><a x='&e;'><!--c--><b>&#65;<![CDATA[é]]></b></a>";
+  const std::string whole =
+      "<?xml version='1.0'?><!DOCTYPE a [<!ENTITY e 'x'>]><a x='&e;'><!--c--><b>&#65;<![CDATA[é]]></b></a>";
   EXPECT_EQ(parse_xml(whole, "f").root.children.at(1).text, "Aé");
-  for (size_t size = 0; size < whole.size(); ++size) EXPECT_THROW(parse_xml(whole.substr(0, size), "f"), Error) << size;
+  for (size_t size = 0; size < whole.size(); ++size)
+    EXPECT_THROW(parse_xml(whole.substr(0, size), "f"), Error) << size;
 }
 
 }  // namespace
