@@ -23,6 +23,11 @@ void TextBuffer::grow(size_t extra) {
   limit_ = grown + capacity;
 }
 
+void TextBuffer::insert(size_t position, std::string_view text) {
+  *this << text;
+  std::rotate(begin_ + position, end_ - text.size(), end_);
+}
+
 void TextBuffer::append_signed(int64_t value) {
   char* at = room(kLongestInteger);
   end_ = std::to_chars(at, at + kLongestInteger, value).ptr;

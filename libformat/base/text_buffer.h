@@ -43,6 +43,15 @@ class TextBuffer {
     std::memset(room(count), c, count);
     end_ += count;
   }
+  // Like repeat(' ', count), but a short run takes one store and no call.
+  void indent(size_t count) {
+    constexpr size_t kShort = 32;
+    if (count > kShort) return repeat(' ', count);
+    std::memset(room(kShort), ' ', kShort);
+    end_ += count;
+  }
+  // Inserts `text`, which must not be part of this buffer.
+  void insert(size_t position, std::string_view text);
   void append_signed(int64_t value);
   void append_unsigned(uint64_t value);
 

@@ -71,4 +71,24 @@ std::string TypeFilter::describe_unmatched(const std::string& item) const {
                      did_you_mean(without_stars, names));
 }
 
+bool TypeFilters::matches(const Type& type) const {
+  return std::all_of(filters_.begin(), filters_.end(),
+                     [&](const TypeFilter& filter) { return filter.matches(type); });
+}
+
+TypeSet TypeFilters::select(const Metadata& metadata) const {
+  return TypeSet::events(metadata, [this](const Type& type) { return matches(type); });
+}
+
+void TypeFilters::observe(const Metadata& metadata) {
+  for (TypeFilter& filter : filters_) filter.observe(metadata);
+}
+
+void TypeFilters::warn_of_unmatched(Diagnostics& diagnostics) const {
+  for (const TypeFilter& filter : filters_) {
+    for (const std::string& item : filter.unmatched_items())
+      diagnostics.warning(filter.describe_unmatched(item));
+  }
+}
+
 }  // namespace jfr

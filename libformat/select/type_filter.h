@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "libformat/base/diagnostics.h"
 #include "libformat/types/metadata.h"
 
 namespace jfr {
@@ -37,6 +38,22 @@ class TypeFilter {
   std::vector<std::string> items_;
   std::vector<bool> item_has_matched_;
   std::set<std::string, std::less<>> observed_names_;  // Only while some item is unmatched.
+};
+
+// Filters that a type must all pass.
+class TypeFilters {
+ public:
+  void add(TypeFilter::Subject subject, std::string_view list) { filters_.emplace_back(subject, list); }
+  bool empty() const { return filters_.empty(); }
+
+  bool matches(const Type& type) const;
+  TypeSet select(const Metadata& metadata) const;
+
+  void observe(const Metadata& metadata);
+  void warn_of_unmatched(Diagnostics& diagnostics) const;
+
+ private:
+  std::vector<TypeFilter> filters_;
 };
 
 }  // namespace jfr

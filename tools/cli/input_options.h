@@ -16,8 +16,9 @@ namespace jfr {
 class InputOptions {
  public:
   enum Feature : unsigned {
-    kSelection = 1,  // --from, --to, --threads, --context, --stack-filter and --app.
-    kPid = 2,        // --pid in place of a file.
+    kSelection = 1,           // --from, --to, --threads, --context, --stack-filter and --app.
+    kPid = 2,                 // --pid in place of a file.
+    kShowsRecordingZone = 4,  // The command shows times in the zone of the recording, not of this process.
   };
 
   InputOptions(CommandLine& line, unsigned features);

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstring>
 
+#include "views/text/numbers.h"
+
 namespace jfr {
 namespace {
 
@@ -120,6 +122,21 @@ void append_duration(TextBuffer& out, WideNanos nanos, int ms_decimals) {
   if (seconds < 3600) return append_two_units(out, seconds, 60, " m ", " s");
   if (minutes < kSecondsPerDay / 60) return append_two_units(out, minutes, 60, " h ", " m");
   append_two_units(out, (span.seconds + 1800) / 3600, 24, " d ", " h");
+}
+
+void append_exact_duration(TextBuffer& out, WideNanos nanos) {
+  // The JDK goes through a double, which changes the last digits from about 12 days on, and fails beyond a
+  // long.
+  constexpr int64_t kExactInDouble = 1'000'000'000'000'000;
+  if ((nanos >= kExactInDouble && nanos <= INT64_MAX) || (nanos <= -kExactInDouble && nanos >= INT64_MIN)) {
+    append_fixed(out, static_cast<double>(nanos) / 1e9, 9);
+  } else {
+    const Magnitude span = magnitude_of(nanos);
+    if (nanos < 0) out << '-';
+    out.append_unsigned(span.seconds);
+    append_fraction(out, span.nanos, 9);
+  }
+  out << " s";
 }
 
 void append_iso_duration(TextBuffer& out, WideNanos nanos) {

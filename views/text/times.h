@@ -12,6 +12,9 @@ namespace jfr {
 // kForever. `ms_decimals` pads the forms in milliseconds to that many decimals, after the rounding.
 void append_duration(TextBuffer& out, WideNanos nanos, int ms_decimals = 0);
 
+// "0.001500000 s".
+void append_exact_duration(TextBuffer& out, WideNanos nanos);
+
 // "PT1M0.5S", like Duration.toString.
 void append_iso_duration(TextBuffer& out, WideNanos nanos);
 

@@ -1,0 +1,31 @@
+#include "views/print/print.h"
+
+#include "tools/cli/input_options.h"
+#include "tools/cli/print_options.h"
+#include "tools/commands/commands.h"
+
+namespace jfr {
+
+ExitStatus run_print(CommandLine& line, Console& console) {
+  line.usage("[OPTION...] FILE...");
+  line.about("Shows the events of a recording with all their fields, in the order in which they ended.");
+  TypeFilterOptions type_options(line);
+  PrintStyleOptions style_options(
+      line, {PrintFormat::kExactText, PrintFormat::kJson, PrintFormat::kNdjson, PrintFormat::kXml});
+  InputOptions options(line,
+                       InputOptions::kSelection | InputOptions::kPid | InputOptions::kShowsRecordingZone);
+  line.example("jfr print --events GarbageCollection,CPULoad app.jfr", "Show two types of event.");
+  line.example("jfr print --events 'Socket*' --stack-depth 20 --from -1m app.jfr",
+               "Show the socket events of the last minute, with deeper stacks.");
+  line.example("jfr print --ndjson --events ThreadSleep app.jfr | jq -r .values.time",
+               "Feed a script, an event a line.");
+  const std::vector<std::string> files = line.parse();
+  TypeFilters filters = type_options.filters(files);
+  const PrintStyle style = style_options.style();
+
+  const std::unique_ptr<Input> input = options.open(files, console);
+  print_events(*input, filters, style, console.out());
+  return finish_reading(*input);
+}
+
+}  // namespace jfr

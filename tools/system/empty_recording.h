@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "tools/system/jdk.h"
+
+namespace jfr {
+
+// Starts a JVM of that JDK for a moment, and returns a recording that has its types and no events.
+std::string make_empty_recording(const InstalledJdk& jdk);
+
+}  // namespace jfr

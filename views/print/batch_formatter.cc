@@ -1,0 +1,90 @@
+#include "views/print/batch_formatter.h"
+
+#include <algorithm>
+
+namespace jfr {
+namespace {
+constexpr size_t kBatchTextSize = size_t{1} << 20;
+}  // namespace
+
+// Stops early if the events turn out far larger than those before them, which bounds the memory.
+void BatchFormatter::Batch::format_some() {
+  constexpr size_t kPrefetchAhead = 4;
+  text.clear();
+  for (; events_done < events.size() && text.size() < 4 * kBatchTextSize; ++events_done) {
+    const Event& ahead = events[std::min(events_done + kPrefetchAhead, events.size() - 1)];
+    ahead.chunk->prefetch(ahead.item);
+    const size_t start = text.size();
+    try {
+      events[events_done].chunk->print(events[events_done].item, text);
+    } catch (const Error&) {
+      text.truncate(start);
+      failure = std::current_exception();
+      return;
+    }
+    if (insertions_done < insertions.size() && insertions[insertions_done].event == events_done) {
+      const Insertion& insertion = insertions[insertions_done++];
+      text.insert(start + insertion.position, insertion.lines);
+    }
+  }
+}
+
+void BatchFormatter::add_context_lines(size_t position, std::string_view lines) {
+  std::vector<Insertion>& insertions = filling_.insertions;
+  const size_t event = filling_.events.size() - 1;
+  if (insertions.empty() || insertions.back().event != event) insertions.push_back({event, position, {}});
+  insertions.back().lines += lines;
+}
+
+void BatchFormatter::submit() {
+  pending_.push([batch = std::move(filling_)]() mutable {
+    batch.format_some();
+    return std::move(batch);
+  });
+  filling_ = {};
+  if (pending_.full()) write_oldest();
+  if (spare_.empty()) return;
+  filling_.events = std::move(spare_.back().events);
+  filling_.events.clear();
+  filling_.text = std::move(spare_.back().text);
+  spare_.pop_back();
+}
+
+void BatchFormatter::write_oldest() {
+  Batch batch = pending_.pop();
+  const size_t fitting = kBatchTextSize * batch.events_done / std::max<size_t>(batch.text.size(), 1);
+  batch_size_ = std::clamp<size_t>(fitting, 1, 4 * batch_size_);
+  for (;; batch.format_some()) {
+    write(batch.text.view());
+    if (batch.failure) std::rethrow_exception(batch.failure);
+    if (batch.events_done == batch.events.size()) break;
+  }
+  for (auto run = batch.events.begin(); run != batch.events.end();) {
+    const auto end =
+        std::find_if(run, batch.events.end(), [&](const Event& next) { return next.chunk != run->chunk; });
+    on_written_(run->chunk_number, static_cast<size_t>(end - run));
+    run = end;
+  }
+  spare_.push_back(std::move(batch));
+}
+
+void BatchFormatter::write(std::string_view text) {
+  if (text.empty()) return;
+  if (!std::exchange(has_begun_, true)) {
+    out_.write(frame_.opening);
+    text.remove_prefix(frame_.separator.size());
+  }
+  out_.write(text);
+}
+
+void BatchFormatter::flush() {
+  if (!filling_.events.empty()) submit();
+  while (!pending_.empty()) write_oldest();
+}
+
+void BatchFormatter::close() {
+  if (!std::exchange(has_begun_, true)) out_.write(frame_.opening);
+  out_.write(frame_.closing);
+}
+
+}  // namespace jfr

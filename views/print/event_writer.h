@@ -1,0 +1,142 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "libformat/base/text_buffer.h"
+#include "libformat/reader/datum.h"
+#include "views/print/constant_text_cache.h"
+#include "views/print/event_printer.h"
+
+namespace jfr {
+
+// What the formats share while they write one event: indentation, the cache, and the guards against constants
+// that refer to each other in a circle or expand without end.
+class EventWriter {
+ public:
+  EventWriter(const EventRecord& event, const PrintStyle& style, ConstantTextCache& cache, TextBuffer& out)
+      : event_(event), chunk_(*event.chunk), style_(style), out_(out), cache_(cache), start_(out.size()) {}
+
+ protected:
+  // Marks a structure as being written, for as long as it lives.
+  class Visit {
+   public:
+    Visit(EventWriter& writer, Slot slot) : writer_(writer), slot_(slot), outer_(writer.innermost_) {
+      writer.check_limits();
+      writer.innermost_ = this;
+      ++writer.nesting_;
+    }
+    Visit(const Visit&) = delete;
+    Visit& operator=(const Visit&) = delete;
+    ~Visit() {
+      writer_.innermost_ = outer_;
+      --writer_.nesting_;
+    }
+
+   private:
+    friend class EventWriter;
+    EventWriter& writer_;
+    Slot slot_;
+    const Visit* outer_;
+  };
+
+  // Reads a field and calls the `write_*` member of `writer` that suits it. Plain numbers skip the Datum.
+  template <class Writer>
+  void write_field_value(Writer& writer, const Field& field, Cursor& cursor) {
+    const Kind kind = field.type->kind;
+    if (kind <= Kind::kLong && !field.is_array && !field.is_pooled) {
+      writer.write_integer(read_integer(cursor, kind, field.content.is_unsigned), kind, field.content);
+    } else {
+      writer.write_value(Datum::read(chunk_, field, cursor));
+    }
+  }
+
+  // Whether `value` is a constant that contains itself here. It is then written as null.
+  bool closes_circle(const Datum& value) {
+    for (const Visit* visit = innermost_; visit != nullptr; visit = visit->outer_) {
+      if (visit->slot_ == value.slot() && value.slot() != kNoSlot) {
+        ++circles_cut_;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // Calls `write()` for a structure, or copies what that gave before for the same constant in the same form.
+  template <class Write>
+  void write_cached(const Datum& value, int form, Write&& write) {
+    const Slot slot = value.slot();
+    if (slot != kNoSlot) {
+      if (const auto text = cache_.find(slot, form)) {
+        out_ << *text;
+        return;
+      }
+    }
+    const Visit visit(*this, slot);
+    const size_t start = out_.size();
+    const size_t circles_before = circles_cut_;
+    write();
+    // Where a circle is cut depends on where it was entered.
+    if (slot != kNoSlot && circles_cut_ == circles_before) {
+      cache_.add(slot, form, out_.view().substr(start), value.is(Role::kStackTrace));
+    }
+  }
+
+  void check_limits() const {
+    if (nesting_ > limits::kConstantNesting || out_.size() - start_ > limits::kPrintedEventSize)
+        [[unlikely]] {
+      fail_limit();
+    }
+  }
+
+  void indent() { out_.indent(2 * static_cast<size_t>(level_)); }
+
+  // How many of an array's elements JSON and XML show.
+  size_t shown_length(const Datum& array, size_t length) const {
+    return array.type().role == Role::kStackFrame ? std::min(length, style_.stack_depth) : length;
+  }
+
+  // The nanoseconds in a number for which is_time() holds.
+  WideNanos time_of(int64_t value, const Content& content) const {
+    return content.timespan != TimeUnit::kNone ? chunk_.clock().timespan(value, content.timespan)
+                                               : chunk_.clock().timestamp(value, content.timestamp);
+  }
+  static WideNanos time_of(const Datum& value) {
+    return value.content().timespan != TimeUnit::kNone ? value.timespan() : value.timestamp();
+  }
+  void append_iso(WideNanos time, const Content& content);
+  void append_plain_integer(int64_t value, Kind kind, const Content& content) {
+    if (kind == Kind::kBoolean) {
+      out_ << (value != 0 ? "true" : "false");
+    } else if (content.is_unsigned) {
+      out_.append_unsigned(static_cast<uint64_t>(value));
+    } else {
+      out_.append_signed(value);
+    }
+  }
+  void append_plain_floating(const Datum& value);
+  std::string_view char_text(int64_t unit, LoneSurrogates surrogates);
+
+  static bool is_time(Kind kind, const Content& content) {
+    return kind != Kind::kBoolean && kind != Kind::kChar &&
+           (content.timespan != TimeUnit::kNone || content.timestamp != TimeUnit::kNone);
+  }
+
+  const EventRecord& event_;
+  const Chunk& chunk_;
+  const PrintStyle& style_;
+  TextBuffer& out_;
+  std::string scratch_;
+  int level_ = 0;
+
+ private:
+  [[noreturn]] void fail_limit() const;
+
+  ConstantTextCache& cache_;
+  size_t start_;
+  const Visit* innermost_ = nullptr;
+  int nesting_ = 0;
+  size_t circles_cut_ = 0;
+};
+
+}  // namespace jfr

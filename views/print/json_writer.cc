@@ -1,0 +1,98 @@
+#include "views/print/json_writer.h"
+
+#include <cmath>
+
+#include "views/text/escaping.h"
+
+namespace jfr {
+
+void JsonWriter::write_event() {
+  out_ << (is_compact_ ? "" : kDocument.separator) << '{';
+  level_ = 3;
+  begin_member("type", true);
+  append_json_string(out_, event_.type->name);
+  begin_member("values", false);
+  write_object(*event_.type, event_.payload);
+  out_ << (is_compact_ ? "}\n" : "\n    }");
+}
+
+void JsonWriter::begin_line() {
+  if (is_compact_) return;
+  out_ << '\n';
+  indent();
+}
+
+void JsonWriter::begin_member(std::string_view name, bool is_first) {
+  if (!is_first) out_ << comma_;
+  begin_line();
+  append_json_string(out_, name);
+  out_ << ':';
+  if (!is_compact_) out_ << ' ';
+}
+
+void JsonWriter::write_object(const Type& type, Cursor cursor) {
+  out_ << '{';
+  ++level_;
+  for (const Field& field : type.fields) {
+    begin_member(field.name, &field == type.fields.data());
+    write_field_value(*this, field, cursor);
+  }
+  --level_;
+  if (type.fields.empty() && !is_compact_) out_ << '\n';
+  begin_line();
+  out_ << '}';
+}
+
+void JsonWriter::write_array(const Datum& array) {
+  const Visit visit(*this, array.slot());
+  Datum::Elements elements(array);
+  out_ << '[';
+  for (size_t i = 0, shown = shown_length(array, elements.remaining()); i < shown; ++i) {
+    if (i > 0) out_ << comma_;
+    write_value(elements.next());
+  }
+  out_ << ']';
+}
+
+void JsonWriter::write_value(const Datum& value) {
+  check_limits();
+  if (!value || closes_circle(value)) {
+    out_ << "null";
+  } else if (value.is_array()) {
+    write_array(value);
+  } else if (value.is(Kind::kStruct)) {
+    write_cached(value, is_compact_ ? 0 : level_, [&] { write_object(value.type(), value.cursor()); });
+  } else if (const auto text = value.text(scratch_, LoneSurrogates::kKeep)) {
+    append_json_string(out_, *text);
+  } else if (is_floating(value.type().kind)) {
+    write_floating(value);
+  } else {
+    write_integer(value.integer(), value.type().kind, value.content());
+  }
+}
+
+void JsonWriter::write_integer(int64_t value, Kind kind, const Content& content) {
+  if (is_time(kind, content)) {
+    out_ << '"';
+    append_iso(time_of(value, content), content);
+    out_ << '"';
+  } else if (kind == Kind::kChar) {
+    append_json_string(out_, char_text(value, LoneSurrogates::kKeep));
+  } else {
+    append_plain_integer(value, kind, content);
+  }
+}
+
+void JsonWriter::write_floating(const Datum& value) {
+  if (!std::isfinite(value.floating())) {
+    out_ << "null";
+  } else if (is_time(value.type().kind, value.content())) {
+    out_ << '"';
+    append_iso(time_of(value), value.content());
+    out_ << '"';
+  } else {
+    append_plain_floating(value);
+  }
+}
+
+}  // namespace jfr

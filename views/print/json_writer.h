@@ -1,0 +1,29 @@
+#pragma once
+
+#include "views/print/event_writer.h"
+
+namespace jfr {
+
+// Writes an event as indented JSON, or as one line of NDJSON.
+class JsonWriter : public EventWriter {
+ public:
+  static constexpr DocumentFrame kDocument{"{\n  \"recording\": {\n    \"events\": [", ", ", "]\n  }\n}"};
+
+  using EventWriter::EventWriter;
+
+  void write_event();
+  void write_value(const Datum& value);
+  void write_integer(int64_t value, Kind kind, const Content& content);
+
+ private:
+  void write_object(const Type& type, Cursor cursor);
+  void write_array(const Datum& array);
+  void write_floating(const Datum& value);
+  void begin_member(std::string_view name, bool is_first);
+  void begin_line();
+
+  bool is_compact_ = style_.format == PrintFormat::kNdjson;
+  std::string_view comma_ = is_compact_ ? "," : ", ";
+};
+
+}  // namespace jfr

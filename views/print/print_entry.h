@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+namespace jfr {
+
+// Something to do at a point in the order of printing. Sixteen bytes, as a million of them wait in a heap.
+struct PrintEntry {
+  enum class Action : uint8_t { kPrint, kOpenContext, kCloseContext };
+
+  int64_t order;
+  uint32_t chunk : 29;  // Among the chunks that are being printed.
+  Action action : 2;
+  bool ends_event : 1;  // A contextual event has up to three entries.
+  uint32_t item;  // An event or a context, as that PrintableChunk numbers them.
+};
+
+}  // namespace jfr

@@ -1,0 +1,112 @@
+#include "views/print/printable_chunk.h"
+
+#include <algorithm>
+
+#include "libformat/reader/datum.h"
+
+namespace jfr {
+namespace {
+
+using Action = PrintEntry::Action;
+
+std::optional<ContextThread> context_thread_of(const EventRecord& event) {
+  const Datum thread = event.fields()[event.type->thread_field];
+  if (!thread) return std::nullopt;
+  return ContextThread(event.chunk->run().index, thread.key());
+}
+
+}  // namespace
+
+PrintableChunk::PrintableChunk(ChunkPtr chunk, Bytes part, const TypeSet& wanted, const PrintStyle& style)
+    : chunk_(std::move(chunk)), printer_(EventPrinter::create(*chunk_, style)), is_text_(style.is_text()) {
+  // A context counts even if its own event is not printed.
+  const TypeSet needed = TypeSet::events(chunk_->metadata(), [&](const Type& type) {
+    return wanted.contains(type) || (is_text_ && type.has_context);
+  });
+  chunk_->for_each_event_ignoring_selection(needed, part, [&](const EventRecord& event) {
+    // Finds a malformed event now, while the walk can still recover from it.
+    Cursor whole = event.payload;
+    skip_value(*event.type, whole);
+    const EventTicks ticks = event.ticks();
+    if (is_text_ && event.type->has_context) add_context(event, ticks);
+    if (wanted.contains(*event.type) && chunk_->selects(event)) {
+      const auto offset = static_cast<uint32_t>(event.begin - chunk_->bytes().data());
+      add_entry(ticks.end(), Action::kPrint, offset);
+    }
+    if (!entries_.empty()) entries_.back().ends_event = true;
+  });
+  if (!is_text_) {
+    std::stable_sort(entries_.begin(), entries_.end(),
+                     [](const PrintEntry& a, const PrintEntry& b) { return a.order < b.order; });
+  }
+  format_if_small();
+  if (chunk_ != nullptr) chunk_->pools();  // Here it runs beside other chunks; later, all threads would wait.
+}
+
+void PrintableChunk::add_entry(int64_t ticks, Action action, uint32_t item) {
+  PrintEntry& entry = entries_.emplace_back();
+  entry.order = order_at(ticks, action);
+  entry.action = action;
+  entry.item = item;
+}
+
+int64_t PrintableChunk::order_at(int64_t ticks, Action action) const {
+  if (!is_text_) return ticks;
+  // Within a nanosecond, contexts open first. The extra bit leaves the years from 1904 to 2196 in order.
+  constexpr int64_t kMiddle = int64_t{80} * 365 * kNanosPerDay;
+  constexpr int64_t kReach = INT64_MAX / 2;
+  const int64_t nanos = std::clamp(chunk_->clock().instant(ticks), kMiddle - kReach, kMiddle + kReach);
+  return 2 * (nanos - kMiddle) + (action == Action::kOpenContext ? 0 : 1);
+}
+
+void PrintableChunk::add_context(const EventRecord& event, const EventTicks& ticks) {
+  Context context;
+  if (const std::optional<ContextThread> thread = context_thread_of(event)) {
+    TextBuffer lines;
+    printer_->print_as_context(event, lines);
+    context = {*thread, std::make_shared<const std::string>(lines.view())};
+  }
+  const auto item = static_cast<uint32_t>(contexts_.size());
+  contexts_.push_back(std::move(context));
+  add_entry(ticks.start, Action::kOpenContext, item);
+  add_entry(ticks.end(), Action::kCloseContext, item);
+}
+
+void PrintableChunk::format_if_small() {
+  constexpr size_t kUsualTextSize = 1024;
+  const size_t budget = chunk_->bytes().size();
+  if ((entries_.size() - 2 * contexts_.size()) * kUsualTextSize > budget) return;
+  std::vector<Formatted> formatted;
+  TextBuffer text;
+  for (const PrintEntry& entry : entries_) {
+    if (entry.action != Action::kPrint) continue;
+    const size_t begin = text.size();
+    print(entry.item, text);
+    if (text.size() > budget) return;
+    formatted.push_back({begin, text.size(), is_text_ ? context_place(entry.item) : std::nullopt});
+  }
+  uint32_t index = 0;
+  for (PrintEntry& entry : entries_) {
+    if (entry.action == Action::kPrint) entry.item = index++;
+  }
+  formatted_ = std::move(formatted);
+  text_ = std::move(text);
+  printer_.reset();
+  chunk_.reset();
+}
+
+void PrintableChunk::print(uint32_t item, TextBuffer& out) const {
+  if (chunk_ != nullptr) return printer_->print(chunk_->event_at(chunk_->bytes().data() + item), out);
+  out << text_.view().substr(formatted_[item].begin, formatted_[item].end - formatted_[item].begin);
+}
+
+std::optional<PrintableChunk::ContextPlace> PrintableChunk::context_place(uint32_t item) const {
+  if (chunk_ == nullptr) return formatted_[item].context_place;
+  const EventRecord event = chunk_->event_at(chunk_->bytes().data() + item);
+  const std::optional<ContextThread> thread =
+      event.type->has_context ? std::nullopt : context_thread_of(event);
+  if (!thread) return std::nullopt;
+  return ContextPlace{*thread, context_position(*event.type)};
+}
+
+}  // namespace jfr

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "libformat/reader/chunk.h"
+#include "views/print/event_printer.h"
+#include "views/print/print_entry.h"
+
+namespace jfr {
+
+// A thread within a run of chunks.
+using ContextThread = std::pair<size_t, uint64_t>;
+
+// The events of a chunk that are to be printed. If they are few, it formats them at once and lets the chunk
+// go, so that picking rare events from a huge file holds only their text.
+class PrintableChunk {
+ public:
+  struct Context {
+    ContextThread thread;
+    std::shared_ptr<const std::string> lines;
+  };
+  struct ContextPlace {
+    ContextThread thread;
+    size_t position;  // For the lines, in the event's text.
+  };
+
+  // `part` is the records to look at.
+  PrintableChunk(ChunkPtr chunk, Bytes part, const TypeSet& wanted, const PrintStyle& style);
+
+  // For text they are in file order, and their `order` is a time. Otherwise they are sorted.
+  std::vector<PrintEntry> take_entries() { return std::move(entries_); }
+
+  void print(uint32_t item, TextBuffer& out) const;
+  void prefetch(uint32_t item) const {
+    if (chunk_ != nullptr) __builtin_prefetch(chunk_->bytes().data() + item);
+  }
+  // Nothing for an event that never gets "Context:" lines.
+  std::optional<ContextPlace> context_place(uint32_t item) const;
+  const Context& context(uint32_t item) const { return contexts_[item]; }
+
+ private:
+  struct Formatted {
+    size_t begin;
+    size_t end;
+    std::optional<ContextPlace> context_place;
+  };
+
+  void add_context(const EventRecord& event, const EventTicks& ticks);
+  void add_entry(int64_t ticks, PrintEntry::Action action, uint32_t item);
+  int64_t order_at(int64_t ticks, PrintEntry::Action action) const;
+  void format_if_small();
+
+  ChunkPtr chunk_;  // Null once the events are formatted.
+  std::unique_ptr<EventPrinter> printer_;
+  bool is_text_;
+  std::vector<PrintEntry>
+      entries_;  // An event's item is its offset in the chunk, or its index in formatted_.
+  std::vector<Context> contexts_;
+  std::vector<Formatted> formatted_;
+  TextBuffer text_;
+};
+
+}  // namespace jfr

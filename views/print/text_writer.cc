@@ -1,0 +1,218 @@
+#include "views/print/text_writer.h"
+
+#include <unordered_set>
+
+#include "libformat/base/strings.h"
+#include "libformat/reader/frames.h"
+#include "libformat/reader/names.h"
+
+namespace jfr {
+
+void TextWriter::write_event() {
+  const Type& type = *event_.type;
+  out_ << type.name << " {\n";
+  level_ = 1;
+  Datum thread;
+  Datum stack_trace;
+  Cursor cursor = event_.payload;
+  int index = 0;
+  for (const Field& field : type.fields) {
+    if (index == type.thread_field) {
+      thread = Datum::read(chunk_, field, cursor);
+    } else if (index == type.stack_trace_field) {
+      stack_trace = Datum::read(chunk_, field, cursor);
+    } else if (index == type.duration_field && Cursor(cursor).varint() == 0) {
+      cursor.varint();
+    } else {
+      write_field(field, cursor);
+    }
+    ++index;
+  }
+  if (thread) {
+    out_ << "  eventThread = ";
+    write_value(thread);
+    out_ << '\n';
+  }
+  if (stack_trace) write_cached(stack_trace, kEventStackForm, [&] { write_event_stack(stack_trace); });
+  out_ << "}\n\n";
+}
+
+void TextWriter::write_context_lines() {
+  level_ = 1;
+  event_.fields().for_each_field([&](const Field& field, const Datum& value) {
+    if (!field.content.is_contextual) return;
+    out_ << "  Context: " << simple_name(event_.type->name) << '.' << field.name << " = ";
+    write_value(value);
+    out_ << '\n';
+  });
+}
+
+void TextWriter::write_field(const Field& field, Cursor& cursor) {
+  indent();
+  out_ << field.name << " = ";
+  write_field_value(*this, field, cursor);
+  out_ << '\n';
+}
+
+void TextWriter::write_value(const Datum& value) {
+  check_limits();
+  if (!value || closes_circle(value)) {
+    out_ << "N/A";
+  } else if (value.is_array()) {
+    write_array(value);
+  } else if (value.is(Role::kOldObject)) {
+    write_path_to_root(value);  // Depends on the event, so it cannot be cached.
+  } else if (value.is(Kind::kStruct)) {
+    write_cached(value, kValueForm + level_, [&] { write_structure(value); });
+  } else if (const auto text = value.text(scratch_)) {
+    out_ << '"' << *text << '"';
+  } else if (is_floating(value.type().kind)) {
+    write_floating(value);
+  } else {
+    write_integer(value.integer(), value.type().kind, value.content());
+  }
+}
+
+void TextWriter::write_structure(const Datum& value) {
+  switch (value.type().role) {
+    case Role::kThread:
+      return write_thread(value);
+    case Role::kClass:
+      return write_class(value);
+    case Role::kClassLoader:
+      return write_class_loader(value);
+    case Role::kMethod:
+      out_ << method_signature(value);
+      return;
+    case Role::kStackFrame:
+      out_ << (value["method"] ? method_signature(value["method"]) : "N/A");
+      return write_line_number(value["lineNumber"].integer(-1));
+    default:
+      out_ << "{\n";
+      ++level_;
+      Cursor cursor = value.cursor();
+      for (const Field& field : value.type().fields) write_field(field, cursor);
+      --level_;
+      indent();
+      out_ << '}';
+  }
+}
+
+void TextWriter::write_array(const Datum& array) {
+  const Visit visit(*this, array.slot());
+  // The JDK leaves the frames of a stack trace that is not the event's own on one line.
+  const bool is_one_line = array.type().role == Role::kStackFrame;
+  out_ << "[\n";
+  ++level_;
+  for (Datum::Elements elements(array); elements.remaining() > 0;) {
+    indent();
+    write_value(elements.next());
+    if (!is_one_line) {
+      out_ << '\n';
+    } else if (elements.remaining() > 0) {
+      out_ << ", ";
+    }
+  }
+  --level_;
+  indent();
+  out_ << ']';
+}
+
+void TextWriter::write_thread(const Datum& thread) {
+  const int64_t java_id = thread["javaThreadId"].integer();
+  const bool is_virtual = thread["virtual"].boolean();
+  out_ << '"' << thread_name(thread).value_or("null");
+  if (java_id > 0) {
+    (out_ << "\" (javaThreadId = ").append_signed(java_id);
+    out_ << (is_virtual ? ", virtual)" : ")");
+  } else {
+    (out_ << "\" (osThreadId = ").append_signed(is_virtual ? -1 : thread["osThreadId"].integer(-1));
+    out_ << ')';
+  }
+}
+
+void TextWriter::write_class(const Datum& type) {
+  const Datum loader = type["classLoader"];
+  std::optional<std::string> loader_name = loader["name"].string();
+  if (!loader_name) loader_name = binary_class_name(loader["type"]);
+  out_ << source_class_name(binary_class_name(type).value_or("null"))
+       << " (classLoader = " << loader_name.value_or("null") << ')';
+}
+
+void TextWriter::write_class_loader(const Datum& loader) {
+  const Datum type = loader["type"];
+  out_ << binary_class_name(type).value_or("null");
+  if (!type) return;
+  (out_ << " (id = ").append_signed(static_cast<int64_t>(loader.key()));
+  out_ << ')';
+}
+
+void TextWriter::write_line_number(int64_t line) {
+  if (line >= 0) (out_ << " line: ").append_signed(line);
+}
+
+void TextWriter::write_event_stack(const Datum& stack_trace) {
+  out_ << "  stackTrace = [\n";
+  size_t scanned = 0;
+  FrameReader frames(stack_trace);
+  for (size_t shown = 0; shown < style_.stack_depth && frames.next(); ++scanned) {
+    const size_t line_start = out_.size();
+    if (const Datum method = frames.method()) {
+      write_cached(method, kFrameForm, [&] {
+        if (!method["hidden"].boolean()) out_ << "    " << method_signature(method);
+      });
+    } else {
+      out_ << "    N/A";
+    }
+    if (out_.size() == line_start) continue;
+    check_limits();
+    write_line_number(frames.line());
+    out_ << '\n';
+    ++shown;
+  }
+  // As in the JDK, hidden frames count here, so the dots do not always mean that frames were left out.
+  if (scanned == style_.stack_depth || stack_trace["truncated"].integer(1) != 0) out_ << "    ...\n";
+  out_ << "  ]\n";
+}
+
+void TextWriter::write_object_on_path(const Datum& old_object, int64_t array_length) {
+  const Datum type = old_object["type"];
+  if (!type) return;
+  out_ << source_class_name(binary_class_name(type).value_or("null"), array_length);
+  if (const auto description = old_object["description"].text(scratch_)) out_ << ' ' << *description;
+}
+
+void TextWriter::write_path_to_root(const Datum& old_object) {
+  out_ << " [\n";
+  ++level_;
+  indent();
+  write_object_on_path(old_object, event_.fields()["arrayElements"].integer());
+  out_ << '\n';
+  std::unordered_set<Slot> passed{old_object.slot()};
+  for (Datum step = old_object["referrer"]; step;) {
+    check_limits();
+    if (step["skip"].integer() > 0) {
+      indent();
+      out_ << "...\n";
+    }
+    indent();
+    const Datum array = step["array"];
+    if (const Datum field = step["field"]) {
+      out_ << field["name"].text(scratch_).value_or("null");
+    } else if (array) {
+      (out_ << '[').append_signed(array["index"].integer());
+      out_ << ']';
+    }
+    out_ << " : ";
+    const Datum holder = step["object"];
+    const bool goes_on = holder && passed.insert(holder.slot()).second;
+    if (goes_on) write_object_on_path(holder, array["size"].integer());
+    out_ << (goes_on ? "\n" : "N/A\n");
+    step = goes_on ? holder["referrer"] : Datum();
+  }
+  --level_;
+  indent();
+  out_ << ']';
+}
+
+}  // namespace jfr

@@ -1,0 +1,76 @@
+// How the text format applies a field's units to its number.
+#include <cmath>
+
+#include "views/print/text_writer.h"
+#include "views/text/numbers.h"
+#include "views/text/times.h"
+
+namespace jfr {
+
+void TextWriter::write_integer(int64_t value, Kind kind, const Content& content) {
+  if (kind == Kind::kChar) {
+    out_ << char_text(value, LoneSurrogates::kQuestionMark);
+    return;
+  }
+  if (is_time(kind, content)) return write_time(time_of(value, content), content);
+  const bool is_least = value == (kind == Kind::kInt ? INT32_MIN : INT64_MIN);
+  if (is_least && (!content.is_unsigned || (content.is_marked && content.data_amount != DataUnit::kNone))) {
+    out_ << "N/A";
+    return;
+  }
+  if (!content.is_marked || kind == Kind::kBoolean) return append_plain_integer(value, kind, content);
+  if (write_with_unit(value, static_cast<double>(value), content)) return;
+  append_plain_integer(value, kind, content);
+  if (content.is_frequency) out_ << " Hz";
+}
+
+void TextWriter::write_floating(const Datum& value) {
+  const double number = value.floating();
+  const Content& content = value.content();
+  if (std::isnan(number) || (std::isinf(number) && number < 0)) {
+    out_ << "N/A";
+  } else if (is_time(value.type().kind, content)) {
+    write_time(time_of(value), content);
+  } else if (!content.is_marked || !write_with_unit(truncate_to_long(number), number, content)) {
+    append_plain_floating(value);
+    if (content.is_marked && content.is_frequency) out_ << " Hz";
+  }
+}
+
+bool TextWriter::write_with_unit(int64_t whole, double number, const Content& content) {
+  if (content.is_percentage) {
+    append_percentage(out_, number, is_exact_ ? 9 : 2);
+  } else if (content.data_amount != DataUnit::kNone && is_exact_) {
+    out_.append_signed(whole);
+    out_ << (content.data_amount == DataUnit::kBits ? " bit" : " byte") << (whole > 1 ? "s" : "")
+         << (content.is_frequency ? "/s" : "");
+  } else if (content.data_amount != DataUnit::kNone) {
+    append_data_amount(out_, whole, content.data_amount, content.is_frequency);
+  } else if (content.is_address) {
+    append_address(out_, static_cast<uint64_t>(whole));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void TextWriter::write_time(WideNanos time, const Content& content) {
+  if (!content.is_marked) {
+    append_iso(time, content);
+  } else if (time == kUnsetTime) {
+    out_ << "N/A";
+  } else if (content.timespan == TimeUnit::kNone) {
+    const CivilTime civil = to_civil_time(time, chunk_.run().zone_seconds);
+    append_time_of_day(out_, civil, is_exact_ ? 9 : 3);
+    append_date(out_ << " (", civil);
+    out_ << ')';
+  } else if (time == kForever) {
+    out_ << "Forever";
+  } else if (is_exact_) {
+    append_exact_duration(out_, time);
+  } else {
+    append_duration(out_, time);
+  }
+}
+
+}  // namespace jfr

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "views/print/event_writer.h"
+
+namespace jfr {
+
+class XmlWriter : public EventWriter {
+ public:
+  static constexpr DocumentFrame kDocument{
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+      "<recording xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\">\n  <events>\n",
+      "", "  </events>\n</recording>\n"};
+
+  using EventWriter::EventWriter;
+
+  void write_event();
+  // These finish the element whose opening tag was begun.
+  void write_value(const Datum& value);
+  void write_integer(int64_t value, Kind kind, const Content& content);
+
+ private:
+  void write_fields(const Type& type, Cursor cursor);
+  void write_array(const Datum& array);
+  void begin_element(const Type& type, bool is_array);
+};
+
+}  // namespace jfr
