@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "libformat/base/text_buffer.h"
+
+namespace jfr {
+
+// One cell of text, quoted if RFC 4180 asks for it. Text that a spreadsheet would run as a formula gets a
+// leading apostrophe, so numbers should be appended directly.
+void append_csv_text(TextBuffer& out, std::string_view text);
+
+}  // namespace jfr

@@ -1,0 +1,159 @@
+// Tables for other programs: JSON, CSV and Markdown.
+#include <fmt/core.h>
+
+#include <cctype>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "views/table/csv.h"
+#include "views/table/writers.h"
+#include "views/text/escaping.h"
+#include "views/text/times.h"
+
+namespace jfr {
+namespace {
+
+// A repeated heading gets a number, so that no column hides another.
+std::vector<std::string> distinct_headings(const Table& table) {
+  std::vector<std::string> headings;
+  std::set<std::string> taken;
+  std::map<std::string_view, int> repeats;
+  for (const Column& column : table.columns) {
+    std::string heading = column.heading;
+    while (!taken.insert(heading).second)
+      heading = fmt::format("{} {}", column.heading, ++repeats[column.heading] + 1);
+    headings.push_back(std::move(heading));
+  }
+  return headings;
+}
+
+bool is_collection(Value value) { return value.kind() >= ValueKind::kStackTrace; }
+
+bool has_raw_form(Value value) {
+  if (value.kind() == ValueKind::kFloating) return std::isfinite(value.number());
+  return is_collection(value) || (!is_missing(value) && !value.is_forever());
+}
+
+// Of anything but a symbol.
+void append_raw_scalar(TextBuffer& out, Value value) {
+  if (value.kind() == ValueKind::kBoolean) {
+    out << (value.is_true() ? "true" : "false");
+  } else if (value.kind() == ValueKind::kTimestamp) {
+    // Of fixed length and in UTC, so that times sort as text.
+    const CivilTime time = to_civil_time(value.whole(), 0);
+    append_date(out, time);
+    append_time_of_day(out << 'T', time, 9);
+    out << 'Z';
+  } else if (value.kind() == ValueKind::kFloating) {
+    out << (value.stored_bits() != 0 ? fmt::format("{}", static_cast<float>(value.number()))
+                                     : fmt::format("{}", value.number()));
+  } else if (const auto narrow = static_cast<int64_t>(value.whole()); narrow == value.whole()) {
+    out.append_signed(narrow);
+  } else {
+    out << fmt::format("{}", value.whole());
+  }
+}
+
+void append_json_cell(TextBuffer& out, Value value) {
+  if (!has_raw_form(value)) {
+    out << "null";
+  } else if (is_collection(value)) {
+    const std::span<const Value> members = value.symbol().members;
+    out << '[';
+    for (const Value& member : members)
+      append_json_cell(out << (&member == members.data() ? "" : ", "), member);
+    out << ']';
+  } else if (is_symbol(value.kind())) {
+    append_json_string(out, value.symbol().text);
+  } else {
+    const std::string_view quote = value.kind() == ValueKind::kTimestamp ? "\"" : "";
+    append_raw_scalar(out << quote, value);
+    out << quote;
+  }
+}
+
+void append_raw_text(TextBuffer& out, Value value) {
+  if (!has_raw_form(value)) return;
+  if (!is_symbol(value.kind())) return append_raw_scalar(out, value);
+  if (!is_collection(value)) out << value.symbol().text;
+  const std::span<const Value> members = value.symbol().members;
+  for (const Value& member : members) append_raw_text(out << (&member == members.data() ? "" : "; "), member);
+}
+
+// Escapes only what could start markup, so that `String[]` and `G1_young` stay readable as they are.
+void append_markdown_text(TextBuffer& out, std::string_view text) {
+  const auto is_word = [&](size_t i) {
+    return i < text.size() && std::isalnum(static_cast<uint8_t>(text[i])) != 0;
+  };
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    const bool is_markup = std::string_view("\\|<&*`~").find(c) != std::string_view::npos ||
+                           (c == '_' && !(is_word(i - 1) && is_word(i + 1))) ||
+                           (c == ']' && text.substr(i).starts_with("]("));
+    if (is_markup) out << '\\';
+    out << (c == '\n' || c == '\r' ? ' ' : c);
+  }
+}
+
+}  // namespace
+
+void write_json(const Table& table, LineWriter& out) {
+  std::vector<std::string> keys;
+  for (const std::string& heading : distinct_headings(table)) {
+    TextBuffer key;
+    append_json_string(key << (keys.empty() ? "" : ", "), heading);
+    keys.push_back((key << ": ").str());
+  }
+  out.text() << (table.row_count() == 0 ? "[" : "[\n");
+  for (size_t row = 0; row < table.row_count(); ++row) {
+    out.text() << "  {";
+    for (size_t i = 0; i < keys.size(); ++i) append_json_cell(out.text() << keys[i], table.value(row, i));
+    out.text() << (row + 1 < table.row_count() ? "}," : "}");
+    out.end_line();
+  }
+  out.text() << "]\n";
+}
+
+void write_csv(const Table& table, LineWriter& out) {
+  const std::vector<std::string> headings = distinct_headings(table);
+  if (headings.empty()) return;
+  for (size_t i = 0; i < headings.size(); ++i)
+    append_csv_text(out.text() << (i == 0 ? "" : ","), headings[i]);
+  out.end_line();
+  TextBuffer text;
+  for (size_t row = 0; row < table.row_count(); ++row) {
+    const size_t line_start = out.text().size();
+    for (size_t i = 0; i < headings.size(); ++i) {
+      const Value value = table.value(row, i);
+      if (i > 0) out.text() << ',';
+      text.clear();
+      append_raw_text(is_symbol(value.kind()) ? text : out.text(), value);
+      append_csv_text(out.text(), text.view());
+    }
+    // Readers skip an empty line.
+    if (out.text().size() == line_start) out.text() << "\"\"";
+    out.end_line();
+  }
+}
+
+void write_markdown(const Table& table, LineWriter& out) {
+  if (table.columns.empty()) return;
+  const auto write_row = [&](const auto& append_cell) {
+    for (const Column& column : table.columns) {
+      append_cell(out.text() << "| ", column);
+      out.text() << ' ';
+    }
+    out.text() << '|';
+    out.end_line();
+  };
+  write_row([](TextBuffer& text, const Column& column) { append_markdown_text(text, column.heading); });
+  write_row([](TextBuffer& text, const Column& column) { text << (column.aligns_right ? "---:" : "---"); });
+  for (size_t row = 0; row < table.row_count(); ++row) {
+    write_row([row](TextBuffer& text, const Column& column) {
+      append_markdown_text(text, cell_text(column.values[row], column.style));
+    });
+  }
+}
+
+}  // namespace jfr
