@@ -43,8 +43,8 @@ void append_grouped_floating(TextBuffer& out, double value) {
   append_with_commas(out, text);
 }
 
-void append_number_text(TextBuffer& out, Value value) {
-  const bool floats = value.kind() == ValueKind::kFloating;
+void append_number_text(TextBuffer& out, Scalar value) {
+  const bool floats = value.kind() == ScalarKind::kFloating;
   const int64_t as_long = floats ? truncate_to_long(value.number()) : static_cast<int64_t>(value.whole());
   switch (value.unit()) {
     case Unit::kBytes:
@@ -74,12 +74,12 @@ void append_number_text(TextBuffer& out, Value value) {
 }
 
 // The same bits as a signed number, of which the least int and the least long mean "unset".
-Value reinterpret_as_signed(Value value) {
+Scalar reinterpret_as_signed(Scalar value) {
   const int bits = value.stored_bits();
-  if (value.kind() != ValueKind::kInteger || bits == 0) return value;
+  if (value.kind() != ScalarKind::kInteger || bits == 0) return value;
   const WideNanos half = WideNanos{1} << (bits - 1);
   if (value.whole() == half && bits >= 32) return {};
-  return Value::integer(value.whole() - (value.whole() >= half ? 2 * half : 0), value.unit());
+  return Scalar::integer(value.whole() - (value.whole() >= half ? 2 * half : 0), value.unit());
 }
 
 int32_t local_zone_seconds(WideNanos epoch_nanos) {
@@ -102,14 +102,14 @@ void append_on_one_line(TextBuffer& out, std::string_view text) {
 
 }  // namespace
 
-void append_cell_text(TextBuffer& out, Value value, const CellStyle& style) {
+void append_cell_text(TextBuffer& out, Scalar value, const CellStyle& style) {
   if (!style.is_unsigned) value = reinterpret_as_signed(value);
   if (is_missing(value)) return append_on_one_line(out, style.missing ? *style.missing : kMissingText);
   if (is_symbol(value.kind())) return append_on_one_line(out, value.symbol().text);
   if (is_number(value.kind())) return append_number_text(out, value);
-  if (value.kind() == ValueKind::kBoolean) {
+  if (value.kind() == ScalarKind::kBoolean) {
     out << (value.is_true() ? "true" : "false");
-  } else if (value.kind() == ValueKind::kTimestamp) {
+  } else if (value.kind() == ScalarKind::kTimestamp) {
     append_time_of_day(out, to_civil_time(value.whole(), local_zone_seconds(value.whole())), style.decimals);
   } else if (value.is_forever()) {
     out << "Indefinite";
@@ -118,23 +118,23 @@ void append_cell_text(TextBuffer& out, Value value, const CellStyle& style) {
   }
 }
 
-std::string cell_text(Value value, const CellStyle& style) {
+std::string cell_text(Scalar value, const CellStyle& style) {
   TextBuffer out;
   append_cell_text(out, value, style);
   return out.str();
 }
 
-size_t cell_width(Value value, const CellStyle& style, TextBuffer& scratch) {
+size_t cell_width(Scalar value, const CellStyle& style, TextBuffer& scratch) {
   if (is_symbol(value.kind()) && !is_missing(value)) return utf16_length(value.symbol().text);
   scratch.clear();
   append_cell_text(scratch, value, style);
   return utf16_length(scratch.view());
 }
 
-std::string compact_text(ValueKind kind, std::string_view text) {
-  if (kind == ValueKind::kClass) return std::string(simple_name(text));
+std::string compact_text(ScalarKind kind, std::string_view text) {
+  if (kind == ScalarKind::kClass) return std::string(simple_name(text));
   const size_t parameters = text.rfind('(');
-  const bool is_method = kind == ValueKind::kMethod || kind == ValueKind::kStackTrace;
+  const bool is_method = kind == ScalarKind::kMethod || kind == ScalarKind::kStackTrace;
   if (!is_method || parameters == std::string_view::npos || text.ends_with("()")) return std::string(text);
   return std::string(text.substr(0, parameters)) + "(...)";
 }

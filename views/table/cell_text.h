@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "libformat/base/text_buffer.h"
-#include "views/table/value.h"
+#include "views/table/scalar.h"
 
 namespace jfr {
 
@@ -22,13 +22,13 @@ struct CellStyle {
 };
 
 // The whole text, on one line. Times of day are in this process's time zone.
-void append_cell_text(TextBuffer& out, Value value, const CellStyle& style = {});
-std::string cell_text(Value value, const CellStyle& style = {});
+void append_cell_text(TextBuffer& out, Scalar value, const CellStyle& style = {});
+std::string cell_text(Scalar value, const CellStyle& style = {});
 
 // The length of that text in UTF-16 units.
-size_t cell_width(Value value, const CellStyle& style, TextBuffer& scratch);
+size_t cell_width(Scalar value, const CellStyle& style, TextBuffer& scratch);
 
 // For a cell text that does not fit: a method without its parameters, a class without its package.
-std::string compact_text(ValueKind kind, std::string_view text);
+std::string compact_text(ScalarKind kind, std::string_view text);
 
 }  // namespace jfr

@@ -28,24 +28,24 @@ std::vector<std::string> distinct_headings(const Table& table) {
   return headings;
 }
 
-bool is_collection(Value value) { return value.kind() >= ValueKind::kStackTrace; }
+bool is_collection(Scalar value) { return value.kind() >= ScalarKind::kStackTrace; }
 
-bool has_raw_form(Value value) {
-  if (value.kind() == ValueKind::kFloating) return std::isfinite(value.number());
+bool has_raw_form(Scalar value) {
+  if (value.kind() == ScalarKind::kFloating) return std::isfinite(value.number());
   return is_collection(value) || (!is_missing(value) && !value.is_forever());
 }
 
 // Of anything but a symbol.
-void append_raw_scalar(TextBuffer& out, Value value) {
-  if (value.kind() == ValueKind::kBoolean) {
+void append_raw_scalar(TextBuffer& out, Scalar value) {
+  if (value.kind() == ScalarKind::kBoolean) {
     out << (value.is_true() ? "true" : "false");
-  } else if (value.kind() == ValueKind::kTimestamp) {
+  } else if (value.kind() == ScalarKind::kTimestamp) {
     // Of fixed length and in UTC, so that times sort as text.
     const CivilTime time = to_civil_time(value.whole(), 0);
     append_date(out, time);
     append_time_of_day(out << 'T', time, 9);
     out << 'Z';
-  } else if (value.kind() == ValueKind::kFloating) {
+  } else if (value.kind() == ScalarKind::kFloating) {
     out << (value.stored_bits() != 0 ? fmt::format("{}", static_cast<float>(value.number()))
                                      : fmt::format("{}", value.number()));
   } else if (const auto narrow = static_cast<int64_t>(value.whole()); narrow == value.whole()) {
@@ -55,30 +55,31 @@ void append_raw_scalar(TextBuffer& out, Value value) {
   }
 }
 
-void append_json_cell(TextBuffer& out, Value value) {
+void append_json_cell(TextBuffer& out, Scalar value) {
   if (!has_raw_form(value)) {
     out << "null";
   } else if (is_collection(value)) {
-    const std::span<const Value> members = value.symbol().members;
+    const std::span<const Scalar> members = value.symbol().members;
     out << '[';
-    for (const Value& member : members)
+    for (const Scalar& member : members)
       append_json_cell(out << (&member == members.data() ? "" : ", "), member);
     out << ']';
   } else if (is_symbol(value.kind())) {
     append_json_string(out, value.symbol().text);
   } else {
-    const std::string_view quote = value.kind() == ValueKind::kTimestamp ? "\"" : "";
+    const std::string_view quote = value.kind() == ScalarKind::kTimestamp ? "\"" : "";
     append_raw_scalar(out << quote, value);
     out << quote;
   }
 }
 
-void append_raw_text(TextBuffer& out, Value value) {
+void append_raw_text(TextBuffer& out, Scalar value) {
   if (!has_raw_form(value)) return;
   if (!is_symbol(value.kind())) return append_raw_scalar(out, value);
   if (!is_collection(value)) out << value.symbol().text;
-  const std::span<const Value> members = value.symbol().members;
-  for (const Value& member : members) append_raw_text(out << (&member == members.data() ? "" : "; "), member);
+  const std::span<const Scalar> members = value.symbol().members;
+  for (const Scalar& member : members)
+    append_raw_text(out << (&member == members.data() ? "" : "; "), member);
 }
 
 // Escapes only what could start markup, so that `String[]` and `G1_young` stay readable as they are.
@@ -125,7 +126,7 @@ void write_csv(const Table& table, LineWriter& out) {
   for (size_t row = 0; row < table.row_count(); ++row) {
     const size_t line_start = out.text().size();
     for (size_t i = 0; i < headings.size(); ++i) {
-      const Value value = table.value(row, i);
+      const Scalar value = table.value(row, i);
       if (i > 0) out.text() << ',';
       text.clear();
       append_raw_text(is_symbol(value.kind()) ? text : out.text(), value);

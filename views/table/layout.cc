@@ -43,7 +43,7 @@ class Slicer {
   bool has_half_ = false;
 };
 
-std::string shorten(ValueKind kind, std::string_view full, size_t room, Truncation truncation) {
+std::string shorten(ScalarKind kind, std::string_view full, size_t room, Truncation truncation) {
   if (utf16_length(full) <= room) return std::string(full);
   std::string text = compact_text(kind, full);
   const size_t length = utf16_length(text);
@@ -65,7 +65,7 @@ class Cell {
         height_(format.cell_height != 0 ? format.cell_height : column.style.height),
         truncation_(format.truncation.value_or(column.style.truncation)) {}
 
-  void set_text(std::string_view text, ValueKind kind = ValueKind::kText) {
+  void set_text(std::string_view text, ScalarKind kind = ScalarKind::kText) {
     clear();
     const size_t length = utf16_length(text);
     if (length <= width_) return add_line(text, length, column_.aligns_right);
@@ -78,7 +78,7 @@ class Cell {
   }
 
   void set_row(size_t row) {
-    const Value value = column_.values[row];
+    const Scalar value = column_.values[row];
     if (height_ > 1 && is_symbol(value.kind()) && !value.symbol().members.empty()) return set_members(value);
     scratch_.clear();
     append_cell_text(scratch_, value, column_.style);
@@ -107,12 +107,12 @@ class Cell {
     line_ends_.push_back(text_.size());
   }
 
-  void set_members(Value collection) {
-    const std::span<const Value> members = collection.symbol().members;
+  void set_members(Scalar collection) {
+    const std::span<const Scalar> members = collection.symbol().members;
     std::vector<std::string> shown;
-    for (const Value member : members.first(std::min(height_, members.size())))
+    for (const Scalar member : members.first(std::min(height_, members.size())))
       shown.push_back(shorten(member.kind(), cell_text(member, column_.style), width_, truncation_));
-    if (collection.kind() == ValueKind::kSet && shown.size() == members.size()) {
+    if (collection.kind() == ScalarKind::kSet && shown.size() == members.size()) {
       std::sort(shown.begin(), shown.end(),
                 [](const std::string& a, const std::string& b) { return compare_as_utf16(a, b) < 0; });
     }
@@ -136,7 +136,7 @@ size_t wished_span(const Column& column, const TableFormat& format) {
   size_t width = std::max(utf16_length(column.heading), column.hidden_width);
   if (format.shows_fields) width = std::max(width, utf16_length(field_line(column)));
   TextBuffer scratch;
-  for (const Value value : column.values) width = std::max(width, cell_width(value, column.style, scratch));
+  for (const Scalar value : column.values) width = std::max(width, cell_width(value, column.style, scratch));
   return width + 1;
 }
 

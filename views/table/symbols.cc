@@ -24,7 +24,7 @@ uint64_t hash_symbol(const Symbol& symbol) {
   uint64_t hash =
       hash_text(mix_hash(hash_seed() ^ symbol.id) + static_cast<uint64_t>(symbol.kind), symbol.text);
   if (!symbol.detail.empty()) hash = hash_text(hash, symbol.detail);
-  for (const Value member : symbol.members) hash = mix_hash(hash ^ member.hash_input());
+  for (const Scalar member : symbol.members) hash = mix_hash(hash ^ member.hash_input());
   return hash;
 }
 
@@ -32,7 +32,7 @@ bool is_same_symbol(const Symbol& a, const Symbol& b) {
   return a.kind == b.kind && a.id == b.id && a.is_nameless == b.is_nameless && a.text == b.text &&
          a.detail == b.detail &&
          std::equal(a.members.begin(), a.members.end(), b.members.begin(), b.members.end(),
-                    [](Value x, Value y) { return x.is_identical_to(y); });
+                    [](Scalar x, Scalar y) { return x.is_identical_to(y); });
 }
 
 }  // namespace
@@ -58,22 +58,22 @@ const T* SymbolTable::copy(const T* items, size_t count) {
   return room;
 }
 
-Value SymbolTable::intern(const Symbol& symbol) {
+Scalar SymbolTable::intern(const Symbol& symbol) {
   // Symbols whose hashes collide take the following numbers.
   for (uint64_t hash = hash_symbol(symbol);; ++hash) {
     const uint32_t index = by_hash_.insert(hash, static_cast<uint32_t>(symbols_.size()));
     if (index == symbols_.size()) break;
-    if (is_same_symbol(*symbols_[index], symbol)) return Value::symbol(symbol.kind, symbols_[index]);
+    if (is_same_symbol(*symbols_[index], symbol)) return Scalar::symbol(symbol.kind, symbols_[index]);
   }
   Symbol kept = symbol;
   kept.text = {copy(symbol.text.data(), symbol.text.size()), symbol.text.size()};
   kept.detail = {copy(symbol.detail.data(), symbol.detail.size()), symbol.detail.size()};
   kept.members = {copy(symbol.members.data(), symbol.members.size()), symbol.members.size()};
-  return Value::symbol(symbol.kind, symbols_.emplace_back(copy(&kept, 1)));
+  return Scalar::symbol(symbol.kind, symbols_.emplace_back(copy(&kept, 1)));
 }
 
-Value SymbolTable::collection(ValueKind kind, std::span<const Value> members) {
-  if (kind == ValueKind::kStackTrace) {
+Scalar SymbolTable::collection(ScalarKind kind, std::span<const Scalar> members) {
+  if (kind == ScalarKind::kStackTrace) {
     const bool is_nameless = members.empty() || is_missing(members.front());
     return intern({.kind = kind,
                    .is_nameless = is_nameless,
@@ -81,7 +81,7 @@ Value SymbolTable::collection(ValueKind kind, std::span<const Value> members) {
                    .members = members});
   }
   TextBuffer text;
-  for (const Value& member : members)
+  for (const Scalar& member : members)
     append_cell_text(text << (&member == members.data() ? "" : ", "), member);
   return intern({.kind = kind, .text = text.view(), .members = members});
 }

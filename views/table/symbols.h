@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "libformat/base/key_map.h"
-#include "views/table/value.h"
+#include "views/table/scalar.h"
 
 namespace jfr {
 
@@ -14,23 +14,23 @@ inline constexpr std::string_view kMissingText = "N/A";
 
 // A value that does not fit in a word. Two symbols are the same when all of this is.
 struct Symbol {
-  ValueKind kind = ValueKind::kText;
+  ScalarKind kind = ScalarKind::kText;
   bool is_nameless = false;  // The text is then kMissingText.
   // Tells apart threads and classes that share a name. For a method it is its class's.
   uint64_t id = 0;
-  std::string_view text;           // For a stack trace, that of its top frame.
-  std::string_view detail;         // Never shown: a method's descriptor, a thread group's parent.
-  std::span<const Value> members;  // Of a stack trace, a list or a set.
+  std::string_view text;            // For a stack trace, that of its top frame.
+  std::string_view detail;          // Never shown: a method's descriptor, a thread group's parent.
+  std::span<const Scalar> members;  // Of a stack trace, a list or a set.
 };
 
 // Owns symbols, one copy of each, so that their addresses can stand for them. Moving it moves no symbol.
 class SymbolTable {
  public:
   // Copies what `symbol` points to, but not the symbols among its members, which must be this table's.
-  Value intern(const Symbol& symbol);
-  Value text(std::string_view text) { return intern({.text = text}); }
+  Scalar intern(const Symbol& symbol);
+  Scalar text(std::string_view text) { return intern({.text = text}); }
   // A stack trace, a list or a set. It is nameless if it is an empty stack trace.
-  Value collection(ValueKind kind, std::span<const Value> members);
+  Scalar collection(ScalarKind kind, std::span<const Scalar> members);
 
  private:
   void* allocate(size_t size);

@@ -1,9 +1,9 @@
 // A typed result, and the ways to write one.
 //
 //   Table table;
-//   table.add_column("Method", ValueKind::kText);
-//   table.add_column("Share", ValueKind::kFloating);
-//   table.add_row({table.symbols.text("a.B.c()"), Value::fraction(0.25)});
+//   table.add_column("Method", ScalarKind::kText);
+//   table.add_column("Share", ScalarKind::kFloating);
+//   table.add_row({table.symbols.text("a.B.c()"), Scalar::fraction(0.25)});
 //   write_table(table, format, out);
 #pragma once
 
@@ -26,7 +26,7 @@ struct Column {
   bool is_key = false;       // It holds what the rows were grouped by.
   CellStyle style;
   size_t hidden_width = 0;  // Of the widest cell in the rows that LIMIT removed, which count for the layout.
-  std::vector<Value> values;
+  std::vector<Scalar> values;
 };
 
 struct Table {
@@ -37,12 +37,12 @@ struct Table {
   SymbolTable symbols;  // Those that the values point to.
 
   // With the layout that is usual for that kind.
-  Column& add_column(std::string heading, ValueKind kind);
+  Column& add_column(std::string heading, ScalarKind kind);
   // One value for each column.
-  void add_row(std::initializer_list<Value> row);
+  void add_row(std::initializer_list<Scalar> row);
 
   size_t row_count() const { return columns.empty() ? 0 : columns.front().values.size(); }
-  Value value(size_t row, size_t column) const { return columns[column].values[row]; }
+  Scalar value(size_t row, size_t column) const { return columns[column].values[row]; }
   std::string text(size_t row, size_t column) const {
     return cell_text(value(row, column), columns[column].style);
   }

@@ -10,7 +10,7 @@ namespace jfr {
 struct Symbol;
 
 // From kText on, a value points to a Symbol.
-enum class ValueKind : uint8_t {
+enum class ScalarKind : uint8_t {
   kNull,
   kBoolean,
   kInteger,
@@ -29,54 +29,54 @@ enum class ValueKind : uint8_t {
 // What an integer or a floating-point number measures.
 enum class Unit : uint8_t { kNone, kBytes, kBits, kByteRate, kBitRate, kHertz, kFraction, kAddress };
 
-constexpr bool is_number(ValueKind kind) {
-  return kind == ValueKind::kInteger || kind == ValueKind::kFloating;
+constexpr bool is_number(ScalarKind kind) {
+  return kind == ScalarKind::kInteger || kind == ScalarKind::kFloating;
 }
-constexpr bool is_quantity(ValueKind kind) { return is_number(kind) || kind == ValueKind::kDuration; }
-constexpr bool is_symbol(ValueKind kind) { return kind >= ValueKind::kText; }
+constexpr bool is_quantity(ScalarKind kind) { return is_number(kind) || kind == ScalarKind::kDuration; }
+constexpr bool is_symbol(ScalarKind kind) { return kind >= ScalarKind::kText; }
 
 // One cell of a table, or one intermediate result of a query. It is two words, and owns nothing.
-class Value {
+class Scalar {
  public:
   // Whole numbers have 96 bits, which hold an unsigned long, and any recorded time in nanoseconds.
   static constexpr WideNanos kGreatest = (WideNanos{1} << 95) - 1;
 
-  Value() = default;
-  static Value boolean(bool value) { return whole(ValueKind::kBoolean, value ? 1 : 0); }
-  static Value integer(WideNanos value, Unit unit = Unit::kNone) {
-    return whole(ValueKind::kInteger, value, unit);
+  Scalar() = default;
+  static Scalar boolean(bool value) { return whole(ScalarKind::kBoolean, value ? 1 : 0); }
+  static Scalar integer(WideNanos value, Unit unit = Unit::kNone) {
+    return whole(ScalarKind::kInteger, value, unit);
   }
-  static Value bytes(WideNanos value) { return integer(value, Unit::kBytes); }
+  static Scalar bytes(WideNanos value) { return integer(value, Unit::kBytes); }
   // NaN gives null.
-  static Value floating(double value, Unit unit = Unit::kNone) {
+  static Scalar floating(double value, Unit unit = Unit::kNone) {
     if (value != value) return {};
-    return {ValueKind::kFloating, unit, 0, std::bit_cast<uint64_t>(value)};
+    return {ScalarKind::kFloating, unit, 0, std::bit_cast<uint64_t>(value)};
   }
   // Shown as a percentage.
-  static Value fraction(double value) { return floating(value, Unit::kFraction); }
-  static Value duration(WideNanos nanos) { return time(ValueKind::kDuration, nanos); }
-  static Value timestamp(WideNanos epoch_nanos) { return time(ValueKind::kTimestamp, epoch_nanos); }
+  static Scalar fraction(double value) { return floating(value, Unit::kFraction); }
+  static Scalar duration(WideNanos nanos) { return time(ScalarKind::kDuration, nanos); }
+  static Scalar timestamp(WideNanos epoch_nanos) { return time(ScalarKind::kTimestamp, epoch_nanos); }
   // Of any kind that whole() reads. A number that does not fit gives null.
-  static Value whole(ValueKind kind, WideNanos value, Unit unit = Unit::kNone) {
+  static Scalar whole(ScalarKind kind, WideNanos value, Unit unit = Unit::kNone) {
     const auto high = static_cast<int64_t>(value >> 64);
     if (high != static_cast<int32_t>(high)) return {};
     return {kind, unit, static_cast<int32_t>(high), static_cast<uint64_t>(value)};
   }
-  static Value symbol(ValueKind kind, const Symbol* symbol) {
+  static Scalar symbol(ScalarKind kind, const Symbol* symbol) {
     return {kind, Unit::kNone, 0, std::bit_cast<uint64_t>(symbol)};
   }
 
-  ValueKind kind() const { return static_cast<ValueKind>(head_ & 0xFF); }
+  ScalarKind kind() const { return static_cast<ScalarKind>(head_ & 0xFF); }
   Unit unit() const { return static_cast<Unit>((head_ >> 8) & 0xFF); }
-  bool is_null() const { return kind() == ValueKind::kNull; }
-  bool is_true() const { return kind() == ValueKind::kBoolean && bits_ != 0; }
-  bool is_forever() const { return kind() == ValueKind::kDuration && whole() == kForever; }
+  bool is_null() const { return kind() == ScalarKind::kNull; }
+  bool is_true() const { return kind() == ScalarKind::kBoolean && bits_ != 0; }
+  bool is_forever() const { return kind() == ScalarKind::kDuration && whole() == kForever; }
 
   // Of a boolean, an integer, a duration or a timestamp.
   WideNanos whole() const { return WideNanos{static_cast<int64_t>(head_) >> 32} << 64 | bits_; }
   // Of any of those, or of a floating-point number. Null gives 0.
   double number() const {
-    if (kind() == ValueKind::kFloating) return std::bit_cast<double>(bits_);
+    if (kind() == ScalarKind::kFloating) return std::bit_cast<double>(bits_);
     const WideNanos value = whole();
     const auto narrow = static_cast<int64_t>(value);
     return narrow == value ? static_cast<double>(narrow) : static_cast<double>(value);
@@ -85,14 +85,14 @@ class Value {
 
   // The bits of the field that held it, if that was an unsigned integer or a float. Otherwise 0.
   int stored_bits() const { return static_cast<int>((head_ & kStoredBits) >> 16); }
-  Value stored_in(int bits) const {
-    Value marked = *this;
+  Scalar stored_in(int bits) const {
+    Scalar marked = *this;
     marked.head_ |= static_cast<uint64_t>(bits) << 16;
     return marked;
   }
 
   // Whether two values form one group. Symbols must come from one SymbolTable.
-  bool is_identical_to(Value other) const {
+  bool is_identical_to(Scalar other) const {
     return bits_ == other.bits_ && ((head_ ^ other.head_) & kIdentity) == 0;
   }
   // Equal for identical values, and not yet mixed.
@@ -102,12 +102,12 @@ class Value {
   static constexpr uint64_t kStoredBits = 0xFF0000;
   static constexpr uint64_t kIdentity = 0xFFFFFFFF000000FF;
 
-  Value(ValueKind kind, Unit unit, int32_t high, uint64_t bits)
+  Scalar(ScalarKind kind, Unit unit, int32_t high, uint64_t bits)
       : head_(static_cast<uint64_t>(kind) | static_cast<uint64_t>(unit) << 8 |
               static_cast<uint64_t>(high) << 32),
         bits_(bits) {}
-  static Value time(ValueKind kind, WideNanos nanos) {
-    return nanos == kUnsetTime ? Value() : whole(kind, nanos);
+  static Scalar time(ScalarKind kind, WideNanos nanos) {
+    return nanos == kUnsetTime ? Scalar() : whole(kind, nanos);
   }
 
   uint64_t head_ = 0;  // From the low end: kind, unit, stored bits, a spare byte, the top of a whole number.
@@ -115,10 +115,10 @@ class Value {
 };
 
 // Whether it shows as N/A: null, or a thread, class or stack trace that has nothing to show.
-bool is_missing(Value value);
+bool is_missing(Scalar value);
 
 // Negative, zero or positive. A total order: null, booleans, numbers, durations, timestamps, then all
 // symbols by their text.
-int compare(Value a, Value b);
+int compare(Scalar a, Scalar b);
 
 }  // namespace jfr

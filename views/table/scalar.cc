@@ -1,4 +1,4 @@
-#include "views/table/value.h"
+#include "views/table/scalar.h"
 
 #include <algorithm>
 
@@ -13,8 +13,8 @@ int three_way(T a, T b) {
   return a < b ? -1 : b < a ? 1 : 0;
 }
 
-ValueKind rank_of(ValueKind kind) {
-  return is_number(kind) ? ValueKind::kInteger : std::min(kind, ValueKind::kText);
+ScalarKind rank_of(ScalarKind kind) {
+  return is_number(kind) ? ScalarKind::kInteger : std::min(kind, ScalarKind::kText);
 }
 
 // Exact, although a double cannot hold every integer.
@@ -25,16 +25,16 @@ int compare_whole_with_floating(WideNanos whole, double floating) {
 
 }  // namespace
 
-bool is_missing(Value value) {
+bool is_missing(Scalar value) {
   return value.is_null() || (is_symbol(value.kind()) && value.symbol().is_nameless);
 }
 
-int compare(Value a, Value b) {
+int compare(Scalar a, Scalar b) {
   if (rank_of(a.kind()) != rank_of(b.kind())) return three_way(rank_of(a.kind()), rank_of(b.kind()));
   if (is_symbol(a.kind()))
     return &a.symbol() == &b.symbol() ? 0 : compare_as_utf16(a.symbol().text, b.symbol().text);
-  const bool a_floats = a.kind() == ValueKind::kFloating;
-  const bool b_floats = b.kind() == ValueKind::kFloating;
+  const bool a_floats = a.kind() == ScalarKind::kFloating;
+  const bool b_floats = b.kind() == ScalarKind::kFloating;
   if (a_floats && b_floats) return three_way(a.number(), b.number());
   if (a_floats) return -compare_whole_with_floating(b.whole(), a.number());
   if (b_floats) return compare_whole_with_floating(a.whole(), b.number());
