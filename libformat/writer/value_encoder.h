@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "jfr/writer.h"
+#include "libformat/writer/constant_table.h"
+#include "libformat/writer/schema.h"
+
+namespace jfr {
+
+// Checks a writer's values against their types and encodes them. A value that does not fit throws Error.
+class ValueEncoder {
+ public:
+  // The views last until the next call.
+  struct EncodedEvent {
+    std::string_view payload;
+    std::span<const uint64_t> constants;
+    Writer::Time end;
+  };
+
+  // A tick is a nanosecond, counted from `origin` or else from the first time that is encoded.
+  ValueEncoder(ConstantTable& constants, std::optional<Writer::Time> origin);
+
+  EncodedEvent encode_event(const DeclaredType& type, Writer::Time start, const Writer::Fields& fields);
+  Writer::Constant encode_constant(const DeclaredType& type, const Writer::Value& value);
+
+  int64_t ticks_at(Writer::Time time);
+
+ private:
+  using Value = Writer::Value;
+
+  template <class Encode>
+  void begin(const DeclaredType& type, Encode&& encode);
+  void put_fields(const DeclaredType& type, const Writer::Fields& values, size_t first_field);
+  void put_field(const DeclaredField& field, const Value& value);
+  void put_element(const DeclaredType& type, const Content& content, const Value& value);
+  void put_inline(const DeclaredType& type, const Content& content, const Value& value);
+  void put_text(const DeclaredType& type, const Value& value);
+  void put_integer(const DeclaredType& type, const Content& content, const Value& value);
+  void put_floating(const DeclaredType& type, const Value& value);
+  // The key of a constant or of a plain value, or 0 for null.
+  uint64_t key_of(const DeclaredType& type, const Value& value);
+  [[noreturn]] static void refuse(std::string_view expected, const Value& value);
+
+  ConstantTable& constants_;
+  uint64_t owner_;  // Tells this writer's constants from those of others.
+  std::optional<Writer::Time> origin_;
+  // A constant is encoded at the end of these, then cut off.
+  std::string bytes_;
+  std::vector<uint64_t> references_;
+  std::vector<const DeclaredField*> path_;  // To the value in hand, for messages.
+};
+
+}  // namespace jfr
