@@ -1,0 +1,144 @@
+#include "jfr/recording.h"
+
+#include <algorithm>
+
+#include "libformat/api/event_access.h"
+#include "libformat/input/input.h"
+#include "libformat/select/type_filter.h"
+
+namespace jfr {
+namespace {
+
+// A chunk's wanted events, checked and in order. Visitors run later, outside the reader's handling of
+// damage, which must not swallow what they throw.
+struct PreparedChunk {
+  struct Place {
+    int64_t end_ticks;
+    const uint8_t* begin;
+  };
+
+  ChunkPtr chunk;
+  std::vector<Place> events;
+};
+
+PreparedChunk prepare_chunk(const ChunkPtr& chunk, const TypeFilter& filter) {
+  PreparedChunk prepared{chunk};
+  const auto wanted =
+      TypeSet::events(chunk->metadata(), [&](const Type& type) { return filter.matches(type); });
+  chunk->for_each_event(wanted, [&](const EventRecord& event) {
+    check_event(event);
+    prepared.events.push_back({event.ticks().end(), event.begin});
+  });
+  std::stable_sort(prepared.events.begin(), prepared.events.end(),
+                   [](const auto& a, const auto& b) { return a.end_ticks < b.end_ticks; });
+  // Now, so that it happens in parallel and its damage is known whatever the visitor looks at.
+  if (!prepared.events.empty()) chunk->pools();
+  return prepared;
+}
+
+}  // namespace
+
+class Recording::Impl : public Diagnostics {
+ public:
+  Impl(std::unique_ptr<ChunkSource> source, Options options)
+      : options_(std::move(options)),
+        input_(std::move(source), options_.jobs == 0 ? available_cpus() : options_.jobs, *this) {}
+
+  void for_each_event(std::string_view types, const Visitor& visit) {
+    if (state_ != State::kIdle) throw Error("a recording cannot be read from within its own visitor");
+    TypeFilter filter(TypeFilter::Subject::kName, types);
+    state_ = State::kReading;
+    try {
+      visit_chunks(filter, visit);
+      for (const std::string& item : filter.unmatched_items()) warning(filter.describe_unmatched(item));
+    } catch (const Stop&) {
+      // The damage met so far is still reported.
+    } catch (...) {
+      state_ = State::kIdle;
+      throw;
+    }
+    state_ = State::kIdle;
+    report_damage();
+  }
+
+  void stop() {
+    if (state_ == State::kReading) state_ = State::kStopping;
+  }
+
+  void note(std::string_view message) override { warning(message); }
+  void warning(std::string_view message) override {
+    if (options_.on_warning) options_.on_warning(std::string(message));
+  }
+
+ private:
+  enum class State { kIdle, kReading, kStopping };
+  struct Stop {};
+
+  void visit_chunks(TypeFilter& filter, const Visitor& visit) {
+    input_.for_each_chunk([&](const ChunkPtr& chunk) { return prepare_chunk(chunk, filter); },
+                          [&](const PreparedChunk& prepared) {
+                            filter.observe(prepared.chunk->metadata());
+                            for (const PreparedChunk::Place& place : prepared.events) {
+                              visit(make_event(prepared.chunk->event_at(place.begin)));
+                              if (state_ == State::kStopping) throw Stop();
+                            }
+                          });
+  }
+
+  void report_damage() const {
+    std::string unheard;
+    for (const std::string& message : input_.damage().messages()) {
+      if (options_.on_damage) {
+        options_.on_damage(message);
+      } else {
+        unheard += (unheard.empty() ? "" : "\n") + message;
+      }
+    }
+    if (!unheard.empty()) throw DamagedRecording(unheard);
+  }
+
+  Options options_;
+  Input input_;
+  State state_ = State::kIdle;
+};
+
+Recording Recording::open(const std::string& path) { return open(path, Options()); }
+
+Recording Recording::open(const std::string& path, Options options) {
+  return open_all({path}, std::move(options));
+}
+
+Recording Recording::open_all(std::vector<std::string> paths) {
+  return open_all(std::move(paths), Options());
+}
+
+Recording Recording::open_all(std::vector<std::string> paths, Options options) {
+  if (paths.empty()) throw Error("no recording was named");
+  return Recording(std::make_unique<Impl>(open_paths(std::move(paths)), std::move(options)));
+}
+
+Recording Recording::from_bytes(std::string bytes) { return from_bytes(std::move(bytes), Options()); }
+
+Recording Recording::from_bytes(std::string bytes, Options options) {
+  return Recording(std::make_unique<Impl>(open_bytes(std::move(bytes), "(memory)"), std::move(options)));
+}
+
+Recording::Recording(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+Recording::Recording(Recording&&) noexcept = default;
+Recording& Recording::operator=(Recording&&) noexcept = default;
+Recording::~Recording() = default;
+
+Recording::Impl& Recording::usable() const {
+  if (impl_ == nullptr) throw Error("the recording was moved from");
+  return *impl_;
+}
+
+void Recording::for_each_event(const Visitor& visit) { for_each_event("*", visit); }
+
+void Recording::for_each_event(std::string_view types, const Visitor& visit) {
+  usable().for_each_event(types, visit);
+}
+
+void Recording::stop() { usable().stop(); }
+
+}  // namespace jfr

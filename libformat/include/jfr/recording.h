@@ -1,0 +1,72 @@
+// Reads recordings. See docs/library.md for a whole program.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "jfr/error.h"
+#include "jfr/event.h"
+
+namespace jfr {
+
+// Part of a recording could not be read. The message has a line for each place.
+class DamagedRecording : public Error {
+ public:
+  using Error::Error;
+};
+
+// One or more recordings, read as one. Memory follows the size of a chunk, not that of the files.
+// It belongs to one thread at a time, and calls back on that thread only.
+class Recording {
+ public:
+  using Visitor = std::function<void(const Event&)>;
+  using MessageHandler = std::function<void(const std::string& message)>;
+
+  struct Options {
+    // The threads that prepare chunks, the caller's included. 0 gives one for each CPU.
+    size_t jobs = 0;
+    // Told at the end of a pass what could not be read, and where. Without it, the pass throws
+    // DamagedRecording. Either way, every event that can be read is visited first.
+    MessageHandler on_damage = {};
+    // Told what is not damage but may explain a result, such as a chunk that its JVM never finished or a
+    // type that the recording lacks.
+    MessageHandler on_warning = {};
+  };
+
+  // A path is a file, compressed or not, a folder of recordings or chunks, or "-" for standard input.
+  // An input that is missing or is not a recording throws Error, here or when the reading gets to it.
+  static Recording open(const std::string& path);
+  static Recording open(const std::string& path, Options options);
+  static Recording open_all(std::vector<std::string> paths);
+  static Recording open_all(std::vector<std::string> paths, Options options);
+  static Recording from_bytes(std::string bytes);
+  static Recording from_bytes(std::string bytes, Options options);
+
+  Recording(Recording&&) noexcept;
+  Recording& operator=(Recording&&) noexcept;
+  ~Recording();
+
+  // Visits events in the order of `jfr print`: chunk by chunk, and within a chunk by their end times.
+  // Each call is a pass from the beginning; a pipe allows only one. An exception from `visit` ends the pass
+  // and comes through.
+  void for_each_event(const Visitor& visit);
+  // Only the types that match a list of globs, as in `jfr print --events "CPULoad,jdk.GC*"`. Other events
+  // cost next to nothing.
+  void for_each_event(std::string_view types, const Visitor& visit);
+
+  // From within a visitor: makes its event the last of this pass.
+  void stop();
+
+ private:
+  class Impl;
+  explicit Recording(std::unique_ptr<Impl> impl);
+  Impl& usable() const;
+
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace jfr
