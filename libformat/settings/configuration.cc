@@ -102,6 +102,7 @@ void Configuration::load(const std::string& input) {
   if (input == "none") return;
   if (!Presets::is_preset(input)) return load(read_jfc(input));
   if (!std::exchange(uses_presets_, true)) diagnostics_.note("using " + presets_.description());
+  Presets::warn_if_it_hides_a_file(input, diagnostics_);
   load(presets_.load(input));
 }
 
@@ -174,9 +175,12 @@ void Configuration::follow_option(Input& input, const std::string& option) {
   const std::map<std::string, std::string> values = input.controls.values_following(option);
   std::vector<Finding> warnings;
   std::map<std::string, const XmlNode*> followers;
+  size_t copied = 0;
   for_each_jfc_setting(input.file.root, [&](const SettingName& name, XmlNode& setting) {
     const auto value = values.find(setting.attribute("control"));
     if (value == values.end()) return;
+    copied += value->second.size();
+    if (copied > kLargestJfcFile) throw Error(input.file.name + ": its controls expand to more than 16 MB");
     written_[name.key()] = setting.text = value->second;
     followers[name.key()] = &setting;
     if (auto fault = find_value_fault(name, trim(setting.text)))

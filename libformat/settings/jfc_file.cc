@@ -12,14 +12,18 @@
 namespace jfr {
 namespace {
 
-constexpr size_t kLargestJfcFile = size_t{16} << 20;
+// An event's name is repeated in the key of each of its settings.
+constexpr size_t kLongestJfcName = 1024;
 
-void lower_known_jfc_names(XmlNode& node) {
+void normalise_jfc_names(XmlNode& node, const XmlDocument& file) {
+  if (node.attribute("name").size() > kLongestJfcName) {
+    throw Error(file.located({node.line, fmt::format("a name is longer than {} bytes", kLongestJfcName)}));
+  }
   for (const std::string_view known : {"setting", "event", "configuration", "control", "flag", "text",
                                        "selection", "option", "condition", "test", "and", "or", "not"}) {
     if (equals_ignoring_case(node.name, known)) node.name = known;
   }
-  for (XmlNode& child : node.children) lower_known_jfc_names(child);
+  for (XmlNode& child : node.children) normalise_jfc_names(child, file);
 }
 
 }  // namespace
@@ -42,7 +46,7 @@ XmlDocument parse_jfc(std::string_view bytes, std::string name) {
                     name));
   }
   XmlDocument file = parse_xml(bytes, std::move(name));
-  lower_known_jfc_names(file.root);
+  normalise_jfc_names(file.root, file);
   if (file.root.name != "configuration") {
     throw Error(file.located(
         {file.root.line, fmt::format("not a settings file: the root element is {}, not 'configuration'",

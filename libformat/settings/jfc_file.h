@@ -1,6 +1,7 @@
 // A .jfc file: <event> elements that hold <setting> elements, and <control> elements that hold options.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,8 @@
 #include "libformat/settings/xml/xml_tree.h"
 
 namespace jfr {
+
+inline constexpr size_t kLargestJfcFile = size_t{16} << 20;
 
 // Throws unless it is XML of at most 16 MB with the root <configuration>. Names of known elements come back
 // in lower case.

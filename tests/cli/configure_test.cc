@@ -175,6 +175,7 @@ TEST_F(ConfigureCommand, CheckGoesThroughEveryFile) {
             "long.jfc:1: the JVM refuses this file: it has more than 1048576 characters\n"
             "small.jfc: no problems\n");
   EXPECT_EQ(configure("--check default.jfc").status, 1);
+  EXPECT_THAT(configure("--input default.jfc gc=off").err, testing::HasSubstr("write ./default.jfc"));
   EXPECT_EQ(configure("--check default profile small.jfc").status, 0);
 }
 

@@ -22,6 +22,7 @@ bool holds_settings_text(const std::string& path) {
   if (std::filesystem::is_directory(path, missing)) return false;
   std::string head(kSniffedBytes, '\0');
   head.resize(read_fully(open_for_reading(path).get(), head.data(), head.size(), path));
+  if (head.empty()) return true;
   const size_t first = head.find_first_not_of(kBeforeMarkup);
   return (first != std::string::npos && head[first] == '<') || (path.ends_with(".jfc") && is_xml_text(head));
 }
@@ -52,7 +53,10 @@ SettingsDiffSide read_seekable_diff_side(const std::string& path, const std::str
 
 SettingsDiffSide read_settings_diff_side(const std::string& name, const Presets& presets, Console& console) {
   if (name == "none") return {};
-  if (Presets::is_preset(name)) return {.values = settings_as_the_jvm_reads(presets.load(name), console)};
+  if (Presets::is_preset(name)) {
+    Presets::warn_if_it_hides_a_file(name, console);
+    return {.values = settings_as_the_jvm_reads(presets.load(name), console)};
+  }
   std::error_code missing;
   if (name != "-" && !std::filesystem::is_fifo(name, missing))
     return read_seekable_diff_side(name, name, console);

@@ -137,6 +137,11 @@ bool Presets::is_preset(std::string_view name) {
   return without_jfc_suffix(name) == "default" || without_jfc_suffix(name) == "profile";
 }
 
+void Presets::warn_if_it_hides_a_file(const std::string& name, Diagnostics& diagnostics) {
+  if (!name.ends_with(".jfc") || !is_readable_path(name)) return;
+  diagnostics.warning(fmt::format("'{0}' means the preset; write ./{0} for the file in this folder", name));
+}
+
 XmlDocument Presets::load(std::string_view name) const {
   name = without_jfc_suffix(name);
   if (!is_built_in()) return read_jfc(fmt::format("{}/{}.jfc", folder_, name));

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "libformat/base/diagnostics.h"
 #include "libformat/settings/xml/xml_tree.h"
 
 namespace jfr {
@@ -19,6 +20,7 @@ class Presets {
 
   // `default` or `profile`, with or without `.jfc`.
   static bool is_preset(std::string_view name);
+  static void warn_if_it_hides_a_file(const std::string& name, Diagnostics& diagnostics);
   XmlDocument load(std::string_view name) const;
 
   bool is_built_in() const { return folder_.empty(); }

@@ -54,6 +54,7 @@ class XmlReader {
   }
 
   XmlDocument read() && {
+    if (trim(text_).empty()) throw Error(document_.name + " is empty");
     if (const size_t offset = find_non_xml_character(text_); offset != std::string::npos) {
       fail(offset, "not a character of XML text; is this a settings file?");
     }

@@ -123,6 +123,7 @@ TEST_F(ConfigurationTest, ARefusedAssignmentChangesNothing) {
       {{"jdk.CPULoad#enabled", "true "}, "remove the white space"},
       {{"gc", "hihg"},
        "takes 'off', 'normal', 'detailed', 'high' or 'all', not 'hihg'; did you mean 'high'?"},
+      {{"jdk.CPULoad#period", "1\u00A0s"}, "ignore '1\\u00a0s'"},
       {{"class-loading", "TRUE"}, "takes 'true' or 'false'"},
       {{"locking-threshold", "5"}, "takes a whole number with a unit"},
       {{"method-trace", "a.*"}, "takes a method filter"},
@@ -179,6 +180,20 @@ TEST_F(ConfigurationTest, RefusesMalformedControls) {
   configuration.load("default");
   EXPECT_THAT([&] { configuration.load("profile.jfc"); },
               ThrowsMessage<Error>(HasSubstr("both declare the control")));
+}
+
+TEST_F(ConfigurationTest, RefusesFilesThatMultiply) {
+  EXPECT_THAT([] { jfc_holding("<event name='" + std::string(2000, 'e') + "'/>"); },
+              ThrowsMessage<Error>(HasSubstr("name is longer")));
+  std::string followers;
+  for (int i = 0; i < 200; ++i) followers += "<setting name='s' control='t'/>";
+  configuration.load(
+      jfc_holding("<event name='e'>" + followers + "</event><control><text name='t' label='T'/></control>"));
+  EXPECT_THAT(
+      [&] {
+        configuration.assign({"t", std::string(100'000, 'x')});
+      },
+      ThrowsMessage<Error>(HasSubstr("expand to more than 16 MB")));
 }
 
 TEST_F(ConfigurationTest, CheckFindsWhatTheJvmIgnores) {

@@ -65,7 +65,8 @@ TEST(SettingsXml, RefusesWithLineAndColumn) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"<a>\n  <é></b>\n</a>", "line 2, column 8: malformed XML: start-end tags mismatch"},
       {"<a>\r\n<b>", "line 2, column 4: malformed XML: the file ends"},
-      {"", "line 1, column 1: malformed XML: there is no root"},
+      {"\n", "f is empty"},
+      {"<!---->", "line 1, column 8: malformed XML: there is no root"},
       {"<a x='R & D'/>", "line 1, column 9: malformed XML: a bare '&'"},
       {"<a x='1 < 2'/>", "line 1, column 9: malformed XML: '<' in an attribute"},
       {"<a>&#55357;</a>", "line 1, column 4: malformed XML: not a valid character"},
