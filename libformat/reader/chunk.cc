@@ -111,6 +111,12 @@ std::vector<Bytes> Chunk::split_body(size_t least_size) const {
   return parts;
 }
 
+Period Chunk::selected_period() const {
+  const Period selected = selector_ != nullptr ? selector_->period() : Period();
+  const int64_t start = std::max(header().start_nanos, selected.start);
+  return {start, std::max(start, std::min(header().end_nanos(), selected.end))};
+}
+
 EventRecord Chunk::event_at(const uint8_t* begin) const {
   const Record record = record_at(begin, bytes().data() + bytes().size());
   const Type* type = metadata_->find(record.type_id);

@@ -90,6 +90,8 @@ class Chunk {
   EventRecord event_at(const uint8_t* begin) const;
   bool selects(const EventRecord& event) const { return selector_ == nullptr || selector_->accepts(event); }
   bool has_selector() const { return selector_ != nullptr; }
+  // The part of the header's time that the selection covers. It may be empty, but is never reversed.
+  Period selected_period() const;
 
   // For a selection, before the chunk is shared.
   void set_selector(std::unique_ptr<const EventSelector> selector) { selector_ = std::move(selector); }

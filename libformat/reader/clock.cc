@@ -12,8 +12,11 @@ bool RunTracker::continues_run(const ChunkHeader& header) const {
 }
 
 const Run& RunTracker::place(const ChunkHeader& header, int32_t zone_seconds) {
-  if (!started_ || !continues_run(header))
-    run_ = {started_ ? run_.index + 1 : 0, Clock(header), zone_seconds};
+  if (!started_) {
+    run_ = {0, Clock(header), zone_seconds, header.start_nanos};
+  } else if (!continues_run(header)) {
+    run_ = {run_.index + 1, Clock(header), zone_seconds, run_.input_start_nanos};
+  }
   started_ = true;
   previous_ = header;
   return run_;

@@ -71,12 +71,19 @@ class Clock {
   double ticks_per_nano_ = 1;
 };
 
+// Nanoseconds since 1970, from `start` up to but not including `end`.
+struct Period {
+  int64_t start = INT64_MIN;
+  int64_t end = INT64_MAX;
+};
+
 // Consecutive chunks of one JVM. They share the clock and zone of the first, and only within a run does a
 // thread's or a class's key mean the same from chunk to chunk.
 struct Run {
   size_t index = 0;
   Clock clock;
   int32_t zone_seconds = 0;
+  int64_t input_start_nanos = 0;  // Of the first chunk of the first run.
 };
 
 // Decides from headers alone where runs begin.

@@ -66,9 +66,9 @@ KeyMap ConstantPools::map_keys(const Pool& pool) const {
   return keys;
 }
 
-void ConstantPools::replace(Slot slot, std::vector<uint8_t> value) {
-  const std::vector<uint8_t>& kept = replacements_.emplace_back(std::move(value));
-  constants_[slot].data = kept.data();
+void ConstantPools::replace(Slot slot, std::string value) {
+  const std::string& kept = replacements_.emplace_back(std::move(value));
+  constants_[slot].data = reinterpret_cast<const uint8_t*>(kept.data());
   constants_[slot].size = static_cast<uint32_t>(kept.size());
 }
 

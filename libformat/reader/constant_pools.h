@@ -3,6 +3,7 @@
 #include <deque>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "libformat/base/cursor.h"
@@ -54,7 +55,7 @@ class ConstantPools {
   }
 
   // Gives a constant another encoded value, for every reader of the chunk.
-  void replace(Slot slot, std::vector<uint8_t> value);
+  void replace(Slot slot, std::string value);
 
  private:
   struct Stretch {
@@ -71,7 +72,7 @@ class ConstantPools {
 
   std::vector<Constant> constants_;           // In the order of the chain.
   std::vector<std::unique_ptr<Pool>> pools_;  // By type index.
-  std::deque<std::vector<uint8_t>> replacements_;
+  std::deque<std::string> replacements_;
 };
 
 }  // namespace jfr

@@ -59,6 +59,8 @@ class EventSelector {
  public:
   virtual ~EventSelector() = default;
   virtual bool accepts(const EventRecord& event) const = 0;
+  // The time in which the accepted events begin.
+  virtual Period period() const { return {}; }
 };
 
 }  // namespace jfr

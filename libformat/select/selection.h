@@ -5,17 +5,37 @@
 #include <vector>
 
 #include "libformat/input/input.h"
+#include "libformat/select/time_bound.h"
 
 namespace jfr {
 
-// The part of a recording that the user asked for, in the words of the command line.
+// The part of a recording that the user asked for.
 struct Selection {
-  std::optional<std::string> from;
-  std::optional<std::string> to;
-  std::vector<std::string> threads;       // Globs.
-  std::vector<std::string> contexts;      // FIELD=VALUE, all of which must hold.
-  std::vector<std::string> stack_filter;  // pkg.Class or pkg.Class::method, with globs.
+  struct Context {
+    std::string field;
+    std::string value;
+  };
+
+  // Events that began at `from` or later, and before `to`.
+  std::optional<TimeBound> from;
+  std::optional<TimeBound> to;
+  bool prefers_recording_zone = false;    // See TimeBound::resolve().
+  std::vector<std::string> threads;       // Globs, any of which may match.
+  std::vector<Context> contexts;          // All must hold.
+  std::vector<std::string> stack_filter;  // See StackFilter.
   bool app = false;                       // Adds the JDK's own classes to the stack filter.
+
+  bool empty() const {
+    return !from && !to && threads.empty() && contexts.empty() && stack_filter.empty() && !app;
+  }
+  // For contexts, and for times that depend on where the recording ends.
+  bool needs_first_pass() const;
 };
+
+// For a selection that does not need a first pass, and chunks that come from no Input.
+std::unique_ptr<const ChunkSelector> make_selector(const Selection& selection);
+
+// Makes the first pass if one is needed. Nothing may have been read from `input` yet.
+void apply_selection(const Selection& selection, Input& input);
 
 }  // namespace jfr

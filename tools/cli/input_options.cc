@@ -1,9 +1,62 @@
 #include "tools/cli/input_options.h"
 
-namespace jfr {
+#include <fmt/core.h>
 
-InputOptions::InputOptions(CommandLine& line, unsigned /*features*/) {
+#include <algorithm>
+
+#include "libformat/base/strings.h"
+
+namespace jfr {
+namespace {
+
+CommandLine::Handler time_bound_handler(std::string_view option, std::optional<TimeBound>& target) {
+  return [option, &target](const std::string& value) {
+    target = TimeBound::parse(value);
+    if (!target) throw UsageError(fmt::format("{} takes {}, not '{}'", option, TimeBound::kForms, value));
+  };
+}
+
+// Semicolons separate too where the JVM's own option has them.
+CommandLine::Handler list_handler(std::string_view option, std::vector<std::string>& target,
+                                  bool takes_semicolons) {
+  return [option, &target, takes_semicolons](std::string value) {
+    if (takes_semicolons) std::replace(value.begin(), value.end(), ';', ',');
+    const std::vector<std::string> items = split_list(value);
+    if (items.empty()) throw UsageError(fmt::format("{} takes one or more names or globs", option));
+    target.insert(target.end(), items.begin(), items.end());
+  };
+}
+
+void declare_selection(CommandLine& line, Selection& selection) {
+  line.option("--from", "TIME", time_bound_handler("--from", selection.from),
+              "Only events that began at this time or later: an ISO time, a clock time such as 14:30:05, "
+              "+30s after the start or -5m before the end.");
+  line.option("--to", "TIME", time_bound_handler("--to", selection.to),
+              "Only events that began before this time.");
+  line.option("--threads", "GLOBS", list_handler("--threads", selection.threads, false),
+              "Only events and samples of threads with these names.");
+  const CommandLine::Handler add_context = [&selection](const std::string& value) {
+    const size_t equals = value.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      throw UsageError(fmt::format("--context takes FIELD=VALUE, not '{}'", value));
+    }
+    selection.contexts.push_back({value.substr(0, equals), value.substr(equals + 1)});
+  };
+  line.option("--context", "FIELD=VALUE", add_context,
+              "Only events inside an event whose @Contextual field has this value.");
+  line.option(
+      "--stack-filter", "LIST", list_handler("--stack-filter", selection.stack_filter, true),
+      "Drop these frames from the top of each stack: pkg.Class or pkg.Class::method, with wildcards.");
+  line.flag("--app", selection.app,
+            "Drop the JDK's frames from the top of each stack, to name your own code.");
+}
+
+}  // namespace
+
+InputOptions::InputOptions(CommandLine& line, unsigned features) {
   constexpr int64_t kMostJobs = 1024;
+  if ((features & kSelection) != 0) declare_selection(line, selection_);
+  selection_.prefers_recording_zone = (features & kShowsRecordingZone) != 0;
   line.integer("--jobs", jobs_, 1, kMostJobs,
                "Threads to use. The default is the CPUs this process may use.");
 }
@@ -15,6 +68,7 @@ std::unique_ptr<Input> InputOptions::open(const std::vector<std::string>& paths,
   if (paths.empty()) throw UsageError("missing file");
   auto input = std::make_unique<Input>(open_paths(paths), jobs(), console);
   if (passes > 1) input->expect_second_pass();
+  apply_selection(selection_, *input);
   return input;
 }
 

@@ -56,7 +56,9 @@ class TypeWriter {
       (out_ << "// id: ").append_signed(static_cast<int64_t>(type.id));
       out_ << '\n';
     }
-    if (simple_name(type.name) != type.name) out_ << "@Name(\"" << type.name << "\")\n";
+    if (simple_name(type.name) != type.name && type.annotation("jdk.jfr.Name") == nullptr) {
+      out_ << "@Name(\"" << type.name << "\")\n";
+    }
     write_annotations(type, "");
     out_ << "class " << simple_name(type.name);
     if (!type.super_type.empty()) out_ << " extends " << type.super_type;
@@ -65,9 +67,9 @@ class TypeWriter {
       if (&field != type.fields.data()) out_ << '\n';
       write_annotations(field, "  ");
       const size_t line_start = out_.size();
-      const Type& shown = field.type->unwrapped();
-      out_ << "  " << simple_name(shown.name) << (field.is_array ? "[] " : " ") << field.name << ';';
-      end_line(line_start, shown);
+      out_ << "  " << simple_name(field.type->unwrapped().name) << (field.is_array ? "[] " : " ")
+           << field.name << ';';
+      end_line(line_start, *field.type);
     }
     out_ << "}\n\n";
   }

@@ -1,0 +1,166 @@
+#include "libformat/select/context_index.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "libformat/base/strings.h"
+#include "libformat/reader/names.h"
+
+namespace jfr {
+namespace {
+
+int find_contextual_field(const Type& type, std::string_view name) {
+  const std::string_view owner = name.substr(0, name.size() - simple_name(name).size());
+  if (!type.has_context ||
+      !('.' + std::string(type.name) + '.').ends_with(owner.empty() ? "" : '.' + std::string(owner))) {
+    return kNoField;
+  }
+  const int index = type.find_field(simple_name(name));
+  return index != kNoField && type.field(index).content.is_contextual ? index : kNoField;
+}
+
+ContextValue empty_value_of(const Field& field) {
+  const Kind kind = field.type->unwrapped().kind;
+  ContextValue value{.kind = kind == Kind::kStruct ? Kind::kString : kind, .content = field.content};
+  for (TimeUnit* unit : {&value.content.timespan, &value.content.timestamp}) {
+    if (*unit == TimeUnit::kTicks) *unit = TimeUnit::kNanos;
+  }
+  return value;
+}
+
+std::optional<ContextValue> read_context_value(const Field& field, const Datum& datum) {
+  if (!datum || datum.is_array()) return std::nullopt;
+  ContextValue value = empty_value_of(field);
+  value.integer = datum.integer();
+  value.floating = datum.floating();
+  if (field.content.timespan == TimeUnit::kTicks) value.integer = datum.chunk().clock().span(value.integer);
+  if (field.content.timestamp == TimeUnit::kTicks)
+    value.integer = datum.chunk().clock().instant(value.integer);
+  if (value.kind == Kind::kString) {
+    std::optional<std::string> text = datum.is(Role::kThread)  ? thread_name(datum)
+                                      : datum.is(Role::kClass) ? binary_class_name(datum)
+                                                               : datum.string();
+    if (!text) return std::nullopt;
+    value.text = std::move(*text);
+  } else if (value.kind == Kind::kChar) {
+    append_lone_unit(value.text, static_cast<char16_t>(value.integer), LoneSurrogates::kQuestionMark);
+  } else if (value.kind == Kind::kBoolean) {
+    value.text = value.integer != 0 ? "true" : "false";
+  } else if (is_floating(value.kind)) {
+    value.text = value.kind == Kind::kFloat ? fmt::format("{}", static_cast<float>(value.floating))
+                                            : fmt::format("{}", value.floating);
+  } else {
+    value.text = field.content.is_unsigned ? std::to_string(static_cast<uint64_t>(value.integer))
+                                           : std::to_string(value.integer);
+  }
+  return value;
+}
+
+// A sample is about the thread that was sampled, whichever thread wrote it.
+std::optional<uint64_t> subject_thread_key(const EventRecord& event) {
+  const Type& type = *event.type;
+  const int index = type.sampled_thread_field != kNoField ? type.sampled_thread_field : type.thread_field;
+  if (index == kNoField || !type.field(index).is_pooled) return std::nullopt;
+  return event.varint(index);
+}
+
+}  // namespace
+
+struct ContextIndex::ChunkContexts {
+  struct Found {
+    Thread thread;
+    EventTicks ticks;
+    ContextValue value;
+  };
+  std::shared_ptr<const Metadata> metadata;
+  std::vector<Found> found;
+};
+
+ContextIndex::ChunkContexts ContextIndex::read_contexts(const Chunk& chunk, std::string_view field,
+                                                        const std::optional<std::string>& only_text) {
+  ChunkContexts contexts{chunk.shared_metadata(), {}};
+  std::vector<int> indexes;
+  for (const Type& type : chunk.metadata().types()) indexes.push_back(find_contextual_field(type, field));
+  const TypeSet wanted =
+      TypeSet::events(chunk.metadata(), [&](const Type& type) { return indexes[type.index] != kNoField; });
+  chunk.for_each_event_ignoring_selection(wanted, chunk.body(), [&](const EventRecord& event) {
+    const int index = indexes[event.type->index];
+    const std::optional<uint64_t> thread = subject_thread_key(event);
+    std::optional<ContextValue> value = read_context_value(event.type->field(index), event.fields()[index]);
+    if (!thread || !value || (only_text && value->text != *only_text)) return;
+    contexts.found.push_back({{chunk.run().index, *thread}, event.ticks(), std::move(*value)});
+  });
+  return contexts;
+}
+
+ContextIndex::ContextIndex(Input& input, std::string_view field,
+                           const std::optional<std::string>& only_text) {
+  bool is_declared = false;
+  std::set<std::string> declared_names;
+  const auto note_declarations = [&](const Type& type) {
+    if (const int index = find_contextual_field(type, field);
+        index != kNoField && !std::exchange(is_declared, true)) {
+      prototype_ = empty_value_of(type.field(index));
+    }
+    for (const Field& candidate : type.fields) {
+      if (candidate.content.is_contextual) declared_names.emplace(candidate.name);
+    }
+  };
+  input.for_each_chunk([&](const ChunkPtr& chunk) { return read_contexts(*chunk, field, only_text); },
+                       [&](ChunkContexts contexts) {
+                         for (const Type& type : contexts.metadata->types()) note_declarations(type);
+                         for (ChunkContexts::Found& found : contexts.found) {
+                           const ContextValue& value = values_.emplace_back(std::move(found.value));
+                           spans_[found.thread].push_back({found.ticks.start, found.ticks.end(), &value});
+                         }
+                       });
+  if (!is_declared) {
+    const std::vector<std::string> names(declared_names.begin(), declared_names.end());
+    std::string advice = did_you_mean(field, names);
+    if (names.empty()) advice = "; this recording has none (@Contextual came with JDK 25)";
+    for (size_t i = 0; i < names.size() && !advice.ends_with('?'); ++i)
+      advice += (i == 0 ? "; there are: " : ", ") + names[i];
+    throw Error(fmt::format("no event has a @Contextual field named '{}'{}", field, advice));
+  }
+  for (auto& [thread, spans] : spans_) spans = flatten(std::move(spans));
+}
+
+// Where spans overlap, the one that began last wins.
+std::vector<ContextIndex::Span> ContextIndex::flatten(std::vector<Span> nested) {
+  std::stable_sort(nested.begin(), nested.end(), [](const Span& a, const Span& b) {
+    return a.start_ticks != b.start_ticks ? a.start_ticks < b.start_ticks : a.end_ticks > b.end_ticks;
+  });
+  std::vector<Span> flat;
+  std::vector<Span> open;
+  WideNanos covered_to = INT64_MIN;  // Exclusive, and so perhaps one more than a long holds.
+  const auto cover_until = [&](WideNanos limit) {
+    while (!open.empty() && covered_to < limit) {
+      const WideNanos end = std::min(WideNanos{open.back().end_ticks} + 1, limit);
+      if (end > covered_to)
+        flat.push_back({static_cast<int64_t>(covered_to), static_cast<int64_t>(end - 1), open.back().value});
+      covered_to = std::max(covered_to, end);
+      if (open.back().end_ticks < covered_to) open.pop_back();
+    }
+    covered_to = limit;
+  };
+  for (const Span& span : nested) {
+    cover_until(span.start_ticks);
+    open.push_back(span);
+  }
+  cover_until(WideNanos{INT64_MAX} + 1);
+  return flat;
+}
+
+const ContextValue* ContextIndex::find(const EventRecord& event) const {
+  const std::optional<uint64_t> key = subject_thread_key(event);
+  const auto thread = key ? spans_.find({event.chunk->run().index, *key}) : spans_.end();
+  if (thread == spans_.end()) return nullptr;
+  const int64_t end = event.ticks().end();
+  const auto span = std::partition_point(thread->second.begin(), thread->second.end(),
+                                         [end](const Span& candidate) { return candidate.end_ticks < end; });
+  return span != thread->second.end() && span->start_ticks <= end ? span->value : nullptr;
+}
+
+}  // namespace jfr

@@ -1,0 +1,171 @@
+#include "libformat/select/selection.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "libformat/base/strings.h"
+#include "libformat/reader/names.h"
+#include "libformat/select/context_index.h"
+#include "libformat/select/stack_filter.h"
+
+namespace jfr {
+namespace {
+
+class SelectedEvents : public EventSelector {
+ public:
+  // `threads` says by slot which threads are selected. Nothing means all.
+  SelectedEvents(std::optional<Period> period, std::optional<std::vector<bool>> threads,
+                 const std::deque<ContextIndex>& contexts)
+      : period_(period), threads_(std::move(threads)), contexts_(contexts) {}
+
+  bool accepts(const EventRecord& event) const override {
+    if (period_) {
+      const int64_t start = event.chunk->clock().instant(event.ticks().start);
+      if (start < period_->start || start >= period_->end) return false;
+    }
+    if (threads_ && !is_selected_thread(event, event.type->thread_field) &&
+        !is_selected_thread(event, event.type->sampled_thread_field)) {
+      return false;
+    }
+    return std::all_of(contexts_.begin(), contexts_.end(),
+                       [&](const ContextIndex& context) { return context.find(event) != nullptr; });
+  }
+
+  Period period() const override { return period_.value_or(Period()); }
+
+ private:
+  bool is_selected_thread(const EventRecord& event, int index) const {
+    if (index == kNoField || !event.type->field(index).is_pooled) return false;
+    const Slot slot = event.chunk->pools().find(*event.type->field(index).type, event.varint(index));
+    return slot != kNoSlot && (*threads_)[slot];
+  }
+
+  std::optional<Period> period_;
+  std::optional<std::vector<bool>> threads_;
+  const std::deque<ContextIndex>& contexts_;
+};
+
+// Whether all of a chunk's time lies outside `period`, by its header and by its run's clock, which may have
+// drifted.
+bool lies_outside(const Chunk& chunk, const Period& period) {
+  const ChunkHeader& header = chunk.header();
+  if (header.duration_nanos <= 0) return false;
+  const int64_t by_clock = chunk.clock().instant(header.start_ticks);
+  return std::min(header.start_nanos, by_clock) >= period.end ||
+         WideNanos{std::max(header.start_nanos, by_clock)} + header.duration_nanos < period.start;
+}
+
+TimeBound::Extent measure_extent(Input& input) {
+  std::optional<TimeBound::Extent> whole;
+  input.for_each_chunk(
+      [](const ChunkPtr& chunk) {
+        return TimeBound::Extent{chunk->header().start_nanos, chunk->header().end_nanos(),
+                                 chunk->run().zone_seconds};
+      },
+      [&](const TimeBound::Extent& part) {
+        if (!whole) whole = part;
+        whole->start_nanos = std::min(whole->start_nanos, part.start_nanos);
+        whole->end_nanos = std::max(whole->end_nanos, part.end_nanos);
+      });
+  return whole.value_or(TimeBound::Extent());
+}
+
+class UserSelector : public ChunkSelector {
+ public:
+  explicit UserSelector(const Selection& selection)
+      : selection_(selection), stack_filter_(selection.stack_filter, selection.app) {}
+
+  void make_first_pass(Input& input) {
+    input.expect_second_pass();
+    for (const std::optional<TimeBound>& bound : {selection_.from, selection_.to}) {
+      if (!bound || !bound->needs_whole_extent()) continue;
+      if (!extent_) extent_ = measure_extent(input);
+    }
+    if (extent_) {
+      explain_zone("--from", selection_.from, input.diagnostics());
+      explain_zone("--to", selection_.to, input.diagnostics());
+    }
+    for (const Selection::Context& context : selection_.contexts) {
+      if (contexts_.emplace_back(input, context.field, context.value).empty()) {
+        input.diagnostics().warning(
+            fmt::format("no contextual event has {} = '{}'", context.field, context.value));
+      }
+    }
+  }
+
+  bool apply(Chunk& chunk) const override {
+    const std::optional<Period> period = period_for(chunk);
+    if (period && lies_outside(chunk, *period)) return false;
+    stack_filter_.apply(chunk);
+    if (period || !selection_.threads.empty() || !contexts_.empty()) {
+      chunk.set_selector(std::make_unique<SelectedEvents>(period, select_threads(chunk), contexts_));
+    }
+    return true;
+  }
+
+ private:
+  void explain_zone(std::string_view option, const std::optional<TimeBound>& bound,
+                    Diagnostics& diagnostics) const {
+    const auto zone = bound ? bound->resolve(*extent_, selection_.prefers_recording_zone).assumed_zone_seconds
+                            : std::nullopt;
+    if (!zone) return;
+    diagnostics.note(fmt::format(
+        "{} is read as UTC{}{:02}:{:02}, the zone of {}; an ISO time with an offset leaves no doubt", option,
+        *zone < 0 ? '-' : '+', std::abs(*zone) / 3600, std::abs(*zone) / 60 % 60,
+        *zone == extent_->zone_seconds ? "the recording" : "this machine"));
+  }
+
+  std::optional<Period> period_for(const Chunk& chunk) const {
+    if (!selection_.from && !selection_.to) return std::nullopt;
+    const TimeBound::Extent extent = extent_.value_or(TimeBound::Extent{chunk.run().input_start_nanos});
+    Period period;
+    if (selection_.from)
+      period.start = selection_.from->resolve(extent, selection_.prefers_recording_zone).nanos;
+    if (selection_.to) period.end = selection_.to->resolve(extent, selection_.prefers_recording_zone).nanos;
+    return period;
+  }
+
+  std::optional<std::vector<bool>> select_threads(const Chunk& chunk) const {
+    if (selection_.threads.empty()) return std::nullopt;
+    std::vector<bool> selected(chunk.pools().size());
+    for (const Type& type : chunk.metadata().types()) {
+      if (type.role != Role::kThread) continue;
+      chunk.pools().for_each(type, [&](Slot slot) {
+        const std::string name = thread_name(Datum::constant_in(chunk, slot)).value_or("");
+        for (const std::string& glob : selection_.threads) {
+          if (matches_glob(glob, name)) selected[slot] = true;
+        }
+      });
+    }
+    return selected;
+  }
+
+  Selection selection_;
+  StackFilter stack_filter_;
+  std::optional<TimeBound::Extent> extent_;
+  std::deque<ContextIndex> contexts_;
+};
+
+}  // namespace
+
+bool Selection::needs_first_pass() const {
+  return !contexts.empty() || (from && from->needs_whole_extent()) || (to && to->needs_whole_extent());
+}
+
+std::unique_ptr<const ChunkSelector> make_selector(const Selection& selection) {
+  if (selection.needs_first_pass()) {
+    throw Error("--context, and times without an offset or before the end, need a whole recording");
+  }
+  return std::make_unique<UserSelector>(selection);
+}
+
+void apply_selection(const Selection& selection, Input& input) {
+  if (selection.empty()) return;
+  auto selector = std::make_unique<UserSelector>(selection);
+  if (selection.needs_first_pass()) selector->make_first_pass(input);
+  input.set_selector(std::move(selector));
+}
+
+}  // namespace jfr

@@ -1,0 +1,88 @@
+#include "libformat/select/stack_filter.h"
+
+#include <algorithm>
+#include <array>
+
+#include "libformat/base/strings.h"
+#include "libformat/reader/frames.h"
+#include "libformat/reader/names.h"
+#include "libformat/writer/encoding.h"
+
+namespace jfr {
+namespace {
+
+// The trace with only the frames that `kept` has not reached.
+std::string encode_rest(const Datum& stack_trace, Bytes encoded, const FrameReader& kept) {
+  Cursor frames = stack_trace.cursor();
+  skip_to_field(stack_trace.type(), stack_trace.type().find_field("frames"), frames);
+  std::string shorter;
+  shorter.reserve(encoded.size());
+  put_bytes(shorter, {encoded.data(), frames.position()});
+  put_varint(shorter, kept.remaining());
+  put_bytes(shorter, {kept.position(), encoded.data() + encoded.size()});
+  return shorter;
+}
+
+}  // namespace
+
+bool is_jdk_class(std::string_view class_name) {
+  static constexpr std::array<std::string_view, 9> kPackages{
+      "java.",        "javax.",       "jdk.",           "sun.",        "com.sun.",
+      "org.w3c.dom.", "org.xml.sax.", "org.ietf.jgss.", "org.jcp.xml."};
+  // Generated classes lie in their user's package.
+  static constexpr std::array<std::string_view, 5> kMarks{"$$Lambda", "$$StringConcat", "$$TypeSwitch",
+                                                          "$$InjectedInvoker", ".$Proxy"};
+  const bool is_library = class_name.ends_with(".so") || matches_glob("lib*.so.*", class_name) ||
+                          class_name.ends_with(".dylib") || class_name.starts_with('[');
+  return class_name.empty() || is_library || class_name.starts_with("$Proxy") ||
+         std::any_of(kPackages.begin(), kPackages.end(),
+                     [&](auto package) { return class_name.starts_with(package); }) ||
+         std::any_of(kMarks.begin(), kMarks.end(),
+                     [&](auto mark) { return class_name.find(mark) != class_name.npos; });
+}
+
+bool is_jdk_method(const Datum& method) {
+  return method["hidden"].boolean() || is_jdk_class(binary_class_name(method["type"]).value_or(""));
+}
+
+StackFilter::StackFilter(const std::vector<std::string>& items, bool drops_jdk) : drops_jdk_(drops_jdk) {
+  for (const std::string& item : items) {
+    const size_t colons = item.find("::");
+    patterns_.push_back({colons == 0 ? "*" : item.substr(0, colons),
+                         colons == std::string::npos ? "*" : item.substr(colons + 2)});
+  }
+}
+
+bool StackFilter::drops(const Datum& method) const {
+  if (drops_jdk_ && is_jdk_method(method)) return true;
+  if (patterns_.empty()) return false;
+  const std::string class_name = binary_class_name(method["type"]).value_or("");
+  const std::string method_name = method["name"].string().value_or("");
+  return std::any_of(patterns_.begin(), patterns_.end(), [&](const Pattern& pattern) {
+    return matches_glob(pattern.class_name, class_name) && matches_glob(pattern.method_name, method_name);
+  });
+}
+
+void StackFilter::apply(Chunk& chunk) const {
+  if (empty()) return;
+  ConstantPools& pools = chunk.editable_pools();
+  std::vector<std::optional<bool>> verdicts(pools.size());
+  const auto drops_frame = [&](const FrameReader& frame) {
+    const Slot slot = frame.method_slot();
+    if (slot == kNoSlot) return drops(frame.method());
+    if (!verdicts[slot]) verdicts[slot] = drops(frame.method());
+    return *verdicts[slot];
+  };
+  for (const Type& type : chunk.metadata().types()) {
+    if (type.role != Role::kStackTrace) continue;
+    pools.for_each(type, [&](Slot slot) {
+      const Datum stack_trace = Datum::constant_in(chunk, slot);
+      FrameReader kept(stack_trace);
+      const size_t depth = kept.remaining();
+      for (FrameReader ahead = kept; ahead.next() && drops_frame(ahead);) kept.next();
+      if (kept.remaining() < depth) pools.replace(slot, encode_rest(stack_trace, pools[slot].bytes(), kept));
+    });
+  }
+}
+
+}  // namespace jfr
