@@ -56,9 +56,7 @@ class TypeWriter {
       (out_ << "// id: ").append_signed(static_cast<int64_t>(type.id));
       out_ << '\n';
     }
-    if (simple_name(type.name) != type.name && type.annotation("jdk.jfr.Name") == nullptr) {
-      out_ << "@Name(\"" << type.name << "\")\n";
-    }
+    if (simple_name(type.name) != type.name) out_ << "@Name(\"" << type.name << "\")\n";
     write_annotations(type, "");
     out_ << "class " << simple_name(type.name);
     if (!type.super_type.empty()) out_ << " extends " << type.super_type;
@@ -79,6 +77,7 @@ class TypeWriter {
  private:
   void write_annotations(const Annotated& owner, std::string_view indentation) {
     for (const Annotation& annotation : owner.annotations) {
+      if (annotation.type->name == "jdk.jfr.Name") continue;  // The name that is in force was written.
       const size_t line_start = out_.size();
       out_ << indentation << '@' << simple_name(annotation.type->name);
       const std::vector<Field>& members = annotation.type->fields;
