@@ -1,0 +1,117 @@
+#include "libformat/live/chunk_store.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "libformat/base/error.h"
+#include "libformat/reader/clock.h"
+
+namespace jfr {
+namespace {
+
+// Small chunks share a file, to spare descriptors. Its space is free once the last of them is dropped.
+constexpr uint64_t kStoreFileSize = uint64_t{16} << 20;
+constexpr std::string_view kStoreFileName = "the temporary file of retained chunks";
+
+UniqueFd create_nameless_file() {
+  const TemporaryFolder folder;
+  UniqueFd file(::open((folder / "chunks").c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  if (!file) throw_system_error("create a file in", folder.path());
+  return file;
+}
+
+}  // namespace
+
+RawChunk ChunkImage::load() const {
+  if (memory_ != nullptr) return {header_, {memory_.get(), header_.size}, memory_};
+  const auto bytes = std::make_shared<std::vector<uint8_t>>(header_.size);
+  for (size_t filled = 0; filled < bytes->size();) {
+    const ssize_t got = ::pread(file_->get(), bytes->data() + filled, bytes->size() - filled,
+                                static_cast<off_t>(file_offset_ + filled));
+    if (got == 0 || (got < 0 && errno != EINTR)) throw_system_error("read", kStoreFileName);
+    if (got > 0) filled += static_cast<size_t>(got);
+  }
+  return {header_, *bytes, bytes};
+}
+
+void ChunkImage::write_to(Output& out) const {
+  ChunkHeader finished = header_;
+  finished.state = 0;
+  finished.flags &= ~ChunkHeader::kFinalChunkFlag;
+  out.write_bytes(finished.encode());
+  out.write_bytes(load().bytes.subspan(ChunkHeader::kSize));
+}
+
+void ChunkStore::set_retention(const Retention& retention) {
+  retention_ = retention;
+  drop_beyond_bounds();
+}
+
+ChunkImage ChunkStore::append(const Increment& increment) {
+  const uint64_t number = current_ ? current_->number_ + (increment.begins_chunk() ? 1 : 0) : 0;
+  if (increment.begins_chunk()) {
+    if (current_ && retention_.keeps_chunks) retire_current();
+    buffer_ = std::make_shared<std::vector<uint8_t>>(ChunkHeader::kSize);
+  }
+  // Images point into the buffer, so it is replaced rather than grown.
+  if (buffer_->capacity() < increment.header.size) {
+    auto larger = std::make_shared<std::vector<uint8_t>>();
+    larger->reserve(increment.header.size * (increment.header.state == 0 ? 1 : 2));
+    larger->assign(buffer_->begin(), buffer_->end());
+    buffer_ = std::move(larger);
+  }
+  buffer_->insert(buffer_->end(), increment.bytes.begin(), increment.bytes.end());
+  current_.emplace();
+  current_->header_ = increment.header;
+  current_->number_ = number;
+  current_->memory_ = {buffer_, buffer_->data()};
+  drop_beyond_bounds();
+  return *current_;
+}
+
+void ChunkStore::retire_current() {
+  if (file_ == nullptr || file_size_ >= kStoreFileSize) {
+    file_ = std::make_shared<UniqueFd>(create_nameless_file());
+    file_size_ = 0;
+  }
+  FdOutput(file_->get(), std::string(kStoreFileName)).write_bytes(*buffer_);
+  ChunkImage& retired = earlier_.emplace_back(*current_);
+  retired.memory_.reset();
+  retired.file_ = file_;
+  retired.file_offset_ = file_size_;
+  file_size_ += retired.header_.size;
+  earlier_size_ += retired.header_.size;
+}
+
+void ChunkStore::drop_beyond_bounds() {
+  const uint64_t max_size =
+      retention_.max_size.value_or(retention_.max_age_nanos ? UINT64_MAX : Retention::kDefaultSize);
+  // By the JVM's clock, which need not be ours.
+  const auto is_too_old = [&](const ChunkHeader& header) {
+    return retention_.max_age_nanos &&
+           WideNanos{current_->header_.end_nanos()} - header.end_nanos() > *retention_.max_age_nanos;
+  };
+  while (!earlier_.empty() &&
+         (earlier_size_ + current_->header_.size > max_size || is_too_old(earlier_.front().header_))) {
+    earlier_size_ -= earlier_.front().header_.size;
+    earlier_.pop_front();
+  }
+}
+
+std::vector<ChunkImage> ChunkStore::retained() const {
+  std::vector<ChunkImage> images(earlier_.begin(), earlier_.end());
+  if (current_) images.push_back(*current_);
+  return images;
+}
+
+void ChunkStore::move_to_file(ChunkImage& image) const {
+  if (earlier_.empty() || earlier_.back().number_ != image.number_) return;
+  image.memory_.reset();
+  image.file_ = earlier_.back().file_;
+  image.file_offset_ = earlier_.back().file_offset_;
+}
+
+}  // namespace jfr

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "libformat/base/file.h"
+#include "libformat/base/output.h"
+#include "libformat/live/feed.h"
+
+namespace jfr {
+
+// A chunk as it stood at one flush. A copy is cheap, and keeps the bytes however the store moves on.
+class ChunkImage {
+ public:
+  const ChunkHeader& header() const { return header_; }
+  // In memory, and without an origin.
+  RawChunk load() const;
+  // As a finished chunk, which is all that an unfinished one lacks to be read by any tool.
+  void write_to(Output& out) const;
+
+ private:
+  friend class ChunkStore;
+
+  ChunkHeader header_;
+  uint64_t number_ = 0;  // Tells which images are of one chunk.
+  // The bytes are in one of these. The first ChunkHeader::kSize of them mean nothing.
+  std::shared_ptr<const uint8_t> memory_;
+  std::shared_ptr<const UniqueFd> file_;
+  uint64_t file_offset_ = 0;
+};
+
+struct Retention {
+  // As for a JVM's own recording that is given no bounds.
+  static constexpr uint64_t kDefaultSize = uint64_t{250} << 20;
+
+  bool keeps_chunks = true;
+  std::optional<int64_t> max_age_nanos;
+  std::optional<uint64_t> max_size;
+};
+
+// Our own copy of the latest chunks: the current one in memory, and earlier ones in files without names.
+class ChunkStore {
+ public:
+  // Applies at once. The current chunk stays, whatever its size.
+  void set_retention(const Retention& retention);
+
+  // The chunk with the increment added.
+  ChunkImage append(const Increment& increment);
+  // Oldest first.
+  std::vector<ChunkImage> retained() const;
+  // Frees the memory behind an image whose chunk is in a file by now.
+  void move_to_file(ChunkImage& image) const;
+
+ private:
+  void retire_current();
+  void drop_beyond_bounds();
+
+  Retention retention_;
+  std::deque<ChunkImage> earlier_;
+  uint64_t earlier_size_ = 0;
+  std::optional<ChunkImage> current_;
+  std::shared_ptr<std::vector<uint8_t>> buffer_;
+  std::shared_ptr<const UniqueFd> file_;
+  uint64_t file_size_ = 0;
+};
+
+}  // namespace jfr

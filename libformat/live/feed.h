@@ -1,0 +1,42 @@
+// A running JVM publishes its recording about once a second, by appending to a chunk and rewriting the
+// chunk's header. Bytes that a header has covered never change.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libformat/reader/chunk_header.h"
+
+namespace jfr {
+
+// What one or more flushes added to a chunk.
+struct Increment {
+  ChunkHeader header;
+  std::vector<uint8_t> bytes;  // The last of the header.size. Perhaps none, if only the header changed.
+  bool is_history = false;     // Flushed before the stream began: needed for its constants, and for dumps.
+
+  bool begins_chunk() const { return bytes.size() == header.size - ChunkHeader::kSize; }
+};
+
+// Yields increments in order, each byte once.
+class Feed {
+ public:
+  virtual ~Feed() = default;
+
+  // Nothing if there is nothing new just now. Never waits.
+  virtual std::optional<Increment> poll() = 0;
+  // Whether nothing more will come.
+  virtual bool has_ended() const = 0;
+  // After the end: why it came too early, if it did.
+  virtual std::optional<std::string> fault() const { return std::nullopt; }
+  // Becomes readable when poll() is worth calling. -1 if only time will tell.
+  virtual int descriptor() const { return -1; }
+  virtual std::string name() const = 0;
+};
+
+// How long to wait between polls that find nothing.
+inline constexpr int kFeedPollMillis = 100;
+
+}  // namespace jfr

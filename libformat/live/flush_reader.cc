@@ -1,0 +1,53 @@
+#include "libformat/live/flush_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "libformat/reader/damage_log.h"
+
+namespace jfr {
+
+FlushReader::FlushReader(std::string name, Diagnostics& diagnostics)
+    : name_(std::move(name)), diagnostics_(diagnostics) {}
+
+void FlushReader::read(const Flush& flush, const Visit& visit) {
+  if (flush.offset == ChunkHeader::kSize) {
+    origin_ = std::make_shared<Origin>(Origin{fmt::format("{}, chunk {}", name_, ++chunk_count_)});
+    runs_before_chunk_ = runs_;
+    reported_.clear();
+  }
+  RawChunk raw = flush.chunk.load();
+  raw.origin = origin_;
+  DamageLog damage;
+  try {
+    const Cursor types = find_metadata(raw);
+    if (metadata_ == nullptr || !std::equal(types.rest().begin(), types.rest().end(),
+                                            metadata_->bytes().begin(), metadata_->bytes().end())) {
+      metadata_ = std::make_shared<const Metadata>(types);
+    }
+    runs_ = runs_before_chunk_;
+    const Run& run = runs_.place(raw.header, metadata_->zone_seconds());
+    Chunk chunk(std::move(raw), metadata_, chunk_count_ - 1, run, damage);
+    visit(chunk, chunk.bytes().subspan(flush.offset));
+  } catch (const FormatError& error) {
+    damage.add(*origin_, error, "the events of a flush are left out");
+  }
+  for (const std::string& message : damage.messages()) {
+    has_met_damage_ = true;
+    if (reported_.insert(message).second) diagnostics_.warning(message);
+  }
+}
+
+std::vector<EventRecord> events_by_end_time(const Chunk& chunk, const TypeSet& wanted, Bytes part) {
+  std::vector<std::pair<int64_t, const uint8_t*>> order;
+  chunk.for_each_event(
+      wanted, part, [&](const EventRecord& event) { order.emplace_back(event.ticks().end(), event.begin); });
+  std::sort(order.begin(), order.end());
+  std::vector<EventRecord> events;
+  events.reserve(order.size());
+  for (const auto& entry : order) events.push_back(chunk.event_at(entry.second));
+  return events;
+}
+
+}  // namespace jfr

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "libformat/base/diagnostics.h"
+#include "libformat/live/live_recording.h"
+#include "libformat/reader/chunk.h"
+
+namespace jfr {
+
+// Turns each flush into a Chunk over all the bytes so far. A constant may come a flush later than a reference
+// to it, so nothing that was looked up is carried over.
+class FlushReader {
+ public:
+  using Visit = std::function<void(Chunk& chunk, Bytes new_records)>;
+
+  FlushReader(std::string name, Diagnostics& diagnostics);
+
+  // Must see every flush, in order. Damage, and a FormatError from `visit`, become warnings.
+  void read(const Flush& flush, const Visit& visit);
+  bool has_met_damage() const { return has_met_damage_; }
+
+ private:
+  std::string name_;
+  Diagnostics& diagnostics_;
+  std::shared_ptr<const Metadata> metadata_;
+  std::shared_ptr<const Origin> origin_;
+  size_t chunk_count_ = 0;
+  RunTracker runs_before_chunk_;
+  RunTracker runs_;
+  std::set<std::string> reported_;  // In this chunk.
+  bool has_met_damage_ = false;
+};
+
+// The wanted and selected events in `part`, in the order of their end times.
+std::vector<EventRecord> events_by_end_time(const Chunk& chunk, const TypeSet& wanted, Bytes part);
+
+}  // namespace jfr

@@ -1,0 +1,48 @@
+#include "libformat/live/live_recording.h"
+
+#include "libformat/base/atomic_file.h"
+#include "libformat/base/compressed_output.h"
+
+namespace jfr {
+
+LiveRecording::LiveRecording(std::unique_ptr<Feed> feed, const Retention& retention)
+    : feed_(std::move(feed)) {
+  store_.set_retention(retention);
+}
+
+bool LiveRecording::take_in() {
+  const std::optional<Increment> increment = feed_->poll();
+  if (!increment) return false;
+  ChunkImage image = store_.append(*increment);
+  for (Flush& waiting : unread_) store_.move_to_file(waiting.chunk);
+  unread_.push_back(
+      {std::move(image), increment->header.size - increment->bytes.size(), increment->is_history});
+  return true;
+}
+
+std::optional<Flush> LiveRecording::next() {
+  if (unread_.empty() && !take_in()) return std::nullopt;
+  Flush flush = std::move(unread_.front());
+  unread_.pop_front();
+  return flush;
+}
+
+void LiveRecording::catch_up() {
+  while (take_in()) continue;
+}
+
+uint64_t write_dump(const std::vector<ChunkImage>& chunks, const std::string& path) {
+  if (chunks.empty()) throw Error("could not write " + path + ": the JVM has flushed nothing yet");
+  AtomicFile file(path);
+  CompressedOutput out(file, compression_for_name(path));
+  uint64_t size = 0;
+  for (const ChunkImage& chunk : chunks) {
+    chunk.write_to(out);
+    size += chunk.header().size;
+  }
+  out.finish();
+  file.commit();
+  return size;
+}
+
+}  // namespace jfr

@@ -1,0 +1,52 @@
+// Processes as Linux shows them in /proc. Where there is no /proc, there are none.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libformat/base/file.h"
+
+namespace jfr {
+
+// Holds the process's folder open, so it never mistakes a later process with the same id for this one.
+class Process {
+ public:
+  struct OpenFile {
+    std::string path;   // As the process's own mount namespace has it.
+    std::string entry;  // Below folder(), such as "fd/7".
+  };
+
+  static std::optional<Process> find(int64_t pid);
+  // In rising order.
+  static std::vector<int64_t> all_ids();
+
+  int64_t id() const { return id_; }
+  int folder() const { return folder_.get(); }
+
+  // An entry such as "maps". Nothing if the process is gone or does not let us.
+  std::optional<std::string> read(const std::string& entry) const;
+  // The words of a line of "status", such as "Uid".
+  std::vector<std::string> status(std::string_view field) const;
+  // The id that the process sees for itself, which differs in a container.
+  int64_t own_id() const;
+  // False for a zombie too.
+  bool is_alive() const;
+  std::vector<OpenFile> files_open_for_writing() const;
+
+ private:
+  Process(int64_t id, UniqueFd folder) : id_(id), folder_(std::move(folder)) {}
+
+  int64_t id_;
+  UniqueFd folder_;
+};
+
+// What is in the folder `path` below the open folder `parent`, sorted. Empty if it cannot be read.
+std::vector<std::string> names_in_folder(int parent, const char* path = ".");
+
+// Where a symbolic link below an open folder points.
+std::optional<std::string> link_target(int parent, const char* path);
+
+}  // namespace jfr

@@ -1,0 +1,124 @@
+#include "libformat/live/repository.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+
+#include "libformat/base/error.h"
+#include "libformat/base/strings.h"
+#include "libformat/live/process.h"
+
+namespace jfr {
+namespace {
+
+// A JVM flushes every second. One that we cannot see, as in another container, is taken for dead after this.
+constexpr std::chrono::seconds kLongestSilence{10};
+
+class FolderRepository : public Repository {
+ public:
+  FolderRepository(const std::string& path, Diagnostics& diagnostics) : diagnostics_(diagnostics) {
+    enter(path);
+    if (list().empty() && !is_settled_)
+      diagnostics_.note(path + " holds no chunks; waiting for a JVM to write one");
+  }
+
+  std::string name() const override { return path_; }
+
+  std::vector<std::string> list() override {
+    std::vector<std::string> names = names_in_folder(folder_.get());
+    if (is_settled_) return names;
+    is_settled_ = std::any_of(names.begin(), names.end(), [](const std::string& name) {
+      return name.ends_with(".jfr") || name.ends_with(".part");
+    });
+    if (is_settled_) return names;
+    std::erase_if(names, [](const std::string& name) { return !pid_in_repository_name(name); });
+    if (names.empty()) return {};
+    enter(path_ + '/' + names.back());
+    if (names.size() > 1)
+      diagnostics_.note(fmt::format("following {}, the newest of {}", path_, names.size()));
+    return names_in_folder(folder_.get());
+  }
+
+  UniqueFd open(const std::string& file) override {
+    UniqueFd fd(
+        ::openat(folder_.get(), file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+    struct stat status {};
+    if (!fd || (::fstat(fd.get(), &status) == 0 && S_ISREG(status.st_mode))) return fd;
+    errno = EINVAL;
+    return UniqueFd();
+  }
+
+  bool is_abandoned(const Activity& activity) override {
+    struct stat folder {};
+    if (activity.chunk_is_final || ::fstat(folder_.get(), &folder) != 0 || folder.st_nlink == 0) return true;
+    if (!is_settled_) return false;
+    if (activity.chunk_is_open && !std::exchange(has_sought_writer_, true)) seek_writer();
+    if (writer_) return !writer_->is_alive();
+    // Between recordings a JVM has no file open, and only the folder's name points to it.
+    if (!activity.chunk_is_open && pid_ && Process::find(*pid_)) return false;
+    if (activity.silence < kLongestSilence) return false;
+    diagnostics_.note(fmt::format("nothing was written to {} for {} s or more, so its JVM seems to be gone",
+                                  path_, kLongestSilence.count()));
+    return true;
+  }
+
+ private:
+  void enter(const std::string& path) {
+    folder_ = UniqueFd(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (!folder_) throw_system_error("open the repository", path);
+    path_ = path;
+    std::error_code unresolved;
+    pid_ = pid_in_repository_name(std::filesystem::canonical(path, unresolved).string());
+    is_settled_ = pid_.has_value();
+  }
+
+  void seek_writer() {
+    if (!pid_) return;
+    const auto is_in_folder = [&](const Process& process, const Process::OpenFile& file) {
+      const std::string name = file.path.substr(file.path.rfind('/') + 1);
+      struct stat theirs {};
+      struct stat ours {};
+      return ::fstatat(folder_.get(), name.c_str(), &ours, AT_SYMLINK_NOFOLLOW) == 0 &&
+             ::fstatat(process.folder(), file.entry.c_str(), &theirs, 0) == 0 &&
+             theirs.st_dev == ours.st_dev && theirs.st_ino == ours.st_ino;
+    };
+    for (const int64_t id : Process::all_ids()) {
+      std::optional<Process> process = Process::find(id);
+      if (!process || process->own_id() != *pid_) continue;
+      for (const Process::OpenFile& file : process->files_open_for_writing()) {
+        if (!is_in_folder(*process, file)) continue;
+        writer_ = std::move(process);
+        return;
+      }
+    }
+  }
+
+  Diagnostics& diagnostics_;
+  std::string path_;
+  UniqueFd folder_;
+  bool is_settled_ = false;  // Known to be a repository, and not the folder above one.
+  std::optional<int64_t> pid_;
+  bool has_sought_writer_ = false;
+  std::optional<Process> writer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Repository> open_repository(const std::string& path, Diagnostics& diagnostics) {
+  return std::make_unique<FolderRepository>(path, diagnostics);
+}
+
+std::optional<int64_t> pid_in_repository_name(std::string_view path) {
+  constexpr size_t kTimeParts = 6;
+  const std::vector<std::string> parts = split_list(path.substr(path.rfind('/') + 1), '_');
+  const auto is_number = [](const std::string& part) { return parse_integer(part).has_value(); };
+  // A number may follow, if the name was taken.
+  if (parts.size() <= kTimeParts || !std::all_of(parts.begin(), parts.end(), is_number)) return std::nullopt;
+  return parse_integer(parts[kTimeParts]);
+}
+
+}  // namespace jfr

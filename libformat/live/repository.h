@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libformat/base/diagnostics.h"
+#include "libformat/base/file.h"
+
+namespace jfr {
+
+// The folder in which a JVM writes its chunks, one to a file.
+class Repository {
+ public:
+  // What a follower knows of the JVM from its chunks.
+  struct Activity {
+    std::chrono::nanoseconds silence;
+    bool chunk_is_open = false;
+    bool chunk_is_final = false;
+  };
+
+  virtual ~Repository() = default;
+
+  virtual std::string name() const = 0;
+  virtual std::vector<std::string> list() = 0;
+  // Empty unless it is a regular file that can be read, and then errno tells why.
+  virtual UniqueFd open(const std::string& file) = 0;
+  // Whether nothing more will be written. A killed JVM leaves no mark in its files.
+  virtual bool is_abandoned(const Activity& activity) = 0;
+};
+
+// `path` is a repository, or the folder that a JVM makes its repository in.
+std::unique_ptr<Repository> open_repository(const std::string& path, Diagnostics& diagnostics);
+
+// A repository is named yyyy_MM_dd_HH_mm_ss_PID, with the id that the JVM sees for itself.
+std::optional<int64_t> pid_in_repository_name(std::string_view path);
+
+}  // namespace jfr

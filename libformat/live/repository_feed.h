@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "libformat/base/diagnostics.h"
+#include "libformat/live/feed.h"
+#include "libformat/live/repository.h"
+
+namespace jfr {
+
+enum class FeedStart {
+  kNow,  // With the next flush. What the current chunk holds already comes as history.
+  kNewestChunk,
+  kOldestChunk,
+};
+
+// Follows a repository from chunk to chunk. It and poll() throw Error for one of JDK 8 or 11.
+std::unique_ptr<Feed> follow_repository(std::unique_ptr<Repository> repository, FeedStart start,
+                                        Diagnostics& diagnostics);
+
+// The error for a JVM that writes nothing readable until a chunk is finished.
+[[noreturn]] void refuse_unflushed_jvm(const std::string& name);
+
+}  // namespace jfr

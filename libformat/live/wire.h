@@ -1,0 +1,31 @@
+// Increments as a stream of bytes, for `jfr stream --raw`:
+//
+//   stream:    "JFRS", the version 1, any number of increments, 'E'
+//   increment: 'F', or 'H' for history; its count of bytes, in 8 bytes big-endian; the chunk's header; the
+//   bytes
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "libformat/base/output.h"
+#include "libformat/live/feed.h"
+
+namespace jfr {
+
+class WireWriter {
+ public:
+  explicit WireWriter(Output& out);
+
+  void write(const Increment& increment);
+  // Without it, the reader reports a broken connection.
+  void finish();
+
+ private:
+  Output& out_;
+};
+
+// Reads from a descriptor that someone else owns. poll() throws Error if it is not such a stream at all.
+std::unique_ptr<Feed> follow_wire(int fd, std::string name);
+
+}  // namespace jfr
