@@ -1,0 +1,208 @@
+#include "tools/attach/attach.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+
+#include "libformat/base/error.h"
+#include "libformat/base/strings.h"
+
+namespace jfr {
+namespace {
+
+constexpr size_t kLongestCommand = 1024;
+constexpr size_t kLongestReply = size_t{16} << 20;
+constexpr std::chrono::seconds kTimeToInstallHandler{2};
+constexpr std::chrono::seconds kTimeToListen{15};
+
+// Its presence makes the JVM answer SIGQUIT by listening, and not with a thread dump.
+class TriggerFile {
+ public:
+  TriggerFile(const JvmProcess& jvm, const UniqueFd& folder)
+      : user_(jvm.files().user()), folder_(folder), name_(fmt::format(".attach_pid{}", jvm.own_id())) {
+    const ActingAs acting(user_);
+    is_ours_ = static_cast<bool>(
+        UniqueFd(::openat(folder.get(), name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)));
+    if (is_ours_) return;
+    if (errno != EEXIST) throw_system_error("create", fmt::format("/tmp/{} for {}", name_, jvm.name()));
+    struct stat existing {};
+    if (::fstatat(folder.get(), name_.c_str(), &existing, AT_SYMLINK_NOFOLLOW) != 0 ||
+        !S_ISREG(existing.st_mode) || existing.st_uid != user_.user) {
+      throw Error(fmt::format("/tmp/{} of {} is not a file of the JVM's user; remove it", name_, jvm.name()));
+    }
+  }
+  TriggerFile(const TriggerFile&) = delete;
+  TriggerFile& operator=(const TriggerFile&) = delete;
+
+  ~TriggerFile() {
+    try {
+      const ActingAs acting(user_);
+      if (is_ours_) ::unlinkat(folder_.get(), name_.c_str(), 0);
+    } catch (const Error&) {
+      // Removing it with our own rights would not be safe.
+    }
+  }
+
+ private:
+  const Credentials& user_;
+  const UniqueFd& folder_;
+  std::string name_;
+  bool is_ours_ = false;
+};
+
+class Conversation {
+ public:
+  Conversation(const JvmProcess& jvm, const Signals& signals, const Patience& patience)
+      : jvm_(jvm),
+        signals_(signals),
+        timeout_(patience.timeout),
+        tolerated_interrupts_(signals.interrupts() + (patience.outlasts_an_interrupt ? 1 : 0)),
+        tmp_(jvm.files().find("/tmp")),
+        socket_name_(fmt::format(".java_pid{}", jvm.own_id())) {
+    if (!tmp_) throw_system_error("open", "/tmp of " + jvm.name());
+  }
+
+  std::string exchange(const DiagnosticCommand& command) {
+    if (jvm_.is_stopped()) {
+      throw Error(fmt::format("{} is stopped; 'kill -CONT {}' lets it go on", jvm_.name(), jvm_.id()));
+    }
+    const UniqueFd socket = connect();
+    const std::string request = fmt::format("1{0}jcmd{0}{1}{0}{0}{0}", '\0', command.line());
+    if (::write(socket.get(), request.data(), request.size()) != static_cast<ssize_t>(request.size())) {
+      throw_system_error("write to", jvm_.name());
+    }
+    return receive(socket, command);
+  }
+
+ private:
+  std::chrono::nanoseconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
+
+  void wait(std::chrono::milliseconds time, int fd = -1) const {
+    if (fd < 0 && !jvm_.process().is_alive()) throw Error(jvm_.name() + " has ended");
+    pause_for(time, fd);
+    if (signals_.interrupts() > tolerated_interrupts_) throw Error("interrupted");
+  }
+
+  // Empty if nothing listens.
+  UniqueFd try_to_connect() const {
+    const ActingAs acting(jvm_.files().user());
+    const UniqueFd handle = open_handle(tmp_.get(), socket_name_);
+    struct stat status {};
+    if (!handle || ::fstat(handle.get(), &status) != 0) return UniqueFd();
+    if (!S_ISSOCK(status.st_mode) || status.st_uid != jvm_.files().user().user ||
+        (status.st_mode & 077) != 0) {
+      throw Error(fmt::format("/tmp/{} of {} is not a private socket of the JVM's user; remove it",
+                              socket_name_, jvm_.name()));
+    }
+    sockaddr_un address{};
+    address.sun_family = AF_UNIX;
+    path_of_handle(handle).copy(address.sun_path, sizeof address.sun_path - 1);
+    UniqueFd socket = new_local_socket();
+    while (::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
+      if (errno == ECONNREFUSED) return UniqueFd();
+      // EAGAIN: it listens, but other clients are queueing.
+      if (errno != EAGAIN || elapsed() > timeout_) throw_system_error("connect to", jvm_.name());
+      wait(std::chrono::milliseconds(50));
+    }
+    if (peer_process_id(socket) != jvm_.id()) {
+      throw Error(
+          fmt::format("another process listens at /tmp/{} of {}; do two containers share that folder?",
+                      socket_name_, jvm_.name()));
+    }
+    return socket;
+  }
+
+  UniqueFd connect() const {
+    constexpr std::chrono::milliseconds kStep{10};
+    // A JVM that has only just started has neither a socket nor a handler yet.
+    for (;; wait(kStep)) {
+      if (UniqueFd socket = try_to_connect()) return socket;
+      if (jvm_.has_attach_disabled()) {
+        throw Error(jvm_.name() + " runs with -XX:+DisableAttachMechanism, so it takes no commands");
+      }
+      if (jvm_.handles_quit_signal()) break;
+      if (elapsed() > kTimeToInstallHandler) {
+        throw Error(
+            fmt::format("{} is not listening at /tmp/{}, and the signal that asks it to might end it, so "
+                        "none was sent; it "
+                        "is still starting, or runs with -Xrs and has lost its socket",
+                        jvm_.name(), socket_name_));
+      }
+    }
+    const TriggerFile trigger(jvm_, tmp_);
+    send_signal(jvm_.process(), SIGQUIT);
+    for (; elapsed() < kTimeToListen; wait(kStep)) {
+      if (UniqueFd socket = try_to_connect()) return socket;
+    }
+    throw Error(fmt::format(
+        "{} did not open /tmp/{} within {} s; it is hung, or is older than JDK 11 and its socket was deleted",
+        jvm_.name(), socket_name_, kTimeToListen.count()));
+  }
+
+  std::string receive(const UniqueFd& socket, const DiagnosticCommand& command) const {
+    std::string reply;
+    for (std::array<char, 4096> block;;) {
+      const ssize_t got = ::read(socket.get(), block.data(), block.size());
+      if (got == 0 || (got < 0 && errno == ECONNRESET)) return reply;
+      if (got < 0 && errno != EAGAIN) throw_system_error("read from", jvm_.name());
+      if (got > 0) reply.append(block.data(), static_cast<size_t>(got));
+      if (reply.size() > kLongestReply) throw Error(jvm_.name() + " sent a reply of more than 16 MB");
+      if (elapsed() > timeout_) {
+        throw Error(fmt::format("{} did not answer {} within {} s, but may still carry it out", jvm_.name(),
+                                command.name(), timeout_.count()));
+      }
+      wait(std::chrono::milliseconds(100), socket.get());
+    }
+  }
+
+  const JvmProcess& jvm_;
+  const Signals& signals_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::seconds timeout_;
+  int tolerated_interrupts_;
+  UniqueFd tmp_;
+  std::string socket_name_;
+};
+
+}  // namespace
+
+DiagnosticCommand& DiagnosticCommand::with(std::string_view option, std::string_view value) {
+  const auto refuse = [&](std::string_view reason) {
+    throw Error(fmt::format("the JVM cannot be given the {} '{}': {}", option, value, reason));
+  };
+  // The parser has no escapes. A line feed starts another command, and a backslash hides the closing quote.
+  const char quote = value.find('"') == std::string_view::npos ? '"' : '\'';
+  if (value.empty()) refuse("it is empty");
+  if (value.find(quote) != std::string_view::npos) refuse("it has both kinds of quotation mark");
+  if (value.ends_with('\\')) refuse("it ends with a backslash");
+  if (std::any_of(value.begin(), value.end(), [](unsigned char c) { return c < ' '; })) {
+    refuse("it has a control character");
+  }
+  line_ += fmt::format(" {0}={1}{2}{1}", option, quote, value);
+  if (line_.size() > kLongestCommand) refuse("a command holds at most 1024 bytes");
+  return *this;
+}
+
+std::string execute_in_jvm(const JvmProcess& jvm, const DiagnosticCommand& command, const Signals& signals,
+                           const Patience& patience) {
+  const std::string reply = Conversation(jvm, signals, patience).exchange(command);
+  const size_t status_end = reply.find('\n');
+  if (status_end == std::string::npos) {
+    throw Error(fmt::format("{} closed the connection without answering {}", jvm.name(), command.name()));
+  }
+  const std::string text(trim(std::string_view(reply).substr(status_end)));
+  if (reply.starts_with("0\n")) return text;
+  if (text.find("Unknown diagnostic command") != std::string::npos) {
+    throw Error(jvm.name() + " has no flight recorder; that takes OpenJDK 8u262 or later");
+  }
+  throw Error(fmt::format("{} refused {}: {}", jvm.name(), command.name(), text));
+}
+
+}  // namespace jfr

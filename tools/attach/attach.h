@@ -1,0 +1,39 @@
+// HotSpot's attach protocol: one diagnostic command, and its reply, for each connection to a UNIX socket.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "tools/attach/jvm_process.h"
+#include "tools/attach/signals.h"
+
+namespace jfr {
+
+// A line for jcmd, built so that no value can become another option or command.
+class DiagnosticCommand {
+ public:
+  explicit DiagnosticCommand(std::string_view name) : line_(name) {}
+
+  // Throws Error for a value that the JVM's parser cannot be given.
+  DiagnosticCommand& with(std::string_view option, std::string_view value);
+
+  std::string_view name() const { return std::string_view(line_).substr(0, line_.find(' ')); }
+  const std::string& line() const { return line_; }
+
+ private:
+  std::string line_;
+};
+
+struct Patience {
+  std::chrono::seconds timeout{60};
+  // For a command whose outcome must be known in order to clear up.
+  bool outlasts_an_interrupt = false;
+};
+
+// The JVM's reply. Throws Error if it has a failing status, but most failures come as text with status 0.
+// If the JVM is not listening yet, it is signalled, provided that it is certain to survive that.
+std::string execute_in_jvm(const JvmProcess& jvm, const DiagnosticCommand& command, const Signals& signals,
+                           const Patience& patience = {});
+
+}  // namespace jfr

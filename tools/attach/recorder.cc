@@ -1,0 +1,171 @@
+#include "tools/attach/recorder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "libformat/base/error.h"
+#include "libformat/base/strings.h"
+#include "libformat/base/units.h"
+
+namespace jfr {
+namespace {
+
+// Writing takes as long as the recording is large, and finding paths to roots as long as the heap is.
+constexpr std::chrono::seconds kTimeToWrite{600};
+
+std::string in_whole_seconds(int64_t nanos) {
+  return fmt::format("{}s", nanos / kNanosPerSecond + (nanos % kNanosPerSecond != 0 ? 1 : 0));
+}
+
+void add_bounds(DiagnosticCommand& command, const RecordingBounds& bounds) {
+  if (bounds.max_age_nanos) command.with("maxage", in_whole_seconds(*bounds.max_age_nanos));
+  if (bounds.max_size) command.with("maxsize", std::to_string(*bounds.max_size));
+}
+
+// Removes a last word that starts with `lead`, and returns the rest of that word.
+std::string take_last_word(std::string_view& text, std::string_view lead) {
+  const size_t space = text.rfind(' ');
+  if (space == std::string_view::npos || !text.substr(space + 1).starts_with(lead)) return {};
+  std::string word(text.substr(space + 1 + lead.size()));
+  text = text.substr(0, space);
+  return word;
+}
+
+Error not_recording(const JvmProcess& jvm) {
+  return Error(fmt::format(
+      "{0} is not recording; begin with 'jfr record --start {1}', or record once with 'jfr record {1} "
+      "--duration 30s'",
+      jvm.name(), jvm.id()));
+}
+
+std::string on_one_line(std::string_view reply) {
+  std::string text;
+  for (const std::string& line : split_list(reply, '\n')) text += (text.empty() ? "" : " ") + line;
+  return text;
+}
+
+// A JVM that is exiting stops its recordings, writes them and hangs up on us.
+bool ends_soon(const JvmProcess& jvm) {
+  constexpr int kSteps = 40;
+  for (int i = 0; i < kSteps && jvm.process().is_alive(); ++i) pause_for(std::chrono::milliseconds(50));
+  return !jvm.process().is_alive();
+}
+
+}  // namespace
+
+// "Recording 1: name=a b duration=5s maxsize=976.6kB maxage=90s (running)"
+std::vector<RecordingStatus> parse_recording_list(std::string_view reply) {
+  constexpr std::string_view kLead = "Recording ";
+  constexpr std::string_view kName = ": name=";
+  std::vector<RecordingStatus> recordings;
+  for (const std::string& line : split_list(reply, '\n')) {
+    const size_t name = line.find(kName);
+    if (!line.starts_with(kLead) || name == std::string::npos || !line.ends_with(')')) continue;
+    RecordingStatus& recording = recordings.emplace_back();
+    recording.id = line.substr(kLead.size(), name - kLead.size());
+    std::string_view rest = std::string_view(line).substr(name + kName.size());
+    rest.remove_suffix(1);
+    recording.state = take_last_word(rest, "(");
+    recording.max_age = take_last_word(rest, "maxage=");
+    recording.max_size = take_last_word(rest, "maxsize=");
+    recording.duration = take_last_word(rest, "duration=");
+    recording.name = rest;
+  }
+  return recordings;
+}
+
+void Recorder::expect(const DiagnosticCommand& command, const Patience& patience,
+                      std::string_view success) const {
+  const std::string reply = execute_in_jvm(jvm_, command, signals_, patience);
+  const std::vector<std::string> lines = split_list(reply, '\n');
+  if (std::none_of(lines.begin(), lines.end(), [&](const auto& line) { return line.starts_with(success); })) {
+    throw Error(fmt::format("{} failed in {}: {}", command.name(), jvm_.name(), on_one_line(reply)));
+  }
+}
+
+std::vector<RecordingStatus> Recorder::list() const {
+  const std::string reply = execute_in_jvm(jvm_, DiagnosticCommand("JFR.check"), signals_);
+  std::vector<RecordingStatus> recordings = parse_recording_list(reply);
+  if (recordings.empty() && reply.find("No available recordings") == std::string::npos) {
+    throw Error(fmt::format("JFR.check failed in {}: {}", jvm_.name(), on_one_line(reply)));
+  }
+  return recordings;
+}
+
+RecordingStatus Recorder::find(const std::string& name) const {
+  std::string names;
+  for (const RecordingStatus& recording : list()) {
+    if (recording.name == name || recording.id == name) return recording;
+    names += fmt::format("{}'{}'", names.empty() ? "" : ", ", recording.name);
+  }
+  if (names.empty()) throw not_recording(jvm_);
+  throw Error(
+      fmt::format("{} has no recording named '{}'; choose with --name from {}", jvm_.name(), name, names));
+}
+
+void Recorder::start(const RecordingPlan& plan) const {
+  DiagnosticCommand command("JFR.start");
+  command.with("name", plan.name);
+  std::optional<ExchangeFolder> folder;
+  if (plan.jfc) folder.emplace(jvm_.files()).write("settings.jfc", *plan.jfc);
+  command.with("settings", folder ? folder->path_of("settings.jfc") : plan.preset);
+  add_bounds(command, plan.bounds);
+  if (plan.duration_nanos) command.with("duration", in_whole_seconds(*plan.duration_nanos));
+  if (plan.destination) command.with("filename", *plan.destination).with("dumponexit", "true");
+  expect(command, {.outlasts_an_interrupt = true}, "Started recording");
+}
+
+void Recorder::stop(const std::string& name) const {
+  expect(DiagnosticCommand("JFR.stop").with("name", name), {kTimeToWrite, true}, "Stopped recording");
+}
+
+UniqueFd Recorder::dump(const DumpPlan& plan) const {
+  DiagnosticCommand command("JFR.dump");
+  if (plan.name) {
+    command.with("name", find(*plan.name).id);
+  } else if (list().empty()) {
+    throw not_recording(jvm_);
+  }
+  const ExchangeFolder folder(jvm_.files());
+  command.with("filename", folder.path_of("dump.jfr"));
+  add_bounds(command, plan.bounds);
+  if (plan.path_to_gc_roots) command.with("path-to-gc-roots", "true");
+  expect(command, {kTimeToWrite}, "Dumped recording");
+  UniqueFd file = folder.open("dump.jfr");
+  if (!file) throw_system_error("open the dump of", jvm_.name());
+  return file;
+}
+
+TemporaryRecording::TemporaryRecording(const Recorder& recorder, const RecordingPlan& plan,
+                                       Diagnostics& diagnostics)
+    : recorder_(recorder), diagnostics_(diagnostics), name_(plan.name) {
+  recorder_.start(plan);
+}
+
+TemporaryRecording::~TemporaryRecording() {
+  try {
+    stop();
+  } catch (const Error& error) {
+    diagnostics_.warning(error.what());
+  }
+}
+
+void TemporaryRecording::stop() {
+  const JvmProcess& jvm = recorder_.jvm();
+  if (!std::exchange(is_running_, false) || !jvm.process().is_alive()) return;
+  try {
+    for (const RecordingStatus& recording : recorder_.list()) {
+      if (recording.name != name_) continue;
+      if (recording.state == "running") return recorder_.stop(recording.id);
+      ends_soon(jvm);
+    }
+  } catch (const Error& error) {
+    if (ends_soon(jvm)) return;
+    throw Error(
+        fmt::format("{}; if the recording is still running, end it with 'jfr record --stop {} --name {}'",
+                    error.what(), jvm.id(), name_));
+  }
+}
+
+}  // namespace jfr

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libformat/base/diagnostics.h"
+#include "tools/attach/recorder.h"
+#include "tools/cli/command_line.h"
+
+namespace jfr {
+
+// What to record, in the words of the command line.
+struct RecordingSettings {
+  std::optional<std::string> source;     // A preset or a file.
+  std::vector<std::string> assignments;  // option=value, as for `jfr configure`.
+
+  // Declares --settings. Call it before CommandLine::parse().
+  void declare(CommandLine& line);
+  // Moves the assignments out of a command's operands, of which the first is never one.
+  void take_assignments(std::vector<std::string>& operands);
+  bool are_given() const { return source || !assignments.empty(); }
+
+  // Checks everything that the JVM would ignore without a word. JDK 8 and 11 take no assignments, so they are
+  // applied here, to the JVM's own preset.
+  void apply_to(RecordingPlan& plan, const JvmProcess& jvm, Diagnostics& diagnostics) const;
+};
+
+// --max-age and --max-size. Call it before CommandLine::parse().
+void declare_bounds(CommandLine& line, RecordingBounds& bounds);
+// Throws UsageError for a bound of 0, which a JVM would take for none.
+void check_bounds(const RecordingBounds& bounds);
+
+}  // namespace jfr

@@ -1,0 +1,77 @@
+#include "tools/attach/snapshot.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "libformat/base/error.h"
+#include "tools/attach/recorder.h"
+
+namespace jfr {
+namespace {
+
+// Reads rather than maps: the JVM's user owns the file, and could cut it short under a mapping.
+class JvmFileSource : public ChunkSource {
+ public:
+  JvmFileSource(UniqueFd file, std::string name)
+      : file_(std::move(file)), origin_(std::make_shared<Origin>(Origin{std::move(name)})) {
+    struct stat status {};
+    if (::fstat(file_.get(), &status) != 0) throw_system_error("read", origin_->name);
+    size_ = static_cast<uint64_t>(status.st_size);
+  }
+
+  std::optional<RawChunk> next(DamageLog& damage, Diagnostics& /*diagnostics*/) override {
+    if (offset_ == size_) return std::nullopt;
+    try {
+      const ChunkHeader header = ChunkHeader::read({read(ChunkHeader::kSize), offset_});
+      const auto bytes = std::make_shared<std::vector<uint8_t>>(read(header.size));
+      if (bytes->size() < header.size) throw FormatError(offset_, "the chunk is cut short");
+      return RawChunk{header, *bytes, bytes, origin_, std::exchange(offset_, offset_ + header.size)};
+    } catch (const FormatError& error) {
+      damage.add(*origin_, error, "is the JVM's /tmp full?");
+      offset_ = size_;
+      return std::nullopt;
+    }
+  }
+  void rewind() override { offset_ = 0; }
+  Progress progress() const override { return {offset_, size_}; }
+
+ private:
+  std::vector<uint8_t> read(uint64_t size) const {
+    std::vector<uint8_t> bytes(std::min(size, size_ - offset_));
+    if (::lseek(file_.get(), static_cast<off_t>(offset_), SEEK_SET) < 0)
+      throw_system_error("read", origin_->name);
+    bytes.resize(read_fully(file_.get(), bytes.data(), bytes.size(), origin_->name));
+    return bytes;
+  }
+
+  UniqueFd file_;
+  std::shared_ptr<const Origin> origin_;
+  uint64_t size_ = 0;
+  uint64_t offset_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<ChunkSource> open_jvm_snapshot(int64_t pid, Diagnostics& /*diagnostics*/) {
+  const JvmProcess jvm = JvmProcess::open(pid);
+  const Signals signals;
+  return std::make_unique<JvmFileSource>(Recorder(jvm, signals).dump({}), jvm.name());
+}
+
+uint64_t copy_jvm_file(UniqueFd file, const std::string& name, Output& out, Diagnostics& diagnostics) {
+  JvmFileSource source(std::move(file), name);
+  DamageLog damage;
+  while (const std::optional<RawChunk> chunk = source.next(damage, diagnostics)) {
+    out.write_bytes(chunk->bytes);
+    diagnostics.progress(source.progress().done, source.progress().total);
+  }
+  if (!damage.empty()) throw Error(damage.messages().front());
+  if (source.progress().total == 0) throw Error(name + " wrote an empty file; is its /tmp full?");
+  return source.progress().total;
+}
+
+}  // namespace jfr

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace jfr {
+
+// Left-aligned, two spaces apart, with control characters as '?'.
+std::string align_columns(std::vector<std::vector<std::string>> rows);
+
+}  // namespace jfr

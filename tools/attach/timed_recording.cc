@@ -1,0 +1,64 @@
+#include "tools/attach/timed_recording.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "libformat/base/units.h"
+
+namespace jfr {
+namespace {
+
+// We stop the recording. Should we be killed, the JVM does, this much later.
+constexpr int64_t kGraceNanos = 30 * kNanosPerSecond;
+constexpr int64_t kLongestDuration = 3650 * kNanosPerDay;
+
+void wait_while_recording(const JvmProcess& jvm, std::optional<int64_t> duration_nanos,
+                          const Signals& signals, Console& console) {
+  constexpr int64_t kStep = 200 * kNanosPerMilli;
+  const auto start = std::chrono::steady_clock::now();
+  while (signals.interrupts() == 0 && jvm.process().is_alive()) {
+    const int64_t elapsed = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+    const int64_t left = duration_nanos.value_or(INT64_MAX) - elapsed;
+    if (left <= 0) break;
+    const std::string whole = duration_nanos ? fmt::format(" of {}", *duration_nanos / kNanosPerSecond) : "";
+    console.show_progress(
+        duration_nanos ? static_cast<double>(elapsed) / static_cast<double>(*duration_nanos) : -1,
+        fmt::format("{}{} s recorded; Ctrl-C ends it", elapsed / kNanosPerSecond, whole));
+    pause_for(std::chrono::nanoseconds(std::min(left, kStep)));
+  }
+  console.clear_progress();
+}
+
+}  // namespace
+
+UniqueFd record_for_a_time(const JvmProcess& jvm, RecordingPlan plan, std::optional<int64_t> duration_nanos,
+                           const Signals& signals, Console& console) {
+  const std::string file_name = "recording.jfr";
+  const ExchangeFolder folder(jvm.files());
+  plan.name = "jfr-record-" + random_tag();
+  plan.destination = folder.path_of(file_name);
+  if (duration_nanos) plan.duration_nanos = std::min(*duration_nanos, kLongestDuration) + kGraceNanos;
+  const Recorder recorder(jvm, signals);
+  TemporaryRecording recording(recorder, plan, console);
+  const std::optional<JvmProcess::ChunkFile> chunk = jvm.open_chunk();
+  if (!duration_nanos) console.note(fmt::format("recording {} until Ctrl-C", jvm.name()));
+
+  wait_while_recording(jvm, duration_nanos, signals, console);
+  recording.stop();
+
+  const bool has_ended = !jvm.process().is_alive();
+  UniqueFd file = folder.open(file_name);
+  struct stat status {};
+  if (file && ::fstat(file.get(), &status) == 0 && status.st_size > 0) {
+    if (has_ended) console.note(jvm.name() + " has exited, and the recording ends there");
+    return file;
+  }
+  if (!has_ended) throw Error(jvm.name() + " did not write the recording; is its /tmp full?");
+  std::string message = jvm.name() + " ended without writing the recording";
+  if (chunk) message += fmt::format("; 'jfr assemble' may recover it from the JVM's {}", chunk->folder);
+  throw Error(message);
+}
+
+}  // namespace jfr

@@ -1,0 +1,36 @@
+#include "tools/attach/delivery.h"
+#include "tools/attach/settings.h"
+#include "tools/commands/commands.h"
+
+namespace jfr {
+
+ExitStatus run_dump(CommandLine& line, Console& console) {
+  line.usage("[OPTION...] PID OUT");
+  line.about(
+      "Copies what a running JVM has recorded so far to the file OUT, or with '-' to standard output. The "
+      "JVM "
+      "goes on recording.");
+  DumpPlan plan;
+  line.option("--name", "NAME", plan.name, "Copy one recording, not all that the JVM holds.");
+  declare_bounds(line, plan.bounds);
+  line.flag(
+      "--path-to-gc-roots", plan.path_to_gc_roots,
+      "Add what keeps old objects alive, for finding a leak. The JVM pauses while it searches its heap.");
+  line.example("jfr dump 4711 incident.jfr --max-age 10m", "Keep the last ten minutes.");
+  line.example("ssh host jfr dump 4711 - > app.jfr", "Fetch a recording from another machine.");
+  const std::vector<std::string> operands = line.parse();
+  if (operands.size() != 2) {
+    throw UsageError(operands.empty()       ? "missing PID"
+                     : operands.size() == 1 ? "missing output file"
+                                            : "too many arguments");
+  }
+  check_bounds(plan.bounds);
+
+  const JvmProcess jvm = JvmProcess::open(parse_pid(operands[0]));
+  Delivery delivery(operands[1], console);
+  const Signals signals;
+  delivery.deliver(Recorder(jvm, signals).dump(plan), jvm.name());
+  return kDone;
+}
+
+}  // namespace jfr

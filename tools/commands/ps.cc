@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+#include <pwd.h>
+
+#include "tools/attach/jvm_process.h"
+#include "tools/attach/text_columns.h"
+#include "tools/commands/commands.h"
+#include "views/text/escaping.h"
+
+namespace jfr {
+namespace {
+
+struct ListedJvm {
+  int64_t pid;
+  std::string user;
+  std::string version;
+  bool is_recording;
+  std::string command;
+};
+
+ListedJvm describe_jvm(const JvmProcess& jvm) {
+  const uid_t user = jvm.files().user().user;
+  const passwd* account = ::getpwuid(user);
+  return {jvm.id(), account != nullptr ? account->pw_name : std::to_string(user), jvm.version(),
+          jvm.open_chunk().has_value(), jvm.command()};
+}
+
+std::string jvms_as_text(const std::vector<ListedJvm>& jvms) {
+  std::vector<std::vector<std::string>> rows{{"PID", "USER", "JDK", "RECORDING", "COMMAND"}};
+  for (const ListedJvm& jvm : jvms) {
+    rows.push_back(
+        {std::to_string(jvm.pid), jvm.user, jvm.version, jvm.is_recording ? "yes" : "no", jvm.command});
+  }
+  return align_columns(std::move(rows));
+}
+
+std::string jvms_as_json(const std::vector<ListedJvm>& jvms) {
+  TextBuffer out;
+  out << '[';
+  for (const ListedJvm& jvm : jvms) {
+    out << (&jvm == jvms.data() ? "\n" : ",\n")
+        << fmt::format(R"(  {{"pid": {}, "recording": {})", jvm.pid, jvm.is_recording);
+    for (const auto& [key, text] :
+         {std::pair{"user", jvm.user}, {"version", jvm.version}, {"command", jvm.command}}) {
+      append_json_string(out << ", \"" << key << "\": ", text);
+    }
+    out << '}';
+  }
+  out << (jvms.empty() ? "]\n" : "\n]\n");
+  return out.str();
+}
+
+}  // namespace
+
+ExitStatus run_ps(CommandLine& line, Console& console) {
+  line.usage("[--json] [PID...]");
+  line.about(
+      "Lists the running JVMs, those in containers included. It only reads /proc, and disturbs none of "
+      "them.");
+  bool json = false;
+  line.flag("--json", json, "Write JSON.");
+  line.example("sudo jfr ps", "List the JVMs of all users.");
+  const std::vector<std::string> operands = line.parse();
+
+  std::vector<ListedJvm> jvms;
+  const auto add = [&](const JvmProcess& jvm) { jvms.push_back(describe_jvm(jvm)); };
+  for (const std::string& operand : operands) add(JvmProcess::open(parse_pid(operand)));
+  const size_t hidden = operands.empty() ? JvmProcess::for_each(add) : 0;
+  console.out().write(json ? jvms_as_json(jvms) : jvms_as_text(jvms));
+  if (hidden > 0) {
+    console.note(fmt::format("no permission to look into {} more named java; root sees them all", hidden));
+  }
+  return kDone;
+}
+
+}  // namespace jfr
