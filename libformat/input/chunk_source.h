@@ -23,7 +23,7 @@ class ChunkSource {
   virtual ~ChunkSource() = default;
 
   // Nothing at the end. What cannot be delivered goes to `damage`, and the source carries on.
-  // Throws Error if an input cannot be opened or is not a recording.
+  // Every call must pass the same log. Throws Error if an input cannot be opened or read.
   virtual std::optional<RawChunk> next(DamageLog& damage, Diagnostics& diagnostics) = 0;
 
   // Announces rewind() before the first chunk is taken, so that a pipe can be spooled.
@@ -31,12 +31,15 @@ class ChunkSource {
   virtual void rewind() = 0;
 
   virtual Progress progress() const { return {}; }
+
+  // Throws Error if chunks that were delivered have lost their bytes, as when a mapped file shrinks.
+  virtual void verify() const {}
 };
 
-// The recordings at these paths, read as one.
+// The recordings at these paths, read as one: files in any form, pipes, folders, and "-" for standard input.
 std::unique_ptr<ChunkSource> open_paths(std::vector<std::string> paths);
 
-// A recording in memory.
+// A recording in memory, in any form.
 std::unique_ptr<ChunkSource> open_bytes(std::string bytes, std::string name);
 
 }  // namespace jfr

@@ -1,8 +1,31 @@
 #include "libformat/input/input.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <utility>
 
 namespace jfr {
+namespace {
+
+// The offsets of the last few, in file order. HotSpot writes a new one whenever its types have changed.
+std::vector<uint64_t> last_metadata_records(const RawChunk& raw) {
+  constexpr size_t kMostTried = 4;
+  std::vector<uint64_t> offsets;
+  try {
+    for (uint64_t offset = ChunkHeader::kSize; offset < raw.bytes.size();) {
+      const Record record = read_record({raw.bytes.subspan(offset), offset});
+      if (record.type_id == kMetadataTypeId) offsets.push_back(offset);
+      if (offsets.size() > kMostTried) offsets.erase(offsets.begin());
+      offset += record.size();
+    }
+  } catch (const FormatError&) {
+    // The records before a broken one are all there is to choose from.
+  }
+  return offsets;
+}
+
+}  // namespace
 
 Input::Input(std::unique_ptr<ChunkSource> source, size_t jobs, Diagnostics& diagnostics)
     : source_(std::move(source)), diagnostics_(diagnostics), tasks_(jobs) {}
@@ -11,19 +34,28 @@ void Input::begin_pass() {
   if (std::exchange(has_begun_, true)) source_->rewind();
   runs_ = {};
   chunk_count_ = 0;
+  chunks_lost_ = 0;
 }
 
 std::shared_ptr<Chunk> Input::next_chunk() {
   while (std::optional<RawChunk> raw = source_->next(damage_, diagnostics_)) {
     const ChunkSource::Progress progress = source_->progress();
     diagnostics_.progress(progress.done, progress.total);
+    std::shared_ptr<const Metadata> metadata;
     try {
-      std::shared_ptr<const Metadata> metadata = metadata_of(*raw);
-      const Run& run = runs_.place(raw->header, metadata->zone_seconds());
-      return std::make_shared<Chunk>(std::move(*raw), std::move(metadata), chunk_count_++, run, damage_);
+      metadata = metadata_of(*raw);
     } catch (const FormatError& error) {
-      damage_.add(*raw->origin, error, "the chunk is left out");
+      metadata = recover_metadata(*raw);
+      damage_.add(*raw->origin, error,
+                  metadata != nullptr
+                      ? fmt::format("the types at offset {} were used, and events of any others are lost",
+                                    raw->offset + raw->header.metadata_offset)
+                      : fmt::format("the chunk at offset {} has no other types, so its {} bytes are left out",
+                                    raw->offset, raw->bytes.size()));
+      if (metadata == nullptr) continue;
     }
+    const Run& run = runs_.place(raw->header, metadata->zone_seconds());
+    return std::make_shared<Chunk>(std::move(*raw), std::move(metadata), chunk_count_++, run, damage_);
   }
   return nullptr;
 }
@@ -44,14 +76,40 @@ std::shared_ptr<const Metadata> Input::metadata_of(const RawChunk& raw) {
   return recent_metadata_.emplace_back(std::move(metadata));
 }
 
-void Input::require_readable_chunk() {
-  if (chunk_count_ > 0) return;
-  std::string message;
-  for (const std::string& line : damage_.messages()) message += line + '\n';
-  throw Error(message + "nothing could be read");
+// Points the header at the latest metadata record that can be read, if there is one.
+std::shared_ptr<const Metadata> Input::recover_metadata(RawChunk& raw) {
+  const std::vector<uint64_t> offsets = last_metadata_records(raw);
+  for (auto offset = offsets.rbegin(); offset != offsets.rend(); ++offset) {
+    raw.header.metadata_offset = *offset;
+    try {
+      return metadata_of(raw);
+    } catch (const FormatError&) {
+      // On to the one before.
+    }
+  }
+  return nullptr;
+}
+
+void Input::end_pass() {
+  verify();
+  if (chunk_count_ == 0 || chunks_lost_ == chunk_count_) {
+    std::vector<std::string> causes = damage_.messages();
+    for (std::string& warning : damage_.messages(DamageLog::kWarning)) causes.push_back(std::move(warning));
+    std::string message = "nothing could be read";
+    if (!causes.empty()) message += ':';
+    for (const std::string& cause : causes) message += (causes.size() == 1 ? " " : "\n  ") + cause;
+    throw Error(message);
+  }
+  for (const std::string& note : damage_.messages(DamageLog::kNote)) {
+    if (remarks_made_.insert(note).second) diagnostics_.note(note);
+  }
+  for (const std::string& warning : damage_.messages(DamageLog::kWarning)) {
+    if (remarks_made_.insert(warning).second) diagnostics_.warning(warning);
+  }
 }
 
 bool Input::report_damage() {
+  verify();
   for (const std::string& message : damage_.messages()) diagnostics_.warning(message);
   return !damage_.empty();
 }

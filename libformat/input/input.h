@@ -3,8 +3,11 @@
 //   source -> chunks -> [per chunk, in parallel: work] -> merge in file order
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "libformat/base/diagnostics.h"
@@ -48,18 +51,23 @@ class Input {
   bool report_damage();
 
  private:
+  // Throws Error if a file has lost bytes that chunks point into, so that zeros were read in their place.
+  void verify() const { source_->verify(); }
   void begin_pass();
   std::shared_ptr<Chunk> next_chunk();
   std::shared_ptr<const Metadata> metadata_of(const RawChunk& raw);
-  void require_readable_chunk();
+  std::shared_ptr<const Metadata> recover_metadata(RawChunk& raw);
+  void end_pass();
 
   std::unique_ptr<ChunkSource> source_;
   Diagnostics& diagnostics_;
   DamageLog damage_;
   std::unique_ptr<const ChunkSelector> selector_;
   std::vector<std::shared_ptr<const Metadata>> recent_metadata_;  // The latest last.
+  std::set<std::string> remarks_made_;
   RunTracker runs_;
   size_t chunk_count_ = 0;
+  std::atomic<size_t> chunks_lost_ = 0;  // To a FormatError from their work.
   bool has_begun_ = false;
   TaskPool tasks_;
 };
@@ -69,7 +77,14 @@ void Input::for_each_chunk(const Work& work, Merge&& merge) {
   using Result = std::optional<decltype(work(ChunkPtr()))>;
   OrderedTasks<Result> pending(tasks_);
   const auto merge_oldest = [&] {
-    if (Result result = pending.pop()) merge(std::move(*result));
+    try {
+      Result result = pending.pop();
+      verify();
+      if (result) merge(std::move(*result));
+    } catch (const Error&) {
+      verify();  // It knows the cause, where write() only says "Bad address".
+      throw;
+    }
   };
   begin_pass();
   while (std::shared_ptr<Chunk> next = next_chunk()) {
@@ -78,13 +93,14 @@ void Input::for_each_chunk(const Work& work, Merge&& merge) {
         if (selector_ == nullptr || selector_->apply(*chunk)) return work(ChunkPtr(chunk));
       } catch (const FormatError& error) {
         chunk->report_damage(error, "the chunk is left out");
+        ++chunks_lost_;
       }
       return std::nullopt;
     });
     if (pending.full()) merge_oldest();
   }
   while (!pending.empty()) merge_oldest();
-  require_readable_chunk();
+  end_pass();
 }
 
 }  // namespace jfr

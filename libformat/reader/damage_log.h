@@ -1,11 +1,12 @@
 #pragma once
 
+#include <array>
+#include <compare>
 #include <cstdint>
 #include <mutex>
 #include <set>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 #include "jfr/error.h"
@@ -17,19 +18,44 @@ namespace jfr {
 // or on how often a place was visited.
 class DamageLog {
  public:
+  // Only damage makes a result partial. An unfinished chunk or trailing padding is just worth a remark.
+  enum Level : uint8_t { kNote, kWarning, kDamage };
+
   // `loss` says what the result lacks because of it, such as "the chunk is left out".
-  void add(const Origin& origin, const FormatError& error, std::string_view loss);
+  void add(const Origin& origin, const FormatError& error, std::string_view loss) {
+    remark(kDamage, origin, error.offset(), error.cause(), loss);
+  }
+  // About a whole file. `statement` follows its name, as in "is empty".
+  void add(const Origin& origin, std::string_view statement) { remark(kDamage, origin, statement); }
 
+  void remark(Level level, const Origin& origin, uint64_t offset, std::string_view cause,
+              std::string_view outcome);
+  void remark(Level level, const Origin& origin, std::string_view statement);
+
+  // These two ignore notes and warnings.
   bool empty() const;
+  bool has_damage_in(const Origin& origin) const;
 
-  // "FILE: offset N: cause; loss" for the first few places in file order, and a line if there were more.
-  std::vector<std::string> messages() const;
+  // "FILE: offset N: cause; loss" in file order. Many places with the same loss share a line, and after ten
+  // lines one more says that there were others.
+  std::vector<std::string> messages(Level level = kDamage) const;
 
  private:
-  using Place = std::tuple<size_t, uint64_t, std::string>;  // Origin, offset, message.
+  struct Place {
+    size_t input;
+    std::string name;
+    uint64_t offset;  // The greatest for a whole file.
+    std::string cause;
+    std::string outcome;
+
+    auto operator<=>(const Place&) const = default;
+    std::string message() const;
+  };
+
+  void insert(Level level, Place place);
 
   mutable std::mutex mutex_;
-  std::set<Place> places_;
+  std::array<std::set<Place>, kDamage + 1> places_;
 };
 
 }  // namespace jfr

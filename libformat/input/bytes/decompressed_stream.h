@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "libformat/input/bytes/byte_stream.h"
+#include "libformat/input/bytes/decoder.h"
+#include "libformat/reader/damage_log.h"
+
+namespace jfr {
+
+// The content of gzip, zstd and lz4 frames laid end to end. It ends early where they are damaged.
+class DecompressedStream : public ByteStream {
+ public:
+  DecompressedStream(ByteStream& packed, Origin origin, ExpansionGuard& guard, DamageLog& damage)
+      : packed_(packed), origin_(std::move(origin)), guard_(guard), damage_(damage) {}
+
+ private:
+  size_t produce(std::span<uint8_t> into) override;
+  bool begin_frame();
+  void pass_trailing_bytes();
+
+  ByteStream& packed_;
+  Origin origin_;
+  ExpansionGuard& guard_;
+  DamageLog& damage_;
+  Packing packing_{};
+  std::unique_ptr<Decoder> decoder_;
+  bool is_in_frame_ = false;
+  bool has_failed_ = false;
+};
+
+// The loss to report when a decoder or a checksum finds a fault, which may lie some way back.
+inline constexpr std::string_view kLossFromCorruptPacking =
+    "anything after that is lost, and values before it may be wrong";
+
+}  // namespace jfr

@@ -1,0 +1,112 @@
+#include "libformat/input/bytes/stored_stream.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "libformat/base/error.h"
+#include "libformat/base/output.h"
+
+namespace jfr {
+namespace {
+
+class FileStream : public ByteStream {
+ public:
+  FileStream(int fd, std::string name) : fd_(fd), name_(std::move(name)) {}
+
+ private:
+  size_t produce(std::span<uint8_t> into) override { return read_at(fd_, produced(), into, name_); }
+
+  int fd_;
+  std::string name_;
+};
+
+class MemoryStream : public ByteStream {
+ public:
+  explicit MemoryStream(Bytes bytes) : bytes_(bytes) {}
+
+ private:
+  size_t produce(std::span<uint8_t> into) override {
+    const size_t size = std::min<uint64_t>(into.size(), bytes_.size() - produced());
+    std::copy_n(bytes_.data() + produced(), size, into.data());
+    return size;
+  }
+
+  Bytes bytes_;
+};
+
+UniqueFd create_nameless_file() {
+  const TemporaryFolder folder;
+  const std::string path = folder / "copy";
+  UniqueFd fd(::open(path.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0600));
+  if (!fd) throw_system_error("create", path);
+  return fd;
+}
+
+}  // namespace
+
+size_t read_at(int fd, uint64_t offset, std::span<uint8_t> into, std::string_view name) {
+  size_t filled = 0;
+  while (filled < into.size()) {
+    const ssize_t got = ::pread(fd, &into[filled], into.size() - filled, static_cast<off_t>(offset + filled));
+    if (got == 0) break;
+    if (got < 0 && errno != EINTR) throw_system_error("read", name);
+    if (got > 0) filled += static_cast<size_t>(got);
+  }
+  return filled;
+}
+
+std::unique_ptr<ByteStream> stream_file(int fd, std::string name) {
+  return std::make_unique<FileStream>(fd, std::move(name));
+}
+
+std::unique_ptr<ByteStream> stream_memory(Bytes bytes) { return std::make_unique<MemoryStream>(bytes); }
+
+class Pipe::Stream : public ByteStream {
+ public:
+  explicit Stream(Pipe& pipe) : pipe_(pipe) {}
+
+ private:
+  size_t produce(std::span<uint8_t> into) override { return pipe_.read(produced(), into); }
+
+  Pipe& pipe_;
+};
+
+Pipe::Pipe(UniqueFd fd, std::string name, bool keeps_copy) : fd_(std::move(fd)), name_(std::move(name)) {
+  if (keeps_copy) copy_ = create_nameless_file();
+#ifdef F_SETPIPE_SZ
+  // The writer can then work on while we do. Failure only costs speed.
+  constexpr int kPipeSize = 1 << 20;
+  ::fcntl(fd_.get(), F_SETPIPE_SZ, kPipeSize);
+#endif
+}
+
+std::unique_ptr<ByteStream> Pipe::stream() {
+  if (received_ > 0 && !copy_) throw Error(fmt::format("{} can be read only once; save it to a file", name_));
+  return std::make_unique<Stream>(*this);
+}
+
+size_t Pipe::read(uint64_t offset, std::span<uint8_t> into) {
+  const auto copy_name = [this] { return fmt::format("the temporary copy of {} in TMPDIR", name_); };
+  if (offset < received_) return read_at(copy_.get(), offset, into, copy_name());
+  ssize_t got = 0;
+  while ((got = ::read(fd_.get(), into.data(), into.size())) < 0) {
+    if (errno == EAGAIN) {  // The parent process may have left the descriptor non-blocking.
+      pollfd readable{.fd = fd_.get(), .events = POLLIN, .revents = 0};
+      ::poll(&readable, 1, -1);
+    } else if (errno != EINTR) {
+      throw_system_error("read", name_);
+    }
+  }
+  const auto size = static_cast<size_t>(got);
+  if (copy_) FdOutput(copy_.get(), copy_name()).write_bytes(into.first(size));
+  received_ += size;
+  return size;
+}
+
+}  // namespace jfr

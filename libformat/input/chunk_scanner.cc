@@ -1,0 +1,280 @@
+#include "libformat/input/chunk_scanner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "libformat/base/limits.h"
+#include "libformat/base/units.h"
+#include "libformat/input/file_kind.h"
+#include "libformat/input/header_search.h"
+#include "libformat/input/input_limits.h"
+#include "libformat/reader/record.h"
+
+namespace jfr {
+namespace {
+
+constexpr size_t kChunkMagicSize = ChunkHeader::kMagic.size();
+constexpr size_t kSearchStep = size_t{1} << 20;
+
+bool offsets_are_inside(const ChunkHeader& header) {
+  return header.metadata_offset < header.size && header.checkpoint_offset < header.size;
+}
+
+// The end of the last record that the header names, if they are all in `chunk` and of the right kind.
+std::optional<uint64_t> end_of_named_records(const ChunkHeader& header, Bytes chunk) {
+  uint64_t end = 0;
+  for (const auto& [offset, type_id] : {std::pair(header.metadata_offset, kMetadataTypeId),
+                                        std::pair(header.checkpoint_offset, kCheckpointTypeId)}) {
+    if (offset == 0 && type_id == kCheckpointTypeId) continue;
+    if (offset < ChunkHeader::kSize || offset >= chunk.size()) return std::nullopt;
+    try {
+      const Record record = read_record({chunk.subspan(offset), offset});
+      if (record.type_id != type_id) return std::nullopt;
+      end = std::max(end, offset + record.size());
+    } catch (const FormatError&) {
+      return std::nullopt;
+    }
+  }
+  return end;
+}
+
+uint64_t end_of_whole_records(Bytes chunk, uint64_t from) {
+  try {
+    while (from < chunk.size()) from += read_record({chunk.subspan(from), from}).size();
+  } catch (const FormatError&) {
+    // That is the end.
+  }
+  return from;
+}
+
+std::string describe_wrong_size(const ChunkHeader& header, uint64_t start, uint64_t found) {
+  if (header.size > limits::kChunkSize) {
+    return fmt::format("the chunk at offset {} claims {} bytes, more than the limit of {} GB", start,
+                       header.size, limits::kChunkSize >> 30);
+  }
+  if (header.size > found) {
+    return fmt::format("the chunk at offset {} is cut short after {} of its {} bytes", start, found,
+                       header.size);
+  }
+  return fmt::format("the chunk at offset {} does not end after the {} bytes that it claims", start,
+                     header.size);
+}
+
+}  // namespace
+
+ChunkScanner::ChunkScanner(std::unique_ptr<ByteWindow> window, Origin origin, DamageLog& damage)
+    : window_(std::move(window)), origin_(std::make_shared<Origin>(std::move(origin))), damage_(damage) {}
+
+std::optional<RawChunk> ChunkScanner::next() {
+  if (std::exchange(is_after_last_flush_, false)) pass_to_next_chunk(0);
+  for (int failures = 0; !has_ended_; ++failures) {
+    const HeaderBytes bytes = window_->header_at(offset_);
+    if (offset_ == 0 ? !is_worth_scanning(bytes) : bytes.size == 0) break;
+    if (failures == limits::kUnreadableChunks) {
+      damage_.add(*origin_,
+                  fmt::format("has {} unreadable chunks in a row, which is the limit; it is left out "
+                              "from offset {} on",
+                              failures, offset_));
+      break;
+    }
+    if (std::optional<RawChunk> chunk = read_chunk(bytes)) return chunk;
+  }
+  has_ended_ = true;
+  return std::nullopt;
+}
+
+bool ChunkScanner::is_worth_scanning(const HeaderBytes& bytes) {
+  const Bytes start = starts_with_magic(bytes.bytes()) ? bytes.bytes() : window_->view(0, kFileKindSample);
+  if (const std::optional<std::string> kind = describe_foreign_file(start)) {
+    damage_.add(*origin_, *kind);
+    return false;
+  }
+  unknown_kind_ = describe_unknown_file(start);
+  return true;
+}
+
+std::optional<RawChunk> ChunkScanner::read_chunk(const HeaderBytes& bytes) {
+  const ChunkHeader header = decode_header(bytes.data);
+  const bool is_whole = bytes.size == ChunkHeader::kSize;
+  if (!starts_with_magic(bytes.bytes())) {
+    if (!is_whole || !has_known_version(header) || !has_possible_size(header) ||
+        !has_possible_frequency(header) || !offsets_are_inside(header) ||
+        !end_of_named_records(header, window_->view(offset_, header.size))) {
+      pass_garbage();
+      return std::nullopt;
+    }
+    report(offset_, "the chunk's magic number is damaged", "the chunk was read all the same");
+  } else if (!is_whole || !has_known_version(header)) {
+    const uint64_t start = offset_;
+    const Gap gap = pass_to_next_chunk(1);
+    report(start,
+           gap.size < ChunkHeader::kSize
+               ? fmt::format("the chunk is cut short after {} bytes, within its header", gap.size)
+               : fmt::format("the chunk has format {}.{}, and only formats 1.x and 2.x can be read",
+                             header.major_version, header.minor_version),
+           fmt::format("its {} bytes are left out", gap.size));
+    return std::nullopt;
+  }
+  return pass_unflushed_chunk(header) ? std::nullopt : measure_chunk(header);
+}
+
+std::optional<RawChunk> ChunkScanner::measure_chunk(const ChunkHeader& header) {
+  const bool may_be_right = has_possible_size(header) && header.state != kHeaderBeingRewritten;
+  if (may_be_right) {
+    const Bytes bytes = window_->view(offset_, header.size + kChunkMagicSize);
+    if (bytes.size() >= header.size && offsets_are_inside(header)) {
+      const Bytes after = bytes.subspan(header.size);
+      if (after.empty() || starts_with_magic(after)) return deliver(header, bytes);
+      // Either something follows the chunk, or its end is missing and this is the middle of a later one.
+      const Bytes own = bytes_before_next_chunk(header, header.size);
+      if (own.size() == header.size && end_of_named_records(header, own)) return deliver(header, own);
+    }
+  }
+  const uint64_t most =
+      std::min(limits::kSearchDistance + (may_be_right ? header.size : 0), limits::kChunkSize);
+  return salvage_chunk(header, bytes_before_next_chunk(header, most));
+}
+
+// `bytes` reach from a header that cannot be taken at its word to the next chunk.
+std::optional<RawChunk> ChunkScanner::salvage_chunk(const ChunkHeader& header, Bytes bytes) {
+  const uint64_t start = offset_;
+  const bool is_torn = header.state == kHeaderBeingRewritten;
+  const bool fits = has_possible_size(header) && header.size <= bytes.size();
+  // With the right size, wrong offsets are for the reader to get round.
+  if (header.size == bytes.size() && fits && !is_torn) return deliver(header, bytes);
+
+  std::optional<ChunkHeader> mended = last_header_copy(bytes);
+  if (mended && is_torn) {
+    mended->state = header.state;
+    return deliver(*mended, bytes);
+  }
+  const std::optional<uint64_t> named_end = end_of_named_records(header, bytes);
+  if (named_end && (!mended || mended->size < *named_end)) {
+    mended = header;
+    if (!fits || header.size < *named_end) mended->size = end_of_whole_records(bytes, *named_end);
+  }
+  if (!mended && fits && offsets_are_inside(header)) mended = header;
+  if (mended && mended->size == header.size) {
+    if (!named_end && mended->encode() != header.encode()) {
+      report(start, "the chunk's header is damaged", "the copy of it at the chunk's end was used");
+    }
+    return deliver(*mended, bytes);
+  }
+
+  const std::string cause = describe_wrong_size(header, start, bytes.size());
+  if (!mended) {
+    report(start, cause, "it holds no complete flush, so all of it is lost");
+    offset_ += bytes.size();
+    pass_to_next_chunk(0);
+    return std::nullopt;
+  }
+  report(start + mended->size, cause,
+         named_end
+             ? fmt::format("its first {} bytes were read, and anything after them is lost", mended->size)
+             : fmt::format("it was read to its last complete flush, {:.1f} s of its {:.1f} s",
+                           static_cast<double>(mended->duration_nanos) / kNanosPerSecond,
+                           static_cast<double>(header.duration_nanos) / kNanosPerSecond));
+  mended->state = 0;
+  RawChunk chunk = deliver(*mended, bytes);
+  is_after_last_flush_ = true;
+  return chunk;
+}
+
+Bytes ChunkScanner::bytes_before_next_chunk(const ChunkHeader& header, uint64_t most) {
+  const uint64_t farthest = most + ChunkHeader::kSize - 1;
+  size_t from = 1;
+  for (uint64_t size = std::min<uint64_t>(kSearchStep, farthest);; size = std::min(2 * size, farthest)) {
+    const Bytes bytes = window_->view(offset_, size);
+    if (const std::optional<size_t> next = find_header(bytes, from, &header)) return bytes.first(*next);
+    if (bytes.size() < size || size == farthest) return bytes.first(std::min<uint64_t>(bytes.size(), most));
+    from = bytes.size() - ChunkHeader::kSize + 1;
+  }
+}
+
+// `bytes` must start the window's last view.
+RawChunk ChunkScanner::deliver(ChunkHeader header, Bytes bytes) {
+  bytes = bytes.first(header.size);
+  if (!has_possible_frequency(header)) {
+    const std::optional<ChunkHeader> copy = last_header_copy(bytes);
+    report(offset_, fmt::format("the chunk claims a clock of {} ticks per second", header.ticks_per_second),
+           copy ? "the value in a copy of its header was used"
+                : "ticks were taken for nanoseconds, so its times may be wrong");
+    header.ticks_per_second = copy ? copy->ticks_per_second : kNanosPerSecond;
+  }
+  if (header.state != 0) {
+    damage_.remark(DamageLog::kNote, *origin_, offset_,
+                   "the chunk is unfinished, because its JVM is still running or was killed",
+                   "it was read to its last flush");
+    is_after_last_flush_ = true;
+  }
+  header.state = 0;
+  // As in the JDK, integers are varints whatever the flag says. No writer is known to clear it.
+  header.flags |= ChunkHeader::kVarintsFlag;
+  return {header, bytes, window_->keep(), origin_, std::exchange(offset_, offset_ + header.size)};
+}
+
+// Without metadata and constants no event can be decoded. False if the chunk claims to have them.
+bool ChunkScanner::pass_unflushed_chunk(const ChunkHeader& header) {
+  constexpr uint64_t kAsyncProfilerPlaceholder = uint64_t{1} << 30;
+  if (header.metadata_offset != 0 || header.checkpoint_offset != 0) return false;
+  const auto explain = [&](std::string_view cause) {
+    damage_.remark(DamageLog::kWarning, *origin_, offset_, cause, "it holds nothing that can be read");
+  };
+  if (header.state != 0) {
+    explain("the chunk is unfinished, and its JVM had not flushed it yet");
+  } else if (header.size == 0 && header.minor_version == 0) {
+    explain("the chunk is unfinished, and JDK 8 and 11 write types and constants only at a chunk's end");
+  } else if (header.size == kAsyncProfilerPlaceholder) {
+    explain("the chunk is unfinished, and its profiler writes constants only at a chunk's end");
+  } else if (header.size == ChunkHeader::kSize) {
+    explain("the chunk is only a header");
+    offset_ += header.size;
+    return true;
+  } else {
+    return false;
+  }
+  pass_to_next_chunk(1);
+  return true;
+}
+
+void ChunkScanner::pass_garbage() {
+  const uint64_t start = offset_;
+  const Gap gap = pass_to_next_chunk(1, start == 0 ? limits::kSearchDistance : UINT64_MAX);
+  const std::string amount = gap.size == 1 ? "1 byte" : fmt::format("{} bytes", gap.size);
+  if (start == 0 && has_ended_) {
+    damage_.add(*origin_, unknown_kind_);
+  } else if (has_ended_ && gap.is_padding) {
+    damage_.remark(DamageLog::kWarning, *origin_, start,
+                   fmt::format("the last chunk is followed by {} of zeros or line ends", amount),
+                   "that is ignored");
+  } else {
+    report(start, "no chunk starts here",
+           fmt::format("skipped {} to {}", amount, has_ended_ ? "the end" : "the next chunk"));
+  }
+}
+
+ChunkScanner::Gap ChunkScanner::pass_to_next_chunk(size_t least, uint64_t most) {
+  constexpr size_t kOverlap = kHeaderContext + ChunkHeader::kSize - 1;
+  const uint64_t start = offset_;
+  bool only_padding = true;
+  for (size_t from = least;;) {
+    const Bytes bytes = window_->view(offset_, from + kSearchStep);
+    if (const std::optional<size_t> next = find_header(bytes, from)) {
+      offset_ += *next;
+      return {offset_ - start, false};
+    }
+    only_padding = only_padding && is_padding(bytes);
+    has_ended_ = bytes.size() < from + kSearchStep || offset_ - start > most;
+    offset_ += bytes.size() - (has_ended_ ? 0 : kOverlap);
+    if (has_ended_) return {offset_ - start, only_padding};
+    from = kHeaderContext;
+  }
+}
+
+void ChunkScanner::report(uint64_t offset, const std::string& cause, std::string_view loss) {
+  damage_.add(*origin_, FormatError(offset, cause), loss);
+}
+
+}  // namespace jfr

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "libformat/input/bytes/byte_window.h"
+#include "libformat/reader/chunk_header.h"
+#include "libformat/reader/damage_log.h"
+
+namespace jfr {
+
+// Finds the chunks in the bytes of one recording. A header is believed at once if the next chunk, or the end,
+// is where it says. Only otherwise are the chunk's other bytes looked at.
+//
+// Every chunk comes with a header that is fit to write: finished, and true to the bytes that come with it.
+class ChunkScanner {
+ public:
+  ChunkScanner(std::unique_ptr<ByteWindow> window, Origin origin, DamageLog& damage);
+
+  std::optional<RawChunk> next();
+
+  const Origin& origin() const { return *origin_; }
+  uint64_t offset() const { return offset_; }
+
+ private:
+  struct Gap {
+    uint64_t size;
+    bool is_padding;
+  };
+
+  bool is_worth_scanning(const HeaderBytes& bytes);
+  std::optional<RawChunk> read_chunk(const HeaderBytes& bytes);
+  std::optional<RawChunk> measure_chunk(const ChunkHeader& header);
+  std::optional<RawChunk> salvage_chunk(const ChunkHeader& header, Bytes bytes);
+  Bytes bytes_before_next_chunk(const ChunkHeader& header, uint64_t most);
+  RawChunk deliver(ChunkHeader header, Bytes bytes);
+
+  bool pass_unflushed_chunk(const ChunkHeader& header);
+  void pass_garbage();
+  // Moves to the first header that is at least `least` bytes on, or else to the end.
+  Gap pass_to_next_chunk(size_t least, uint64_t most = UINT64_MAX);
+  void report(uint64_t offset, const std::string& cause, std::string_view loss);
+
+  std::unique_ptr<ByteWindow> window_;
+  std::shared_ptr<const Origin> origin_;
+  DamageLog& damage_;
+  uint64_t offset_ = 0;
+  std::string unknown_kind_;  // What to call the file if it has no chunk.
+  bool is_after_last_flush_ = false;
+  bool has_ended_ = false;
+};
+
+}  // namespace jfr

@@ -1,0 +1,197 @@
+#include "libformat/input/chunk_source.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+
+#include "libformat/base/error.h"
+#include "libformat/input/bytes/stored_file.h"
+#include "libformat/input/bytes/stored_stream.h"
+#include "libformat/input/folder_listing.h"
+#include "libformat/input/form_reader.h"
+
+namespace jfr {
+namespace {
+
+constexpr std::string_view kStandardInputPath = "-";
+
+// A JVM's repository is a folder inside the one that its options name.
+std::string hint_at_inner_folder(const std::string& folder) {
+  std::string latest;
+  std::error_code failure;
+  for (std::filesystem::directory_iterator entry(folder, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
+    try {
+      const std::string path = entry->path().string();
+      if (path > latest && entry->is_directory() && !list_recordings(path).empty()) latest = path;
+    } catch (const std::runtime_error&) {
+      // A folder that cannot be read makes no hint.
+    }
+  }
+  return latest.empty() ? "" : fmt::format(", but {} does", latest);
+}
+
+class PathSource : public ChunkSource {
+ public:
+  // Looks at every path at once, so that a mistyped one fails before there is any output.
+  explicit PathSource(const std::vector<std::string>& paths) {
+    if (std::count(paths.begin(), paths.end(), kStandardInputPath) > 1) {
+      throw Error("standard input can be read only once");
+    }
+    for (const std::string& path : paths) add(path, false);
+  }
+
+  std::optional<RawChunk> next(DamageLog& damage, Diagnostics& /*diagnostics*/) override {
+    for (;;) {
+      if (std::optional<RawChunk> chunk = reader_ ? reader_->next() : std::nullopt) return chunk;
+      if (opened_ == entries_.size()) return std::nullopt;
+      close_entry();
+      open_entry(entries_[opened_++], damage);
+    }
+  }
+
+  void expect_rewind() override { keeps_copies_ = true; }
+
+  void rewind() override {
+    close_entry();
+    opened_ = 0;
+    done_ = 0;
+  }
+
+  Progress progress() const override {
+    return {done_ + (reader_ ? reader_->position() : 0), has_pipe_ ? 0 : total_};
+  }
+
+  void verify() const override {
+    if (Mapping::has_any_lost_pages()) {
+      for (const Entry& entry : entries_) entry.file.verify();
+    } else if (opened_ > 0) {
+      entries_[opened_ - 1].file.verify();
+    }
+  }
+
+ private:
+  struct Entry {
+    std::string path;
+    Origin origin;
+    bool is_regular;
+    bool is_listed;  // Found in a folder.
+    StoredFile file;
+    std::optional<Pipe> pipe;
+  };
+
+  void add(const std::string& path, bool is_listed) {
+    const bool is_standard_input = path == kStandardInputPath;
+    const std::string name = is_standard_input ? "standard input" : path;
+    struct stat status {};
+    if ((is_standard_input ? ::fstat(STDIN_FILENO, &status) : ::stat(path.c_str(), &status)) != 0) {
+      throw_system_error("open", name);
+    }
+    if (S_ISDIR(status.st_mode) && !is_standard_input) return add_folder(path);
+    if (is_standard_input && ::isatty(STDIN_FILENO) != 0) {
+      throw Error("standard input is a terminal; pipe a recording into it, or name a file");
+    }
+    // A file of which the caller has read a part is to be read on from there, like a pipe.
+    const bool is_regular =
+        S_ISREG(status.st_mode) && (!is_standard_input || ::lseek(STDIN_FILENO, 0, SEEK_CUR) == 0);
+    entries_.push_back({path, {name, entries_.size()}, is_regular, is_listed, StoredFile(name)});
+    total_ += static_cast<uint64_t>(status.st_size);
+    has_pipe_ = has_pipe_ || !is_regular;
+  }
+
+  void add_folder(const std::string& folder) {
+    const std::vector<ListedRecording> recordings = list_recordings(folder);
+    if (recordings.empty()) {
+      throw Error(fmt::format("the folder {} holds no recording{}", folder, hint_at_inner_folder(folder)));
+    }
+    for (const ListedRecording& recording : recordings) add(recording.path, true);
+  }
+
+  static UniqueFd open_descriptor(const Entry& entry) {
+    if (entry.path != kStandardInputPath) return open_for_reading(entry.path);
+    UniqueFd fd(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0));
+    if (!fd) throw_system_error("open", entry.origin.name);
+    return fd;
+  }
+
+  void open_entry(Entry& entry, DamageLog& damage) {
+    const std::string& name = entry.origin.name;
+    if (!entry.is_regular) {
+      if (!entry.pipe) entry.pipe.emplace(open_descriptor(entry), name, keeps_copies_);
+      reader_.emplace(entry.pipe->stream(), entry.origin, buffers_, damage);
+      return;
+    }
+    entry.file.open(open_descriptor(entry));
+    std::array<uint8_t, ChunkHeader::kMagic.size()> magic{};
+    const Bytes start = Bytes(magic).first(read_at(entry.file.fd(), 0, magic, name));
+    if (start.empty() && is_placeholder_for_part(entry.path)) {
+      damage.remark(
+          DamageLog::kWarning, entry.origin,
+          "is empty, and its events are in an unfinished .part file that cannot be read: JDK 8 and 11 "
+          "write types and constants only at a chunk's end");
+    } else if (start.empty() && entry.is_listed) {
+      damage.remark(DamageLog::kWarning, entry.origin, "is empty");
+    } else if (Unpacker::is_packed(start) || !Mapping::is_possible(entry.file.fd())) {
+      reader_.emplace(stream_file(entry.file.fd(), name), entry.origin, buffers_, damage);
+    } else {
+      reader_.emplace(entry.file.window(), entry.origin, damage);
+    }
+  }
+
+  void close_entry() {
+    if (reader_) done_ += reader_->position();
+    reader_.reset();
+    if (opened_ == 0) return;
+    entries_[opened_ - 1].file.verify();
+    entries_[opened_ - 1].file.close();
+  }
+
+  std::deque<Entry> entries_;
+  size_t opened_ = 0;
+  std::shared_ptr<BufferPool> buffers_ = make_buffer_pool();
+  std::optional<FormReader> reader_;
+  bool keeps_copies_ = false;
+  bool has_pipe_ = false;
+  uint64_t done_ = 0;  // Of the entries before the open one.
+  uint64_t total_ = 0;
+};
+
+class MemorySource : public ChunkSource {
+ public:
+  MemorySource(std::string bytes, std::string name)
+      : bytes_(std::make_shared<std::string>(std::move(bytes))), origin_{std::move(name)} {}
+
+  std::optional<RawChunk> next(DamageLog& damage, Diagnostics& /*diagnostics*/) override {
+    const Bytes bytes(reinterpret_cast<const uint8_t*>(bytes_->data()), bytes_->size());
+    if (!reader_ && Unpacker::is_packed(bytes)) {
+      reader_.emplace(stream_memory(bytes), origin_, make_buffer_pool(), damage);
+    }
+    if (!reader_) reader_.emplace(window_on_memory(bytes_), origin_, damage);
+    return reader_->next();
+  }
+
+  void rewind() override { reader_.reset(); }
+  Progress progress() const override { return {reader_ ? reader_->position() : 0, bytes_->size()}; }
+
+ private:
+  std::shared_ptr<const std::string> bytes_;
+  Origin origin_;
+  std::optional<FormReader> reader_;
+};
+
+}  // namespace
+
+std::unique_ptr<ChunkSource> open_paths(std::vector<std::string> paths) {
+  return std::make_unique<PathSource>(std::move(paths));
+}
+
+std::unique_ptr<ChunkSource> open_bytes(std::string bytes, std::string name) {
+  return std::make_unique<MemorySource>(std::move(bytes), std::move(name));
+}
+
+}  // namespace jfr

@@ -1,0 +1,90 @@
+#include "libformat/input/folder_listing.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+
+#include "libformat/input/bytes/stored_file.h"
+#include "libformat/input/bytes/stored_stream.h"
+#include "libformat/input/file_kind.h"
+#include "libformat/input/header_search.h"
+#include "libformat/input/unpacker.h"
+
+namespace jfr {
+namespace {
+
+// Nothing unless the file holds a recording. Damage is for whoever reads it to report.
+std::optional<ChunkHeader> first_header_of(int fd, const std::string& path) {
+  const auto decode = [](Bytes start) -> std::optional<ChunkHeader> {
+    if (!starts_with_magic(start)) return std::nullopt;
+    return start.size() < ChunkHeader::kSize ? ChunkHeader()
+                                             : decode_header(start.first<ChunkHeader::kSize>());
+  };
+  const HeaderBytes start = read_header_bytes(fd, 0, path);
+  if (!Unpacker::is_packed(start.bytes())) return decode(start.bytes());
+  try {
+    const std::unique_ptr<ByteStream> stream = stream_file(fd, path);
+    ExpansionGuard guard(*stream);
+    DamageLog ignored;
+    Unpacker unpacker(*stream, {path}, guard, ignored);
+    while (const std::optional<Unpacker::Content> content = unpacker.next()) {
+      if (auto header = decode(content->stream->peek(ChunkHeader::kSize))) return header;
+    }
+  } catch (const DecompressionBomb&) {
+    // Its name decides.
+  }
+  return std::nullopt;
+}
+
+std::optional<ListedRecording> examine_folder_entry(std::filesystem::path path) {
+  ListedRecording listed{path.string()};
+  if (path.filename().string().starts_with('.')) return std::nullopt;
+  if (path.extension() == ".part" && is_placeholder_for_part(path.replace_extension(".jfr").string())) {
+    return std::nullopt;
+  }
+  const UniqueFd fd(::open(listed.path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!fd && errno == ENOENT) return std::nullopt;  // A JVM deletes its old chunks.
+  const std::optional<ChunkHeader> header = fd ? first_header_of(fd.get(), listed.path) : std::nullopt;
+  if (!header && !is_named_like_recording(listed.path)) return std::nullopt;
+  if (header && header->start_nanos != 0) listed.start_nanos = header->start_nanos;
+  return listed;
+}
+
+}  // namespace
+
+std::optional<ChunkHeader> read_live_header(int fd, std::string_view name) {
+  const HeaderBytes bytes = read_header_bytes(fd, 0, name);
+  if (bytes.size < ChunkHeader::kSize || decode_header(bytes.data).state == kHeaderBeingRewritten) {
+    return std::nullopt;
+  }
+  return ChunkHeader::read({bytes.data, 0});
+}
+
+std::vector<ListedRecording> list_recordings(const std::string& folder) {
+  std::vector<ListedRecording> recordings;
+  std::error_code failure;
+  for (std::filesystem::directory_iterator entry(folder, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
+    std::error_code vanished;
+    if (!entry->is_regular_file(vanished)) continue;
+    if (auto listed = examine_folder_entry(entry->path())) recordings.push_back(std::move(*listed));
+  }
+  if (failure) throw Error(fmt::format("could not list {}: {}", folder, failure.message()));
+  const auto key = [](const ListedRecording& listed) {
+    return std::pair<int64_t, std::string_view>(listed.start_nanos.value_or(INT64_MAX), listed.path);
+  };
+  std::sort(recordings.begin(), recordings.end(),
+            [&](const ListedRecording& a, const ListedRecording& b) { return key(a) < key(b); });
+  return recordings;
+}
+
+bool is_placeholder_for_part(const std::string& path) {
+  std::error_code missing;
+  return path.ends_with(".jfr") && std::filesystem::file_size(path, missing) == 0 &&
+         std::filesystem::exists(std::filesystem::path(path).replace_extension(".part"), missing);
+}
+
+}  // namespace jfr

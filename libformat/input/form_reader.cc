@@ -1,0 +1,55 @@
+#include "libformat/input/form_reader.h"
+
+namespace jfr {
+
+FormReader::FormReader(std::unique_ptr<ByteWindow> window, Origin origin, DamageLog& damage)
+    : origin_(std::move(origin)), damage_(damage) {
+  scanner_.emplace(std::move(window), origin_, damage_);
+}
+
+FormReader::FormReader(std::unique_ptr<ByteStream> stored, Origin origin, std::shared_ptr<BufferPool> buffers,
+                       DamageLog& damage)
+    : origin_(std::move(origin)), damage_(damage), buffers_(std::move(buffers)), stored_(std::move(stored)) {
+  unpacker_.emplace(*stored_, origin_, guard_.emplace(*stored_), damage_);
+}
+
+std::optional<RawChunk> FormReader::next() {
+  if (stored_ == nullptr) return scanner_->next();
+  try {
+    return unpacker_ ? next_unpacked() : std::nullopt;
+  } catch (const DecompressionBomb& bomb) {
+    damage_.add(scanner_ ? scanner_->origin() : origin_,
+                FormatError(scanner_ ? scanner_->offset() : 0, bomb.what()),
+                "the rest is left out; if you trust the file, decompress it first");
+    scanner_.reset();
+    unpacker_.reset();
+    return std::nullopt;
+  }
+}
+
+std::optional<RawChunk> FormReader::next_unpacked() {
+  for (;;) {
+    if (std::optional<RawChunk> chunk = scanner_ ? scanner_->next() : std::nullopt) {
+      guard_->chunk_found();
+      return chunk;
+    }
+    scanner_.reset();
+    const std::optional<Unpacker::Content> content = unpacker_->next();
+    if (!content) break;
+    has_content_ = true;
+    // Where damaged packing gave no byte, that is the whole story.
+    if (content->stream->peek().empty() && damage_.has_damage_in(content->origin)) continue;
+    scanner_.emplace(window_on_stream(*content->stream, content->origin.name, buffers_), content->origin,
+                     damage_);
+  }
+  if (!has_content_ && !damage_.has_damage_in(origin_)) {
+    damage_.add(origin_, "is a zip archive without a flight recording in it");
+  }
+  return std::nullopt;
+}
+
+uint64_t FormReader::position() const {
+  return stored_ != nullptr ? stored_->position() : scanner_->offset();
+}
+
+}  // namespace jfr

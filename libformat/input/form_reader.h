@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "libformat/input/bytes/byte_window.h"
+#include "libformat/input/chunk_scanner.h"
+#include "libformat/input/unpacker.h"
+
+namespace jfr {
+
+// One pass over the chunks of one file, pipe or string, in whatever form.
+class FormReader {
+ public:
+  // For a plain recording that can be read in place.
+  FormReader(std::unique_ptr<ByteWindow> window, Origin origin, DamageLog& damage);
+  // For anything else. Decompression happens in next(), while the pipeline's threads decode earlier chunks.
+  FormReader(std::unique_ptr<ByteStream> stored, Origin origin, std::shared_ptr<BufferPool> buffers,
+             DamageLog& damage);
+
+  std::optional<RawChunk> next();
+
+  // In the bytes as they are stored.
+  uint64_t position() const;
+
+ private:
+  std::optional<RawChunk> next_unpacked();
+
+  Origin origin_;
+  DamageLog& damage_;
+  std::shared_ptr<BufferPool> buffers_;
+  std::unique_ptr<ByteStream> stored_;
+  std::optional<ExpansionGuard> guard_;
+  std::optional<Unpacker> unpacker_;
+  std::optional<ChunkScanner> scanner_;
+  bool has_content_ = false;
+};
+
+}  // namespace jfr

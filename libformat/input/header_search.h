@@ -1,0 +1,34 @@
+// Reading chunk headers that may be damaged, and finding them among other bytes.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "libformat/reader/chunk_header.h"
+
+namespace jfr {
+
+// The state of a chunk while its JVM replaces the other fields.
+inline constexpr uint8_t kHeaderBeingRewritten = 255;
+
+// The fields as they are, whatever they hold.
+ChunkHeader decode_header(std::span<const uint8_t, ChunkHeader::kSize> bytes);
+
+bool starts_with_magic(Bytes bytes);
+bool has_known_version(const ChunkHeader& header);
+bool has_possible_size(const ChunkHeader& header);
+bool has_possible_frequency(const ChunkHeader& header);
+
+// The bytes before a header that find_header() must see, to tell it from a copy.
+inline constexpr size_t kHeaderContext = 3;
+
+// The offset of the first whole header at or after `from`. HotSpot ends each flush with a checkpoint that
+// holds a copy of the header, and those do not count. `own` is the header of a chunk that `bytes` start with,
+// if any.
+std::optional<size_t> find_header(Bytes bytes, size_t from, const ChunkHeader* own = nullptr);
+
+// The last of those copies in the bytes of a chunk. It describes the chunk up to its own end.
+std::optional<ChunkHeader> last_header_copy(Bytes chunk);
+
+}  // namespace jfr

@@ -1,0 +1,57 @@
+#include "libformat/input/unpacker.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "libformat/input/bytes/decompressed_stream.h"
+#include "libformat/input/file_kind.h"
+#include "libformat/input/header_search.h"
+#include "libformat/input/input_limits.h"
+
+namespace jfr {
+
+bool Unpacker::is_packed(Bytes start) { return packing_of(start) || ZipArchive::starts(start); }
+
+std::optional<Unpacker::Content> Unpacker::next() {
+  if (!std::exchange(has_begun_, true)) {
+    const Bytes start = stream_.peek(std::max(kPackingMagicSize, ZipArchive::kMagicSize));
+    if (!is_packed(start)) return Content{&stream_, origin_};
+    if (depth_ == limits::kPackingDepth) {
+      damage_.add(origin_,
+                  fmt::format("is packed more than {} times over, which is the limit; unpack it first",
+                              limits::kPackingDepth));
+    } else if (ZipArchive::starts(start)) {
+      archive_ = std::make_unique<ZipArchive>(stream_, origin_, guard_, damage_);
+    } else {
+      decompressed_ = std::make_unique<DecompressedStream>(stream_, origin_, guard_, damage_);
+      inner_ = std::make_unique<Unpacker>(*decompressed_, origin_, guard_, damage_, depth_ + 1);
+    }
+  }
+  if (archive_ != nullptr) return next_in_archive();
+  return inner_ != nullptr ? inner_->next() : std::nullopt;
+}
+
+std::optional<Unpacker::Content> Unpacker::next_in_archive() {
+  for (;;) {
+    while (std::optional<Content> content = inner_ != nullptr ? inner_->next() : std::nullopt) {
+      // What an inner archive yields has been judged by its own name.
+      if (content->origin.name != archive_->origin().name || is_named_like_recording(archive_->path()) ||
+          starts_with_magic(content->stream->peek(ChunkHeader::kMagic.size()))) {
+        return content;
+      }
+    }
+    inner_.reset();
+    if (!archive_->next()) break;
+    if (archive_->obstacle().empty()) {
+      inner_ =
+          std::make_unique<Unpacker>(archive_->content(), archive_->origin(), guard_, damage_, depth_ + 1);
+    } else {
+      damage_.add(archive_->origin(), archive_->obstacle() + "; unpack the archive first");
+    }
+  }
+  archive_.reset();
+  return std::nullopt;
+}
+
+}  // namespace jfr

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "libformat/input/bytes/byte_stream.h"
+#include "libformat/input/bytes/zip_archive.h"
+#include "libformat/reader/damage_log.h"
+
+namespace jfr {
+
+// Takes off compression and archives, in any nesting, as the first bytes of each layer tell.
+class Unpacker {
+ public:
+  struct Content {
+    ByteStream* stream;
+    Origin origin;
+  };
+
+  // Whether there is anything to take off a file that starts so.
+  static bool is_packed(Bytes start);
+
+  // The references must outlive it.
+  Unpacker(ByteStream& stream, Origin origin, ExpansionGuard& guard, DamageLog& damage, int depth = 0)
+      : stream_(stream), origin_(std::move(origin)), guard_(guard), damage_(damage), depth_(depth) {}
+
+  // The one content of the stream, or each member of an archive that is or should be a recording. It is valid
+  // until the next call.
+  std::optional<Content> next();
+
+ private:
+  std::optional<Content> next_in_archive();
+
+  ByteStream& stream_;
+  Origin origin_;
+  ExpansionGuard& guard_;
+  DamageLog& damage_;
+  int depth_;
+  bool has_begun_ = false;
+  std::unique_ptr<ByteStream> decompressed_;
+  std::unique_ptr<ZipArchive> archive_;
+  std::unique_ptr<Unpacker> inner_;
+};
+
+}  // namespace jfr
