@@ -218,7 +218,9 @@ void WriterSchema::define(DeclaredType& type, const Fields& fields, const Annota
       throw Error(fmt::format("field '{}': {}", field.name, error.what()));
     }
     ++type.field_count;
-    if (const DeclaredType& inner = *type.fields.back().type; inner.form == TypeForm::kStruct) {
+    const DeclaredType& inner = *type.fields.back().type;
+    type.holds_floating |= is_floating(inner.kind) || inner.holds_floating;
+    if (inner.form == TypeForm::kStruct) {
       type.depth = std::max(type.depth, inner.depth + 1);
       type.field_count += inner.field_count;
     }
@@ -226,6 +228,9 @@ void WriterSchema::define(DeclaredType& type, const Fields& fields, const Annota
   if (type.depth > limits::kTypeNesting || type.field_count > limits::kFieldsPerType) {
     throw Error(fmt::format("it exceeds the limit of {} nested structures or of {} fields",
                             limits::kTypeNesting, limits::kFieldsPerType));
+  }
+  if (type.is_pooled() && type.holds_floating) {
+    throw Error("JDK 17 fails on a constant with a float or double once it recurs; use declare_struct()");
   }
   type.annotations = make_annotations(annotations);
 }

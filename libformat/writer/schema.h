@@ -40,6 +40,7 @@ struct DeclaredType {
   // Those of a value with its inline structures spelled out, to hold it to the reader's limits.
   int depth = 1;
   size_t field_count = 0;
+  bool holds_floating = false;  // Directly or in an inline structure.
 
   bool is_pooled() const { return form == TypeForm::kConstant || form == TypeForm::kEnum; }
   bool has_duration() const { return fields.size() > 1 && fields[1].name == "duration"; }

@@ -131,7 +131,13 @@ void ValueEncoder::put_field(const DeclaredField& field, const Value& value) {
     put_element(*field.type, field.content, value);
   } else if (const auto* elements = std::get_if<Writer::Array>(&value.data_)) {
     put_varint(bytes_, elements->size());
-    for (const Value& element : *elements) put_element(*field.type, field.content, element);
+    for (const Value& element : *elements) {
+      const size_t references_before = references_.size();
+      put_element(*field.type, field.content, element);
+      if (field.type->form == TypeForm::kConstant && references_.size() == references_before) {
+        throw Error("the JDK fails on null in an array of constants");
+      }
+    }
   } else {
     if (!std::holds_alternative<std::monostate>(value.data_)) refuse("an Array", value);
     put_varint(bytes_, 0);

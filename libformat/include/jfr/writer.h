@@ -137,7 +137,8 @@ class Writer {
   // A structure that is written wherever it occurs.
   void declare_struct(const std::string& name, const std::vector<Field>& fields,
                       const std::vector<Annotation>& annotations = {});
-  // A structure of which equal values are stored once per chunk. Its fields may be of its own type.
+  // A structure of which equal values are stored once per chunk. Its fields may be of its own type, but
+  // may not hold a float or double.
   void declare_constant_type(const std::string& name, const std::vector<Field>& fields,
                              const std::vector<Annotation>& annotations = {});
   // A type whose values are a few texts that recur, such as the names of states.
