@@ -1,0 +1,106 @@
+#include "libformat/base/tasks.h"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <thread>
+#include <vector>
+
+#include "jfr/error.h"
+#include "libformat/base/once.h"
+#include "tests/support/reading.h"
+
+namespace jfr {
+namespace {
+
+void work_unevenly(size_t index) { std::this_thread::sleep_for(std::chrono::microseconds(index * 37 % 200)); }
+
+TEST(TasksThreaded, ResultsComeInOrderOnTheCallersThreadWithFewInFlight) {
+  for (const size_t jobs : {1, 2, 8}) {
+    TaskPool pool(jobs);
+    std::atomic<size_t> started = 0;
+    size_t merged = 0;
+    const auto caller = std::this_thread::get_id();
+    map_in_order(
+        pool, 100,
+        [&](size_t i) {
+          ++started;
+          EXPECT_TRUE(jobs > 1 || std::this_thread::get_id() == caller);
+          work_unevenly(i);
+          return i;
+        },
+        [&](size_t i) {
+          EXPECT_EQ(std::this_thread::get_id(), caller);
+          EXPECT_LE(started - merged, 2 * jobs);
+          EXPECT_EQ(i, merged++);
+        });
+    EXPECT_EQ(merged, 100U);
+  }
+}
+
+TEST(TasksThreaded, TasksRunAtTheSameTime) {
+  constexpr size_t kJobs = 3;
+  TaskPool pool(kJobs);
+  std::atomic<size_t> arrived = 0;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+  map_in_order(
+      pool, kJobs,
+      [&](size_t) {
+        ++arrived;
+        while (arrived < kJobs && std::chrono::steady_clock::now() < deadline) work_unevenly(1);
+        return arrived.load();
+      },
+      [&](size_t seen) { EXPECT_EQ(seen, kJobs); });
+}
+
+TEST(TasksThreaded, TasksCanWaitForTasksOfTheirOwn) {
+  for (const size_t jobs : {1, 2, 4}) {
+    TaskPool pool(jobs);
+    size_t total = 0;
+    map_in_order(
+        pool, 20,
+        [&](size_t outer) {
+          size_t sum = 0;
+          map_in_order(
+              pool, 20, [&](size_t inner) { return 20 * outer + inner; }, [&](size_t n) { sum += n; });
+          return sum;
+        },
+        [&](size_t sum) { total += sum; });
+    EXPECT_EQ(total, 399U * 400 / 2);
+  }
+}
+
+TEST(TasksThreaded, TheEarliestFailureWinsAndNothingRunsAfterIt) {
+  TaskPool pool(4);
+  std::atomic<int> running = 0;
+  size_t merged = 0;
+  const auto work = [&](size_t i) {
+    ++running;
+    work_unevenly(i);
+    --running;
+    if (i >= 5) throw Error(std::to_string(i));
+    return i;
+  };
+  EXPECT_EQ(message_thrown_by([&] { map_in_order(pool, 50, work, [&](size_t) { ++merged; }); }), "5");
+  EXPECT_EQ(running, 0);
+  EXPECT_EQ(merged, 5U);
+  map_in_order(pool, 5, work, [&](size_t) { ++merged; });
+  EXPECT_EQ(merged, 10U);
+}
+
+TEST(OnceThreaded, OneThreadMakesTheValueAndAFailureIsRetried) {
+  Once<int> once;
+  EXPECT_THROW(once.get([]() -> int { throw Error("not yet"); }), Error);
+  TaskPool pool(4);
+  std::atomic<int> calls = 0;
+  const auto make = [&] {
+    work_unevenly(5);
+    return ++calls;
+  };
+  map_in_order(
+      pool, 16, [&](size_t) { return once.get(make); }, [](int value) { EXPECT_EQ(value, 1); });
+  EXPECT_EQ(calls, 1);
+}
+
+}  // namespace
+}  // namespace jfr
