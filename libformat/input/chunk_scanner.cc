@@ -49,17 +49,13 @@ uint64_t end_of_whole_records(Bytes chunk, uint64_t from) {
   return from;
 }
 
-std::string describe_wrong_size(const ChunkHeader& header, uint64_t start, uint64_t found) {
+std::string describe_wrong_size(const ChunkHeader& header, uint64_t found) {
   if (header.size > limits::kChunkSize) {
-    return fmt::format("the chunk at offset {} claims {} bytes, more than the limit of {} GB", start,
-                       header.size, limits::kChunkSize >> 30);
+    return fmt::format("claims {} bytes, more than the limit of {} GB", header.size,
+                       limits::kChunkSize >> 30);
   }
-  if (header.size > found) {
-    return fmt::format("the chunk at offset {} is cut short after {} of its {} bytes", start, found,
-                       header.size);
-  }
-  return fmt::format("the chunk at offset {} does not end after the {} bytes that it claims", start,
-                     header.size);
+  if (header.size > found) return fmt::format("is cut short after {} of its {} bytes", found, header.size);
+  return fmt::format("does not end after the {} bytes that it claims", header.size);
 }
 
 }  // namespace
@@ -163,14 +159,14 @@ std::optional<RawChunk> ChunkScanner::salvage_chunk(const ChunkHeader& header, B
     return deliver(*mended, bytes);
   }
 
-  const std::string cause = describe_wrong_size(header, start, bytes.size());
+  const std::string problem = describe_wrong_size(header, bytes.size());
   if (!mended) {
-    report(start, cause, "it holds no complete flush, so all of it is lost");
+    report(start, "the chunk " + problem, "it holds no complete flush, so all of it is lost");
     offset_ += bytes.size();
     pass_to_next_chunk(0);
     return std::nullopt;
   }
-  report(start + mended->size, cause,
+  report(start + mended->size, fmt::format("the chunk from offset {} {}", start, problem),
          named_end
              ? fmt::format("its first {} bytes were read, and anything after them is lost", mended->size)
              : fmt::format("it was read to its last complete flush, {:.1f} s of its {:.1f} s",

@@ -7,11 +7,11 @@
 
 #include <algorithm>
 #include <deque>
-#include <filesystem>
 
 #include "libformat/base/error.h"
 #include "libformat/input/bytes/stored_file.h"
 #include "libformat/input/bytes/stored_stream.h"
+#include "libformat/input/file_kind.h"
 #include "libformat/input/folder_listing.h"
 #include "libformat/input/form_reader.h"
 
@@ -20,22 +20,6 @@ namespace {
 
 constexpr std::string_view kStandardInputPath = "-";
 
-// A JVM's repository is a folder inside the one that its options name.
-std::string hint_at_inner_folder(const std::string& folder) {
-  std::string latest;
-  std::error_code failure;
-  for (std::filesystem::directory_iterator entry(folder, failure), end; !failure && entry != end;
-       entry.increment(failure)) {
-    try {
-      const std::string path = entry->path().string();
-      if (path > latest && entry->is_directory() && !list_recordings(path).empty()) latest = path;
-    } catch (const std::runtime_error&) {
-      // A folder that cannot be read makes no hint.
-    }
-  }
-  return latest.empty() ? "" : fmt::format(", but {} does", latest);
-}
-
 class PathSource : public ChunkSource {
  public:
   // Looks at every path at once, so that a mistyped one fails before there is any output.
@@ -43,7 +27,7 @@ class PathSource : public ChunkSource {
     if (std::count(paths.begin(), paths.end(), kStandardInputPath) > 1) {
       throw Error("standard input can be read only once");
     }
-    for (const std::string& path : paths) add(path, false);
+    for (const std::string& path : paths) add(path);
   }
 
   std::optional<RawChunk> next(DamageLog& damage, Diagnostics& /*diagnostics*/) override {
@@ -80,12 +64,11 @@ class PathSource : public ChunkSource {
     std::string path;
     Origin origin;
     bool is_regular;
-    bool is_listed;  // Found in a folder.
     StoredFile file;
     std::optional<Pipe> pipe;
   };
 
-  void add(const std::string& path, bool is_listed) {
+  void add(const std::string& path) {
     const bool is_standard_input = path == kStandardInputPath;
     const std::string name = is_standard_input ? "standard input" : path;
     struct stat status {};
@@ -99,7 +82,7 @@ class PathSource : public ChunkSource {
     // A file of which the caller has read a part is to be read on from there, like a pipe.
     const bool is_regular =
         S_ISREG(status.st_mode) && (!is_standard_input || ::lseek(STDIN_FILENO, 0, SEEK_CUR) == 0);
-    entries_.push_back({path, {name, entries_.size()}, is_regular, is_listed, StoredFile(name)});
+    entries_.push_back({path, {name, entries_.size()}, is_regular, StoredFile(name)});
     total_ += static_cast<uint64_t>(status.st_size);
     has_pipe_ = has_pipe_ || !is_regular;
   }
@@ -109,7 +92,7 @@ class PathSource : public ChunkSource {
     if (recordings.empty()) {
       throw Error(fmt::format("the folder {} holds no recording{}", folder, hint_at_inner_folder(folder)));
     }
-    for (const ListedRecording& recording : recordings) add(recording.path, true);
+    for (const ListedRecording& recording : recordings) add(recording.path);
   }
 
   static UniqueFd open_descriptor(const Entry& entry) {
@@ -134,8 +117,8 @@ class PathSource : public ChunkSource {
           DamageLog::kWarning, entry.origin,
           "is empty, and its events are in an unfinished .part file that cannot be read: JDK 8 and 11 "
           "write types and constants only at a chunk's end");
-    } else if (start.empty() && entry.is_listed) {
-      damage.remark(DamageLog::kWarning, entry.origin, "is empty");
+    } else if (start.empty()) {
+      damage.remark(DamageLog::kWarning, entry.origin, *describe_foreign_file(start));
     } else if (Unpacker::is_packed(start) || !Mapping::is_possible(entry.file.fd())) {
       reader_.emplace(stream_file(entry.file.fd(), name), entry.origin, buffers_, damage);
     } else {

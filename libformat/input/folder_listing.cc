@@ -81,6 +81,21 @@ std::vector<ListedRecording> list_recordings(const std::string& folder) {
   return recordings;
 }
 
+std::string hint_at_inner_folder(const std::string& folder) {
+  std::string latest;
+  std::error_code failure;
+  for (std::filesystem::directory_iterator entry(folder, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
+    try {
+      const std::string path = entry->path().string();
+      if (path > latest && entry->is_directory() && !list_recordings(path).empty()) latest = path;
+    } catch (const std::runtime_error&) {
+      // A folder that cannot be read makes no hint.
+    }
+  }
+  return latest.empty() ? "" : fmt::format(", but {} does", latest);
+}
+
 bool is_placeholder_for_part(const std::string& path) {
   std::error_code missing;
   return path.ends_with(".jfr") && std::filesystem::file_size(path, missing) == 0 &&

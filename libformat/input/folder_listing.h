@@ -25,6 +25,10 @@ struct ListedRecording {
 // by start time, since the local time in a chunk's name can step back; those without one come last.
 std::vector<ListedRecording> list_recordings(const std::string& folder);
 
+// A JVM makes its repository inside the folder that its options name. This is ", but PATH does" for the end
+// of a message that `folder` holds no recording, or nothing.
+std::string hint_at_inner_folder(const std::string& folder);
+
 // JDK 8 and 11 write a chunk to NAME.part, and leave NAME.jfr empty until it is finished.
 bool is_placeholder_for_part(const std::string& path);
 

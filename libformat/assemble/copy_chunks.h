@@ -1,0 +1,31 @@
+// Joining and splitting recordings. Chunks are copied as they are, under the header that the reader settled
+// on, so an unfinished or cut chunk comes out as a finished one that any reader takes.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "libformat/base/output.h"
+#include "libformat/input/input.h"
+
+namespace jfr {
+
+void join_chunks(Input& input, Output& out);
+
+// Consecutive chunks that go into one file.
+struct ChunkGroup {
+  size_t chunks = 0;
+  uint64_t bytes = 0;
+};
+
+// Takes a pass. Each group is as large as `most` allows, and a chunk that is too large is alone in its group.
+std::vector<ChunkGroup> group_chunks(Input& input, const ChunkGroup& most);
+
+// Takes a pass, and writes each group to its path. Calls `written` with the index of each finished file.
+void split_chunks(Input& input, std::span<const ChunkGroup> groups, std::span<const std::string> paths,
+                  const std::function<void(size_t)>& written);
+
+}  // namespace jfr

@@ -1,0 +1,97 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "libformat/assemble/copy_chunks.h"
+#include "libformat/base/file.h"
+#include "tools/cli/input_options.h"
+#include "tools/commands/commands.h"
+
+namespace jfr {
+namespace {
+
+constexpr int64_t kDefaultChunksPerFile = 5;
+
+// "app" for app.jfr and for app.jfr.gz.
+std::string stem_of_recording(const std::string& path) {
+  std::filesystem::path name = std::filesystem::path(path).lexically_normal();
+  name = name.has_filename() ? name.filename() : name.parent_path().filename();
+  if (name.stem().extension() == ".jfr") name = name.stem();
+  if (name.extension() == ".jfr") name = name.stem();
+  return name.empty() || name == "-" || name.string().starts_with('.') ? "recording" : name.string();
+}
+
+std::vector<std::string> unused_part_paths(const std::filesystem::path& folder, const std::string& stem,
+                                           size_t count) {
+  std::vector<std::string> paths;
+  const size_t width = std::to_string(count - 1).size();
+  for (size_t i = 0; i < count; ++i) {
+    paths.push_back(absolute_path((folder / fmt::format("{}_{:0{}}.jfr", stem, i, width)).string()));
+    if (std::filesystem::exists(paths.back())) {
+      throw Error(
+          fmt::format("{} already exists, so nothing was written; choose another --output", paths.back()));
+    }
+  }
+  return paths;
+}
+
+}  // namespace
+
+ExitStatus run_disassemble(CommandLine& line, Console& console) {
+  line.usage("[--output DIR] [--max-chunks N] [--max-size SIZE] FILE");
+  line.about(
+      "Splits a recording between its chunks, into NAME_0.jfr, NAME_1.jfr and so on. Each is a recording by "
+      "itself. If one of them exists already, none is written.");
+  std::optional<std::string> folder;
+  std::optional<int64_t> max_chunks;
+  std::optional<int64_t> max_size;
+  line.option("--output", "DIR", folder, "The folder to write to. The default is the current one.");
+  line.integer("--max-chunks", max_chunks, INT32_MIN, INT32_MAX,
+               "The most chunks in a file. The default is 5, unless --max-size is given.");
+  line.size("--max-size", max_size,
+            "The most bytes in a file, such as 50M. A larger chunk gets its own file.");
+  line.example("jfr disassemble --max-size 25M --output parts app.jfr", "Make files small enough to attach.");
+  line.example("jfr disassemble --max-chunks 1 app.jfr", "Make a file of each chunk.");
+  const std::vector<std::string> files = line.parse();
+  if (files.size() != 1) throw UsageError(files.empty() ? "missing file" : "only one file can be split");
+  // Not wrong usage, because the JDK's tool exits with 1 here.
+  if (max_chunks.value_or(1) < 1) throw Error("--max-chunks must be at least 1");
+  if (max_size.value_or(1) < 1) throw Error("--max-size must be at least 1");
+  if (folder && !std::filesystem::is_directory(*folder)) {
+    throw Error(fmt::format("there is no folder {}; create it first", *folder));
+  }
+  if (!max_chunks && !max_size) max_chunks = kDefaultChunksPerFile;
+
+  const std::string& file = files.front();
+  Input input(open_paths(files), 1, console);
+  input.expect_second_pass();
+  console.out().write(
+      fmt::format("\nExamining recording {} ...\n", file == "-" ? file : absolute_path(file)));
+  const std::vector<ChunkGroup> groups =
+      group_chunks(input, {.chunks = static_cast<size_t>(max_chunks.value_or(INT64_MAX)),
+                           .bytes = static_cast<uint64_t>(max_size.value_or(INT64_MAX))});
+  size_t chunks = 0;
+  for (const ChunkGroup& group : groups) chunks += group.chunks;
+
+  if (groups.size() == 1 && !max_size) {
+    input.report_damage();
+    throw Error(
+        fmt::format("there is nothing to split: the number of chunks ({}) does not exceed --max-chunks ({})",
+                    chunks, *max_chunks));
+  }
+  if (groups.size() == 1 && !max_chunks && groups[0].bytes <= static_cast<uint64_t>(*max_size)) {
+    console.out().write(
+        fmt::format("\nFile size ({}) does not exceed max size ({})\n", groups[0].bytes, *max_size));
+    return finish_reading(input);
+  }
+  console.out().write(fmt::format(
+      "\nFile consists of {} chunks. The recording will be split into {} files\n\n", chunks, groups.size()));
+  const std::vector<std::string> paths =
+      unused_part_paths(folder.value_or(""), stem_of_recording(file), groups.size());
+  split_chunks(input, groups, paths, [&](size_t index) {
+    console.out().write(fmt::format("Writing {} ... {}\n", paths[index], groups[index].bytes));
+  });
+  return finish_reading(input);
+}
+
+}  // namespace jfr
