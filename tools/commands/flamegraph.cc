@@ -1,0 +1,34 @@
+#include "tools/cli/input_options.h"
+#include "tools/cli/profile_options.h"
+#include "tools/commands/commands.h"
+#include "views/html/flame_graph.h"
+
+namespace jfr {
+
+ExitStatus run_flamegraph(CommandLine& line, Console& console) {
+  line.usage("[OPTION...] FILE... --output PAGE.html");
+  line.about(
+      "Draws a profile as a flame graph, on one page that works offline. Click a frame to zoom, press / to "
+      "search and R to see callers.");
+  std::optional<std::string> output;
+  bool reversed = false;
+  line.option("--output", "FILE", output, "Where to write the page. The default is standard output.");
+  ProfileOptions profile(line);
+  line.flag("--reverse", reversed, "Open with the innermost frames on top and their callers below.");
+  InputOptions options(line, InputOptions::kSelection | InputOptions::kPid);
+  line.example("jfr flamegraph app.jfr --output cpu.html", "See where CPU time goes.");
+  line.example("jfr flamegraph --profile alloc --app --lines app.jfr --output alloc.html",
+               "See which lines of your own code allocate.");
+  const std::vector<std::string> files = line.parse();
+  ResultFile page(output, files, ResultFile::kNotForTerminals, console);
+  const std::unique_ptr<Input> input = options.open(files, console);
+
+  const Samples samples = collect_samples(*input, profile.kind(), profile.refine(kFlameGraphDetail));
+  const ExitStatus status = finish_reading(*input);
+  require_samples(samples, profile.kind());
+  write_flame_graph_page(flame_graph_of(samples), reversed, input->tasks(), page.out());
+  page.commit();
+  return status;
+}
+
+}  // namespace jfr

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace jfr {
+
+// A file of assets/, by its name. cmake/embed.cmake writes the definition.
+std::string_view embedded_asset(std::string_view name);
+
+}  // namespace jfr

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "libformat/base/output.h"
+#include "views/html/page_data.h"
+#include "views/profile/call_tree.h"
+#include "views/profile/sample_collector.h"
+
+namespace jfr {
+
+// What a flame graph shows. It points into a profile.
+struct FlameGraph {
+  std::string title;
+  std::string subtitle;
+  WeightUnit unit;
+  const FrameTable* table;
+  std::vector<WeightedStack> stacks;
+  std::vector<double> seconds;  // One for each weight in use: two make the graph a comparison.
+};
+
+// The detail that a flame graph has without options.
+inline constexpr StackDetail kFlameGraphDetail{.classes = true, .truncation = true};
+
+// The samples must have a source.
+FlameGraph flame_graph_of(const Samples& samples);
+
+// Appends the FlameData of assets/flame_tree.js. `budget` bounds the numbers in each of its two call trees.
+void add_flame_graph(PageData& data, const FlameGraph& graph, size_t budget, TaskPool& tasks);
+
+void write_flame_graph_page(const FlameGraph& graph, bool reversed, TaskPool& tasks, Output& out);
+
+}  // namespace jfr
