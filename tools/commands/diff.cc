@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include "libformat/base/strings.h"
+#include "tools/cli/input_options.h"
+#include "tools/cli/profile_options.h"
+#include "tools/cli/table_options.h"
+#include "tools/commands/commands.h"
+#include "views/diff/comparison.h"
+#include "views/diff/profile_diff.h"
+
+namespace jfr {
+namespace {
+
+double parse_percentage_points(const std::string& text) {
+  char* end = nullptr;
+  const double points = std::strtod(text.c_str(), &end);
+  if (end == text.c_str() || (*end != '\0' && std::string_view(end) != "%") ||
+      !(points >= 0 && points <= 100)) {
+    throw UsageError(fmt::format("--fail-above takes a number from 0 to 100, not '{}'", text));
+  }
+  return points;
+}
+
+// Returns whether there is any.
+bool report_growth(const std::vector<MethodChange>& changes, double most_points, Console& console) {
+  constexpr double kRoundingError = 1e-9;
+  bool any = false;
+  for (const MethodChange& change : changes) {
+    if (100 * change.share_change() <= most_points + kRoundingError) continue;
+    console.error(fmt::format("the share of {} grew by {:.2f} points, from {:.2f}% to {:.2f}%{}", change.name,
+                              100 * change.share_change(), 100 * change.before.share,
+                              100 * change.after.share,
+                              change.share_changed ? "" : "; that may be noise, so record for longer"));
+    any = true;
+  }
+  return any;
+}
+
+bool names_a_page(const std::optional<std::string>& path) {
+  const std::string name = to_lower_ascii(path.value_or(""));
+  return name.ends_with(".html") || name.ends_with(".htm");
+}
+
+}  // namespace
+
+ExitStatus run_diff(CommandLine& line, Console& console) {
+  constexpr int64_t kUsualLimit = 25;
+  line.usage("[OPTION...] BEFORE AFTER");
+  line.about(
+      "Lists the methods whose weight changed most, as a rate per second and as a share, so that recordings "
+      "of "
+      "different lengths compare. A change that sampling could explain is marked as noise.");
+  std::optional<std::string> output;
+  std::optional<double> fail_above;
+  std::optional<int64_t> limit;
+  ProfileOptions profile(line);
+  line.option(
+      "--output", "FILE", output,
+      "For a name that ends in .html, also draw a differential flame graph. Otherwise, where to write "
+      "the table.");
+  line.option(
+      "--fail-above", "PERCENT", [&](const std::string& text) { fail_above = parse_percentage_points(text); },
+      "Exit with 1 if the share of any method grew by more than this many points.");
+  line.integer("--limit", limit, 0, INT32_MAX,
+               "The most methods or groups to list, or 0 for all. The default is 25.");
+  TableOptions table(line);
+  InputOptions options(line, InputOptions::kSelection);
+  line.example("jfr diff old.jfr new.jfr", "See where CPU time moved.");
+  line.example("jfr diff --profile alloc --app old.jfr new.jfr --output diff.html",
+               "See which of your own code allocates more.");
+  line.example("jfr diff --fail-above 5 --format markdown main.jfr branch.jfr", "Guard a benchmark in CI.");
+  const std::vector<std::string> files = line.parse();
+  if (files.size() != 2)
+    throw UsageError("expected two recordings, BEFORE and AFTER; either may be a folder");
+  if (files[0] == "-" && files[1] == "-") throw UsageError("only one recording can come from standard input");
+  const auto most_rows = limit == 0 ? SIZE_MAX : static_cast<size_t>(limit.value_or(kUsualLimit));
+  const bool draws_page = names_a_page(output);
+
+  ResultFile result(output, files, ResultFile::kText, console);
+  const std::unique_ptr<Input> before = options.open({files[0]}, console);
+  const std::unique_ptr<Input> after = options.open({files[1]}, console);
+  StackDetail detail = draws_page ? kFlameGraphDetail : StackDetail{.extent = StackExtent::kTopFrame};
+  detail.parameters = true;
+  Comparison samples = read_comparison(*before, *after, profile.kind(), profile.refine(detail));
+  const ExitStatus status = std::max(finish_reading(*before), finish_reading(*after));
+  require_samples(samples);
+
+  const std::vector<MethodChange> changes = compare_methods(samples.before, samples.after);
+  console.note(describe_comparison(samples));
+  write_table(method_changes_as_table({changes.data(), std::min(changes.size(), most_rows)}, samples.kind),
+              table.format(), draws_page ? console.out() : result.out());
+  if (draws_page) {
+    write_flame_graph_page(DifferentialFlameGraph(std::move(samples)).graph(), false, after->tasks(),
+                           result.out());
+  }
+  result.commit();
+  return fail_above && report_growth(changes, *fail_above, console) ? kFailed : status;
+}
+
+}  // namespace jfr

@@ -1,0 +1,140 @@
+#include "views/diff/profile_diff.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "views/profile/weight_text.h"
+
+namespace jfr {
+namespace {
+
+// With two, one in twenty of some hundred unchanged methods would be reported.
+constexpr double kStandardErrors = 3;
+
+double ratio_or_zero(double amount, double divisor) { return divisor > 0 ? amount / divisor : 0; }
+
+std::map<std::string, MethodWeight> weigh_methods(const Samples& samples) {
+  const FrameTable& table = samples.profile.table();
+  std::map<std::pair<FrameId, FrameId>, Weight> by_frame;
+  for (const Profile::Stack& stack : samples.profile.stacks()) {
+    const bool has_class = table.function_of(stack.frames.front()).kind == FrameKind::kClass;
+    const bool has_thread = table.function_of(stack.frames.back()).kind == FrameKind::kThread;
+    by_frame[{stack.frames[has_class ? 1 : 0], has_thread ? stack.frames.back() : kNoFrame}] += stack.weight;
+  }
+  std::map<std::string, MethodWeight> methods;
+  for (const auto& [frames, weight] : by_frame) {
+    const std::string thread = frames.second == kNoFrame ? "" : table.label(frames.second) + ' ';
+    MethodWeight& method = methods[thread + table.label(frames.first)];
+    const auto total = static_cast<double>((method.weight += weight).total);
+    method.rate = ratio_or_zero(total, samples.time.seconds());
+    method.share = ratio_or_zero(total, static_cast<double>(samples.profile.weight().total));
+  }
+  return methods;
+}
+
+// Samples arrive at random, so the variance of their sum is the sum of their squares. Had nothing changed,
+// both recordings would estimate one variance per second.
+bool rate_changed(const MethodChange& change, double seconds_before, double seconds_after) {
+  if (seconds_before <= 0 || seconds_after <= 0) return false;
+  const double per_second =
+      (change.before.weight.squares + change.after.weight.squares) / (seconds_before + seconds_after);
+  const double variance = per_second * (1 / seconds_before + 1 / seconds_after);
+  return variance > 0 && std::abs(change.rate_change()) >= kStandardErrors * std::sqrt(variance);
+}
+
+// The number of equal samples that would be as precise as these unequal ones.
+double effective_samples(const Weight& weight) {
+  return ratio_or_zero(static_cast<double>(weight.total) * static_cast<double>(weight.total), weight.squares);
+}
+
+// The test of two proportions. A method with few, heavy samples is less certain than its share suggests, so
+// the variance that its own samples show is a floor.
+bool share_changed(const MethodChange& change, const Weight& before, const Weight& after) {
+  const double count_before = effective_samples(before);
+  const double count_after = effective_samples(after);
+  if (count_before == 0 || count_after == 0) return false;
+  const double pooled =
+      (change.before.share * count_before + change.after.share * count_after) / (count_before + count_after);
+  const auto own_variance = [](const MethodWeight& method, const Weight& whole) {
+    return std::pow((1 - method.share) / static_cast<double>(whole.total), 2) * method.weight.squares;
+  };
+  const double variance = std::max(pooled * (1 - pooled) * (1 / count_before + 1 / count_after),
+                                   own_variance(change.before, before) + own_variance(change.after, after));
+  return variance > 0 && std::abs(change.share_change()) >= kStandardErrors * std::sqrt(variance);
+}
+
+std::string_view verdict_of(const MethodChange& change) {
+  if (change.rate_changed) return change.rate_change() > 0 ? "more" : "less";
+  if (change.share_changed) return change.share_change() > 0 ? "larger share" : "smaller share";
+  return "noise";
+}
+
+Scalar rate_scalar(double rate, WeightUnit unit) {
+  const int64_t whole = truncate_to_long(std::round(rate));
+  return unit == WeightUnit::kSamples ? Scalar::floating(rate) : weight_scalar(whole, unit);
+}
+
+}  // namespace
+
+std::vector<MethodChange> compare_methods(const Samples& before, const Samples& after) {
+  std::map<std::string, MethodChange> by_name;
+  for (const auto& [name, weight] : weigh_methods(before)) by_name[name].before = weight;
+  for (const auto& [name, weight] : weigh_methods(after)) by_name[name].after = weight;
+  std::vector<MethodChange> changes;
+  for (auto& [name, change] : by_name) {
+    change.name = name;
+    change.rate_changed = rate_changed(change, before.time.seconds(), after.time.seconds());
+    change.share_changed = share_changed(change, before.profile.weight(), after.profile.weight());
+    changes.push_back(std::move(change));
+  }
+  const auto importance = [](const MethodChange& change) {
+    return std::tuple(!change.is_noise(), std::abs(change.rate_change()), std::abs(change.share_change()));
+  };
+  std::stable_sort(changes.begin(), changes.end(), [&](const MethodChange& a, const MethodChange& b) {
+    return importance(a) > importance(b);
+  });
+  return changes;
+}
+
+Table method_changes_as_table(std::span<const MethodChange> changes, ProfileKind kind) {
+  const WeightUnit unit = describe(kind).unit;
+  Table table;
+  table.title = fmt::format("{} by Method, Before and After", describe(kind).title);
+  table.add_column("Method", ScalarKind::kMethod).is_key = true;
+  for (const char* heading : {"Before/s", "After/s", "Change/s", "Before %", "After %", "Change %"}) {
+    table.add_column(heading, ScalarKind::kFloating);
+  }
+  table.add_column("Verdict", ScalarKind::kText).is_flexible = false;
+  for (const MethodChange& change : changes) {
+    table.add_row({table.symbols.intern({.kind = ScalarKind::kMethod, .text = change.name}),
+                   rate_scalar(change.before.rate, unit), rate_scalar(change.after.rate, unit),
+                   rate_scalar(change.rate_change(), unit), Scalar::fraction(change.before.share),
+                   Scalar::fraction(change.after.share), Scalar::fraction(change.share_change()),
+                   table.symbols.text(verdict_of(change))});
+  }
+  return table;
+}
+
+DifferentialFlameGraph::DifferentialFlameGraph(Comparison samples)
+    : graph_{.title = fmt::format("{}: before and after", describe(samples.kind).title),
+             .subtitle = describe_comparison(samples),
+             .unit = describe(samples.kind).unit,
+             .table = &both_.table(),
+             .seconds = {samples.after.time.seconds(), samples.before.time.seconds()}} {
+  const std::array<Profile*, 2> sides{&samples.after.profile, &samples.before.profile};
+  for (size_t side = 0; side < sides.size(); ++side) {
+    std::vector<int64_t> weights;
+    for (const Profile::Stack& stack : sides[side]->stacks()) weights.push_back(stack.weight.total);
+    const std::vector<uint32_t> indexes = both_.add_all(std::move(*sides[side]));
+    graph_.stacks.resize(both_.stacks().size());
+    for (size_t i = 0; i < indexes.size(); ++i) {
+      graph_.stacks[indexes[i]].frames = both_.stacks()[indexes[i]].frames;
+      graph_.stacks[indexes[i]].weights[side] = weights[i];
+    }
+  }
+}
+
+}  // namespace jfr

@@ -1,0 +1,52 @@
+// How the weight of each method changed between two profiles of one kind.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "views/diff/comparison.h"
+#include "views/html/flame_graph.h"
+#include "views/table/table.h"
+
+namespace jfr {
+
+// A method as the innermost frame, in one of the profiles.
+struct MethodWeight {
+  Weight weight;
+  double rate = 0;  // Per second of the recording.
+  double share = 0;
+};
+
+struct MethodChange {
+  std::string name;
+  MethodWeight before;
+  MethodWeight after;
+  // Whether the change is too large for sampling to explain: three standard errors or more.
+  bool rate_changed = false;
+  bool share_changed = false;
+
+  double rate_change() const { return after.rate - before.rate; }
+  double share_change() const { return after.share - before.share; }
+  bool is_noise() const { return !rate_changed && !share_changed; }
+};
+
+// Real changes come before noise, and then the greatest change of rate first.
+std::vector<MethodChange> compare_methods(const Samples& before, const Samples& after);
+
+Table method_changes_as_table(std::span<const MethodChange> changes, ProfileKind kind);
+
+// Holds the stacks of both profiles, to which its graph points.
+class DifferentialFlameGraph {
+ public:
+  explicit DifferentialFlameGraph(Comparison samples);
+  DifferentialFlameGraph(const DifferentialFlameGraph&) = delete;
+  DifferentialFlameGraph& operator=(const DifferentialFlameGraph&) = delete;
+
+  const FlameGraph& graph() const { return graph_; }
+
+ private:
+  Profile both_;
+  FlameGraph graph_;
+};
+
+}  // namespace jfr
