@@ -72,6 +72,13 @@ TEST(RecordingApi, OrdersEachChunkByEndTimeAndFiltersByGlobs) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("did you mean 't.First'")));
 }
 
+TEST(RecordingApi, SeveralFilesAreReadAsOne) {
+  const TemporaryFolder folder;
+  Recording recording = Recording::open_all({RecordingBuilder().event("t.A", {.at = 1}).write(folder / "a"),
+                                             RecordingBuilder().event("t.B", {.at = 2}).write(folder / "b")});
+  EXPECT_THAT(type_names_in(recording, "*"), ElementsAre("t.A", "t.B"));
+}
+
 TEST(RecordingApi, APassCanBeEndedAndAnotherBegun) {
   Recording recording = Recording::from_bytes(three_types_in_two_chunks());
   int seen = 0;
