@@ -30,13 +30,15 @@ class TextBuffer {
   void advance_to(char* end) { end_ = end; }
 
   TextBuffer& operator<<(char c) {
-    *room(1) = c;
-    ++end_;
+    char* const at = room(1);
+    end_ = at + 1;
+    *at = c;
     return *this;
   }
-  TextBuffer& operator<<(std::string_view text) {
-    if (!text.empty()) std::memcpy(room(text.size()), text.data(), text.size());
-    end_ += text.size();
+  [[gnu::always_inline]] TextBuffer& operator<<(std::string_view text) {
+    char* const at = room(text.size());
+    end_ = at + text.size();
+    copy(at, text.data(), text.size());
     return *this;
   }
   void repeat(char c, size_t count) {
@@ -63,6 +65,23 @@ class TextBuffer {
   void clear() { end_ = begin_; }
 
  private:
+  // Most pieces are short names, for which two overlapping moves beat a call.
+  [[gnu::always_inline]] static void copy(char* to, const char* from, size_t size) {
+    if (__builtin_constant_p(size) != 0 || size > 16) {
+      if (size != 0) std::memcpy(to, from, size);
+    } else if (size >= 8) {
+      std::memcpy(to, from, 8);
+      std::memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size >= 4) {
+      std::memcpy(to, from, 4);
+      std::memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size != 0) {
+      to[0] = from[0];
+      to[size / 2] = from[size / 2];
+      to[size - 1] = from[size - 1];
+    }
+  }
+
   void grow(size_t extra);
   void swap(TextBuffer& other) noexcept {
     std::swap(begin_, other.begin_);

@@ -2,19 +2,13 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
+
+#include "libformat/base/varints.h"
 
 namespace jfr {
 
 bool is_ascii(std::string_view text) {
-  uint64_t seen = 0;
-  size_t i = 0;
-  for (uint64_t word = 0; i + sizeof word <= text.size(); i += sizeof word) {
-    std::memcpy(&word, text.data() + i, sizeof word);
-    seen |= word;
-  }
-  for (; i < text.size(); ++i) seen |= static_cast<uint8_t>(text[i]);
-  return (seen & 0x8080808080808080) == 0;
+  return are_single_byte_varints(reinterpret_cast<const uint8_t*>(text.data()), text.size());
 }
 
 void append_utf8(std::string& out, char32_t code_point) {

@@ -51,6 +51,18 @@ inline Varint read_varint_unchecked(const uint8_t* at) {
   return {word, at + std::countr_zero(stops) / 8 + 1};
 }
 
+// Whether the next `count` bytes, which must be readable, are a varint each.
+inline bool are_single_byte_varints(const uint8_t* at, size_t count) {
+  uint64_t seen = 0;
+  if (count < 8) {
+    for (size_t i = 0; i < count; ++i) seen |= at[i];
+  } else {
+    for (size_t i = 0; i < count - 8; i += 8) seen |= load_little_endian(at + i);
+    seen |= load_little_endian(at + count - 8);
+  }
+  return (seen & kTopBits) == 0;
+}
+
 // Returns the place after `count` varints, or null if they run past `end`.
 using VarintSkipper = const uint8_t* (*)(const uint8_t* at, const uint8_t* end, uint64_t count);
 

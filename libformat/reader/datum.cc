@@ -29,11 +29,12 @@ Datum Datum::constant(const Chunk& chunk, const Type& type, uint64_t key) {
   return constant_in(chunk, chunk.pools().find(type, key));
 }
 
-Datum Datum::constant_in(const Chunk& chunk, Slot slot) {
+Datum Datum::constant_in(const Chunk& chunk, Slot slot, const Content& content) {
   if (slot == kNoSlot) return {};
   const Constant& constant = chunk.pools()[slot];
   Datum datum(chunk, chunk.metadata().types()[constant.type_index], constant.bytes());
   datum.slot_ = slot;
+  datum.content_ = content;
   datum.resolve();
   return datum;
 }

@@ -49,7 +49,7 @@ class Datum {
   // One element of an array field, or the whole of any other field.
   static Datum read_element(const Chunk& chunk, const Field& field, Cursor& cursor);
   static Datum constant(const Chunk& chunk, const Type& type, uint64_t key);
-  static Datum constant_in(const Chunk& chunk, Slot slot);
+  static Datum constant_in(const Chunk& chunk, Slot slot, const Content& content = {});
   // A structure of `type` at the start of `bytes`.
   static Datum structure(const Chunk& chunk, const Type& type, Bytes bytes) { return {chunk, type, bytes}; }
 

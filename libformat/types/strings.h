@@ -31,7 +31,7 @@ enum class LoneSurrogates : uint8_t {
 
 [[noreturn]] void fail_string_tag(uint64_t offset, uint8_t tag);
 
-inline EncodedString read_encoded_string(Cursor& cursor) {
+[[gnu::always_inline]] inline EncodedString read_encoded_string(Cursor& cursor) {
   const uint8_t tag = cursor.byte();
   EncodedString string{.tag = static_cast<StringTag>(tag)};
   switch (string.tag) {
@@ -48,7 +48,11 @@ inline EncodedString read_encoded_string(Cursor& cursor) {
     case StringTag::kUtf16: {
       const size_t units = cursor.count();
       const uint8_t* begin = cursor.position();
-      cursor.skip_varints(units);
+      if (are_single_byte_varints(begin, units)) {
+        cursor.take(units);
+      } else {
+        cursor.skip_varints(units);
+      }
       string.content = {begin, cursor.position()};
       return string;
     }

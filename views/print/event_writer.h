@@ -40,15 +40,48 @@ class EventWriter {
     const Visit* outer_;
   };
 
-  // Reads a field and calls the `write_*` member of `writer` that suits it. Plain numbers skip the Datum.
+  // Reads a field and has `writer` write it. The usual cases make no Datum: a number, a string that is
+  // written inline, and a constant whose text is in the cache.
   template <class Writer>
-  void write_field_value(Writer& writer, const Field& field, Cursor& cursor) {
-    const Kind kind = field.type->kind;
-    if (kind <= Kind::kLong && !field.is_array && !field.is_pooled) {
-      writer.write_integer(read_integer(cursor, kind, field.content.is_unsigned), kind, field.content);
+  [[gnu::always_inline]] void write_field_value(Writer& writer, const Field& field, Cursor& cursor) {
+    const Type& type = *field.type;
+    if (field.is_array || (!field.is_pooled && type.kind > Kind::kLong && type.kind != Kind::kString)) {
+      Cursor copy = cursor;
+      writer.write_value(Datum::read(chunk_, field, copy));
+      cursor = copy;
+    } else if (field.is_pooled) {
+      write_constant(writer, field, cursor.varint());
+    } else if (type.kind != Kind::kString) {
+      writer.write_integer(read_integer(cursor, type.kind, field.content.is_unsigned), type.kind,
+                           field.content);
+    } else if (const EncodedString string = read_encoded_string(cursor); string.tag == StringTag::kPooled) {
+      write_constant(writer, field, string.key);
+    } else if (string.tag == StringTag::kNull) {
+      writer.write_value({});
     } else {
-      writer.write_value(Datum::read(chunk_, field, cursor));
+      writer.write_string(decode_string(string, scratch_, Writer::kSurrogates));
     }
+  }
+
+  template <class Writer>
+  void write_constant(Writer& writer, const Field& field, uint64_t key) {
+    const Slot slot = chunk_.pools().find(*field.type, key);
+    if (!copy_cached(slot, writer.form()))
+      writer.write_value(Datum::constant_in(chunk_, slot, field.content));
+  }
+
+  template <class Writer>
+  void write_string_value(Writer& writer, const Datum& value) {
+    write_cached(value, writer.form(),
+                 [&] { writer.write_string(value.text(scratch_, Writer::kSurrogates).value_or("")); });
+  }
+
+  bool copy_cached(Slot slot, int form) {
+    const std::optional<std::string_view> text = slot == kNoSlot ? std::nullopt : cache_.find(slot, form);
+    if (!text) return false;
+    out_ << *text;
+    check_limits();
+    return true;
   }
 
   // Whether `value` is a constant that contains itself here. It is then written as null.
@@ -62,16 +95,11 @@ class EventWriter {
     return false;
   }
 
-  // Calls `write()` for a structure, or copies what that gave before for the same constant in the same form.
+  // Calls `write()`, or copies what that gave before for the same constant in the same form.
   template <class Write>
   void write_cached(const Datum& value, int form, Write&& write) {
     const Slot slot = value.slot();
-    if (slot != kNoSlot) {
-      if (const auto text = cache_.find(slot, form)) {
-        out_ << *text;
-        return;
-      }
-    }
+    if (copy_cached(slot, form)) return;
     const Visit visit(*this, slot);
     const size_t start = out_.size();
     const size_t circles_before = circles_cut_;

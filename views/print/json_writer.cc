@@ -61,15 +61,17 @@ void JsonWriter::write_value(const Datum& value) {
   } else if (value.is_array()) {
     write_array(value);
   } else if (value.is(Kind::kStruct)) {
-    write_cached(value, is_compact_ ? 0 : level_, [&] { write_object(value.type(), value.cursor()); });
-  } else if (const auto text = value.text(scratch_, LoneSurrogates::kKeep)) {
-    append_json_string(out_, *text);
+    write_cached(value, form(), [&] { write_object(value.type(), value.cursor()); });
+  } else if (value.is(Kind::kString)) {
+    write_string_value(*this, value);
   } else if (is_floating(value.type().kind)) {
     write_floating(value);
   } else {
     write_integer(value.integer(), value.type().kind, value.content());
   }
 }
+
+void JsonWriter::write_string(std::string_view text) { append_json_string(out_, text); }
 
 void JsonWriter::write_integer(int64_t value, Kind kind, const Content& content) {
   if (is_time(kind, content)) {

@@ -9,11 +9,15 @@ class JsonWriter : public EventWriter {
  public:
   static constexpr DocumentFrame kDocument{"{\n  \"recording\": {\n    \"events\": [", ", ", "]\n  }\n}"};
 
+  static constexpr LoneSurrogates kSurrogates = LoneSurrogates::kKeep;
+
   using EventWriter::EventWriter;
 
   void write_event();
   void write_value(const Datum& value);
   void write_integer(int64_t value, Kind kind, const Content& content);
+  void write_string(std::string_view text);
+  int form() const { return is_compact_ ? 0 : level_; }
 
  private:
   void write_object(const Type& type, Cursor cursor);

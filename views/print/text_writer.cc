@@ -8,19 +8,34 @@
 
 namespace jfr {
 
+inline void TextWriter::write_field(const Field& field, Cursor& cursor) {
+  indent();
+  out_ << field.name << " = ";
+  write_field_value(*this, field, cursor);
+  out_ << '\n';
+}
+
+template <class Write>
+void TextWriter::write_standard_field(int index, Cursor cursor, Form form, Write&& write) {
+  if (index == kNoField) return;
+  const Field& field = event_.type->field(index);
+  if (field.is_pooled && copy_cached(chunk_.pools().find(*field.type, Cursor(cursor).varint()), form)) return;
+  if (const Datum value = Datum::read(chunk_, field, cursor))
+    write_cached(value, form, [&] { write(value); });
+}
+
 void TextWriter::write_event() {
   const Type& type = *event_.type;
   out_ << type.name << " {\n";
   level_ = 1;
-  Datum thread;
-  Datum stack_trace;
   Cursor cursor = event_.payload;
+  Cursor at_thread = cursor;
+  Cursor at_stack_trace = cursor;
   int index = 0;
   for (const Field& field : type.fields) {
-    if (index == type.thread_field) {
-      thread = Datum::read(chunk_, field, cursor);
-    } else if (index == type.stack_trace_field) {
-      stack_trace = Datum::read(chunk_, field, cursor);
+    if (index == type.thread_field || index == type.stack_trace_field) {
+      (index == type.thread_field ? at_thread : at_stack_trace) = cursor;
+      skip_field(field, cursor);
     } else if (index == type.duration_field && Cursor(cursor).varint() == 0) {
       cursor.varint();
     } else {
@@ -28,12 +43,13 @@ void TextWriter::write_event() {
     }
     ++index;
   }
-  if (thread) {
+  write_standard_field(type.thread_field, at_thread, kEventThreadForm, [&](const Datum& thread) {
     out_ << "  eventThread = ";
-    write_value(thread);
+    write_thread(thread);
     out_ << '\n';
-  }
-  if (stack_trace) write_cached(stack_trace, kEventStackForm, [&] { write_event_stack(stack_trace); });
+  });
+  write_standard_field(type.stack_trace_field, at_stack_trace, kEventStackForm,
+                       [&](const Datum& stack_trace) { write_event_stack(stack_trace); });
   out_ << "}\n\n";
 }
 
@@ -47,13 +63,6 @@ void TextWriter::write_context_lines() {
   });
 }
 
-void TextWriter::write_field(const Field& field, Cursor& cursor) {
-  indent();
-  out_ << field.name << " = ";
-  write_field_value(*this, field, cursor);
-  out_ << '\n';
-}
-
 void TextWriter::write_value(const Datum& value) {
   check_limits();
   if (!value || closes_circle(value)) {
@@ -63,15 +72,17 @@ void TextWriter::write_value(const Datum& value) {
   } else if (value.is(Role::kOldObject)) {
     write_path_to_root(value);  // Depends on the event, so it cannot be cached.
   } else if (value.is(Kind::kStruct)) {
-    write_cached(value, kValueForm + level_, [&] { write_structure(value); });
-  } else if (const auto text = value.text(scratch_)) {
-    out_ << '"' << *text << '"';
+    write_cached(value, form(), [&] { write_structure(value); });
+  } else if (value.is(Kind::kString)) {
+    write_string_value(*this, value);
   } else if (is_floating(value.type().kind)) {
     write_floating(value);
   } else {
     write_integer(value.integer(), value.type().kind, value.content());
   }
 }
+
+void TextWriter::write_string(std::string_view text) { out_ << '"' << text << '"'; }
 
 void TextWriter::write_structure(const Datum& value) {
   switch (value.type().role) {
@@ -151,19 +162,20 @@ void TextWriter::write_line_number(int64_t line) {
   if (line >= 0) (out_ << " line: ").append_signed(line);
 }
 
+// Writes nothing for a hidden method.
+void TextWriter::write_frame_method(const Datum& method) {
+  write_cached(method, kFrameForm, [&] {
+    if (!method["hidden"].boolean()) out_ << "    " << (method ? method_signature(method) : "N/A");
+  });
+}
+
 void TextWriter::write_event_stack(const Datum& stack_trace) {
   out_ << "  stackTrace = [\n";
   size_t scanned = 0;
   FrameReader frames(stack_trace);
   for (size_t shown = 0; shown < style_.stack_depth && frames.next(); ++scanned) {
     const size_t line_start = out_.size();
-    if (const Datum method = frames.method()) {
-      write_cached(method, kFrameForm, [&] {
-        if (!method["hidden"].boolean()) out_ << "    " << method_signature(method);
-      });
-    } else {
-      out_ << "    N/A";
-    }
+    if (!copy_cached(frames.method_slot(), kFrameForm)) write_frame_method(frames.method());
     if (out_.size() == line_start) continue;
     check_limits();
     write_line_number(frames.line());

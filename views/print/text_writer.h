@@ -4,11 +4,11 @@
 
 namespace jfr {
 
-class FrameReader;
-
 // Writes an event as the text that people read, rounded or exact.
 class TextWriter : public EventWriter {
  public:
+  static constexpr LoneSurrogates kSurrogates = LoneSurrogates::kQuestionMark;
+
   using EventWriter::EventWriter;
 
   void write_event();
@@ -16,17 +16,23 @@ class TextWriter : public EventWriter {
   // These leave the line open.
   void write_value(const Datum& value);
   void write_integer(int64_t value, Kind kind, const Content& content);
+  void write_string(std::string_view text);
+  int form() const { return kValueForm + level_; }
 
  private:
   // The forms of a constant in the cache. An ordinary value's form is kValueForm plus its indentation.
-  enum Form : uint8_t { kFrameForm, kEventStackForm, kValueForm };
+  enum Form : uint8_t { kFrameForm, kEventThreadForm, kEventStackForm, kValueForm };
 
-  void write_field(const Field& field, Cursor& cursor);
+  [[gnu::always_inline]] inline void write_field(const Field& field, Cursor& cursor);
+  // The event's thread or stack trace, which come last and are left out when they are null.
+  template <class Write>
+  void write_standard_field(int index, Cursor cursor, Form form, Write&& write);
   void write_structure(const Datum& value);
   void write_array(const Datum& array);
   void write_thread(const Datum& thread);
   void write_class(const Datum& type);
   void write_class_loader(const Datum& loader);
+  void write_frame_method(const Datum& method);
   void write_event_stack(const Datum& stack_trace);
   void write_line_number(int64_t line);
   void write_path_to_root(const Datum& old_object);

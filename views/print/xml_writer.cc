@@ -61,25 +61,30 @@ void XmlWriter::write_value(const Datum& value) {
   } else if (value.is_array()) {
     write_array(value);
   } else if (value.is(Kind::kStruct)) {
-    write_cached(value, level_, [&] {
+    write_cached(value, form(), [&] {
       out_ << ">\n";
       write_fields(value.type(), value.cursor());
       indent();
       out_ << "</struct>\n";
     });
+  } else if (value.is(Kind::kString)) {
+    write_string_value(*this, value);
   } else if (value.type().kind <= Kind::kLong) {
     write_integer(value.integer(), value.type().kind, value.content());
   } else {
     out_ << '>';
-    if (const auto text = value.text(scratch_, LoneSurrogates::kKeep)) {
-      append_xml_text(out_, *text);
-    } else if (is_time(value.type().kind, value.content()) && std::isfinite(value.floating())) {
+    if (is_time(value.type().kind, value.content()) && std::isfinite(value.floating())) {
       append_iso(time_of(value), value.content());
     } else {
       append_plain_floating(value);
     }
     out_ << "</value>\n";
   }
+}
+
+void XmlWriter::write_string(std::string_view text) {
+  append_xml_text(out_ << '>', text);
+  out_ << "</value>\n";
 }
 
 void XmlWriter::write_integer(int64_t value, Kind kind, const Content& content) {

@@ -11,12 +11,16 @@ class XmlWriter : public EventWriter {
       "<recording xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\">\n  <events>\n",
       "", "  </events>\n</recording>\n"};
 
+  static constexpr LoneSurrogates kSurrogates = LoneSurrogates::kKeep;
+
   using EventWriter::EventWriter;
 
   void write_event();
   // These finish the element whose opening tag was begun.
   void write_value(const Datum& value);
   void write_integer(int64_t value, Kind kind, const Content& content);
+  void write_string(std::string_view text);
+  int form() const { return level_; }
 
  private:
   void write_fields(const Type& type, Cursor cursor);

@@ -1,0 +1,140 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <nlohmann/json.hpp>
+
+#include "libformat/base/units.h"
+#include "tests/support/files.h"
+#include "tests/support/process.h"
+#include "tests/support/recording_builder.h"
+#include "tests/support/text.h"
+
+namespace jfr {
+namespace {
+
+using ::testing::HasSubstr;
+
+class SelectionOptions : public ::testing::Test {
+ protected:
+  // A digit a second from 2024-01-01T00:00:00Z on, in three chunks, on a machine two hours east of UTC.
+  static std::string ten_seconds() {
+    RecordingBuilder builder(std::chrono::hours(2));
+    for (int64_t n = 0; n < 10; ++n) {
+      builder.event("t.Tick", {.at = n * kNanosPerSecond, .thread = n % 2 == 0 ? "even-1" : "odd-1"},
+                    {{"n", n}});
+      if (n == 3 || n == 6 || n == 9) builder.next_chunk((n + 1) * kNanosPerSecond);
+    }
+    return builder.bytes();
+  }
+
+  Outcome print(const std::string& recording, std::vector<std::string> options, const RunOptions& run = {}) {
+    options.insert(options.begin(), {"print", "--ndjson", write_file(folder_ / "test.jfr", recording)});
+    return run_jfr(options, run);
+  }
+
+  // Each event's `n`, or "s" for one without.
+  static std::string marks(const Outcome& outcome) {
+    EXPECT_EQ(outcome.status, 0) << outcome;
+    std::string found;
+    for (const std::string& line : lines_of(outcome.out)) {
+      const nlohmann::json values = nlohmann::json::parse(line)["values"];
+      found += values.contains("n") ? values["n"].dump() : "s";
+    }
+    return found;
+  }
+
+  TemporaryFolder folder_;
+};
+
+TEST_F(SelectionOptions, TakeEveryFormOfTime) {
+  for (const auto& [options, expected] : std::vector<std::pair<std::vector<std::string>, const char*>>{
+           {{"--from", "+3s", "--to", "+7s"}, "3456"},
+           {{"--from", "-2.5s"}, "89"},
+           {{"--to", "-8s"}, "01"},
+           {{"--from", "2024-01-01T00:00:08Z"}, "89"},
+           {{"--to", "2023-12-31T19:00:01.5-05:00"}, "01"},
+           {{"--from", "02:00:06.500"}, "789"},
+           {{"--from", "00:00:06.500"}, "789"},
+           {{"--from", "02:00:08.000 (2024-01-01)"}, "89"},
+           {{"--from", "2024-01-01 00:00:09 (UTC)"}, "9"},
+           {{"--from", "23:59", "--to", "0:00:02"}, "01"},
+           {{"--from", "2024-01-02"}, ""},
+       }) {
+    EXPECT_EQ(marks(print(ten_seconds(), options)), expected) << options[1];
+  }
+  EXPECT_EQ(marks(print(ten_seconds(), {"--from", "09:00:07"}, {.env = {"TZ=JST-9"}})), "789");
+  EXPECT_THAT(print(ten_seconds(), {"--from", "02:00:06"}).err,
+              HasSubstr("UTC+02:00, the zone of the recording"));
+}
+
+TEST_F(SelectionOptions, RefuseWhatIsNoTime) {
+  for (const char* time : {"5m", "25:00", "2024-02-30", "+5", "12:00Z", "2024-01-01T", ""}) {
+    const Outcome got = print(ten_seconds(), {"--from", time});
+    EXPECT_EQ(got.status, 2) << time;
+    EXPECT_THAT(got.err, HasSubstr("+30s"));
+  }
+}
+
+TEST_F(SelectionOptions, DoNotDecodeChunksOutsideTheRange) {
+  std::string damaged = ten_seconds();
+  damaged[68] = 0;  // The size of the first chunk's first record.
+  EXPECT_EQ(print(damaged, {}).status, 3);
+  EXPECT_EQ(marks(print(damaged, {"--from", "+8s"})), "89");
+}
+
+TEST_F(SelectionOptions, MatchThreadsOfEventsAndSamples) {
+  EXPECT_EQ(marks(print(ten_seconds(), {"--threads", "odd-*", "--to", "+6s"})), "135");
+  RecordingBuilder builder;
+  builder.sample(1, "a", {"p.A.m"}).sample(2, "b", {"p.A.m"}).event("t.Tick", {.at = 3}, {{"n", 1}});
+  EXPECT_EQ(marks(print(builder.bytes(), {"--threads", "x,a"})), "s");
+}
+
+TEST_F(SelectionOptions, FindContextsThatEndInALaterChunk) {
+  RecordingBuilder builder;
+  const auto tick = [&](int64_t at, const char* thread, int n) {
+    builder.event("t.Tick", {.at = at, .thread = thread}, {{"n", n}});
+  };
+  tick(5, "a", 1);
+  tick(20, "a", 2);
+  tick(21, "b", 3);
+  builder.sample(25, "a", {"p.A.m"});
+  tick(35, "a", 4);
+  builder.event("t.Request", {.at = 30, .duration = 10, .thread = "a"},
+                {{"id", contextual_value("inner")}, {"n", 5}});
+  builder.next_chunk(50);
+  builder.event("t.Request", {.at = 10, .duration = 90, .thread = "a"},
+                {{"id", contextual_value("outer")}, {"n", 6}});
+  tick(101, "a", 7);
+  const std::string recording = builder.bytes();
+  EXPECT_EQ(marks(print(recording, {"--context", "id=outer"})), "2s456");
+  EXPECT_EQ(marks(print(recording, {"--context", "Request.id=inner", "--context", "id=outer"})), "45");
+  EXPECT_THAT(print(recording, {"--context", "id=other"}).err,
+              HasSubstr("no contextual event has id = 'other'"));
+  const Outcome mistyped = print(recording, {"--context", "ids=outer"});
+  EXPECT_EQ(mistyped.status, 1);
+  EXPECT_THAT(mistyped.err, HasSubstr("did you mean 'id'?"));
+}
+
+TEST_F(SelectionOptions, DropOnlyTheTopFramesThatMatch) {
+  RecordingBuilder builder;
+  builder.sample(1, "a",
+                 {"java.lang.String.equals", "jdk.proxy1.$Proxy0.call", "shop.Cart$$Lambda.0x01.run",
+                  "shop.Log.info", "shop.Cart.add", "java.lang.Thread.run"});
+  const std::string recording = builder.bytes();
+  for (const auto& [options, expected] : std::vector<std::pair<std::vector<std::string>, const char*>>{
+           {{"--app"}, "info add run "},
+           {{"--app", "--stack-filter", "shop.Log"}, "add run "},
+           {{"--app", "--stack-filter", "shop.Log::info;shop.Cart::remove"}, "add run "},
+           {{"--stack-filter", "java.lang.*,jdk.*::c*"}, "run info add run "},
+           {{"--stack-filter", "*"}, ""},
+       }) {
+    const nlohmann::json event = nlohmann::json::parse(print(recording, options).out);
+    std::string methods;
+    for (const nlohmann::json& frame : event["values"]["stackTrace"]["frames"])
+      methods += frame["method"]["name"].get<std::string>() + ' ';
+    EXPECT_EQ(methods, expected) << options.back();
+  }
+}
+
+}  // namespace
+}  // namespace jfr

@@ -1,0 +1,202 @@
+// Recordings on which the JDK's tool crashes or is wrong, and rules that real recordings seldom reach.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tests/support/chunk_builder.h"
+#include "tests/support/recording_builder.h"
+#include "tests/support/text.h"
+#include "views/metadata/type_listing.h"
+#include "views/print/entry_heap.h"
+#include "views/print/print.h"
+
+namespace jfr {
+namespace {
+
+using ::testing::HasSubstr;
+
+void print_bytes_to(Output& out, const std::string& recording, PrintFormat format, size_t depth = 5) {
+  Diagnostics silent;
+  Input input(open_bytes(recording, "odd.jfr"), 2, silent);
+  TypeFilters all;
+  print_events(input, all, {format, depth}, out);
+  EXPECT_THAT(input.damage().messages(), ::testing::IsEmpty());
+}
+
+std::string printed(const std::string& recording, PrintFormat format = PrintFormat::kText, size_t depth = 5) {
+  StringOutput out;
+  print_bytes_to(out, recording, format, depth);
+  return out.text();
+}
+
+// The lines that one event gives for its fields after startTime.
+std::string printed_fields(ChunkBuilder& chunk, ChunkBuilder::Fields fields, const Wire& values,
+                           PrintFormat format = PrintFormat::kText) {
+  fields.insert(fields.begin(), kStartTimeField);
+  chunk.event_type("t.E", fields);
+  chunk.event("t.E", Wire().varint(0).raw(values.bytes));
+  const std::string text = printed(chunk.bytes(), format);
+  const size_t start = text.find('\n', text.find("startTime")) + 1;
+  return text.substr(start, text.rfind(format == PrintFormat::kXml ? "    </event>" : "}\n\n") - start);
+}
+
+std::string printed_fields(const ChunkBuilder::Fields& fields, const Wire& values,
+                           PrintFormat format = PrintFormat::kText) {
+  ChunkBuilder chunk;
+  return printed_fields(chunk, fields, values, format);
+}
+
+TEST(PrintOrder, TiesComeOutOfTheHeapInTextAndInFileOrderInJson) {
+  ChunkBuilder chunk;
+  chunk.event_type("t.E", {kStartTimeField, "int n"});
+  for (uint64_t n = 1; n <= 5; ++n) chunk.event("t.E", Wire().varints({7, n}));
+  const auto numbers = [](const std::string& text, const std::string& label) {
+    std::string found;
+    for (size_t at = text.find(label); at != std::string::npos; at = text.find(label, at + 1))
+      found += text[at + label.size()];
+    return found;
+  };
+  EXPECT_EQ(numbers(printed(chunk.bytes()), " n = "), "15432");
+  EXPECT_EQ(numbers(printed(chunk.bytes(), PrintFormat::kJson), "\"n\": "), "12345");
+}
+
+TEST(PrintOrder, TheHeapSortsAnySize) {
+  for (uint32_t size = 1; size < 70; ++size) {
+    EntryHeap heap;
+    PrintEntry entry{};
+    for (uint32_t i = 0; i < size; ++i) {
+      entry.order = i * 71 % size;
+      heap.push(entry);
+    }
+    for (uint32_t i = 0; i < size; ++i) ASSERT_EQ(heap.pop().order, i);
+  }
+}
+
+TEST(PrintOddInput, XmlKeepsOnlyWhatXmlAllows) {
+  EXPECT_EQ(printed_fields({"java.lang.String s"}, Wire().utf16(u"\U0001F600\x01\r\xD800\uFFFE<"),
+                           PrintFormat::kXml),
+            "      <value name=\"s\">&#128512;&#65533;&#13;&#65533;&#65533;&lt;</value>\n");
+}
+
+TEST(PrintOddInput, ALoneSurrogateIsKeptInJsonAndReplacedInText) {
+  ChunkBuilder chunk;
+  EXPECT_EQ(printed_fields(chunk, {"java.lang.String s"}, Wire().utf16(u"a\xD800/")), "  s = \"a?/\"\n");
+  EXPECT_THAT(printed(chunk.bytes(), PrintFormat::kNdjson), HasSubstr(R"("s":"a\ud800\/")"));
+}
+
+TEST(PrintOddInput, ArraysHaveAnElementALine) {
+  ChunkBuilder chunk;
+  chunk.jdk_types();
+  chunk.checkpoint({{"java.lang.Thread", {{1, Wire().text("os").varint(9).text("main").varint(3)}}}});
+  EXPECT_EQ(
+      printed_fields(chunk, {"byte[] b @Unsigned", "java.lang.String[] s", "java.lang.Thread*[] t"},
+                     Wire().varint(2).byte(1).byte(255).varint(0).varints({2, 1, 0})),
+      "  b = [\n    1\n    255\n  ]\n  s = [\n  ]\n  t = [\n    \"main\" (javaThreadId = 3)\n    N/A\n  ]\n");
+}
+
+TEST(PrintOddInput, MissingPartsOfAFrameAreNamed) {
+  ChunkBuilder chunk;
+  chunk.jdk_types();
+  chunk.checkpoint(
+      {{"jdk.types.Symbol", {{1, Wire().text("")}, {2, Wire().text("([Q[Lx")}}},
+       {"java.lang.Class", {{1, Wire().varint(0)}}},
+       {"jdk.types.FrameType", {}},
+       {"jdk.types.Method", {{1, Wire().varints({1, 0, 1})}, {2, Wire().varints({0, 0, 2})}}},
+       {"jdk.types.StackTrace", {{1, Wire().byte(0).varints({3, 0, 1, 0, 0, 1, 2, 0, 0, 2, 3, 0, 0})}}}});
+  EXPECT_EQ(printed_fields(chunk, {kStackTraceField, "java.lang.Class* c"}, Wire().varints({1, 1})),
+            "  c = null (classLoader = null)\n  stackTrace = [\n    N/A line: 1\n    null.null() line: 2\n"
+            "    null.null(<unknown-descriptor-type>[], x[]) line: 3\n  ]\n");
+}
+
+TEST(PrintOddInput, TimespansOfAnyTypeAndSizeAreConverted) {
+  EXPECT_EQ(printed_fields({"double d @Timespan=SECONDS", "long a.b @Timespan=MILLISECONDS",
+                            "long odd @Timespan=FORTNIGHTS", "byte b @Unsigned @Timespan=NANOSECONDS",
+                            "long huge @Timespan=MICROSECONDS"},
+                           Wire().float64(1.5).varints({2, 3}).byte(255).varint(10'000'000'000'000'000)),
+            "  d = 1.50 s\n  a.b = 2.00 ms\n  odd = 3\n  b = 0.000255 ms\n  huge = 115740 d 18 h\n");
+  EXPECT_EQ(
+      printed_fields({"long s @Timespan=SECONDS", "long n @Timespan=NANOSECONDS"},
+                     Wire().varints({10'000'000'000, 123'456'789'123'456'789}), PrintFormat::kExactText),
+      "  s = 10000000000.000000000 s\n  n = 123456789.123456790 s\n");
+}
+
+TEST(PrintOddInput, FieldsGoByNameAndEachIsShown) {
+  ChunkBuilder chunk;
+  chunk.event_type("my-event", {"java.lang.String stackTrace", "int x", "int x", kStartTimeField});
+  chunk.event("my-event", Wire().text("late").varints({1, 2, 900'000'000}));
+  chunk.event("my-event", Wire().text("early").varints({3, 4, 1'000'000}));
+  EXPECT_EQ(
+      printed(chunk.bytes()),
+      "my-event {\n  stackTrace = \"early\"\n  x = 3\n  x = 4\n  startTime = 00:00:00.001 (2024-01-01)\n}\n\n"
+      "my-event {\n  stackTrace = \"late\"\n  x = 1\n  x = 2\n  startTime = 00:00:00.900 "
+      "(2024-01-01)\n}\n\n");
+}
+
+TEST(PrintOddInput, ACircleIsCutWhereItClosesFromEitherSide) {
+  ChunkBuilder chunk;
+  chunk.type("t.Node", {"int n", "t.Node* next"});
+  chunk.event_type("t.E", {kStartTimeField, "t.Node* a", "t.Node* b"});
+  chunk.checkpoint({{"t.Node", {{1, Wire().varints({1, 2})}, {2, Wire().varints({2, 1})}}}});
+  chunk.event("t.E", Wire().varints({0, 1, 2}));
+  EXPECT_THAT(printed(chunk.bytes(), PrintFormat::kNdjson),
+              HasSubstr(R"("a":{"n":1,"next":{"n":2,"next":null}},"b":{"n":2,"next":{"n":1,"next":null}})"));
+}
+
+// Each node names the next one `width` times. One sound event comes first.
+std::string chain_of_constants(uint64_t length, size_t width) {
+  ChunkBuilder chunk;
+  ChunkBuilder::Fields fields(width, "t.Node* next");
+  fields.emplace_back("java.lang.String text");
+  chunk.type("t.Node", fields);
+  chunk.event_type("t.E", {kStartTimeField, "t.Node* node"});
+  ChunkBuilder::Pool pool{"t.Node", {}};
+  for (uint64_t key = 1; key <= length; ++key) {
+    pool.entries.emplace_back(
+        key, Wire().varints(std::vector<uint64_t>(width, key + 1)).text(std::string(200, 'x')));
+  }
+  chunk.checkpoint({pool});
+  chunk.event("t.E", Wire().varints({0, 0}));
+  chunk.event("t.E", Wire().varints({1, 1}));
+  return chunk.bytes();
+}
+
+TEST(PrintOddInput, ConstantsThatExpandWithoutEndAreRefused) {
+  for (const auto& [recording, message] :
+       {std::pair(chain_of_constants(60, 2), "expand beyond the limit of 64 MB"),
+        std::pair(chain_of_constants(2000, 1), "nested deeper than the limit of 1024")}) {
+    StringOutput out;
+    const std::string& bytes = recording;
+    EXPECT_THAT([&] { print_bytes_to(out, bytes, PrintFormat::kJson); },
+                ::testing::ThrowsMessage<Error>(HasSubstr(message)));
+    EXPECT_EQ(nlohmann::json::parse(out.text())["recording"]["events"].size(), 1U);
+  }
+}
+
+TEST(PrintContexts, ReachEventsOfEarlierChunksAndOnlyTheirOwnThread) {
+  RecordingBuilder builder;
+  builder.event("t.Inside", {.at = 20, .thread = "a"})
+      .event("t.Elsewhere", {.at = 21, .thread = "b"})
+      .next_chunk(50);
+  builder.event("t.Request", {.at = 10, .duration = 90, .thread = "a"}, {{"id", contextual_value("r1")}});
+  builder.event("t.After", {.at = 101, .thread = "a"});
+  const std::string text = printed(builder.bytes());
+  EXPECT_THAT(text, ::testing::StartsWith("t.Inside {\n  Context: Request.id = \"r1\"\n  startTime"));
+  EXPECT_EQ(text.find("Context:"), text.rfind("Context:"));
+}
+
+TEST(TypeListing, ShowsAnArrayOfNumbersInAnAnnotation) {
+  ChunkBuilder chunk;
+  chunk.type("t.Nums", {"int[] value"});
+  const std::string id = std::to_string(chunk.id("t.Nums"));
+  chunk.event_type("t.E", {kStartTimeField})
+      .children.push_back({"annotation", {{"class", id}, {"value-1", "2"}, {"value-0", "1"}}, {}});
+  Diagnostics silent;
+  Input input(open_bytes(chunk.bytes(), "odd.jfr"), 1, silent);
+  TypeFilters all;
+  EXPECT_THAT(list_types(input, all, false),
+              HasSubstr("@Name(\"t.E\")\n@Nums({1, 2})\nclass E extends jdk.jfr.Event {\n"));
+}
+
+}  // namespace
+}  // namespace jfr
