@@ -8,7 +8,7 @@ namespace jfr::limits {
 
 // HotSpot starts a new chunk at about 12 MB, and other producers at 100 MB.
 inline constexpr uint64_t kChunkSize = uint64_t{4} << 30;
-// Real metadata takes about 100 kB.
+// As stored, and with each use of a string written out. Real metadata takes about 100 and 300 kB.
 inline constexpr size_t kMetadataSize = size_t{64} << 20;
 inline constexpr int kMetadataDepth = 16;
 // Structures written inside structures. Real types reach 3.

@@ -52,14 +52,21 @@ const std::vector<Checkpoint>& Chunk::checkpoints() const {
 
 std::vector<Checkpoint> Chunk::follow_chain() const {
   std::vector<Checkpoint> chain;
-  if (header().checkpoint_offset == 0) return chain;
+  if (header().checkpoint_offset == 0) {
+    if (search_for_checkpoints().empty()) return chain;
+    throw FormatError(raw_.offset, "the header names none of the chunk's checkpoints");
+  }
   // Checkpoints do not overlap, so a chain with more bytes than the chunk has gone round.
   size_t bytes_left = bytes().size();
   uint64_t source = raw_.offset;
   for (uint64_t offset = header().checkpoint_offset;;) {
     const Cursor at = cursor_from_offset(raw_, offset, source, "the chain of checkpoints");
     const Checkpoint& checkpoint = chain.emplace_back(read_checkpoint(at));
-    if (checkpoint.record.size() > bytes_left) at.fail("the chain of checkpoints goes round in a loop");
+    // A loop brings back the one halfway along, well before it has used up the bytes.
+    const bool has_recurred =
+        chain.size() > 1 && chain[(chain.size() - 1) / 2].record.begin == checkpoint.record.begin;
+    if (has_recurred || checkpoint.record.size() > bytes_left)
+      at.fail("the chain of checkpoints goes round in a loop");
     if (checkpoint.delta == 0) return chain;
     bytes_left -= checkpoint.record.size();
     offset += static_cast<uint64_t>(checkpoint.delta);

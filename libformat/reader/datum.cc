@@ -1,5 +1,7 @@
 #include "libformat/reader/datum.h"
 
+#include <cmath>
+
 #include "libformat/types/skip.h"
 
 namespace jfr {
@@ -80,13 +82,16 @@ int64_t Datum::integer(int64_t otherwise) const {
 }
 
 double Datum::floating() const {
-  if (!is(Kind::kFloat) && !is(Kind::kDouble)) return static_cast<double>(integer());
+  if (!is(Kind::kFloat) && !is(Kind::kDouble)) {
+    return content_.is_unsigned ? static_cast<double>(static_cast<uint64_t>(integer()))
+                                : static_cast<double>(integer());
+  }
   Cursor at = cursor();
   return read_floating(at, type_->kind);
 }
 
 WideNanos Datum::timespan() const {
-  if (!*this) return kUnsetTime;
+  if (!*this || std::isnan(floating())) return kUnsetTime;
   if (is_floating(type_->kind) && content_.timespan != TimeUnit::kTicks) {
     const double nanos = floating() * static_cast<double>(Clock::nanos_in(content_.timespan));
     return chunk_->clock().timespan(truncate_to_long(nanos), TimeUnit::kNanos);

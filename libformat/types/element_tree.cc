@@ -26,10 +26,14 @@ void ElementTree::read_strings(Cursor& cursor) {
   }
 }
 
-std::string_view ElementTree::read_string_index(Cursor& cursor) const {
+std::string_view ElementTree::read_string_index(Cursor& cursor) {
   const uint64_t index = cursor.varint();
   if (index >= strings_.size()) [[unlikely]] {
     cursor.fail(fmt::format("the metadata refers to string {} of {}", index, strings_.size()));
+  }
+  spelled_size_ += strings_[index].size();
+  if (spelled_size_ > limits::kMetadataSize) [[unlikely]] {
+    cursor.fail(fmt::format("the metadata expands beyond the limit of {} MB", limits::kMetadataSize >> 20));
   }
   return strings_[index];
 }

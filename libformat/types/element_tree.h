@@ -39,10 +39,11 @@ class ElementTree {
  private:
   void read_strings(Cursor& cursor);
   void read_element(Cursor& cursor, int depth);
-  std::string_view read_string_index(Cursor& cursor) const;
+  std::string_view read_string_index(Cursor& cursor);
 
   std::vector<std::string_view> strings_;
   std::deque<std::string> decoded_;  // Owns the strings that are not ASCII.
+  size_t spelled_size_ = 0;          // Of the tree with each use of a string written out.
   std::vector<Element> elements_;
   std::vector<Attribute> attributes_;
 };

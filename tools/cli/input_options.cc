@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "libformat/base/strings.h"
+#include "tools/attach/jvm_process.h"
+#include "tools/attach/snapshot.h"
 
 namespace jfr {
 namespace {
@@ -27,14 +29,12 @@ CommandLine::Handler list_handler(std::string_view option, std::vector<std::stri
   };
 }
 
-void declare_selection(CommandLine& line, Selection& selection) {
+void declare_time_and_context_selection(CommandLine& line, Selection& selection) {
   line.option("--from", "TIME", time_bound_handler("--from", selection.from),
               "Only events that began at this time or later: an ISO time, a clock time such as 14:30:05, "
               "+30s after the start or -5m before the end.");
   line.option("--to", "TIME", time_bound_handler("--to", selection.to),
               "Only events that began before this time.");
-  line.option("--threads", "GLOBS", list_handler("--threads", selection.threads, false),
-              "Only events and samples of threads with these names.");
   const CommandLine::Handler add_context = [&selection](const std::string& value) {
     const size_t equals = value.find('=');
     if (equals == 0 || equals == std::string::npos) {
@@ -44,6 +44,13 @@ void declare_selection(CommandLine& line, Selection& selection) {
   };
   line.option("--context", "FIELD=VALUE", add_context,
               "Only events inside an event whose @Contextual field has this value.");
+}
+
+}  // namespace
+
+void declare_thread_and_stack_selection(CommandLine& line, Selection& selection) {
+  line.option("--threads", "GLOBS", list_handler("--threads", selection.threads, false),
+              "Only events and samples of threads with these names.");
   line.option(
       "--stack-filter", "LIST", list_handler("--stack-filter", selection.stack_filter, true),
       "Drop these frames from the top of each stack: pkg.Class or pkg.Class::method, with wildcards.");
@@ -51,12 +58,17 @@ void declare_selection(CommandLine& line, Selection& selection) {
             "Drop the JDK's frames from the top of each stack, to name your own code.");
 }
 
-}  // namespace
-
 InputOptions::InputOptions(CommandLine& line, unsigned features) {
   constexpr int64_t kMostJobs = 1024;
-  if ((features & kSelection) != 0) declare_selection(line, selection_);
+  if ((features & kSelection) != 0) {
+    declare_time_and_context_selection(line, selection_);
+    declare_thread_and_stack_selection(line, selection_);
+  }
   selection_.prefers_recording_zone = (features & kShowsRecordingZone) != 0;
+  if ((features & kPid) != 0) {
+    const CommandLine::Handler set_pid = [this](const std::string& value) { pid_ = parse_pid(value); };
+    line.option("--pid", "PID", set_pid, "In place of a file, read what this running JVM has recorded.");
+  }
   line.integer("--jobs", jobs_, 1, kMostJobs,
                "Threads to use. The default is the CPUs this process may use.");
 }
@@ -65,8 +77,10 @@ size_t InputOptions::jobs() const { return jobs_ ? static_cast<size_t>(*jobs_) :
 
 std::unique_ptr<Input> InputOptions::open(const std::vector<std::string>& paths, Console& console,
                                           int passes) const {
-  if (paths.empty()) throw UsageError("missing file");
-  auto input = std::make_unique<Input>(open_paths(paths), jobs(), console);
+  if (paths.empty() && !pid_) throw UsageError("missing file");
+  if (!paths.empty() && pid_) throw UsageError("--pid stands for the file, so give one or the other");
+  auto input =
+      std::make_unique<Input>(pid_ ? open_jvm_snapshot(*pid_, console) : open_paths(paths), jobs(), console);
   if (passes > 1) input->expect_second_pass();
   apply_selection(selection_, *input);
   return input;

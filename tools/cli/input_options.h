@@ -38,6 +38,9 @@ class InputOptions {
   Selection selection_;
 };
 
+// --threads, --stack-filter and --app alone, for a command that never sees a whole recording.
+void declare_thread_and_stack_selection(CommandLine& line, Selection& selection);
+
 // Reports any damage, and returns the status that a command ends with after writing its result.
 ExitStatus finish_reading(Input& input);
 

@@ -5,18 +5,31 @@
 namespace jfr {
 
 void print_events(Input& input, TypeFilters& filters, const PrintStyle& style, Output& out) {
-  using Prepared = std::pair<std::shared_ptr<const Metadata>, std::unique_ptr<PrintableChunk>>;
+  struct Prepared {
+    std::shared_ptr<const Metadata> metadata;
+    size_t run;
+    Period period;
+    std::unique_ptr<PrintableChunk> events;
+  };
+  size_t last_run = 0;
+  int64_t latest_end = INT64_MIN;
   DocumentPrinter printer(style, input.tasks(), out);
   try {
     input.for_each_chunk(
         [&](const ChunkPtr& chunk) {
           const TypeSet wanted = filters.select(chunk->metadata());
-          return Prepared(chunk->shared_metadata(),
-                          std::make_unique<PrintableChunk>(chunk, chunk->body(), wanted, style));
+          return Prepared{chunk->shared_metadata(),
+                          chunk->run().index,
+                          {chunk->header().start_nanos, chunk->header().end_nanos()},
+                          std::make_unique<PrintableChunk>(chunk, chunk->body(), wanted, style)};
         },
-        [&](Prepared prepared) {
-          filters.observe(*prepared.first);
-          printer.add(std::move(prepared.second));
+        [&](Prepared next) {
+          // A later recording has nothing to interleave with, and so prints just as it does alone.
+          if (std::exchange(last_run, next.run) != next.run && next.period.start >= latest_end)
+            printer.flush();
+          latest_end = std::max(latest_end, next.period.end);
+          filters.observe(*next.metadata);
+          printer.add(std::move(next.events));
         });
     printer.flush();
   } catch (const Error&) {

@@ -81,7 +81,11 @@ void PrintableChunk::format_if_small() {
   for (const PrintEntry& entry : entries_) {
     if (entry.action != Action::kPrint) continue;
     const size_t begin = text.size();
-    print(entry.item, text);
+    try {
+      print(entry.item, text);
+    } catch (const Error&) {
+      return;  // It will fail again in its turn, after the events before it are written.
+    }
     if (text.size() > budget) return;
     formatted.push_back({begin, text.size(), is_text_ ? context_place(entry.item) : std::nullopt});
   }
