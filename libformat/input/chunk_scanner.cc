@@ -121,11 +121,16 @@ std::optional<RawChunk> ChunkScanner::measure_chunk(const ChunkHeader& header) {
   if (may_be_right) {
     const Bytes bytes = window_->view(offset_, header.size + kChunkMagicSize);
     if (bytes.size() >= header.size && offsets_are_inside(header)) {
-      const Bytes after = bytes.subspan(header.size);
-      if (after.empty() || starts_with_magic(after)) return deliver(header, bytes);
-      // Either something follows the chunk, or its end is missing and this is the middle of a later one.
+      const bool is_at_boundary =
+          bytes.size() == header.size || starts_with_magic(bytes.subspan(header.size));
+      const std::optional<uint64_t> named_end = end_of_named_records(header, bytes.first(header.size));
+      if (is_at_boundary && named_end &&
+          (*named_end == header.size || !starts_with_magic(bytes.subspan(*named_end)))) {
+        return deliver(header, bytes);
+      }
+      // Perhaps only something follows the chunk. But its end may be missing, and a later chunk in its place.
       const Bytes own = bytes_before_next_chunk(header, header.size);
-      if (own.size() == header.size && end_of_named_records(header, own)) return deliver(header, own);
+      if (own.size() == header.size && (named_end || is_at_boundary)) return deliver(header, own);
     }
   }
   const uint64_t most =
@@ -174,6 +179,7 @@ std::optional<RawChunk> ChunkScanner::salvage_chunk(const ChunkHeader& header, B
                            static_cast<double>(header.duration_nanos) / kNanosPerSecond));
   mended->state = 0;
   RawChunk chunk = deliver(*mended, bytes);
+  offset_ = start + bytes.size();
   is_after_last_flush_ = true;
   return chunk;
 }

@@ -9,8 +9,9 @@
 
 namespace jfr {
 
-// Finds the chunks in the bytes of one recording. A header is believed at once if the next chunk, or the end,
-// is where it says. Only otherwise are the chunk's other bytes looked at.
+// Finds the chunks in the bytes of one recording. A header is believed at once if its metadata, its
+// checkpoint and the next chunk or the end are where it says. Only otherwise are the chunk's other bytes
+// looked at.
 //
 // Every chunk comes with a header that is fit to write: finished, and true to the bytes that come with it.
 class ChunkScanner {

@@ -234,8 +234,8 @@ bool ZipArchive::skip_directory_record() {
     case kZip64Locator:
       return archive_.skip(20);
     case kZipDirectoryEnd:
-      is_complete_ = true;
-      return archive_.skip(22 + zip_number(record, 20, 2));
+      is_complete_ = archive_.skip(22 + zip_number(record, 20, 2));
+      return is_complete_;
     default:
       return false;
   }
