@@ -122,7 +122,7 @@ ContextIndex::ContextIndex(Input& input, std::string_view field,
     if (names.empty()) advice = "; this recording has none (@Contextual came with JDK 25)";
     for (size_t i = 0; i < names.size() && !advice.ends_with('?'); ++i)
       advice += (i == 0 ? "; there are: " : ", ") + names[i];
-    throw Error(fmt::format("no event has a @Contextual field named '{}'{}", field, advice));
+    throw UnknownContextField(fmt::format("no event has a @Contextual field named '{}'{}", field, advice));
   }
   for (auto& [thread, spans] : spans_) spans = flatten(std::move(spans));
 }

@@ -20,13 +20,18 @@ struct ContextValue {
   std::string text;  // Of any kind, plain: "abc", "42", "true".
 };
 
+class UnknownContextField : public Error {
+ public:
+  using Error::Error;
+};
+
 // The value that one @Contextual field had on each thread over time. A contextual event is written when it
 // ends, perhaps chunks after the events inside it, so this takes a pass of its own: call
 // Input::expect_second_pass() first.
 class ContextIndex {
  public:
   // `field` may begin with its type's name, as in "Request.traceId". With `only_text`, other values are left
-  // out. Throws Error, with the nearest name, if no type has such a contextual field.
+  // out. Throws UnknownContextField, with the nearest name, if no type has such a contextual field.
   ContextIndex(Input& input, std::string_view field,
                const std::optional<std::string>& only_text = std::nullopt);
 
