@@ -1,0 +1,64 @@
+// From a field's name to the way of reading it in one event type.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libformat/select/context_index.h"
+#include "libformat/types/type.h"
+#include "views/query/binding/formula_binder.h"
+
+namespace jfr {
+
+struct PathStep {
+  enum class To : uint8_t { kField, kTopFrame, kTopNotInitFrame, kTopApplicationFrame, kEachMethod, kRetainer };
+  To to = To::kField;
+  int field = kNoField;
+
+  bool operator==(const PathStep&) const = default;
+};
+
+struct FieldAccess {
+  enum class Mode : uint8_t {
+    kNumber,       // A varint that is the value itself.
+    kConstant,     // A key, so the value is looked up once for each key.
+    kString,       //
+    kOther,        // Anything else that is written in the event.
+    kSettingOwner, // The id of an event type, which stands for its label.
+    kContext,
+  };
+  Mode mode = Mode::kOther;
+  int field = kNoField;         // Of the event.
+  std::vector<PathStep> steps;  // From that field's value on.
+  const ContextIndex* context = nullptr;
+
+  // Whether it gives a list, for each member of which the event counts once.
+  bool fans_out() const { return !steps.empty() && steps.back().to == PathStep::To::kEachMethod; }
+  bool operator==(const FieldAccess&) const = default;
+};
+
+struct ResolvedField {
+  FieldAccess access;
+  ScalarType type;
+  std::string path;  // Only from expand_star().
+};
+
+struct UnresolvedField {
+  size_t step = 0;
+  std::string owner;
+  std::vector<std::string> candidates;
+};
+
+// `failure` may be null.
+std::optional<ResolvedField> resolve_field(const Type& event, const FieldName& name, UnresolvedField* failure);
+ResolvedField resolve_context(const ContextIndex& index, const FieldName& name);
+
+// What `SELECT *` stands for: every field, with structures opened one level.
+std::vector<ResolvedField> expand_star(const Type& event);
+
+// Of a value that is not an array, and whose type is unwrapped.
+ScalarKind scalar_kind_of(const Type& type, const Content& content);
+Unit unit_of(const Content& content);
+
+}  // namespace jfr

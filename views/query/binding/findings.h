@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "views/query/language/query.h"
+
+namespace jfr {
+
+// What binding learned about the parts of one query. A recording has many types, and its chunks may declare
+// different ones, so a part is at fault only if it fitted nowhere. That is known when all chunks were seen.
+class Findings {
+ public:
+  // What is asked of a part: whether it makes sense by itself, or whether its type suits its place.
+  enum class Check : uint8_t { kItself, kItsPlace };
+
+  void fits(TextSpan part, Check check = Check::kItself) { entries_[{part, check}].fits = true; }
+  void lacks_type(const EventSource& source, std::vector<std::string> candidates);
+  // The path led nowhere at `field.parts[step]`, which `owner` lacks.
+  void lacks_field(const FieldName& field, size_t step, std::string_view owner, std::vector<std::string> candidates);
+  void misfits(TextSpan part, std::string problem, Check check = Check::kItself);
+
+  void merge(const Findings& other);
+
+  // Throws QueryError for the first fault, unless the query allows it.
+  void require_none(const Query& query) const;
+  // The query's text with a `?` after each absent type and field, so that it runs on the same recording.
+  std::string text_allowing_absences(const Query& query) const;
+
+ private:
+  // The most basic first.
+  enum class Fault : uint8_t { kNoType, kNoField, kMisfit, kNone };
+  struct Entry {
+    bool fits = false;
+    Fault fault = Fault::kNone;
+    bool is_optional = false;
+    size_t step = 0;
+    NamePart name;
+    std::string detail;  // The problem of a misfit, or what lacks a field if that is one type.
+    std::set<std::string> candidates;
+  };
+
+  static void combine(Entry& entry, Entry news);
+  static std::string describe(const Entry& entry);
+
+  std::map<std::pair<TextSpan, Check>, Entry> entries_;
+};
+
+}  // namespace jfr

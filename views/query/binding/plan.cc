@@ -1,0 +1,269 @@
+#include "views/query/binding/plan.h"
+
+#include <algorithm>
+
+#include "libformat/base/strings.h"
+
+namespace jfr {
+namespace {
+
+bool is_of_jdk(const Type& type) { return type.is_jdk_event(simple_name(type.name)); }
+
+// A name selects the type that has it, and one type whose name ends in it: the JDK's, or else the first.
+std::vector<const Type*> types_named(const Metadata& metadata, std::string_view name) {
+  constexpr std::string_view kJdkPackage = "jdk.";
+  std::vector<const Type*> found;
+  const Type* by_ending = nullptr;
+  for (const Type& type : metadata.types()) {
+    if (!type.is_event) continue;
+    if (name.empty() || type.name == name) {
+      found.push_back(&type);
+    } else if (type.name.ends_with(name) && type.name[type.name.size() - name.size() - 1] == '.') {
+      const bool is_better = by_ending == nullptr || (is_of_jdk(type) && !is_of_jdk(*by_ending));
+      if (is_better && (!name.starts_with(kJdkPackage) || is_of_jdk(type))) by_ending = &type;
+    }
+  }
+  if (by_ending != nullptr) found.push_back(by_ending);
+  return found;
+}
+
+bool never_holds(const Formula& condition) { return condition.is_constant() && !condition.constant.is_true(); }
+
+bool has_differences(ScalarKind kind) { return is_quantity(kind) || kind == ScalarKind::kTimestamp; }
+
+bool depends_on_order(Aggregate family) {
+  return family >= Aggregate::kFirst;
+}
+
+// Binds one query to one event type.
+class FeedBinder : public FormulaBinder {
+ public:
+  struct Subject {
+    const Type* type;
+    std::vector<size_t> sources;  // Those that name it.
+  };
+
+  FeedBinder(const Query& bound, size_t index, const Subject& subject, QueryPlan& plan, TypePlan& type_plan, const ContextIndexes& contexts)
+      : FormulaBinder(bound, plan.shapes[index].findings),
+        subject_(subject),
+        shape_(plan.shapes[index]),
+        constants_(plan.constants),
+        type_plan_(type_plan),
+        contexts_(contexts),
+        feed_{.query = index} {}
+
+  // Nothing if no event of the type can pass WHERE.
+  std::optional<Feed> run() {
+    if (query().where) {
+      Formula where = bind_condition(*query().where);
+      if (never_holds(where)) return std::nullopt;
+      if (!where.is_constant()) feed_.where = std::move(where);
+    }
+    if (const std::optional<Grouping>& grouping = query().grouping) {
+      for (const Expr& key : grouping->keys) bind_key(key);
+      for (size_t i = 0; i < grouping->accumulations.size(); ++i) bind_contribution(i, grouping->accumulations[i]);
+    } else {
+      for (size_t i = 0; i < query().items.size(); ++i) bind_item(i);
+      for (const SortKey& key : query().order) bind_key(key.expr);
+      type_plan_.needs_order = true;
+    }
+    return std::move(feed_);
+  }
+
+ private:
+  void bind_key(const Expr& expr) {
+    TypedFormula key = bind(expr);
+    shape_.keys[feed_.keys.size()].merge(key.type);
+    feed_.keys.push_back(std::move(key.formula));
+  }
+
+  void bind_item(size_t item) {
+    const auto add = [&](std::string path, TypedFormula bound) {
+      feed_.outputs.push_back({shape_.place_column({item, std::move(path), bound.type}), std::move(bound.formula)});
+    };
+    const Expr& expr = query().items[item].computed;
+    if (expr.op != Op::kStar) return add("", bind(expr));
+    for (const ResolvedField& field : expand_star(*subject_.type)) add(field.path, use(field));
+  }
+
+  void bind_contribution(size_t index, const Grouping::Accumulation& accumulation) {
+    Feed::Contribution contribution{index};
+    if (accumulation.filter) {
+      Formula filter = bind_condition(*accumulation.filter);
+      if (never_holds(filter)) return;
+      if (!filter.is_constant()) contribution.filter = std::move(filter);
+    }
+    const Aggregate family = accumulation.family;
+    const bool adds = family == Aggregate::kSum || family == Aggregate::kMedian || family == Aggregate::kStdev;
+    fields_found_ = fields_lacking_ = 0;
+    TypedFormula argument = adds ? bind_as(accumulation.argument, is_quantity, "a number or a duration")
+                            : family == Aggregate::kDiff ? bind_as(accumulation.argument, has_differences, "a number or a time")
+                                                         : bind(accumulation.argument);
+    if (fields_found_ == 0 && fields_lacking_ > 0) return;
+    shape_.arguments[index].merge(argument.type);
+    contribution.argument = family == Aggregate::kCount ? Formula{.constant = Scalar::integer(1)} : std::move(argument.formula);
+    type_plan_.needs_order |= depends_on_order(family);
+    feed_.contributions.push_back(std::move(contribution));
+  }
+
+  TypedFormula bind_name(const Expr& expr) override {
+    const FieldName& name = query().fields[expr.index];
+    const auto& sources = subject_.sources;
+    const bool is_for_others = name.source && std::find(sources.begin(), sources.end(), *name.source) == sources.end();
+    std::optional<TypedFormula> bound = is_for_others ? std::nullopt : find_field(name);
+    ++(bound ? fields_found_ : fields_lacking_);
+    if (bound) findings().fits(name.place);
+    return bound.value_or(TypedFormula());
+  }
+
+  std::optional<TypedFormula> find_field(const FieldName& name) {
+    if (name.is_context) {
+      const auto index = contexts_.find(context_name(name));
+      if (index != contexts_.end()) return use(resolve_context(index->second, name));
+      findings().lacks_field(name, 0, "the context", {});
+      return std::nullopt;
+    }
+    const Type& type = *subject_.type;
+    if (name.parts.front().text == "eventType" && type.find_field("eventType") == kNoField) return describe_type(name);
+    UnresolvedField failure;
+    const std::optional<ResolvedField> field = resolve_field(type, name, query().is_lenient ? nullptr : &failure);
+    if (field) return use(*field);
+    findings().lacks_field(name, failure.step, failure.owner, std::move(failure.candidates));
+    return std::nullopt;
+  }
+
+  std::optional<TypedFormula> describe_type(const FieldName& name) {
+    const std::string_view part = name.parts.size() == 1 ? std::string_view("name") : name.parts[1].text;
+    if (name.parts.size() > 2 || (part != "name" && part != "label")) {
+      findings().lacks_field(name, name.parts.size() - 1, "eventType", {"label", "name"});
+      return std::nullopt;
+    }
+    const std::optional<std::string_view> text = part == "name" ? subject_.type->name : subject_.type->label();
+    return TypedFormula{{.constant = text ? constants_.text(*text) : Scalar()},
+                        {.kind = ScalarKind::kText, .is_flexible = true, .label = "Event Type"}};
+  }
+
+  TypedFormula use(const ResolvedField& field) {
+    std::vector<FieldAccess>& accesses = type_plan_.accesses;
+    const auto input = static_cast<size_t>(std::find(accesses.begin(), accesses.end(), field.access) - accesses.begin());
+    if (input == accesses.size()) accesses.push_back(field.access);
+    if (field.access.fans_out() && !feed_.fan_out) feed_.fan_out = input;
+    type_plan_.fields_to_read = std::max(type_plan_.fields_to_read, field.access.field + 1);
+    return {{.op = Op::kInput, .input = input}, field.type};
+  }
+
+  const Subject& subject_;
+  QueryShape& shape_;
+  SymbolTable& constants_;
+  TypePlan& type_plan_;
+  const ContextIndexes& contexts_;
+  Feed feed_;
+  int fields_found_ = 0;
+  int fields_lacking_ = 0;
+};
+
+std::vector<FeedBinder::Subject> find_subjects(const Query& query, const Metadata& metadata, Findings& findings) {
+  std::vector<FeedBinder::Subject> subjects;
+  KeyMap places;
+  for (size_t i = 0; i < query.sources.size(); ++i) {
+    const EventSource& source = query.sources[i];
+    const std::vector<const Type*> types = types_named(metadata, source.type_name);
+    for (const Type* type : types) {
+      const uint32_t place = places.insert(type->index, static_cast<uint32_t>(subjects.size()));
+      if (place == subjects.size()) subjects.push_back({type});
+      subjects[place].sources.push_back(i);
+    }
+    if (!types.empty() || source.type_name.empty()) {
+      findings.fits(source.place);
+      continue;
+    }
+    std::vector<std::string> candidates;
+    for (const Type& type : metadata.types()) {
+      if (type.is_event && !query.is_lenient) candidates.emplace_back(type.name);
+    }
+    findings.lacks_type(source, std::move(candidates));
+  }
+  return subjects;
+}
+
+bool only_counts(const Query& query, const Feed& feed) {
+  return query.grouping && !feed.where && !feed.fan_out &&
+         std::all_of(feed.keys.begin(), feed.keys.end(), [](const Formula& key) { return key.is_constant(); }) &&
+         std::all_of(feed.contributions.begin(), feed.contributions.end(), [&](const Feed::Contribution& given) {
+           return !given.filter && query.grouping->accumulations[given.accumulation].family == Aggregate::kCount;
+         });
+}
+
+void merge_types(std::vector<ScalarType>& types, const std::vector<ScalarType>& others) {
+  types.resize(others.size());
+  for (size_t i = 0; i < others.size(); ++i) types[i].merge(others[i]);
+}
+
+}  // namespace
+
+QueryShape QueryShape::before_binding(const Query& query) {
+    QueryShape shape;
+    shape.keys.resize(query.grouping ? query.grouping->keys.size() : query.order.size());
+    shape.arguments.resize(query.grouping ? query.grouping->accumulations.size() : 0);
+    for (size_t item = 0; item < query.items.size() && !query.grouping; ++item) {
+      if (query.items[item].computed.op != Op::kStar) shape.columns.push_back({item});
+    }
+  return shape;
+}
+
+size_t QueryShape::place_column(const RowColumn& column) {
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (columns[i].item != column.item || columns[i].path != column.path) continue;
+    columns[i].type.merge(column.type);
+    return i;
+  }
+  columns.push_back(column);
+  return columns.size() - 1;
+}
+
+std::vector<size_t> QueryShape::merge(const QueryShape& other) {
+  merge_types(keys, other.keys);
+  merge_types(arguments, other.arguments);
+  for (const std::string& name : other.types) {
+    if (std::find(types.begin(), types.end(), name) == types.end()) types.push_back(name);
+  }
+  is_experimental |= other.is_experimental;
+  findings.merge(other.findings);
+  std::vector<size_t> places;
+  for (const RowColumn& column : other.columns) places.push_back(place_column(column));
+  return places;
+}
+
+std::string context_name(const FieldName& field) {
+  std::string name;
+  for (const NamePart& part : field.parts) name += (name.empty() ? "" : ".") + part.text;
+  return name;
+}
+
+QueryPlan plan_queries(std::span<const Query* const> queries, std::shared_ptr<const Metadata> metadata,
+                       const ContextIndexes& contexts) {
+  QueryPlan plan{.metadata = std::move(metadata)};
+  KeyMap places;
+  for (size_t index = 0; index < queries.size(); ++index) {
+    const Query& query = *queries[index];
+    QueryShape& shape = plan.shapes.emplace_back(QueryShape::before_binding(query));
+    for (const FeedBinder::Subject& subject : find_subjects(query, *plan.metadata, shape.findings)) {
+      const uint32_t place = places.insert(subject.type->index, static_cast<uint32_t>(plan.types.size()));
+      if (place == plan.types.size()) plan.types.push_back({subject.type});
+      TypePlan& type_plan = plan.types[place];
+      std::optional<Feed> feed = FeedBinder(query, index, subject, plan, type_plan, contexts).run();
+      if (!feed) continue;
+      (only_counts(query, *feed) ? type_plan.counting_feeds : type_plan.feeds).push_back(std::move(*feed));
+      shape.types.emplace_back(subject.type->name);
+      shape.is_experimental |= subject.type->annotation("jdk.jfr.Experimental") != nullptr;
+    }
+  }
+  std::erase_if(plan.types, [](const TypePlan& type) { return type.feeds.empty() && type.counting_feeds.empty(); });
+  for (TypePlan& type : plan.types) {
+    if (type.needs_order)
+      type.fields_to_read = std::max({type.fields_to_read, type.type->start_time_field + 1, type.type->duration_field + 1});
+  }
+  return plan;
+}
+
+}  // namespace jfr

@@ -1,0 +1,81 @@
+// A set of queries, bound to the types of one Metadata.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "libformat/types/metadata.h"
+#include "views/query/binding/field_access.h"
+
+namespace jfr {
+
+// What one event type gives to one query. The formulas' inputs are TypePlan::accesses.
+struct Feed {
+  struct Contribution {
+    size_t accumulation;
+    Formula argument;  // For COUNT, the constant 1.
+    std::optional<Formula> filter;
+  };
+  struct Output {
+    size_t column;  // In QueryShape::columns.
+    Formula formula;
+  };
+
+  size_t query = 0;
+  std::optional<Formula> where;
+  std::optional<size_t> fan_out;  // An input that is a list: the event is fed once for each member.
+  std::vector<Formula> keys;      // Of the group, or without grouping those of ORDER BY.
+  std::vector<Contribution> contributions;
+  std::vector<Output> outputs;  // Without grouping.
+};
+
+struct TypePlan {
+  const Type* type = nullptr;
+  std::vector<FieldAccess> accesses;
+  std::vector<Feed> feeds;
+  std::vector<Feed> counting_feeds;  // These need only the number of events.
+  int fields_to_read = 0;            // From the start of an event.
+  bool needs_order = false;
+};
+
+// What the types tell about one query's result.
+struct QueryShape {
+  struct RowColumn {
+    size_t item;
+    std::string path;  // Empty unless the item is `*`.
+    ScalarType type;
+  };
+
+  std::vector<ScalarType> keys;       // As in Feed.
+  std::vector<ScalarType> arguments;  // Of each accumulation.
+  std::vector<RowColumn> columns;     // Without grouping.
+  std::vector<std::string> types;     // The names of those that feed it.
+  bool is_experimental = false;
+  Findings findings;
+
+  static QueryShape before_binding(const Query& query);
+  // Where that column is, after adding it if it is new.
+  size_t place_column(const RowColumn& column);
+  // Returns the new place of each of the other's columns.
+  std::vector<size_t> merge(const QueryShape& other);
+};
+
+struct QueryPlan {
+  std::shared_ptr<const Metadata> metadata;
+  std::vector<TypePlan> types;  // Only those that feed a query.
+  std::vector<QueryShape> shapes;
+  SymbolTable constants;
+};
+
+// By what follows "context." in a query.
+using ContextIndexes = std::map<std::string, ContextIndex>;
+std::string context_name(const FieldName& field);
+
+// The queries and the indexes must outlive the plan.
+QueryPlan plan_queries(std::span<const Query* const> queries, std::shared_ptr<const Metadata> metadata,
+                       const ContextIndexes& contexts);
+
+}  // namespace jfr

@@ -1,0 +1,206 @@
+#include "views/query/language/expression_parser.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "libformat/base/strings.h"
+#include "views/query/language/functions.h"
+
+namespace jfr {
+namespace {
+
+constexpr std::pair<std::string_view, Op> kComparisonSigns[] = {
+    {"=", Op::kEqual}, {"==", Op::kEqual},       {"!=", Op::kNotEqual}, {"<>", Op::kNotEqual},
+    {"<", Op::kLess},  {"<=", Op::kLessOrEqual}, {">", Op::kGreater},   {">=", Op::kGreaterOrEqual},
+};
+
+}  // namespace
+
+void ExpressionParser::check_depth(int depth, TextSpan place) const {
+  if (depth > limits::kQueryNesting)
+    tokens_.fail(place, fmt::format("the query nests more than {} levels deep", limits::kQueryNesting));
+}
+
+Expr ExpressionParser::nested(Rule rule) {
+  check_depth(++nesting_, tokens_.peek().place);
+  Expr inner = (this->*rule)();
+  --nesting_;
+  return inner;
+}
+
+Expr ExpressionParser::combine(Op op, size_t begin, std::vector<Expr> operands) const {
+  Expr combined{.op = op, .place = tokens_.since(begin), .operands = std::move(operands)};
+  for (const Expr& part : combined.operands) combined.depth = std::max(combined.depth, part.depth + 1);
+  check_depth(combined.depth, combined.place);
+  return combined;
+}
+
+template <class... Operands>
+Expr ExpressionParser::apply(Op op, size_t begin, Operands... operands) const {
+  std::vector<Expr> list;
+  (list.push_back(std::move(operands)), ...);
+  return combine(op, begin, std::move(list));
+}
+
+Expr ExpressionParser::expression() { return chain("OR", Op::kOr, &ExpressionParser::conjunction); }
+
+Expr ExpressionParser::conjunction() { return chain("AND", Op::kAnd, &ExpressionParser::negation); }
+
+Expr ExpressionParser::chain(std::string_view keyword, Op op, Rule operand_rule) {
+  const size_t begin = tokens_.peek().place.begin;
+  Expr first = (this->*operand_rule)();
+  if (!tokens_.sees(keyword)) return first;
+  std::vector<Expr> operands;
+  operands.push_back(std::move(first));
+  while (tokens_.accept(keyword)) operands.push_back((this->*operand_rule)());
+  return combine(op, begin, std::move(operands));
+}
+
+Expr ExpressionParser::negation() {
+  const size_t begin = tokens_.peek().place.begin;
+  if (!tokens_.accept("NOT")) return comparison();
+  return apply(Op::kNot, begin, nested(&ExpressionParser::negation));
+}
+
+Expr ExpressionParser::comparison() {
+  const size_t begin = tokens_.peek().place.begin;
+  Expr subject = sum();
+  for (const auto& [sign, op] : kComparisonSigns) {
+    if (tokens_.accept(sign)) return apply(op, begin, std::move(subject), sum());
+  }
+  const bool tests_null = tokens_.accept("IS");
+  const bool is_negated = tokens_.accept("NOT");
+  if (tests_null) {
+    tokens_.expect("NULL");
+    subject = apply(Op::kIsNull, begin, std::move(subject));
+  } else if (tokens_.accept("LIKE")) {
+    subject = apply(Op::kLike, begin, std::move(subject), sum());
+  } else if (tokens_.accept("IN")) {
+    subject = membership(std::move(subject));
+  } else if (is_negated) {
+    tokens_.fail_expecting("LIKE or IN");
+  }
+  if (is_negated) return apply(Op::kNot, begin, std::move(subject));
+  return subject;
+}
+
+Expr ExpressionParser::membership(Expr subject) {
+  const size_t begin = subject.place.begin;
+  std::vector<Expr> operands;
+  operands.push_back(std::move(subject));
+  tokens_.expect("(");
+  do {
+    operands.push_back(sum());
+  } while (tokens_.accept(","));
+  tokens_.expect(")");
+  return combine(Op::kIn, begin, std::move(operands));
+}
+
+Expr ExpressionParser::sum() {
+  const size_t begin = tokens_.peek().place.begin;
+  Expr left = product();
+  while (tokens_.sees("+") || tokens_.sees("-")) {
+    const Op op = tokens_.take().text == "+" ? Op::kAdd : Op::kSubtract;
+    left = apply(op, begin, std::move(left), product());
+  }
+  return left;
+}
+
+Expr ExpressionParser::product() {
+  const size_t begin = tokens_.peek().place.begin;
+  Expr left = signed_operand();
+  while (tokens_.sees("*") || tokens_.sees("/")) {
+    const Op op = tokens_.take().text == "*" ? Op::kMultiply : Op::kDivide;
+    left = apply(op, begin, std::move(left), signed_operand());
+  }
+  return left;
+}
+
+Expr ExpressionParser::signed_operand() {
+  const TextSpan sign = tokens_.peek().place;
+  if (!tokens_.accept("-")) return operand();
+  return apply(Op::kMultiply, sign.begin, Expr{.place = sign, .literal = Scalar::integer(-1)},
+               nested(&ExpressionParser::signed_operand));
+}
+
+Expr ExpressionParser::operand() {
+  const QueryToken& token = tokens_.peek();
+  const auto literal = [&](Scalar value) { return Expr{.place = tokens_.take().place, .literal = value}; };
+  if (token.kind == QueryToken::Kind::kNumber) return literal(token.number);
+  if (token.kind == QueryToken::Kind::kString) return literal(query_.literals.text(token.text));
+  if (tokens_.sees("TRUE") || tokens_.sees("FALSE")) return literal(Scalar::boolean(tokens_.sees("TRUE")));
+  if (tokens_.sees("NULL")) return literal({});
+  if (tokens_.accept("(")) {
+    Expr inner = nested(&ExpressionParser::expression);
+    tokens_.expect(")");
+    return inner;
+  }
+  if (tokens_.sees("FROM")) tokens_.fail_expecting("a field or a value", "; a field of this name needs double quotes");
+  if (tokens_.sees("DISTINCT") && tokens_.peek(1).kind == QueryToken::Kind::kWord && !tokens_.sees("FROM", 1))
+    tokens_.fail(token.place, "there is no DISTINCT; GROUP BY lists distinct values, and UNIQUE(x) counts them");
+  return token.kind == QueryToken::Kind::kWord && tokens_.sees("(", 1) ? call() : field();
+}
+
+Expr ExpressionParser::call() {
+  const QueryToken& name = tokens_.take();
+  const QueryFunction* function = find_query_function(name.text);
+  if (function == nullptr) {
+    std::vector<std::string> names;
+    for (const QueryFunction& known : query_functions()) names.emplace_back(known.name);
+    tokens_.fail(name.place, fmt::format("there is no function '{}'{}", name.text, did_you_mean(name.text, names)));
+  }
+  tokens_.expect("(");
+  std::vector<Expr> operands;
+  if (function->name == "COUNT" && tokens_.sees("*")) {
+    operands.push_back({.op = Op::kStar, .place = tokens_.take().place});
+  } else {
+    do {
+      operands.push_back(nested(&ExpressionParser::expression));
+    } while (tokens_.accept(","));
+  }
+  tokens_.expect(")");
+  if (operands.size() < function->least_arguments || operands.size() > function->most_arguments) {
+    const bool is_few = operands.size() < function->least_arguments;
+    const size_t bound = is_few ? function->least_arguments : function->most_arguments;
+    tokens_.fail(tokens_.since(name.place.begin), fmt::format("{} takes {} {} argument{}", function->name,
+                                                              is_few ? "at least" : "at most", bound, bound == 1 ? "" : "s"));
+  }
+  if (function->op == Op::kAggregate && tokens_.accept("FILTER")) {
+    tokens_.expect("(");
+    tokens_.expect("WHERE");
+    operands.push_back(nested(&ExpressionParser::expression));
+    tokens_.expect(")");
+  }
+  Expr called = combine(function->op, name.place.begin, std::move(operands));
+  called.aggregate = function->aggregate;
+  return called;
+}
+
+std::vector<NamePart> ExpressionParser::path(std::string_view wanted) {
+  std::vector<NamePart> parts;
+  do {
+    const bool is_quoted = tokens_.peek().kind == QueryToken::Kind::kQuotedName;
+    if (!is_quoted && tokens_.peek().kind != QueryToken::Kind::kWord)
+      tokens_.fail_expecting(parts.empty() ? wanted : "a name");
+    const QueryToken& token = tokens_.take();
+    parts.push_back({token.text, token.place, is_quoted});
+    check_depth(static_cast<int>(parts.size()), token.place);
+  } while (tokens_.accept("."));
+  return parts;
+}
+
+Expr ExpressionParser::field() {
+  std::vector<NamePart> parts = path("a field or a value");
+  const TextSpan place = tokens_.since(parts.front().place.begin);
+  const bool is_context = parts.size() > 1 && parts.front().text == "context" && !parts.front().is_quoted;
+  if (is_context) parts.erase(parts.begin());
+  std::string identity = is_context ? "context" : "";
+  for (const NamePart& part : parts) identity += '.' + quote_for_query(part.text, '"');
+  const auto [entry, is_new] = field_indexes_.emplace(std::move(identity), query_.fields.size());
+  if (is_new) query_.fields.push_back({.parts = std::move(parts), .is_context = is_context, .place = place});
+  if (tokens_.accept("?")) query_.fields[entry->second].is_optional = true;
+  return {.op = Op::kField, .place = place, .index = entry->second};
+}
+
+}  // namespace jfr

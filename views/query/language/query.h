@@ -1,0 +1,174 @@
+// A parsed query, which knows nothing of any recording. docs/queries.md describes the language.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "views/query/language/query_error.h"
+#include "views/table/cell_text.h"
+#include "views/table/symbols.h"
+
+namespace jfr {
+
+namespace limits {
+inline constexpr int kQueryNesting = 64;
+// Names, literals and operators, with each use of an alias counted in full.
+inline constexpr size_t kQueryTerms = 10'000;
+}  // namespace limits
+
+enum class Op : uint8_t {
+  // Leaves.
+  kLiteral,
+  kField,
+  kStar,
+  kInput,  // In a bound expression, a field. In a grouped one, a key, a reading or a share.
+  // Conditions.
+  kAnd,
+  kOr,
+  kNot,
+  kIsNull,
+  kLike,
+  kIn,
+  kEqual,
+  kNotEqual,
+  kLess,
+  kLessOrEqual,
+  kGreater,
+  kGreaterOrEqual,
+  // Computations.
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,
+  kBucket,
+  kRound,
+  kCoalesce,
+  kGreatest,
+  kLeast,
+  // Over many events or rows.
+  kAggregate,  // Its operands are the argument and perhaps a filter.
+  kShare,
+};
+
+enum class Aggregate : uint8_t {
+  kCount,
+  kSum,
+  kAverage,
+  kMin,
+  kMax,
+  kMedian,
+  kP90,
+  kP95,
+  kP99,
+  kP999,
+  kStdev,
+  // These depend on the order of events.
+  kFirst,
+  kLast,
+  kLastBatch,
+  kDiff,
+  kUnique,
+  kSet,
+  kList,
+  kLastKnown,  // What a field means outside any aggregate and any key: its last value that is not null.
+};
+
+struct Expr {
+  Op op = Op::kLiteral;
+  TextSpan place;
+  std::vector<Expr> operands;
+  Scalar literal;
+  size_t index = 0;  // For kField, in Query::fields. For kInput, see Grouping.
+  Aggregate aggregate = Aggregate::kCount;
+  int depth = 1;
+};
+
+struct NamePart {
+  std::string text;
+  TextSpan place;
+  bool is_quoted = false;
+};
+
+// A path such as `stackTrace.topFrame`. All mentions of one path share one.
+struct FieldName {
+  std::vector<NamePart> parts;   // Without the source's name.
+  std::optional<size_t> source;  // Set if it began with one.
+  bool is_context = false;       // `parts` then lacks the word "context" too.
+  bool is_optional = false;
+  TextSpan place;  // Of the first mention.
+};
+
+struct EventSource {
+  std::string type_name;  // Empty for `*`.
+  std::string alias;
+  bool is_optional = false;
+  TextSpan place;
+};
+
+struct SelectItem {
+  Expr written;
+  Expr computed;  // With grouping, over the group's inputs. Otherwise as written.
+  std::optional<std::string> alias;
+  CellStyle style;
+};
+
+struct SortKey {
+  enum class Direction : uint8_t { kUnstated, kAscending, kDescending };
+  Expr expr;
+  Direction direction = Direction::kUnstated;
+};
+
+// What is computed for each group. Its inputs are numbered: first the keys, then the readings, then the shares.
+struct Grouping {
+  // State that events are fed to. Aggregates that need the same state, such as MEDIAN(x) and P99(x), share it.
+  struct Accumulation {
+    Aggregate family;
+    Expr argument;
+    std::optional<Expr> filter;
+  };
+  struct Reading {
+    size_t accumulation;
+    Aggregate aggregate;
+  };
+  struct Share {
+    Expr part;
+    Expr whole;
+  };
+
+  std::vector<Expr> keys;
+  std::vector<Accumulation> accumulations;
+  std::vector<Reading> readings;
+  std::vector<Share> shares;
+};
+
+struct Query {
+  std::string text;
+  SymbolTable literals;
+  std::vector<FieldName> fields;
+
+  std::vector<SelectItem> items;
+  std::vector<EventSource> sources;
+  std::optional<Expr> where;
+  std::optional<Grouping> grouping;
+  std::optional<Expr> having;
+  std::vector<SortKey> order;
+  std::optional<size_t> limit;
+  bool is_form = false;
+  std::string title;
+
+  // Types and fields that a recording lacks are then no error, as if each were marked optional.
+  bool is_lenient = false;
+  // As in the JDK, durations and percentages then descend unless a direction is given.
+  bool sorts_largest_first = false;
+
+  bool uses_context() const;
+};
+
+// These throw QueryError.
+Query parse_query(std::string_view text);
+// What may follow WHERE, as a query over every type that selects nothing.
+Query parse_condition(std::string_view text);
+
+}  // namespace jfr

@@ -1,0 +1,148 @@
+#include "views/query/query_set.h"
+
+#include <deque>
+#include <mutex>
+#include <unordered_map>
+
+#include "libformat/settings/setting_value.h"
+#include "views/query/execution/totals.h"
+
+namespace jfr {
+namespace {
+
+// Each piece looks up its own names, so only a chunk well above the usual 12 MB gains from being split. The size
+// does not depend on the number of threads, or sums of floating-point numbers would.
+constexpr size_t kLeastPieceOfChunk = size_t{8} << 20;
+
+void apply_setting(const EventSetting& setting, EventTypeFacts& facts) {
+  if (setting.name == "enabled") {
+    facts.was_on |= setting.value == "true";
+    facts.is_off = !facts.was_on;
+  } else if (setting.name == "threshold") {
+    facts.threshold = setting.value;
+  } else if (parse_throttle_rate(setting.value)) {
+    facts.throttle = setting.value;
+  }
+}
+
+}  // namespace
+
+struct QuerySet::ChunkResult {
+  std::shared_ptr<const QueryPlan> plan;
+  size_t run;
+  std::vector<ScanResult> pieces;
+};
+
+struct QuerySet::State {
+  ScanOptions options;
+  std::deque<Query> owned_queries;
+  std::vector<const Query*> queries;
+  std::deque<QueryTotals> totals;
+  ContextIndexes contexts;
+
+  std::mutex plans_mutex;
+  std::deque<std::shared_ptr<const QueryPlan>> recent_plans;
+
+  std::shared_ptr<const QueryPlan> merged_plan;
+  std::deque<EventTypeFacts> facts;
+  std::unordered_map<std::string_view, EventTypeFacts*> facts_by_name;
+
+  std::shared_ptr<const QueryPlan> plan_for(const std::shared_ptr<const Metadata>& metadata) {
+    constexpr size_t kRememberedPlans = 4;
+    const std::lock_guard lock(plans_mutex);
+    for (const std::shared_ptr<const QueryPlan>& plan : recent_plans) {
+      if (plan->metadata == metadata) return plan;
+    }
+    if (recent_plans.size() == kRememberedPlans) recent_plans.pop_front();
+    return recent_plans.emplace_back(std::make_shared<const QueryPlan>(plan_queries(queries, metadata, contexts)));
+  }
+
+  EventTypeFacts& facts_of(const Type& type) {
+    if (const auto known = facts_by_name.find(type.name); known != facts_by_name.end()) return *known->second;
+    EventTypeFacts& added = facts.emplace_back(EventTypeFacts{.name = std::string(type.name),
+                                                              .label = std::string(type.label().value_or("")),
+                                                              .is_experimental = type.annotation("jdk.jfr.Experimental") != nullptr});
+    facts_by_name.emplace(added.name, &added);
+    return added;
+  }
+
+  void index_contexts(Input& input, const Query& query) {
+    for (const FieldName& field : query.fields) {
+      if (!field.is_context) continue;
+      const std::string name = context_name(field);
+      try {
+        contexts.try_emplace(name, input, name);
+      } catch (const UnknownContextField& error) {
+        if (!field.is_optional) throw QueryError(query.text, field.place, error.what());
+      }
+    }
+  }
+};
+
+QuerySet::QuerySet(const Options& options) : state_(std::make_unique<State>()) {
+  state_->options = {options.measures_hidden_rows, options.reads_settings};
+}
+
+QuerySet::~QuerySet() = default;
+
+size_t QuerySet::add(Query query) {
+  const Query& kept = state_->owned_queries.emplace_back(std::move(query));
+  state_->queries.push_back(&kept);
+  state_->totals.emplace_back(kept, state_->options.measures_hidden_rows);
+  return state_->queries.size() - 1;
+}
+
+const Query& QuerySet::query(size_t number) const { return *state_->queries[number]; }
+
+void QuerySet::run(Input& input) {
+  for (const Query* each : state_->queries) state_->index_contexts(input, *each);
+  input.for_each_chunk([&](const ChunkPtr& chunk) { return scan(*chunk, input.tasks()); }, [&](const Partial& partial) { merge(partial); });
+}
+
+QuerySet::Partial QuerySet::scan(const Chunk& chunk, TaskPool& tasks) const {
+  auto result = std::make_shared<ChunkResult>(ChunkResult{state_->plan_for(chunk.shared_metadata()), chunk.run().index, {}});
+  const auto scan_piece = [&](Bytes piece) { return scan_records(chunk, piece, state_->queries, *result->plan, state_->options); };
+  if (chunk.body().size() < 2 * kLeastPieceOfChunk) {
+    result->pieces.push_back(scan_piece(chunk.body()));
+  } else {
+    const std::vector<Bytes> pieces = chunk.split_body(kLeastPieceOfChunk);
+    map_in_order(tasks, pieces.size(), [&](size_t i) { return scan_piece(pieces[i]); }, [&](ScanResult piece) { result->pieces.push_back(std::move(piece)); });
+  }
+  return result;
+}
+
+void QuerySet::merge(const Partial& partial) {
+  State& state = *state_;
+  const QueryPlan& plan = *partial->plan;
+  if (std::exchange(state.merged_plan, partial->plan) != partial->plan) {
+    for (const Type& type : plan.metadata->types()) {
+      if (type.is_event) state.facts_of(type);
+    }
+    for (size_t i = 0; i < state.totals.size(); ++i) state.totals[i].expect(plan.shapes[i]);
+  }
+  for (ScanResult& each : partial->pieces) {
+    ScanResult piece = std::move(each);
+    for (size_t i = 0; i < state.totals.size(); ++i) state.totals[i].merge(piece.queries[i], partial->run);
+    for (size_t i = 0; i < plan.types.size(); ++i) {
+      if (piece.event_counts[i] > 0) state.facts_of(*plan.types[i].type).count += piece.event_counts[i];
+    }
+    for (const EventSetting& setting : piece.settings) apply_setting(setting, state.facts_of(*setting.type));
+  }
+}
+
+QueryResult QuerySet::finish(size_t number) {
+  QueryTotals& totals = state_->totals[number];
+  QueryResult result{totals.finish(), totals.event_count()};
+  totals.shape().findings.require_none(query(number));
+  result.query = totals.shape().findings.text_allowing_absences(query(number));
+  for (const std::string& name : totals.shape().types) result.types.push_back(state_->facts_by_name.at(name));
+  return result;
+}
+
+std::vector<const EventTypeFacts*> QuerySet::event_types() const {
+  std::vector<const EventTypeFacts*> types;
+  for (const EventTypeFacts& type : state_->facts) types.push_back(&type);
+  return types;
+}
+
+}  // namespace jfr

@@ -1,0 +1,287 @@
+// Each state below has add(), merge() and result(), for one group.
+#include "views/query/execution/accumulator.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "views/query/binding/operations.h"
+#include "views/query/execution/last_batch.h"
+#include "views/query/execution/samples.h"
+
+namespace jfr {
+namespace {
+
+bool is_finite_quantity(Scalar value) {
+  if (value.kind() == ScalarKind::kFloating) return std::isfinite(value.number());
+  return is_quantity(value.kind()) && !value.is_forever();
+}
+
+// A computed number in the kind and unit of the values that it came from.
+Scalar measured_like(Scalar example, double number) {
+  if (example.kind() != ScalarKind::kDuration) return Scalar::floating(number, example.unit());
+  const Scalar nanos = round_to_integer(Scalar::floating(number));
+  return nanos.is_null() ? nanos : Scalar::duration(nanos.whole());
+}
+
+struct CountState {
+  int64_t count = 0;
+
+  void add(Scalar events, const Occurrence&) { count += static_cast<int64_t>(events.whole()); }
+  void merge(CountState& other, SymbolImporter&) { count += other.count; }
+  Scalar result(Aggregate, SymbolTable&) const { return Scalar::integer(count); }
+};
+
+struct SumState {
+  // Unsigned, so that even a hostile total is defined.
+  __extension__ using WideBits = unsigned __int128;
+  WideBits whole = 0;
+  double floating = 0;
+  uint64_t count = 0;
+  Scalar example;  // Floating if any value was.
+
+  void add(Scalar value, const Occurrence&) {
+    if (!is_finite_quantity(value)) return;
+    if (value.kind() == ScalarKind::kFloating) {
+      floating += value.number();
+    } else {
+      whole += static_cast<WideBits>(value.whole());
+    }
+    if (count++ == 0 || value.kind() == ScalarKind::kFloating) example = value;
+  }
+  void merge(SumState& other, SymbolImporter&) {
+    if (count == 0 || other.example.kind() == ScalarKind::kFloating) example = other.example;
+    whole += other.whole;
+    floating += other.floating;
+    count += other.count;
+  }
+  Scalar result(Aggregate aggregate, SymbolTable&) const {
+    if (count == 0) return {};
+    const double total = static_cast<double>(static_cast<WideNanos>(whole)) + floating;
+    if (aggregate == Aggregate::kAverage) return measured_like(example, total / static_cast<double>(count));
+    if (example.kind() == ScalarKind::kFloating) return Scalar::floating(total, example.unit());
+    return Scalar::whole(example.kind(), static_cast<WideNanos>(whole), example.unit());
+  }
+};
+
+// Welford's method, and Chan's for merging: a sum of squares would cancel out.
+struct DeviationState {
+  double count = 0;
+  double mean = 0;
+  double squares = 0;
+  Scalar example;
+
+  void add(Scalar value, const Occurrence&) {
+    if (is_finite_quantity(value)) absorb({1, value.number(), 0, value});
+  }
+  void merge(DeviationState& other, SymbolImporter&) {
+    if (other.count > 0) absorb(other);
+  }
+  void absorb(const DeviationState& other) {
+    if (count == 0) example = other.example;
+    const double shift = other.mean - mean;
+    const double share = other.count / (count + other.count);
+    squares += other.squares + shift * shift * count * share;
+    mean += shift * share;
+    count += other.count;
+  }
+  Scalar result(Aggregate, SymbolTable&) const { return count == 0 ? Scalar() : measured_like(example, std::sqrt(squares / count)); }
+};
+
+template <int kSign>
+struct ExtremeState {
+  Scalar extreme;
+
+  bool is_beaten_by(Scalar value) const {
+    return !is_missing(value) && (extreme.is_null() || kSign * compare_quickly(value, extreme) > 0);
+  }
+  void add(Scalar value, const Occurrence&) {
+    if (is_beaten_by(value)) extreme = value;
+  }
+  void merge(ExtremeState& other, SymbolImporter& importer) {
+    if (is_beaten_by(other.extreme)) extreme = importer(other.extreme);
+  }
+  Scalar result(Aggregate, SymbolTable&) const { return extreme; }
+};
+
+struct PercentileState {
+  Samples samples;
+
+  void add(Scalar value, const Occurrence&) {
+    if (is_finite_quantity(value)) samples.add(value);
+  }
+  void merge(PercentileState& other, SymbolImporter&) { samples.absorb(other.samples); }
+  Scalar result(Aggregate aggregate, SymbolTable&) {
+    if (aggregate == Aggregate::kMedian) return samples.median();
+    return samples.percentile(aggregate == Aggregate::kP90 ? 0.9 : aggregate == Aggregate::kP95 ? 0.95 : aggregate == Aggregate::kP99 ? 0.99 : 0.999);
+  }
+};
+
+enum class End : uint8_t { kFirst, kLast };
+
+template <End kEnd, bool kSkipsNull>
+struct EndState {
+  Scalar value;
+  FeedOrder order;
+
+  // No event lies at offset 0, where the chunk's header is.
+  bool is_set() const { return order.offset != 0; }
+  bool is_beaten_at(const FeedOrder& other) const { return !is_set() || (kEnd == End::kFirst ? other < order : order < other); }
+
+  void add(Scalar offered, const Occurrence& occurrence) {
+    if (!(kSkipsNull && offered.is_null()) && is_beaten_at(occurrence.order)) *this = {offered, occurrence.order};
+  }
+  void merge(EndState& other, SymbolImporter& importer) {
+    if (other.is_set() && is_beaten_at(other.order)) *this = {importer(other.value), other.order};
+  }
+  Scalar result(Aggregate, SymbolTable&) const { return value; }
+};
+
+struct DiffState {
+  EndState<End::kFirst, false> first;
+  EndState<End::kLast, false> last;
+
+  void add(Scalar value, const Occurrence& occurrence) {
+    if (value.kind() != ScalarKind::kTimestamp && !is_finite_quantity(value)) return;
+    first.add(value, occurrence);
+    last.add(value, occurrence);
+  }
+  void merge(DiffState& other, SymbolImporter& importer) {
+    first.merge(other.first, importer);
+    last.merge(other.last, importer);
+  }
+  Scalar result(Aggregate, SymbolTable&) const {
+    const bool lacks_other_end = first.value.kind() == ScalarKind::kTimestamp && !(first.order < last.order);
+    return lacks_other_end ? Scalar::duration(kForever) : calculate(Op::kSubtract, last.value, first.value);
+  }
+};
+
+struct BatchState {
+  EndState<End::kLast, false> last;
+  Appearances appearances;
+
+  void add(Scalar value, const Occurrence& occurrence) {
+    last.add(value, occurrence);
+    appearances.add(occurrence.clock->instant(occurrence.order.end_ticks));
+  }
+  void merge(BatchState& other, SymbolImporter& importer) {
+    last.merge(other.last, importer);
+    appearances.add(other.appearances);
+  }
+  Scalar result(Aggregate, SymbolTable&) const { return last.value; }
+};
+
+using Sighting = std::pair<Scalar, FeedOrder>;
+
+Scalar collect_in_order(ScalarKind kind, std::vector<Sighting> sightings, SymbolTable& symbols) {
+  // One event can bring several members. Their text orders them, since a hash table's order is random.
+  std::sort(sightings.begin(), sightings.end(), [](const Sighting& a, const Sighting& b) {
+    return a.second < b.second || (!(b.second < a.second) && compare(a.first, b.first) < 0);
+  });
+  std::vector<Scalar> members;
+  members.reserve(sightings.size());
+  for (const Sighting& sighting : sightings) members.push_back(sighting.first);
+  return symbols.collection(kind, members);
+}
+
+struct DistinctState {
+  struct Hash {
+    size_t operator()(Scalar value) const { return mix_hash(value.hash_input() ^ hash_seed()); }
+  };
+  struct Identical {
+    bool operator()(Scalar a, Scalar b) const { return a.is_identical_to(b); }
+  };
+  std::unordered_map<Scalar, FeedOrder, Hash, Identical> first_seen;
+
+  void add(Scalar value, const Occurrence& occurrence) {
+    FeedOrder& first = first_seen.try_emplace(value, occurrence.order).first->second;
+    first = std::min(first, occurrence.order);
+  }
+  void merge(DistinctState& other, SymbolImporter& importer) {
+    std::vector<Sighting> sightings(other.first_seen.begin(), other.first_seen.end());
+    // The order of importing ranks namesakes, so it must not be the hash table's.
+    if (std::any_of(sightings.begin(), sightings.end(), [](const Sighting& seen) { return seen.first.kind() > ScalarKind::kText; })) {
+      std::sort(sightings.begin(), sightings.end(), [](const Sighting& a, const Sighting& b) { return a.second < b.second; });
+    }
+    for (const auto& [value, order] : sightings) add(importer(value), {order});
+  }
+  Scalar result(Aggregate aggregate, SymbolTable& symbols) const {
+    if (aggregate == Aggregate::kUnique) return Scalar::integer(static_cast<WideNanos>(first_seen.size()));
+    return collect_in_order(ScalarKind::kSet, {first_seen.begin(), first_seen.end()}, symbols);
+  }
+};
+
+struct ListState {
+  std::vector<Sighting> sightings;
+
+  void add(Scalar value, const Occurrence& occurrence) { sightings.emplace_back(value, occurrence.order); }
+  void merge(ListState& other, SymbolImporter& importer) {
+    for (const auto& [value, order] : other.sightings) sightings.emplace_back(importer(value), order);
+  }
+  Scalar result(Aggregate, SymbolTable& symbols) const { return collect_in_order(ScalarKind::kList, sightings, symbols); }
+};
+
+template <class State>
+class AccumulatorOf : public Accumulator {
+ public:
+  void add_group() final { states_.emplace_back(); }
+  void add(size_t group, Scalar value, const Occurrence& occurrence) final { states_[group].add(value, occurrence); }
+  void merge(Accumulator& part, std::span<const size_t> groups, SymbolImporter& importer) final {
+    std::vector<State>& others = static_cast<AccumulatorOf&>(part).states_;
+    for (size_t i = 0; i < others.size(); ++i) states_[groups[i]].merge(others[i], importer);
+  }
+  Scalar result(size_t group, Aggregate aggregate, SymbolTable& symbols) final { return states_[group].result(aggregate, symbols); }
+
+ protected:
+  const std::vector<State>& states() const { return states_; }
+
+ private:
+  std::vector<State> states_;
+};
+
+class BatchAccumulator final : public AccumulatorOf<BatchState> {
+ public:
+  void drop_outdated(std::vector<bool>& is_kept) const override {
+    std::vector<Appearances> groups;
+    for (const BatchState& state : states()) groups.push_back(state.appearances);
+    const int64_t start = start_of_last_batch(groups);
+    for (size_t i = 0; i < groups.size(); ++i) {
+      if (groups[i].latest.value_or(start) < start) is_kept[i] = false;
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Accumulator> Accumulator::create(Aggregate family) {
+  switch (family) {
+    case Aggregate::kCount:
+      return std::make_unique<AccumulatorOf<CountState>>();
+    case Aggregate::kSum:
+      return std::make_unique<AccumulatorOf<SumState>>();
+    case Aggregate::kStdev:
+      return std::make_unique<AccumulatorOf<DeviationState>>();
+    case Aggregate::kMin:
+      return std::make_unique<AccumulatorOf<ExtremeState<-1>>>();
+    case Aggregate::kMax:
+      return std::make_unique<AccumulatorOf<ExtremeState<1>>>();
+    case Aggregate::kMedian:
+      return std::make_unique<AccumulatorOf<PercentileState>>();
+    case Aggregate::kFirst:
+      return std::make_unique<AccumulatorOf<EndState<End::kFirst, false>>>();
+    case Aggregate::kLast:
+      return std::make_unique<AccumulatorOf<EndState<End::kLast, false>>>();
+    case Aggregate::kDiff:
+      return std::make_unique<AccumulatorOf<DiffState>>();
+    case Aggregate::kLastBatch:
+      return std::make_unique<BatchAccumulator>();
+    case Aggregate::kSet:
+      return std::make_unique<AccumulatorOf<DistinctState>>();
+    case Aggregate::kList:
+      return std::make_unique<AccumulatorOf<ListState>>();
+    default:
+      return std::make_unique<AccumulatorOf<EndState<End::kLast, true>>>();
+  }
+}
+
+}  // namespace jfr

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "views/query/execution/feed_order.h"
+#include "views/query/execution/symbol_importer.h"
+#include "views/query/language/query.h"
+
+namespace jfr {
+
+// The event that a value came from.
+struct Occurrence {
+  FeedOrder order;
+  const Clock* clock = nullptr;
+};
+
+// The state of one family of aggregates, for every group of a query.
+class Accumulator {
+ public:
+  static std::unique_ptr<Accumulator> create(Aggregate family);
+  virtual ~Accumulator() = default;
+
+  virtual void add_group() = 0;
+  // COUNT takes the number of events as the value.
+  virtual void add(size_t group, Scalar value, const Occurrence& occurrence) = 0;
+  // `part` is of the same family, and its group i is `groups[i]` here. It is used up.
+  virtual void merge(Accumulator& part, std::span<const size_t> groups, SymbolImporter& importer) = 0;
+
+  virtual Scalar result(size_t group, Aggregate aggregate, SymbolTable& symbols) = 0;
+  // For LAST_BATCH: clears the flag of each group that the last snapshot lacks.
+  virtual void drop_outdated(std::vector<bool>& /*is_kept*/) const {}
+};
+
+}  // namespace jfr

@@ -1,0 +1,118 @@
+#include "views/query/execution/rows.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace jfr {
+namespace {
+
+template <class Item>
+void keep_only(std::vector<Item>& items, std::span<const size_t> rows) {
+  std::vector<Item> kept;
+  kept.reserve(rows.size());
+  for (const size_t row : rows) kept.push_back(items[row]);
+  items = std::move(kept);
+}
+
+Scalar first_known(const std::vector<Scalar>& values) {
+  const auto found = std::find_if(values.begin(), values.end(), [](Scalar value) { return !value.is_null(); });
+  return found == values.end() ? Scalar() : *found;
+}
+
+}  // namespace
+
+Rows::Rows(const Query& query, size_t key_count, bool measures_hidden_rows)
+    : query_(&query), measures_hidden_rows_(measures_hidden_rows), limit_(query.limit.value_or(SIZE_MAX)), keys_(key_count) {}
+
+void Rows::declare_columns(std::span<const QueryShape::RowColumn> columns) {
+  for (size_t i = columns_.size(); i < columns.size(); ++i) columns_.push_back({query_->items[columns[i].item].style});
+}
+
+void Rows::add_row(const FeedOrder& order, std::span<const Scalar> keys) {
+  constexpr size_t kLeastSurplus = 4096;
+  if (order_.size() / 2 >= std::max(limit_, kLeastSurplus)) drop_rows_beyond_limit();
+  order_.push_back(order);
+  for (size_t i = 0; i < keys.size(); ++i) keys_[i].push_back(keys[i]);
+}
+
+void Rows::merge(const Rows& part, std::span<const size_t> places, SymbolImporter& importer) {
+  const auto append = [&](std::vector<Scalar>& values, const std::vector<Scalar>& more) {
+    values.resize(order_.size());
+    for (const Scalar value : more) values.push_back(importer(value));
+  };
+  for (size_t i = 0; i < keys_.size(); ++i) append(keys_[i], part.keys_[i]);
+  for (size_t i = 0; i < part.columns_.size(); ++i) {
+    Cells& cells = columns_[places[i]];
+    append(cells.values, part.columns_[i].values);
+    cells.hidden_width = std::max(cells.hidden_width, part.columns_[i].hidden_width);
+  }
+  order_.insert(order_.end(), part.order_.begin(), part.order_.end());
+  if (order_.size() / 2 >= limit_) drop_rows_beyond_limit();
+}
+
+bool Rows::descends(size_t key) const {
+  if (key >= query_->order.size()) return false;
+  const SortKey::Direction direction = query_->order[key].direction;
+  if (direction != SortKey::Direction::kUnstated || !query_->sorts_largest_first) return direction == SortKey::Direction::kDescending;
+  const Scalar example = first_known(keys_[key]);
+  return example.kind() == ScalarKind::kDuration || example.unit() == Unit::kFraction;
+}
+
+std::vector<size_t> Rows::rank_rows(size_t best, bool sorts) const {
+  // Among text, a missing value sorts as it shows.
+  static constexpr Symbol kMissing{.text = kMissingText};
+  struct Criterion {
+    const Scalar* values;
+    Scalar for_null;
+    bool descends;
+  };
+  std::vector<Criterion> criteria;
+  for (size_t i = 0; i < keys_.size(); ++i) {
+    const bool is_text = is_symbol(first_known(keys_[i]).kind());
+    criteria.push_back({keys_[i].data(), is_text ? Scalar::symbol(ScalarKind::kText, &kMissing) : Scalar(), descends(i)});
+  }
+  const auto precedes = [&](size_t a, size_t b) {
+    for (const Criterion& criterion : criteria) {
+      const Scalar x = criterion.values[a];
+      const Scalar y = criterion.values[b];
+      const int order = compare_quickly(x.is_null() ? criterion.for_null : x, y.is_null() ? criterion.for_null : y);
+      if (order != 0) return (order > 0) == criterion.descends;
+    }
+    return order_[a] < order_[b] || (!(order_[b] < order_[a]) && a < b);
+  };
+  std::vector<size_t> rows(order_.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  const auto end = rows.begin() + static_cast<ptrdiff_t>(best);
+  std::nth_element(rows.begin(), end, rows.end(), precedes);
+  // A merge sort, because events are nearly in order already.
+  if (sorts) std::stable_sort(rows.begin(), end, precedes);
+  // Rows of one event tie on everything but their place, which must therefore last.
+  if (!sorts) std::sort(rows.begin(), end);
+  return rows;
+}
+
+void Rows::keep_best(bool sorts) {
+  const size_t best = std::min(limit_, order_.size());
+  const std::vector<size_t> ranked = rank_rows(best, sorts);
+  const std::span<const size_t> kept = std::span(ranked).first(best);
+  TextBuffer scratch;
+  for (Cells& cells : columns_) {
+    cells.values.resize(ranked.size());
+    for (size_t i = best; measures_hidden_rows_ && i < ranked.size(); ++i)
+      cells.hidden_width = std::max(cells.hidden_width, cell_width(cells.values[ranked[i]], cells.style, scratch));
+    keep_only(cells.values, kept);
+  }
+  for (std::vector<Scalar>& key : keys_) keep_only(key, kept);
+  keep_only(order_, kept);
+}
+
+void Rows::drop_rows_beyond_limit() {
+  if (order_.size() > limit_) keep_best(false);
+}
+
+std::vector<Rows::Cells> Rows::finish() {
+  keep_best(true);
+  return std::move(columns_);
+}
+
+}  // namespace jfr

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "views/table/scalar.h"
+
+namespace jfr {
+
+// Every value of one group, in eight bytes each, for exact percentiles.
+class Samples {
+ public:
+  // A finite number or duration.
+  void add(Scalar value) {
+    const auto narrow = static_cast<int64_t>(value.whole());
+    const bool is_usual = value.kind() == kind_ && !holds_doubles_ && narrow == value.whole();
+    if (is_usual && latest_.size() < kPieceSize) [[likely]] {
+      latest_.push_back(narrow);
+    } else {
+      add_unusual(value);
+    }
+  }
+  void absorb(Samples& other);
+
+  Scalar median();
+  // Interpolated at the rank (n + 1) x `share`, and never beyond the largest value.
+  Scalar percentile(double share);
+
+ private:
+  // Full pieces change hands in a merge without being copied.
+  static constexpr size_t kPieceSize = size_t{1} << 15;
+
+  void add_unusual(Scalar value);
+  void switch_to_doubles();
+  size_t size() const;
+  template <class Visit>
+  void for_each_piece(const Visit& visit);
+  // The value that `rank` others precede, and the one after it if there is one.
+  std::pair<int64_t, int64_t> neighbours_at(size_t rank);
+  Scalar between(size_t rank, double share);
+
+  ScalarKind kind_ = ScalarKind::kNull;
+  Unit unit_ = Unit::kNone;
+  bool holds_doubles_ = false;  // As integers that sort like them.
+  std::vector<int64_t> latest_;
+  std::vector<std::vector<int64_t>> pieces_;
+};
+
+}  // namespace jfr

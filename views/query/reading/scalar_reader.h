@@ -1,0 +1,73 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "libformat/reader/datum.h"
+#include "views/query/binding/field_access.h"
+
+namespace jfr {
+
+// Scalars that took work to make, by a number that stands for them.
+class ScalarCache {
+ public:
+  template <class Make>
+  Scalar get(uint64_t key, const Make& make) {
+    const uint32_t known = places_.find(key);
+    if (known != KeyMap::kAbsent) [[likely]] {
+      return values_[known];
+    }
+    const Scalar made = make();
+    places_.insert(key, static_cast<uint32_t>(values_.size()));
+    return values_.emplace_back(made);
+  }
+
+ private:
+  KeyMap places_;
+  std::vector<Scalar> values_;
+};
+
+// A field of an integer kind. The least int and the least long mean "unset", and give null.
+inline Scalar scalar_of_integer(int64_t value, Kind kind, const Content& content, Unit unit, const Clock& clock) {
+  if (content.timespan != TimeUnit::kNone) return Scalar::duration(clock.timespan(value, content.timespan));
+  if (content.timestamp != TimeUnit::kNone) return Scalar::timestamp(clock.timestamp(value, content.timestamp));
+  const int bits = kind == Kind::kLong ? 64 : kind == Kind::kInt ? 32 : kind == Kind::kShort ? 16 : 8;
+  if (content.is_unsigned) return Scalar::integer(static_cast<uint64_t>(value), unit).stored_in(bits);
+  return value == (bits == 64 ? INT64_MIN : INT32_MIN) ? Scalar() : Scalar::integer(value, unit);
+}
+
+// Turns what one chunk holds into scalars, and names each of its constants once. For one thread.
+class ScalarReader {
+ public:
+  ScalarReader(const Chunk& chunk, SymbolTable& symbols) : chunk_(chunk), symbols_(symbols) {}
+
+  const Chunk& chunk() const { return chunk_; }
+
+  Scalar read(Datum start, std::span<const PathStep> steps);
+  // The cursor is at a string that is written in place.
+  Scalar read_string(Cursor cursor, const Type& string_type);
+  Scalar read_context(const ContextValue* value);
+  Scalar label_of_type(uint64_t id);
+
+ private:
+  Scalar convert(const Datum& datum, int depth = 0);
+  Scalar convert_primitive(const Datum& datum);
+  Scalar convert_structure(const Datum& structure, int depth);
+  Scalar named(ScalarKind kind, uint64_t id, const std::optional<std::string>& name, std::string_view detail = "");
+  Scalar class_named_by(const Datum& type, uint64_t id);
+  Scalar convert_method(const Datum& method);
+  std::vector<Scalar> methods_of(const Datum& stack_trace);
+  Scalar distinct_methods(const Datum& stack_trace);
+  Datum find_frame(const Datum& stack_trace, PathStep::To which);
+
+  const Chunk& chunk_;
+  SymbolTable& symbols_;
+  ScalarCache by_slot_;
+  ScalarCache by_string_key_;
+  ScalarCache by_context_;
+  ScalarCache frame_verdicts_;
+  std::string scratch_;
+};
+
+}  // namespace jfr

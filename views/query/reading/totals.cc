@@ -1,0 +1,184 @@
+#include "views/query/execution/totals.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "views/query/language/functions.h"
+
+namespace jfr {
+namespace {
+
+ScalarType type_of_reading(Aggregate aggregate, ScalarType type) {
+  if (aggregate == Aggregate::kCount) return {.kind = ScalarKind::kInteger, .is_flexible = type.is_flexible, .label = "Count"};
+  if (!type.label.empty()) type.label.insert(0, function_of(aggregate).heading_prefix);
+  if (aggregate == Aggregate::kUnique) return {.kind = ScalarKind::kInteger, .is_flexible = type.is_flexible, .label = type.label};
+  if (aggregate == Aggregate::kSet || aggregate == Aggregate::kList) {
+    type.kind = ScalarKind::kList;
+  } else if (aggregate == Aggregate::kDiff && type.kind == ScalarKind::kTimestamp) {
+    type.kind = ScalarKind::kDuration;
+    type.aligns_left = true;
+  }
+  return type;
+}
+
+// Binds what is computed from a group's keys, readings and shares.
+class GroupBinder : public FormulaBinder {
+ public:
+  GroupBinder(const Query& bound, QueryShape& shape) : FormulaBinder(bound, shape.findings), types_(shape.keys) {
+    for (const Grouping::Reading& reading : bound.grouping->readings)
+      types_.push_back(type_of_reading(reading.aggregate, shape.arguments[reading.accumulation]));
+    types_.resize(types_.size() + bound.grouping->shares.size(), {.kind = ScalarKind::kFloating, .unit = Unit::kFraction, .label = "Percent"});
+  }
+
+  Formula bind_quantity(const Expr& expr) { return bind_as(expr, is_quantity, "a number or a duration").formula; }
+
+ private:
+  TypedFormula bind_name(const Expr& expr) override { return {{.op = Op::kInput, .input = expr.index}, types_[expr.index]}; }
+
+  std::vector<ScalarType> types_;
+};
+
+// The inputs of every group that is in the result, and a way to evaluate a formula for one.
+class GroupInputs {
+ public:
+  GroupInputs(const Grouping& grouping, Groups& groups, SymbolTable& symbols)
+      : width_(grouping.keys.size() + grouping.readings.size() + grouping.shares.size()), next_share_(width_ - grouping.shares.size()) {
+    std::vector<bool> is_kept(groups.size(), true);
+    for (size_t i = 0; i < grouping.accumulations.size(); ++i) groups.accumulator(i).drop_outdated(is_kept);
+    values_.reserve(groups.size() * width_);
+    for (size_t group = 0; group < groups.size(); ++group) {
+      if (!is_kept[group]) continue;
+      values_.insert(values_.end(), groups.key(group).begin(), groups.key(group).end());
+      for (const Grouping::Reading& reading : grouping.readings)
+        values_.push_back(groups.accumulator(reading.accumulation).result(group, reading.aggregate, symbols));
+      values_.resize(++size_ * width_);
+    }
+  }
+
+  size_t size() const { return size_; }
+  Scalar input(size_t group, size_t index) const { return values_[group * width_ + index]; }
+  Scalar evaluate(const Formula& formula, size_t group) const {
+    auto inputs = [&](size_t index) { return input(group, index); };
+    return formula.evaluate(inputs);
+  }
+
+  void compute_next_share(const Formula& part, const Formula& whole) {
+    double total = 0;
+    for (size_t group = 0; group < size_; ++group) total += evaluate(whole, group).number();
+    for (size_t group = 0; group < size_ && total != 0; ++group) {
+      const Scalar value = evaluate(part, group);
+      if (!value.is_null()) values_[group * width_ + next_share_] = Scalar::fraction(value.number() / total);
+    }
+    ++next_share_;
+  }
+
+ private:
+  size_t width_;
+  size_t next_share_;
+  size_t size_ = 0;
+  std::vector<Scalar> values_;
+};
+
+const Expr* first_field_in(const Expr& expr) {
+  if (expr.op == Op::kField || expr.op == Op::kStar) return &expr;
+  for (const Expr& operand : expr.operands) {
+    if (const Expr* found = first_field_in(operand)) return found;
+  }
+  return nullptr;
+}
+
+// Times that are bucketed finer than a second need their decimals.
+int decimals_for_bucket(const Expr& expr) {
+  if (expr.op != Op::kBucket) return 0;
+  const WideNanos size = expr.operands.back().literal.whole();
+  return size % kNanosPerSecond == 0 ? 0 : size % kNanosPerMilli == 0 ? 3 : size % kNanosPerMicro == 0 ? 6 : 9;
+}
+
+Column describe_column(const Query& query, const QueryShape::RowColumn& shape, Rows::Cells cells) {
+  const SelectItem& item = query.items[shape.item];
+  const ScalarType& type = shape.type;
+  const Expr* field = first_field_in(item.written);
+  const std::string written(item.written.place.in(query.text));
+  Column column{
+      .heading = item.alias.value_or(type.label.empty() ? written : type.label),
+      .field = !shape.path.empty() ? shape.path : field == nullptr ? written : field->op == Op::kStar ? "startTime" : std::string(field->place.in(query.text)),
+      .aligns_right = (is_quantity(type.kind) || type.kind == ScalarKind::kBoolean) && !type.aligns_left,
+      .is_flexible = type.is_flexible,
+      .is_key = query.grouping && item.computed.op == Op::kInput && item.computed.index < query.grouping->keys.size(),
+      .style = std::move(cells.style),
+      .hidden_width = cells.hidden_width,
+      .values = std::move(cells.values)};
+  if (type.kind == ScalarKind::kTimestamp && column.style.decimals == 0) column.style.decimals = decimals_for_bucket(item.written);
+  return column;
+}
+
+}  // namespace
+
+QueryTotals::QueryTotals(const Query& query, bool measures_hidden_rows)
+    : query_(query), rows_(query, query.order.size() + (query.grouping ? query.grouping->keys.size() : 0), measures_hidden_rows) {
+  expect(QueryShape::before_binding(query));
+  if (query.grouping) groups_.emplace(*query.grouping);
+}
+
+void QueryTotals::expect(const QueryShape& shape) {
+  column_places_ = shape_.merge(shape);
+  rows_.declare_columns(shape_.columns);
+}
+
+void QueryTotals::merge(ScanResult::OfQuery& part, size_t run) {
+  if (part.event_count == 0) return;
+  event_count_ += part.event_count;
+  importer_.begin_part(run);
+  if (groups_ && part.groups) groups_->merge(*part.groups, importer_);
+  if (part.rows) rows_.merge(*part.rows, column_places_, importer_);
+}
+
+void QueryTotals::turn_groups_into_rows() {
+  const Grouping& grouping = *query_.grouping;
+  // Without GROUP BY there is one group, even if it is empty.
+  if (grouping.keys.empty()) groups_->find_or_add({});
+  GroupInputs inputs(grouping, *groups_, symbols_);
+  groups_.reset();
+
+  GroupBinder binder(query_, shape_);
+  for (const Grouping::Share& share : grouping.shares) inputs.compute_next_share(binder.bind_quantity(share.part), binder.bind_quantity(share.whole));
+  const Formula having = query_.having ? binder.bind_condition(*query_.having) : Formula{.constant = Scalar::boolean(true)};
+  std::vector<Formula> outputs;
+  for (const SelectItem& item : query_.items) {
+    TypedFormula bound = binder.bind(item.computed);
+    shape_.columns.push_back({outputs.size(), "", std::move(bound.type)});
+    outputs.push_back(std::move(bound.formula));
+  }
+  std::vector<Formula> sort_keys;
+  for (const SortKey& key : query_.order) sort_keys.push_back(binder.bind(key.expr).formula);
+  for (size_t i = 0; i < grouping.keys.size(); ++i) sort_keys.push_back({.op = Op::kInput, .input = i});
+
+  rows_.declare_columns(shape_.columns);
+  std::vector<Scalar> keys(sort_keys.size());
+  for (size_t group = 0; group < inputs.size(); ++group) {
+    if (!inputs.evaluate(having, group).is_true()) continue;
+    for (size_t i = 0; i < keys.size(); ++i) keys[i] = inputs.evaluate(sort_keys[i], group);
+    rows_.add_row({.end_ticks = static_cast<int64_t>(group)}, keys);
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      // A literal belongs to the query, which the table may outlive.
+      const Scalar value = inputs.evaluate(outputs[i], group);
+      const bool may_be_literal = outputs[i].op != Op::kInput && value.kind() == ScalarKind::kText;
+      rows_.set(i, may_be_literal ? symbols_.intern(value.symbol()) : value);
+    }
+  }
+}
+
+Table QueryTotals::finish() {
+  if (groups_) turn_groups_into_rows();
+  std::vector<Rows::Cells> cells = rows_.finish();
+  Table table{.title = query_.title, .is_experimental = shape_.is_experimental, .is_form = query_.is_form};
+  // The columns of a `*` were added as types declared them.
+  std::vector<size_t> places(cells.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::stable_sort(places.begin(), places.end(), [&](size_t a, size_t b) { return shape_.columns[a].item < shape_.columns[b].item; });
+  for (const size_t i : places) table.columns.push_back(describe_column(query_, shape_.columns[i], std::move(cells[i])));
+  table.symbols = std::move(symbols_);
+  return table;
+}
+
+}  // namespace jfr
