@@ -19,7 +19,8 @@ struct EventCondition::Matcher::State {
     std::unique_ptr<EventInputs> inputs;
   };
 
-  State(const Chunk& chunk, std::shared_ptr<const QueryPlan> bound) : plan(std::move(bound)), reader(chunk, symbols), types(chunk.metadata().types().size()) {
+  State(const Chunk& chunk, std::shared_ptr<const QueryPlan> bound)
+      : plan(std::move(bound)), reader(chunk, symbols), types(chunk.metadata().types().size()) {
     for (const TypePlan& type_plan : plan->types) types[type_plan.type->index].plan = &type_plan;
   }
 
@@ -46,7 +47,9 @@ bool EventCondition::Matcher::matches(const EventRecord& event) {
 EventCondition::EventCondition(std::string_view text) : bindings_(std::make_unique<Bindings>()) {
   bindings_->query = parse_condition(text);
   for (const FieldName& field : bindings_->query.fields) {
-    if (field.is_context) throw QueryError(text, field.place, "a context is known only once it has ended, so it cannot be tested here");
+    if (field.is_context)
+      throw QueryError(text, field.place,
+                       "a context is known only once it has ended, so it cannot be tested here");
   }
 }
 
@@ -56,7 +59,8 @@ EventCondition::Matcher EventCondition::for_chunk(const Chunk& chunk) const {
   const std::lock_guard lock(bindings_->mutex);
   if (bindings_->plan == nullptr || bindings_->plan->metadata != chunk.shared_metadata()) {
     const Query* const query = &bindings_->query;
-    bindings_->plan = std::make_shared<const QueryPlan>(plan_queries({&query, 1}, chunk.shared_metadata(), {}));
+    bindings_->plan =
+        std::make_shared<const QueryPlan>(plan_queries({&query, 1}, chunk.shared_metadata(), {}));
     bindings_->findings.merge(bindings_->plan->shapes.front().findings);
   }
   return Matcher(std::make_unique<Matcher::State>(chunk, bindings_->plan));

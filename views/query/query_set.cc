@@ -10,8 +10,8 @@
 namespace jfr {
 namespace {
 
-// Each piece looks up its own names, so only a chunk well above the usual 12 MB gains from being split. The size
-// does not depend on the number of threads, or sums of floating-point numbers would.
+// Each piece looks up its own names, so only a chunk well above the usual 12 MB gains from being split. The
+// size does not depend on the number of threads, or sums of floating-point numbers would.
 constexpr size_t kLeastPieceOfChunk = size_t{8} << 20;
 
 void apply_setting(const EventSetting& setting, EventTypeFacts& facts) {
@@ -54,14 +54,16 @@ struct QuerySet::State {
       if (plan->metadata == metadata) return plan;
     }
     if (recent_plans.size() == kRememberedPlans) recent_plans.pop_front();
-    return recent_plans.emplace_back(std::make_shared<const QueryPlan>(plan_queries(queries, metadata, contexts)));
+    return recent_plans.emplace_back(
+        std::make_shared<const QueryPlan>(plan_queries(queries, metadata, contexts)));
   }
 
   EventTypeFacts& facts_of(const Type& type) {
     if (const auto known = facts_by_name.find(type.name); known != facts_by_name.end()) return *known->second;
-    EventTypeFacts& added = facts.emplace_back(EventTypeFacts{.name = std::string(type.name),
-                                                              .label = std::string(type.label().value_or("")),
-                                                              .is_experimental = type.annotation("jdk.jfr.Experimental") != nullptr});
+    EventTypeFacts& added = facts.emplace_back(
+        EventTypeFacts{.name = std::string(type.name),
+                       .label = std::string(type.label().value_or("")),
+                       .is_experimental = type.annotation("jdk.jfr.Experimental") != nullptr});
     facts_by_name.emplace(added.name, &added);
     return added;
   }
@@ -72,7 +74,7 @@ struct QuerySet::State {
       const std::string name = context_name(field);
       try {
         contexts.try_emplace(name, input, name);
-      } catch (const UnknownContextField& error) {
+      } catch (const Error& error) {
         if (!field.is_optional) throw QueryError(query.text, field.place, error.what());
       }
     }
@@ -96,17 +98,23 @@ const Query& QuerySet::query(size_t number) const { return *state_->queries[numb
 
 void QuerySet::run(Input& input) {
   for (const Query* each : state_->queries) state_->index_contexts(input, *each);
-  input.for_each_chunk([&](const ChunkPtr& chunk) { return scan(*chunk, input.tasks()); }, [&](const Partial& partial) { merge(partial); });
+  input.for_each_chunk([&](const ChunkPtr& chunk) { return scan(*chunk, input.tasks()); },
+                       [&](const Partial& partial) { merge(partial); });
 }
 
 QuerySet::Partial QuerySet::scan(const Chunk& chunk, TaskPool& tasks) const {
-  auto result = std::make_shared<ChunkResult>(ChunkResult{state_->plan_for(chunk.shared_metadata()), chunk.run().index, {}});
-  const auto scan_piece = [&](Bytes piece) { return scan_records(chunk, piece, state_->queries, *result->plan, state_->options); };
+  auto result = std::make_shared<ChunkResult>(
+      ChunkResult{state_->plan_for(chunk.shared_metadata()), chunk.run().index, {}});
+  const auto scan_piece = [&](Bytes piece) {
+    return scan_records(chunk, piece, state_->queries, *result->plan, state_->options);
+  };
   if (chunk.body().size() < 2 * kLeastPieceOfChunk) {
     result->pieces.push_back(scan_piece(chunk.body()));
   } else {
     const std::vector<Bytes> pieces = chunk.split_body(kLeastPieceOfChunk);
-    map_in_order(tasks, pieces.size(), [&](size_t i) { return scan_piece(pieces[i]); }, [&](ScanResult piece) { result->pieces.push_back(std::move(piece)); });
+    map_in_order(
+        tasks, pieces.size(), [&](size_t i) { return scan_piece(pieces[i]); },
+        [&](ScanResult piece) { result->pieces.push_back(std::move(piece)); });
   }
   return result;
 }

@@ -34,9 +34,9 @@ struct EventTypeFacts {
 
 struct QueryResult {
   Table table;
-  uint64_t event_count = 0;                   // Of those that passed WHERE.
+  uint64_t event_count = 0;                  // Of those that passed WHERE.
   std::vector<const EventTypeFacts*> types;  // Those it read. They belong to the set.
-  std::string query;                          // Text that parse_query() runs to this result on this input.
+  std::string query;                         // Text that parse_query() runs to this result on this input.
 };
 
 class QuerySet {
@@ -66,7 +66,8 @@ class QuerySet {
   // In file order.
   void merge(const Partial& partial);
 
-  // Once for each query. Throws QueryError if it names a type or a field that no chunk had, unless it is lenient.
+  // Once for each query. Throws QueryError if it names a type or a field that no chunk had, unless it is
+  // lenient.
   QueryResult finish(size_t number);
   // All that any chunk declared, in the order of first sight.
   std::vector<const EventTypeFacts*> event_types() const;

@@ -82,7 +82,8 @@ void append_raw_text(TextBuffer& out, Scalar value) {
     append_raw_text(out << (&member == members.data() ? "" : "; "), member);
 }
 
-// Escapes only what could start markup, so that `String[]` and `G1_young` stay readable as they are.
+}  // namespace
+
 void append_markdown_text(TextBuffer& out, std::string_view text) {
   const auto is_word = [&](size_t i) {
     return i < text.size() && std::isalnum(static_cast<uint8_t>(text[i])) != 0;
@@ -96,8 +97,6 @@ void append_markdown_text(TextBuffer& out, std::string_view text) {
     out << (c == '\n' || c == '\r' ? ' ' : c);
   }
 }
-
-}  // namespace
 
 void write_json(const Table& table, LineWriter& out) {
   std::vector<std::string> keys;

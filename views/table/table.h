@@ -62,4 +62,7 @@ struct TableFormat {
 // JSON and CSV hold whole, raw values. Returns the width that the layout chose, or 0 if there is none.
 size_t write_table(const Table& table, const TableFormat& format, Output& out);
 
+// Escapes only what could start markup, so that `String[]` and `G1_young` stay readable as they are.
+void append_markdown_text(TextBuffer& out, std::string_view text);
+
 }  // namespace jfr

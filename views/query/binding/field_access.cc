@@ -82,7 +82,9 @@ const DerivedField* find_derived(const Type& owner, std::string_view name) {
 const Type* take_derived_step(ResolvedField& resolved, const Type& owner, PathStep::To step) {
   resolved.access.steps.push_back({step});
   const bool is_retainer = step == PathStep::To::kRetainer;
-  resolved.type = {.kind = is_retainer ? ScalarKind::kText : ScalarKind::kMethod, .is_flexible = true, .label = is_retainer ? "Retained By" : "Method"};
+  resolved.type = {.kind = is_retainer ? ScalarKind::kText : ScalarKind::kMethod,
+                   .is_flexible = true,
+                   .label = is_retainer ? "Retained By" : "Method"};
   const int frames = owner.find_field("frames");
   if (is_retainer || step == PathStep::To::kEachMethod || frames == kNoField) return nullptr;
   return &owner.field(frames).type->unwrapped();
@@ -133,7 +135,8 @@ Unit unit_of(const Content& content) {
   return content.is_frequency ? Unit::kHertz : content.is_address ? Unit::kAddress : Unit::kNone;
 }
 
-std::optional<ResolvedField> resolve_field(const Type& event, const FieldName& name, UnresolvedField* failure) {
+std::optional<ResolvedField> resolve_field(const Type& event, const FieldName& name,
+                                           UnresolvedField* failure) {
   ResolvedField resolved;
   const Type* owner = &event;
   for (size_t step = 0; step < name.parts.size(); ++step) {

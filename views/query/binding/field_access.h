@@ -12,7 +12,14 @@
 namespace jfr {
 
 struct PathStep {
-  enum class To : uint8_t { kField, kTopFrame, kTopNotInitFrame, kTopApplicationFrame, kEachMethod, kRetainer };
+  enum class To : uint8_t {
+    kField,
+    kTopFrame,
+    kTopNotInitFrame,
+    kTopApplicationFrame,
+    kEachMethod,
+    kRetainer
+  };
   To to = To::kField;
   int field = kNoField;
 
@@ -21,11 +28,11 @@ struct PathStep {
 
 struct FieldAccess {
   enum class Mode : uint8_t {
-    kNumber,       // A varint that is the value itself.
-    kConstant,     // A key, so the value is looked up once for each key.
-    kString,       //
-    kOther,        // Anything else that is written in the event.
-    kSettingOwner, // The id of an event type, which stands for its label.
+    kNumber,        // A varint that is the value itself.
+    kConstant,      // A key, so the value is looked up once for each key.
+    kString,        //
+    kOther,         // Anything else that is written in the event.
+    kSettingOwner,  // The id of an event type, which stands for its label.
     kContext,
   };
   Mode mode = Mode::kOther;
@@ -51,7 +58,8 @@ struct UnresolvedField {
 };
 
 // `failure` may be null.
-std::optional<ResolvedField> resolve_field(const Type& event, const FieldName& name, UnresolvedField* failure);
+std::optional<ResolvedField> resolve_field(const Type& event, const FieldName& name,
+                                           UnresolvedField* failure);
 ResolvedField resolve_context(const ContextIndex& index, const FieldName& name);
 
 // What `SELECT *` stands for: every field, with structures opened one level.

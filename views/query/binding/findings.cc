@@ -14,28 +14,30 @@ void Findings::combine(Entry& entry, Entry news) {
   }
   entry.fits = news.fits;
   if (news.fault != entry.fault || news.step != entry.step) return;
-  if (entry.fault == Fault::kNoField && entry.detail != news.detail) entry.detail.clear();
+  if (entry.fault == Fault::kUnknownField && entry.detail != news.detail) entry.detail.clear();
   entry.candidates.merge(news.candidates);
 }
 
 void Findings::lacks_type(const EventSource& source, std::vector<std::string> candidates) {
-  combine(entries_[{source.place, Check::kItself}], {.fault = Fault::kNoType,
-                                   .is_optional = source.is_optional,
-                                   .name = {source.type_name, source.place},
-                                   .candidates = {candidates.begin(), candidates.end()}});
+  combine(entries_[{source.place, Check::kItself}], {.fault = Fault::kUnknownType,
+                                                     .is_optional = source.is_optional,
+                                                     .name = {source.type_name, source.place},
+                                                     .candidates = {candidates.begin(), candidates.end()}});
 }
 
-void Findings::lacks_field(const FieldName& field, size_t step, std::string_view owner, std::vector<std::string> candidates) {
-  combine(entries_[{field.place, Check::kItself}], {.fault = Fault::kNoField,
-                                  .is_optional = field.is_optional,
-                                  .step = step,
-                                  .name = field.parts[step],
-                                  .detail = std::string(owner),
-                                  .candidates = {candidates.begin(), candidates.end()}});
+void Findings::lacks_field(const FieldName& field, size_t step, std::string_view owner,
+                           std::vector<std::string> candidates) {
+  combine(entries_[{field.place, Check::kItself}], {.fault = Fault::kUnknownField,
+                                                    .is_optional = field.is_optional,
+                                                    .step = step,
+                                                    .name = field.parts[step],
+                                                    .detail = std::string(owner),
+                                                    .candidates = {candidates.begin(), candidates.end()}});
 }
 
 void Findings::misfits(TextSpan part, std::string problem, Check check) {
-  combine(entries_[{part, check}], {.fault = Fault::kMisfit, .name = {.place = part}, .detail = std::move(problem)});
+  combine(entries_[{part, check}],
+          {.fault = Fault::kMisfit, .name = {.place = part}, .detail = std::move(problem)});
 }
 
 void Findings::merge(const Findings& other) {
@@ -47,7 +49,7 @@ std::string Findings::describe(const Entry& entry) {
   if (entry.fault == Fault::kMisfit) return entry.detail;
   const std::vector<std::string> candidates(entry.candidates.begin(), entry.candidates.end());
   std::string advice = did_you_mean(entry.name.text, candidates);
-  if (entry.fault == Fault::kNoType) {
+  if (entry.fault == Fault::kUnknownType) {
     return fmt::format("the recording has no event type '{}'{}", entry.name.text,
                        advice.empty() ? "; 'jfr view types FILE' lists those it has" : advice);
   }
@@ -55,7 +57,8 @@ std::string Findings::describe(const Entry& entry) {
   if (advice.empty() && candidates.size() <= kMostListed) {
     for (const std::string& name : candidates) advice += (advice.empty() ? "; the fields are " : ", ") + name;
   }
-  if (entry.detail.empty()) return fmt::format("none of the event types has a field '{}'{}", entry.name.text, advice);
+  if (entry.detail.empty())
+    return fmt::format("none of the event types has a field '{}'{}", entry.name.text, advice);
   return fmt::format("{} has no field '{}'{}", entry.detail, entry.name.text, advice);
 }
 
@@ -64,14 +67,16 @@ void Findings::require_none(const Query& query) const {
   for (const auto& [part, entry] : entries_) {
     if (!entry.fits && !entry.is_optional && (first == nullptr || entry.fault < first->fault)) first = &entry;
   }
-  if (first != nullptr && !query.is_lenient) throw QueryError(query.text, first->name.place, describe(*first));
+  if (first != nullptr && !query.is_lenient)
+    throw QueryError(query.text, first->name.place, describe(*first));
 }
 
 std::string Findings::text_allowing_absences(const Query& query) const {
   std::string text = query.text;
   for (auto found = entries_.rbegin(); found != entries_.rend(); ++found) {
     const Entry& entry = found->second;
-    if (!entry.fits && !entry.is_optional && entry.fault != Fault::kMisfit) text.insert(found->first.first.end, "?");
+    if (!entry.fits && !entry.is_optional && entry.fault != Fault::kMisfit)
+      text.insert(found->first.first.end, "?");
   }
   return text;
 }

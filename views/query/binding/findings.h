@@ -19,7 +19,8 @@ class Findings {
   void fits(TextSpan part, Check check = Check::kItself) { entries_[{part, check}].fits = true; }
   void lacks_type(const EventSource& source, std::vector<std::string> candidates);
   // The path led nowhere at `field.parts[step]`, which `owner` lacks.
-  void lacks_field(const FieldName& field, size_t step, std::string_view owner, std::vector<std::string> candidates);
+  void lacks_field(const FieldName& field, size_t step, std::string_view owner,
+                   std::vector<std::string> candidates);
   void misfits(TextSpan part, std::string problem, Check check = Check::kItself);
 
   void merge(const Findings& other);
@@ -31,7 +32,7 @@ class Findings {
 
  private:
   // The most basic first.
-  enum class Fault : uint8_t { kNoType, kNoField, kMisfit, kNone };
+  enum class Fault : uint8_t { kUnknownType, kUnknownField, kMisfit, kNone };
   struct Entry {
     bool fits = false;
     Fault fault = Fault::kNone;

@@ -54,7 +54,9 @@ Scalar Formula::compute(Inputs& inputs) const {
     case Op::kRound:
       return round_to_integer(first);
     case Op::kIn:
-      return decide(1, true, [&](const Formula& operand) { return test_relation(Op::kEqual, first, operand.evaluate(inputs)); });
+      return decide(1, true, [&](const Formula& operand) {
+        return test_relation(Op::kEqual, first, operand.evaluate(inputs));
+      });
     case Op::kCoalesce:
       for (size_t i = 1; i < operands.size() && is_missing(first); ++i) first = operands[i].evaluate(inputs);
       return first;
@@ -62,14 +64,17 @@ Scalar Formula::compute(Inputs& inputs) const {
     case Op::kLeast:
       for (size_t i = 1; i < operands.size(); ++i) {
         const Scalar next = operands[i].evaluate(inputs);
-        if (is_missing(first) || test_relation(op == Op::kLeast ? Op::kLess : Op::kGreater, next, first).is_true()) first = next;
+        if (is_missing(first) ||
+            test_relation(op == Op::kLeast ? Op::kLess : Op::kGreater, next, first).is_true())
+          first = next;
       }
       return first;
     default:
       break;
   }
   const Scalar second = operands.back().evaluate(inputs);
-  if (op != Op::kLike) return op >= Op::kAdd ? calculate(op, first, second) : test_relation(op, first, second);
+  if (op != Op::kLike)
+    return op >= Op::kAdd ? calculate(op, first, second) : test_relation(op, first, second);
   if (is_missing(first) || !is_symbol(first.kind()) || !is_symbol(second.kind())) return {};
   return Scalar::boolean(matches_like(second.symbol().text, first.symbol().text));
 }

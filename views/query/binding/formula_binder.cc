@@ -40,13 +40,15 @@ void convert_constant(TypedFormula& operand, ScalarKind wanted) {
       value = parse_quantity(text).value_or(value);
     }
   }
-  if (wanted == ScalarKind::kDuration && is_number(value.kind()) && value.number() == 0) value = Scalar::duration(0);
+  if (wanted == ScalarKind::kDuration && is_number(value.kind()) && value.number() == 0)
+    value = Scalar::duration(0);
   if (are_comparable(value.kind(), wanted)) operand = {{.constant = value}, {value.kind(), value.unit()}};
 }
 
 Scalar example_of(const ScalarType& type) {
   if (is_symbol(type.kind)) return {};
-  return type.kind == ScalarKind::kFloating ? Scalar::floating(1, type.unit) : Scalar::whole(type.kind, 1, type.unit);
+  return type.kind == ScalarKind::kFloating ? Scalar::floating(1, type.unit)
+                                            : Scalar::whole(type.kind, 1, type.unit);
 }
 
 bool is_boolean_kind(ScalarKind kind) { return kind == ScalarKind::kBoolean; }
@@ -55,10 +57,13 @@ Formula fold_constants(Formula formula) {
   const auto& operands = formula.operands;
   if (formula.op == Op::kAnd || formula.op == Op::kOr) {
     for (const Formula& operand : operands) {
-      if (operand.is_constant() && operand.constant.is_identical_to(Scalar::boolean(formula.op == Op::kOr))) return operand;
+      if (operand.is_constant() && operand.constant.is_identical_to(Scalar::boolean(formula.op == Op::kOr)))
+        return operand;
     }
   }
-  if (!std::all_of(operands.begin(), operands.end(), [](const Formula& operand) { return operand.is_constant(); })) return formula;
+  if (!std::all_of(operands.begin(), operands.end(),
+                   [](const Formula& operand) { return operand.is_constant(); }))
+    return formula;
   auto no_inputs = [](size_t) { return Scalar(); };
   return {.constant = formula.evaluate(no_inputs)};
 }
@@ -77,20 +82,25 @@ std::string FormulaBinder::describe(const Expr& expr, const ScalarType& type) co
   return fmt::format("{} is {}", expr.place.in(query_.text), kind_in_words(type.kind));
 }
 
-TypedFormula FormulaBinder::bind_as(const Expr& expr, bool (*is_allowed)(ScalarKind), std::string_view wanted) {
+TypedFormula FormulaBinder::bind_as(const Expr& expr, bool (*is_allowed)(ScalarKind),
+                                    std::string_view wanted) {
   TypedFormula bound = bind(expr);
   if (bound.type.kind == ScalarKind::kNull) return bound;
   if (is_allowed(bound.type.kind)) {
     findings_.fits(expr.place, Findings::Check::kItsPlace);
     return bound;
   }
-  findings_.misfits(expr.place, fmt::format("{} is needed here, but {}", wanted, describe(expr, bound.type)), Findings::Check::kItsPlace);
+  findings_.misfits(expr.place, fmt::format("{} is needed here, but {}", wanted, describe(expr, bound.type)),
+                    Findings::Check::kItsPlace);
   return {};
 }
 
-Formula FormulaBinder::bind_condition(const Expr& expr) { return bind_as(expr, is_boolean_kind, "a condition").formula; }
+Formula FormulaBinder::bind_condition(const Expr& expr) {
+  return bind_as(expr, is_boolean_kind, "a condition").formula;
+}
 
-std::optional<ScalarType> FormulaBinder::check_comparison(const Expr& expr, std::vector<TypedFormula>& operands) {
+std::optional<ScalarType> FormulaBinder::check_comparison(const Expr& expr,
+                                                          std::vector<TypedFormula>& operands) {
   TypedFormula& subject = operands.front();
   for (size_t i = 1; i < operands.size(); ++i) {
     TypedFormula& other = operands[i];
@@ -101,7 +111,8 @@ std::optional<ScalarType> FormulaBinder::check_comparison(const Expr& expr, std:
     convert_constant(other, subject.type.kind);
     convert_constant(subject, other.type.kind);
     if (!are_comparable(subject.type.kind, other.type.kind)) {
-      findings_.misfits(expr.place, fmt::format("{}, but {}{}", describe(expr.operands.front(), subject.type), describe(expr.operands[i], other.type),
+      findings_.misfits(expr.place, fmt::format("{}, but {}{}", describe(expr.operands.front(), subject.type),
+                                                describe(expr.operands[i], other.type),
                                                 advice_on_comparing(subject.type.kind, other.type.kind)));
       return std::nullopt;
     }
@@ -110,14 +121,18 @@ std::optional<ScalarType> FormulaBinder::check_comparison(const Expr& expr, std:
   return ScalarType{ScalarKind::kBoolean};
 }
 
-std::optional<ScalarType> FormulaBinder::check_calculation(const Expr& expr, const std::vector<TypedFormula>& operands) {
+std::optional<ScalarType> FormulaBinder::check_calculation(const Expr& expr,
+                                                           const std::vector<TypedFormula>& operands) {
   const ScalarType& a = operands.front().type;
   const ScalarType& b = operands.back().type;
   if (a.kind == ScalarKind::kNull || b.kind == ScalarKind::kNull) return std::nullopt;
   // Trying the operation keeps its rules in one place.
-  const Scalar example = expr.op == Op::kRound ? round_to_integer(example_of(a)) : calculate(expr.op, example_of(a), example_of(b));
+  const Scalar example = expr.op == Op::kRound ? round_to_integer(example_of(a))
+                                               : calculate(expr.op, example_of(a), example_of(b));
   if (example.is_null()) {
-    findings_.misfits(expr.place, fmt::format("this cannot be computed, since {} and {}", describe(expr.operands.front(), a), describe(expr.operands.back(), b)));
+    findings_.misfits(expr.place,
+                      fmt::format("this cannot be computed, since {} and {}",
+                                  describe(expr.operands.front(), a), describe(expr.operands.back(), b)));
     return std::nullopt;
   }
   const Formula& size = operands.back().formula;
@@ -126,17 +141,22 @@ std::optional<ScalarType> FormulaBinder::check_calculation(const Expr& expr, con
     return std::nullopt;
   }
   findings_.fits(expr.place);
-  return ScalarType{.kind = example.kind(), .unit = example.unit(), .is_flexible = a.is_flexible, .label = expr.op == Op::kBucket ? a.label : ""};
+  return ScalarType{.kind = example.kind(),
+                    .unit = example.unit(),
+                    .is_flexible = a.is_flexible,
+                    .label = expr.op == Op::kBucket ? a.label : ""};
 }
 
 TypedFormula FormulaBinder::bind(const Expr& expr) {
   if (expr.op == Op::kField || expr.op == Op::kInput) return bind_name(expr);
-  if (expr.op == Op::kLiteral) return {{.constant = expr.literal}, {expr.literal.kind(), expr.literal.unit(), is_symbol(expr.literal.kind())}};
+  if (expr.op == Op::kLiteral)
+    return {{.constant = expr.literal},
+            {expr.literal.kind(), expr.literal.unit(), is_symbol(expr.literal.kind())}};
   if (expr.op == Op::kStar) return {{.constant = Scalar::integer(1)}, {ScalarKind::kInteger}};
 
   std::vector<TypedFormula> operands;
   for (const Expr& operand : expr.operands) {
-    operands.push_back(expr.op <= Op::kNot    ? bind_as(operand, is_boolean_kind, "a condition")
+    operands.push_back(expr.op <= Op::kNot     ? bind_as(operand, is_boolean_kind, "a condition")
                        : expr.op == Op::kLike  ? bind_as(operand, is_symbol, "text")
                        : expr.op == Op::kRound ? bind_as(operand, is_number, "a number")
                                                : bind(operand));

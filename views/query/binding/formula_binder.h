@@ -24,7 +24,8 @@ struct TypedFormula {
   ScalarType type;
 };
 
-// Checks an expression's types and folds its constants. What does not fit becomes null, and goes to the findings.
+// Checks an expression's types and folds its constants. What does not fit becomes null, and goes to the
+// findings.
 class FormulaBinder {
  public:
   FormulaBinder(const Query& query, Findings& findings) : query_(query), findings_(findings) {}

@@ -7,7 +7,9 @@
 namespace jfr {
 namespace {
 
-bool are_whole(Scalar a, Scalar b) { return a.kind() != ScalarKind::kFloating && b.kind() != ScalarKind::kFloating; }
+bool are_whole(Scalar a, Scalar b) {
+  return a.kind() != ScalarKind::kFloating && b.kind() != ScalarKind::kFloating;
+}
 
 Scalar nearest_whole(ScalarKind kind, double value, Unit unit = Unit::kNone) {
   if (!(std::abs(value) < static_cast<double>(Scalar::kGreatest))) return {};
@@ -15,10 +17,13 @@ Scalar nearest_whole(ScalarKind kind, double value, Unit unit = Unit::kNone) {
 }
 
 Scalar add_or_subtract(Scalar a, Scalar b, int sign) {
-  const auto exact = [&](ScalarKind kind, Unit unit) { return Scalar::whole(kind, a.whole() + sign * b.whole(), unit); };
+  const auto exact = [&](ScalarKind kind, Unit unit) {
+    return Scalar::whole(kind, a.whole() + sign * b.whole(), unit);
+  };
   if (is_number(a.kind()) && is_number(b.kind())) {
     const Unit unit = a.unit() != Unit::kNone ? a.unit() : b.unit();
-    return are_whole(a, b) ? exact(ScalarKind::kInteger, unit) : Scalar::floating(a.number() + sign * b.number(), unit);
+    return are_whole(a, b) ? exact(ScalarKind::kInteger, unit)
+                           : Scalar::floating(a.number() + sign * b.number(), unit);
   }
   const bool a_is_instant = a.kind() == ScalarKind::kTimestamp;
   if (!a_is_instant && a.kind() != ScalarKind::kDuration) return {};
@@ -31,13 +36,15 @@ Scalar multiply(Scalar a, Scalar b) {
   if (b.kind() == ScalarKind::kDuration) std::swap(a, b);
   if (!is_quantity(a.kind()) || !is_number(b.kind())) return {};
   const bool is_duration = a.kind() == ScalarKind::kDuration;
-  const bool takes_second_unit = a.unit() == Unit::kNone || (a.unit() == Unit::kFraction && b.unit() != Unit::kNone);
+  const bool takes_second_unit =
+      a.unit() == Unit::kNone || (a.unit() == Unit::kFraction && b.unit() != Unit::kNone);
   const Unit unit = is_duration ? Unit::kNone : takes_second_unit ? b.unit() : a.unit();
   if (are_whole(a, b)) {
     const bool fits = std::abs(a.number() * b.number()) < static_cast<double>(Scalar::kGreatest);
     return fits ? Scalar::whole(a.kind(), a.whole() * b.whole(), unit) : Scalar();
   }
-  return is_duration ? nearest_whole(a.kind(), a.number() * b.number()) : Scalar::floating(a.number() * b.number(), unit);
+  return is_duration ? nearest_whole(a.kind(), a.number() * b.number())
+                     : Scalar::floating(a.number() * b.number(), unit);
 }
 
 Scalar divide(Scalar a, Scalar b) {
@@ -45,16 +52,21 @@ Scalar divide(Scalar a, Scalar b) {
   const double quotient = a.number() / b.number();
   if (a.kind() == ScalarKind::kDuration)
     return b.kind() == ScalarKind::kDuration ? Scalar::floating(quotient) : nearest_whole(a.kind(), quotient);
-  if (b.kind() != ScalarKind::kDuration) return Scalar::floating(quotient, b.unit() == Unit::kNone ? a.unit() : Unit::kNone);
-  const Unit rate = a.unit() == Unit::kBytes ? Unit::kByteRate : a.unit() == Unit::kBits ? Unit::kBitRate : Unit::kNone;
+  if (b.kind() != ScalarKind::kDuration)
+    return Scalar::floating(quotient, b.unit() == Unit::kNone ? a.unit() : Unit::kNone);
+  const Unit rate = a.unit() == Unit::kBytes  ? Unit::kByteRate
+                    : a.unit() == Unit::kBits ? Unit::kBitRate
+                                              : Unit::kNone;
   return Scalar::floating(a.number() * kNanosPerSecond / b.number(), rate);
 }
 
 Scalar bucket_of(Scalar value, Scalar size) {
   const bool is_time = value.kind() == ScalarKind::kTimestamp || value.kind() == ScalarKind::kDuration;
-  const bool fits = is_time ? size.kind() == ScalarKind::kDuration : is_number(value.kind()) && is_number(size.kind());
+  const bool fits =
+      is_time ? size.kind() == ScalarKind::kDuration : is_number(value.kind()) && is_number(size.kind());
   if (!fits || size.number() <= 0) return {};
-  if (!are_whole(value, size)) return Scalar::floating(std::floor(value.number() / size.number()) * size.number(), value.unit());
+  if (!are_whole(value, size))
+    return Scalar::floating(std::floor(value.number() / size.number()) * size.number(), value.unit());
   const WideNanos rest = value.whole() % size.whole();
   return Scalar::whole(value.kind(), value.whole() - rest - (rest < 0 ? size.whole() : 0), value.unit());
 }
@@ -78,7 +90,8 @@ Scalar calculate(Op op, Scalar a, Scalar b) {
 }
 
 Scalar round_to_integer(Scalar value) {
-  if (value.kind() == ScalarKind::kFloating) return nearest_whole(ScalarKind::kInteger, value.number(), value.unit());
+  if (value.kind() == ScalarKind::kFloating)
+    return nearest_whole(ScalarKind::kInteger, value.number(), value.unit());
   return value.kind() == ScalarKind::kInteger ? value : Scalar();
 }
 
@@ -87,10 +100,12 @@ Scalar test_relation(Op op, Scalar a, Scalar b) {
   if (is_symbol(a.kind()) && (op == Op::kEqual || op == Op::kNotEqual))
     return Scalar::boolean((a.symbol().text == b.symbol().text) == (op == Op::kEqual));
   // Or a float field would never equal the literal that it prints as.
-  const bool as_floats = a.kind() == ScalarKind::kFloating && b.kind() == ScalarKind::kFloating && a.stored_bits() != b.stored_bits();
+  const bool as_floats = a.kind() == ScalarKind::kFloating && b.kind() == ScalarKind::kFloating &&
+                         a.stored_bits() != b.stored_bits();
   const bool are_equal_floats = as_floats && static_cast<float>(a.number()) == static_cast<float>(b.number());
   const int order = are_equal_floats ? 0 : compare_quickly(a, b);
-  if (order == 0) return Scalar::boolean(op == Op::kEqual || op == Op::kLessOrEqual || op == Op::kGreaterOrEqual);
+  if (order == 0)
+    return Scalar::boolean(op == Op::kEqual || op == Op::kLessOrEqual || op == Op::kGreaterOrEqual);
   const bool wants_less = op == Op::kLess || op == Op::kLessOrEqual;
   return Scalar::boolean(op == Op::kNotEqual || (op != Op::kEqual && wants_less == (order < 0)));
 }

@@ -10,7 +10,8 @@ namespace {
 bool is_of_jdk(const Type& type) { return type.is_jdk_event(simple_name(type.name)); }
 
 // A name selects the type that has it, and one type whose name ends in it: the JDK's, or else the first.
-std::vector<const Type*> types_named(const Metadata& metadata, std::string_view name) {
+std::vector<const Type*> types_named(const Metadata& metadata, const EventSource& source) {
+  const std::string_view name = source.type_name;
   constexpr std::string_view kJdkPackage = "jdk.";
   std::vector<const Type*> found;
   const Type* by_ending = nullptr;
@@ -18,7 +19,8 @@ std::vector<const Type*> types_named(const Metadata& metadata, std::string_view 
     if (!type.is_event) continue;
     if (name.empty() || type.name == name) {
       found.push_back(&type);
-    } else if (type.name.ends_with(name) && type.name[type.name.size() - name.size() - 1] == '.') {
+    } else if (!source.is_exact && type.name.ends_with(name) &&
+               type.name[type.name.size() - name.size() - 1] == '.') {
       const bool is_better = by_ending == nullptr || (is_of_jdk(type) && !is_of_jdk(*by_ending));
       if (is_better && (!name.starts_with(kJdkPackage) || is_of_jdk(type))) by_ending = &type;
     }
@@ -27,13 +29,13 @@ std::vector<const Type*> types_named(const Metadata& metadata, std::string_view 
   return found;
 }
 
-bool never_holds(const Formula& condition) { return condition.is_constant() && !condition.constant.is_true(); }
+bool never_holds(const Formula& condition) {
+  return condition.is_constant() && !condition.constant.is_true();
+}
 
 bool has_differences(ScalarKind kind) { return is_quantity(kind) || kind == ScalarKind::kTimestamp; }
 
-bool depends_on_order(Aggregate family) {
-  return family >= Aggregate::kFirst;
-}
+bool depends_on_order(Aggregate family) { return family >= Aggregate::kFirst; }
 
 // Binds one query to one event type.
 class FeedBinder : public FormulaBinder {
@@ -43,7 +45,8 @@ class FeedBinder : public FormulaBinder {
     std::vector<size_t> sources;  // Those that name it.
   };
 
-  FeedBinder(const Query& bound, size_t index, const Subject& subject, QueryPlan& plan, TypePlan& type_plan, const ContextIndexes& contexts)
+  FeedBinder(const Query& bound, size_t index, const Subject& subject, QueryPlan& plan, TypePlan& type_plan,
+             const ContextIndexes& contexts)
       : FormulaBinder(bound, plan.shapes[index].findings),
         subject_(subject),
         shape_(plan.shapes[index]),
@@ -61,7 +64,8 @@ class FeedBinder : public FormulaBinder {
     }
     if (const std::optional<Grouping>& grouping = query().grouping) {
       for (const Expr& key : grouping->keys) bind_key(key);
-      for (size_t i = 0; i < grouping->accumulations.size(); ++i) bind_contribution(i, grouping->accumulations[i]);
+      for (size_t i = 0; i < grouping->accumulations.size(); ++i)
+        bind_contribution(i, grouping->accumulations[i]);
     } else {
       for (size_t i = 0; i < query().items.size(); ++i) bind_item(i);
       for (const SortKey& key : query().order) bind_key(key.expr);
@@ -79,7 +83,8 @@ class FeedBinder : public FormulaBinder {
 
   void bind_item(size_t item) {
     const auto add = [&](std::string path, TypedFormula bound) {
-      feed_.outputs.push_back({shape_.place_column({item, std::move(path), bound.type}), std::move(bound.formula)});
+      feed_.outputs.push_back(
+          {shape_.place_column({item, std::move(path), bound.type}), std::move(bound.formula)});
     };
     const Expr& expr = query().items[item].computed;
     if (expr.op != Op::kStar) return add("", bind(expr));
@@ -94,14 +99,17 @@ class FeedBinder : public FormulaBinder {
       if (!filter.is_constant()) contribution.filter = std::move(filter);
     }
     const Aggregate family = accumulation.family;
-    const bool adds = family == Aggregate::kSum || family == Aggregate::kMedian || family == Aggregate::kStdev;
+    const bool adds =
+        family == Aggregate::kSum || family == Aggregate::kMedian || family == Aggregate::kStdev;
     fields_found_ = fields_lacking_ = 0;
     TypedFormula argument = adds ? bind_as(accumulation.argument, is_quantity, "a number or a duration")
-                            : family == Aggregate::kDiff ? bind_as(accumulation.argument, has_differences, "a number or a time")
-                                                         : bind(accumulation.argument);
+                            : family == Aggregate::kDiff
+                                ? bind_as(accumulation.argument, has_differences, "a number or a time")
+                                : bind(accumulation.argument);
     if (fields_found_ == 0 && fields_lacking_ > 0) return;
     shape_.arguments[index].merge(argument.type);
-    contribution.argument = family == Aggregate::kCount ? Formula{.constant = Scalar::integer(1)} : std::move(argument.formula);
+    contribution.argument =
+        family == Aggregate::kCount ? Formula{.constant = Scalar::integer(1)} : std::move(argument.formula);
     type_plan_.needs_order |= depends_on_order(family);
     feed_.contributions.push_back(std::move(contribution));
   }
@@ -109,7 +117,8 @@ class FeedBinder : public FormulaBinder {
   TypedFormula bind_name(const Expr& expr) override {
     const FieldName& name = query().fields[expr.index];
     const auto& sources = subject_.sources;
-    const bool is_for_others = name.source && std::find(sources.begin(), sources.end(), *name.source) == sources.end();
+    const bool is_for_others =
+        name.source && std::find(sources.begin(), sources.end(), *name.source) == sources.end();
     std::optional<TypedFormula> bound = is_for_others ? std::nullopt : find_field(name);
     ++(bound ? fields_found_ : fields_lacking_);
     if (bound) findings().fits(name.place);
@@ -124,9 +133,11 @@ class FeedBinder : public FormulaBinder {
       return std::nullopt;
     }
     const Type& type = *subject_.type;
-    if (name.parts.front().text == "eventType" && type.find_field("eventType") == kNoField) return describe_type(name);
+    if (name.parts.front().text == "eventType" && type.find_field("eventType") == kNoField)
+      return describe_type(name);
     UnresolvedField failure;
-    const std::optional<ResolvedField> field = resolve_field(type, name, query().is_lenient ? nullptr : &failure);
+    const std::optional<ResolvedField> field =
+        resolve_field(type, name, query().is_lenient ? nullptr : &failure);
     if (field) return use(*field);
     findings().lacks_field(name, failure.step, failure.owner, std::move(failure.candidates));
     return std::nullopt;
@@ -138,14 +149,16 @@ class FeedBinder : public FormulaBinder {
       findings().lacks_field(name, name.parts.size() - 1, "eventType", {"label", "name"});
       return std::nullopt;
     }
-    const std::optional<std::string_view> text = part == "name" ? subject_.type->name : subject_.type->label();
+    const std::optional<std::string_view> text =
+        part == "name" ? subject_.type->name : subject_.type->label();
     return TypedFormula{{.constant = text ? constants_.text(*text) : Scalar()},
                         {.kind = ScalarKind::kText, .is_flexible = true, .label = "Event Type"}};
   }
 
   TypedFormula use(const ResolvedField& field) {
     std::vector<FieldAccess>& accesses = type_plan_.accesses;
-    const auto input = static_cast<size_t>(std::find(accesses.begin(), accesses.end(), field.access) - accesses.begin());
+    const auto input =
+        static_cast<size_t>(std::find(accesses.begin(), accesses.end(), field.access) - accesses.begin());
     if (input == accesses.size()) accesses.push_back(field.access);
     if (field.access.fans_out() && !feed_.fan_out) feed_.fan_out = input;
     type_plan_.fields_to_read = std::max(type_plan_.fields_to_read, field.access.field + 1);
@@ -162,12 +175,13 @@ class FeedBinder : public FormulaBinder {
   int fields_lacking_ = 0;
 };
 
-std::vector<FeedBinder::Subject> find_subjects(const Query& query, const Metadata& metadata, Findings& findings) {
+std::vector<FeedBinder::Subject> find_subjects(const Query& query, const Metadata& metadata,
+                                               Findings& findings) {
   std::vector<FeedBinder::Subject> subjects;
   KeyMap places;
   for (size_t i = 0; i < query.sources.size(); ++i) {
     const EventSource& source = query.sources[i];
-    const std::vector<const Type*> types = types_named(metadata, source.type_name);
+    const std::vector<const Type*> types = types_named(metadata, source);
     for (const Type* type : types) {
       const uint32_t place = places.insert(type->index, static_cast<uint32_t>(subjects.size()));
       if (place == subjects.size()) subjects.push_back({type});
@@ -188,10 +202,13 @@ std::vector<FeedBinder::Subject> find_subjects(const Query& query, const Metadat
 
 bool only_counts(const Query& query, const Feed& feed) {
   return query.grouping && !feed.where && !feed.fan_out &&
-         std::all_of(feed.keys.begin(), feed.keys.end(), [](const Formula& key) { return key.is_constant(); }) &&
-         std::all_of(feed.contributions.begin(), feed.contributions.end(), [&](const Feed::Contribution& given) {
-           return !given.filter && query.grouping->accumulations[given.accumulation].family == Aggregate::kCount;
-         });
+         std::all_of(feed.keys.begin(), feed.keys.end(),
+                     [](const Formula& key) { return key.is_constant(); }) &&
+         std::all_of(feed.contributions.begin(), feed.contributions.end(),
+                     [&](const Feed::Contribution& given) {
+                       return !given.filter &&
+                              query.grouping->accumulations[given.accumulation].family == Aggregate::kCount;
+                     });
 }
 
 void merge_types(std::vector<ScalarType>& types, const std::vector<ScalarType>& others) {
@@ -202,12 +219,12 @@ void merge_types(std::vector<ScalarType>& types, const std::vector<ScalarType>& 
 }  // namespace
 
 QueryShape QueryShape::before_binding(const Query& query) {
-    QueryShape shape;
-    shape.keys.resize(query.grouping ? query.grouping->keys.size() : query.order.size());
-    shape.arguments.resize(query.grouping ? query.grouping->accumulations.size() : 0);
-    for (size_t item = 0; item < query.items.size() && !query.grouping; ++item) {
-      if (query.items[item].computed.op != Op::kStar) shape.columns.push_back({item});
-    }
+  QueryShape shape;
+  shape.keys.resize(query.grouping ? query.grouping->keys.size() : query.order.size());
+  shape.arguments.resize(query.grouping ? query.grouping->accumulations.size() : 0);
+  for (size_t item = 0; item < query.items.size() && !query.grouping; ++item) {
+    if (query.items[item].computed.op != Op::kStar) shape.columns.push_back({item});
+  }
   return shape;
 }
 
@@ -258,10 +275,12 @@ QueryPlan plan_queries(std::span<const Query* const> queries, std::shared_ptr<co
       shape.is_experimental |= subject.type->annotation("jdk.jfr.Experimental") != nullptr;
     }
   }
-  std::erase_if(plan.types, [](const TypePlan& type) { return type.feeds.empty() && type.counting_feeds.empty(); });
+  std::erase_if(plan.types,
+                [](const TypePlan& type) { return type.feeds.empty() && type.counting_feeds.empty(); });
   for (TypePlan& type : plan.types) {
     if (type.needs_order)
-      type.fields_to_read = std::max({type.fields_to_read, type.type->start_time_field + 1, type.type->duration_field + 1});
+      type.fields_to_read =
+          std::max({type.fields_to_read, type.type->start_time_field + 1, type.type->duration_field + 1});
   }
   return plan;
 }

@@ -11,7 +11,8 @@ namespace jfr {
 namespace {
 
 bool is_same_expr(const Expr& a, const Expr& b) {
-  return a.op == b.op && a.index == b.index && a.aggregate == b.aggregate && a.literal.is_identical_to(b.literal) &&
+  return a.op == b.op && a.index == b.index && a.aggregate == b.aggregate &&
+         a.literal.is_identical_to(b.literal) &&
          std::equal(a.operands.begin(), a.operands.end(), b.operands.begin(), b.operands.end(), is_same_expr);
 }
 
@@ -24,6 +25,10 @@ const Expr* find_aggregation(const Expr& expr) {
   return nullptr;
 }
 
+bool holds_share(const Expr& expr) {
+  return expr.op == Op::kShare || std::any_of(expr.operands.begin(), expr.operands.end(), holds_share);
+}
+
 size_t count_terms(const Expr& expr) {
   size_t terms = 1;
   for (const Expr& operand : expr.operands) terms += count_terms(operand);
@@ -32,7 +37,8 @@ size_t count_terms(const Expr& expr) {
 
 template <class Item, class IsSame>
 size_t find_or_append(std::vector<Item>& items, Item item, const IsSame& is_same) {
-  const auto known = std::find_if(items.begin(), items.end(), [&](const Item& other) { return is_same(item, other); });
+  const auto known =
+      std::find_if(items.begin(), items.end(), [&](const Item& other) { return is_same(item, other); });
   if (known != items.end()) return static_cast<size_t>(known - items.begin());
   items.push_back(std::move(item));
   return items.size() - 1;
@@ -44,17 +50,28 @@ class Analyser {
 
   void run(std::vector<Expr> keys) {
     for (FieldName& field : query_.fields) find_source(field);
-    for (const SelectItem& item : query_.items) charge(item.written, item.written.place);
+    for (SelectItem& item : query_.items) {
+      charge(item.written, item.written.place);
+      resolve_aliases_in_shares(item.written);
+      ++known_aliases_;
+    }
     if (query_.where) {
       charge(*query_.where, query_.where->place);
       forbid_aggregation(*query_.where, "WHERE tests one event at a time; put this condition in HAVING");
     }
     for (Expr& key : keys) {
+      charge(key, key.place);
       resolve_column(key);
       forbid_aggregation(key, "GROUP BY cannot use an aggregate");
     }
-    if (query_.having) resolve_aliases(*query_.having);
-    for (SortKey& key : query_.order) resolve_column(key.expr);
+    if (query_.having) {
+      charge(*query_.having, query_.having->place);
+      resolve_aliases(*query_.having);
+    }
+    for (SortKey& key : query_.order) {
+      charge(key.expr, key.expr.place);
+      resolve_column(key.expr);
+    }
     for (SelectItem& item : query_.items) item.computed = item.written;
 
     bool aggregates = false;
@@ -66,7 +83,9 @@ class Analyser {
   }
 
  private:
-  [[noreturn]] void fail(TextSpan place, std::string_view problem) const { throw QueryError(query_.text, place, problem); }
+  [[noreturn]] void fail(TextSpan place, std::string_view problem) const {
+    throw QueryError(query_.text, place, problem);
+  }
 
   template <class Visit>
   void for_each_output(const Visit& visit) {
@@ -77,7 +96,8 @@ class Analyser {
 
   void charge(const Expr& expr, TextSpan place) {
     terms_ += count_terms(expr);
-    if (terms_ > limits::kQueryTerms) fail(place, fmt::format("the query has more than {} terms", limits::kQueryTerms));
+    if (terms_ > limits::kQueryTerms)
+      fail(place, fmt::format("the query has more than {} terms", limits::kQueryTerms));
   }
 
   void forbid_aggregation(const Expr& expr, std::string_view problem) const {
@@ -88,10 +108,11 @@ class Analyser {
     std::string prefix;
     for (size_t length = 1; length < field.parts.size() && !field.is_context; ++length) {
       prefix += (length > 1 ? "." : "") + field.parts[length - 1].text;
-      const auto source = std::find_if(query_.sources.begin(), query_.sources.end(), [&](const EventSource& candidate) {
-        return !prefix.empty() && (candidate.alias == prefix || candidate.type_name == prefix ||
-                                   simple_name(candidate.type_name) == prefix);
-      });
+      const auto source =
+          std::find_if(query_.sources.begin(), query_.sources.end(), [&](const EventSource& candidate) {
+            return !prefix.empty() && (candidate.alias == prefix || candidate.type_name == prefix ||
+                                       simple_name(candidate.type_name) == prefix);
+          });
       if (source == query_.sources.end()) continue;
       field.source = static_cast<size_t>(source - query_.sources.begin());
       field.parts.erase(field.parts.begin(), field.parts.begin() + static_cast<ptrdiff_t>(length));
@@ -111,32 +132,44 @@ class Analyser {
     replace_by_item(expr, query_.items[static_cast<size_t>(number) - 1]);
   }
 
+  // SHARE is computed from finished rows, so it alone may name earlier items.
+  void resolve_aliases_in_shares(Expr& expr) {
+    if (expr.op == Op::kShare) return resolve_aliases(expr);
+    for (Expr& operand : expr.operands) resolve_aliases_in_shares(operand);
+  }
+
   void resolve_aliases(Expr& expr) {
-    if (expr.op == Op::kAggregate) return charge(expr, expr.place);
+    if (expr.op == Op::kAggregate) return;
     for (Expr& operand : expr.operands) resolve_aliases(operand);
     if (expr.op != Op::kField) return;
     const FieldName& field = query_.fields[expr.index];
     if (field.parts.size() != 1 || field.source || field.is_context) return;
-    for (const SelectItem& item : query_.items) {
+    for (const SelectItem& item : std::span(query_.items).first(known_aliases_)) {
       if (item.alias == field.parts.front().text) return replace_by_item(expr, item);
     }
   }
 
   void replace_by_item(Expr& expr, const SelectItem& item) {
     charge(item.written, expr.place);
+    if (known_aliases_ < query_.items.size() && holds_share(item.written))
+      fail(expr.place, "SHARE cannot hold another");
     expr = item.written;
   }
 
-  static void replace_by_input(Expr& expr, size_t index) { expr = {.op = Op::kInput, .place = expr.place, .index = index}; }
+  static void replace_by_input(Expr& expr, size_t index) {
+    expr = {.op = Op::kInput, .place = expr.place, .index = index};
+  }
 
   void extract_readings(Expr& expr) {
     for (size_t i = 0; i < grouping_->keys.size(); ++i) {
       if (is_same_expr(expr, grouping_->keys[i])) return replace_by_input(expr, i);
     }
-    if (expr.op == Op::kStar) fail(expr.place, "a query that groups or aggregates cannot select *; name the fields");
+    if (expr.op == Op::kStar)
+      fail(expr.place, "a query that groups or aggregates cannot select *; name the fields");
     if (expr.op == Op::kField) return read(expr, {Aggregate::kLastKnown, expr}, Aggregate::kLastKnown);
     if (expr.op == Op::kAggregate) {
-      for (const Expr& operand : expr.operands) forbid_aggregation(operand, "an aggregate cannot hold another");
+      for (const Expr& operand : expr.operands)
+        forbid_aggregation(operand, "an aggregate cannot hold another");
       Grouping::Accumulation accumulation{function_of(expr.aggregate).family, expr.operands.front()};
       if (expr.operands.size() > 1) accumulation.filter = expr.operands.back();
       return read(expr, std::move(accumulation), expr.aggregate);
@@ -145,13 +178,15 @@ class Analyser {
   }
 
   void read(Expr& expr, Grouping::Accumulation accumulation, Aggregate aggregate) {
-    const size_t state = find_or_append(grouping_->accumulations, std::move(accumulation), [](const auto& a, const auto& b) {
-      return a.family == b.family && is_same_expr(a.argument, b.argument) &&
-             (a.filter && b.filter ? is_same_expr(*a.filter, *b.filter) : !a.filter && !b.filter);
-    });
-    const size_t reading = find_or_append(grouping_->readings, {state, aggregate}, [](const auto& a, const auto& b) {
-      return a.accumulation == b.accumulation && a.aggregate == b.aggregate;
-    });
+    const size_t state =
+        find_or_append(grouping_->accumulations, std::move(accumulation), [](const auto& a, const auto& b) {
+          return a.family == b.family && is_same_expr(a.argument, b.argument) &&
+                 (a.filter && b.filter ? is_same_expr(*a.filter, *b.filter) : !a.filter && !b.filter);
+        });
+    const size_t reading =
+        find_or_append(grouping_->readings, {state, aggregate}, [](const auto& a, const auto& b) {
+          return a.accumulation == b.accumulation && a.aggregate == b.aggregate;
+        });
     replace_by_input(expr, grouping_->keys.size() + reading);
   }
 
@@ -160,15 +195,17 @@ class Analyser {
     if (is_share && is_in_share) fail(expr.place, "SHARE cannot hold another");
     for (Expr& operand : expr.operands) extract_shares(operand, is_in_share || is_share);
     if (!is_share) return;
-    const size_t share = find_or_append(grouping_->shares, {expr.operands.front(), expr.operands.back()}, [](const auto& a, const auto& b) {
-      return is_same_expr(a.part, b.part) && is_same_expr(a.whole, b.whole);
-    });
+    const size_t share = find_or_append(
+        grouping_->shares, {expr.operands.front(), expr.operands.back()}, [](const auto& a, const auto& b) {
+          return is_same_expr(a.part, b.part) && is_same_expr(a.whole, b.whole);
+        });
     replace_by_input(expr, grouping_->keys.size() + grouping_->readings.size() + share);
   }
 
   Query& query_;
   Grouping* grouping_ = nullptr;
   size_t terms_ = 0;
+  size_t known_aliases_ = 0;  // Of the first items.
 };
 
 }  // namespace

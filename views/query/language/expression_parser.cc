@@ -136,9 +136,11 @@ Expr ExpressionParser::operand() {
     tokens_.expect(")");
     return inner;
   }
-  if (tokens_.sees("FROM")) tokens_.fail_expecting("a field or a value", "; a field of this name needs double quotes");
+  if (tokens_.sees("FROM"))
+    tokens_.fail_expecting("a field or a value", "; a field of this name needs double quotes");
   if (tokens_.sees("DISTINCT") && tokens_.peek(1).kind == QueryToken::Kind::kWord && !tokens_.sees("FROM", 1))
-    tokens_.fail(token.place, "there is no DISTINCT; GROUP BY lists distinct values, and UNIQUE(x) counts them");
+    tokens_.fail(token.place,
+                 "there is no DISTINCT; GROUP BY lists distinct values, and UNIQUE(x) counts them");
   return token.kind == QueryToken::Kind::kWord && tokens_.sees("(", 1) ? call() : field();
 }
 
@@ -148,7 +150,8 @@ Expr ExpressionParser::call() {
   if (function == nullptr) {
     std::vector<std::string> names;
     for (const QueryFunction& known : query_functions()) names.emplace_back(known.name);
-    tokens_.fail(name.place, fmt::format("there is no function '{}'{}", name.text, did_you_mean(name.text, names)));
+    tokens_.fail(name.place,
+                 fmt::format("there is no function '{}'{}", name.text, did_you_mean(name.text, names)));
   }
   tokens_.expect("(");
   std::vector<Expr> operands;
@@ -163,8 +166,9 @@ Expr ExpressionParser::call() {
   if (operands.size() < function->least_arguments || operands.size() > function->most_arguments) {
     const bool is_few = operands.size() < function->least_arguments;
     const size_t bound = is_few ? function->least_arguments : function->most_arguments;
-    tokens_.fail(tokens_.since(name.place.begin), fmt::format("{} takes {} {} argument{}", function->name,
-                                                              is_few ? "at least" : "at most", bound, bound == 1 ? "" : "s"));
+    tokens_.fail(tokens_.since(name.place.begin),
+                 fmt::format("{} takes {} {} argument{}", function->name, is_few ? "at least" : "at most",
+                             bound, bound == 1 ? "" : "s"));
   }
   if (function->op == Op::kAggregate && tokens_.accept("FILTER")) {
     tokens_.expect("(");

@@ -88,7 +88,8 @@ class Lexer {
   Scalar take_number() {
     const size_t begin = at_;
     const auto continues = [&] {
-      const bool is_exponent = (at(at_) == '-' || at(at_) == '+') && (at(at_ - 1) | ' ') == 'e' && at(begin + 1) != 'x';
+      const bool is_exponent =
+          (at(at_) == '-' || at(at_) == '+') && (at(at_ - 1) | ' ') == 'e' && at(begin + 1) != 'x';
       return (at(at_) == '.' || is_exponent) && is_digit_character(at(at_ + 1));
     };
     for (at_ = end_of_word(at_); continues();) at_ = end_of_word(at_ + 1);
@@ -99,12 +100,14 @@ class Lexer {
       if (parse_quantity(TextSpan{begin, end}.in(text_))) at_ = end;
     }
     if (const std::optional<Scalar> number = parse_quantity(TextSpan{begin, at_}.in(text_))) return *number;
-    throw QueryError(text_, {begin, at_},
-                     "this number is too large, or its unit is none of ns, us, ms, s, m, h, d, B, kB, MB, GB, TB and %");
+    throw QueryError(
+        text_, {begin, at_},
+        "this number is too large, or its unit is none of ns, us, ms, s, m, h, d, B, kB, MB, GB, TB and %");
   }
 
   void take_sign() {
-    for (const std::string_view sign : {"<=", ">=", "!=", "<>", "==", "=", "<", ">", "(", ")", ",", ".", "*", "+", "-", "/", "?", ";"}) {
+    for (const std::string_view sign :
+         {"<=", ">=", "!=", "<>", "==", "=", "<", ">", "(", ")", ",", ".", "*", "+", "-", "/", "?", ";"}) {
       if (!text_.substr(at_).starts_with(sign)) continue;
       at_ += sign.size();
       return;
@@ -125,7 +128,8 @@ std::vector<QueryToken> tokenize_query(std::string_view text) {
   for (Lexer lexer(text); tokens.empty() || tokens.back().kind != QueryToken::Kind::kEnd;) {
     tokens.push_back(lexer.next());
     if (tokens.size() > kMostTokens)
-      throw QueryError(text, tokens.back().place, fmt::format("the query has more than {} terms", limits::kQueryTerms));
+      throw QueryError(text, tokens.back().place,
+                       fmt::format("the query has more than {} terms", limits::kQueryTerms));
   }
   return tokens;
 }

@@ -54,28 +54,34 @@ class ClauseParser {
     const std::vector<std::string> clauses{"WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "DISPLAY"};
     for (const std::string& clause : clauses) {
       if (!tokens_.sees(clause)) continue;
-      tokens_.fail(tokens_.peek().place, "clauses come once each, in this order: WHERE, GROUP BY, HAVING, ORDER BY, LIMIT, DISPLAY");
+      tokens_.fail(
+          tokens_.peek().place,
+          "clauses come once each, in this order: WHERE, GROUP BY, HAVING, ORDER BY, LIMIT, DISPLAY");
     }
     tokens_.fail_expecting("a clause or the end", did_you_mean(tokens_.peek().text, clauses));
   }
 
   size_t whole_number(int64_t least, int64_t most) {
     const Scalar number = tokens_.peek().number;
-    if (number.kind() != ScalarKind::kInteger || number.unit() != Unit::kNone || number.whole() < least || number.whole() > most)
-      tokens_.fail_expecting(most == INT64_MAX ? "a whole number" : fmt::format("a number from {} to {}", least, most));
+    if (number.kind() != ScalarKind::kInteger || number.unit() != Unit::kNone || number.whole() < least ||
+        number.whole() > most)
+      tokens_.fail_expecting(most == INT64_MAX ? "a whole number"
+                                               : fmt::format("a number from {} to {}", least, most));
     tokens_.take();
     return static_cast<size_t>(number.whole());
   }
 
   std::string quoted_text() {
     const QueryToken::Kind kind = tokens_.peek().kind;
-    if (kind != QueryToken::Kind::kString && kind != QueryToken::Kind::kQuotedName) tokens_.fail_expecting("text in quotes");
+    if (kind != QueryToken::Kind::kString && kind != QueryToken::Kind::kQuotedName)
+      tokens_.fail_expecting("text in quotes");
     return tokens_.take().text;
   }
 
   std::string alias() {
     if (tokens_.peek().kind == QueryToken::Kind::kWord && !tokens_.sees("FROM")) return tokens_.take().text;
-    if (tokens_.peek().kind == QueryToken::Kind::kString || tokens_.peek().kind == QueryToken::Kind::kQuotedName)
+    if (tokens_.peek().kind == QueryToken::Kind::kString ||
+        tokens_.peek().kind == QueryToken::Kind::kQuotedName)
       return tokens_.take().text;
     tokens_.fail_expecting("a name");
   }
@@ -108,7 +114,8 @@ class ClauseParser {
       style.is_unsigned = true;
     } else if (tokens_.accept("TRUNCATE")) {
       style.truncation = tokens_.accept("BEGINNING") ? Truncation::kBeginning : Truncation::kEnd;
-      if (style.truncation == Truncation::kEnd && !tokens_.accept("END")) tokens_.fail_expecting("BEGINNING or END");
+      if (style.truncation == Truncation::kEnd && !tokens_.accept("END"))
+        tokens_.fail_expecting("BEGINNING or END");
     } else {
       tokens_.fail_expecting("HEIGHT, TRUNCATE, MISSING, DECIMALS or UNSIGNED");
     }

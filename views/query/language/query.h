@@ -104,6 +104,7 @@ struct EventSource {
   std::string type_name;  // Empty for `*`.
   std::string alias;
   bool is_optional = false;
+  bool is_exact = false;  // The name is not also tried as the end of a longer one.
   TextSpan place;
 };
 
@@ -120,9 +121,11 @@ struct SortKey {
   Direction direction = Direction::kUnstated;
 };
 
-// What is computed for each group. Its inputs are numbered: first the keys, then the readings, then the shares.
+// What is computed for each group. Its inputs are numbered: first the keys, then the readings, then the
+// shares.
 struct Grouping {
-  // State that events are fed to. Aggregates that need the same state, such as MEDIAN(x) and P99(x), share it.
+  // State that events are fed to. Aggregates that need the same state, such as MEDIAN(x) and P99(x), share
+  // it.
   struct Accumulation {
     Aggregate family;
     Expr argument;

@@ -24,7 +24,8 @@ std::string describe_place(std::string_view query, TextSpan place, std::string_v
 
   const std::string_view lead = begin > line_begin ? "  ..." : "  ";
   std::string line(query.substr(begin, end - begin));
-  std::replace_if(line.begin(), line.end(), [](char c) { return static_cast<uint8_t>(c) < ' '; }, ' ');
+  std::replace_if(
+      line.begin(), line.end(), [](char c) { return static_cast<uint8_t>(c) < ' '; }, ' ');
   std::string message(problem);
   message.append("\n").append(lead).append(line).append(end < line_end ? "...\n" : "\n");
   message.append(lead.size() + count_characters(TextSpan{begin, place.begin}.in(query)), ' ');

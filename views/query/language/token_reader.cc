@@ -30,7 +30,8 @@ void TokenReader::expect(std::string_view word) {
 
 void TokenReader::fail_expecting(std::string_view wanted, std::string_view advice) const {
   const bool has_ended = peek().kind == QueryToken::Kind::kEnd;
-  fail(peek().place, fmt::format("expected {}{}{}", wanted, has_ended ? ", but the query ends" : " here", advice));
+  fail(peek().place,
+       fmt::format("expected {}{}{}", wanted, has_ended ? ", but the query ends" : " here", advice));
 }
 
 }  // namespace jfr

@@ -13,7 +13,9 @@ class TokenReader {
  public:
   explicit TokenReader(std::string_view text) : text_(text), tokens_(tokenize_query(text)) {}
 
-  const QueryToken& peek(size_t ahead = 0) const { return tokens_[std::min(next_ + ahead, tokens_.size() - 1)]; }
+  const QueryToken& peek(size_t ahead = 0) const {
+    return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
+  }
   const QueryToken& take();
   // From `begin` to the end of the token taken last.
   TextSpan since(size_t begin) const { return {begin, tokens_[next_ - 1].place.end}; }
@@ -25,7 +27,9 @@ class TokenReader {
 
   // About the next token.
   [[noreturn]] void fail_expecting(std::string_view wanted, std::string_view advice = "") const;
-  [[noreturn]] void fail(TextSpan place, std::string_view problem) const { throw QueryError(text_, place, problem); }
+  [[noreturn]] void fail(TextSpan place, std::string_view problem) const {
+    throw QueryError(text_, place, problem);
+  }
 
  private:
   std::string_view text_;

@@ -28,13 +28,16 @@ class EventInputs {
   }
 
   // Only if the plan needs order.
-  int64_t end_ticks() const { return wrapping_add(ticks_in(type_.start_time_field), ticks_in(type_.duration_field)); }
+  int64_t end_ticks() const {
+    return wrapping_add(ticks_in(type_.start_time_field), ticks_in(type_.duration_field));
+  }
 
   // Calls `visit()` once, or for a feed that fans out once for each member, if WHERE holds.
   template <class Visit>
   void for_each_match(const Feed& feed, const Visit& visit) {
     const Scalar list = feed.fan_out ? read(sources_[*feed.fan_out]) : Scalar();
-    const std::span<const Scalar> members = list.is_null() ? std::span<const Scalar>() : list.symbol().members;
+    const std::span<const Scalar> members =
+        list.is_null() ? std::span<const Scalar>() : list.symbol().members;
     size_t next = 0;
     do {
       member_ = members.empty() ? Scalar() : members[next];
@@ -61,14 +64,17 @@ class EventInputs {
     ScalarCache by_key;
   };
 
-  int64_t ticks_in(int field) const { return field == kNoField ? 0 : static_cast<int64_t>(fields_[static_cast<size_t>(field)].bits); }
+  int64_t ticks_in(int field) const {
+    return field == kNoField ? 0 : static_cast<int64_t>(fields_[static_cast<size_t>(field)].bits);
+  }
 
   Scalar read(Source& source) {
     if (source.access->mode != FieldAccess::Mode::kNumber) return look_up(source);
     const RawField& raw = fields_[static_cast<size_t>(source.access->field)];
     const Kind kind = raw.field->type->kind;
     const Content& content = raw.field->content;
-    return scalar_of_integer(integer_from_raw(raw.bits, kind, content.is_unsigned), kind, content, source.unit, clock_);
+    return scalar_of_integer(integer_from_raw(raw.bits, kind, content.is_unsigned), kind, content,
+                             source.unit, clock_);
   }
   Scalar look_up(Source& source);
 

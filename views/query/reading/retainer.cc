@@ -32,7 +32,8 @@ std::optional<std::string> find_retainer(const Datum& old_object) {
     const std::string owner = declaring_class(holder);
     std::string name = owner + '.' + *field;
     // A field that follows itself links a list, and what matters is who holds its head.
-    const bool is_link = name == previous || (reference["field"]["name"].string() == field && declaring_class(reference["object"]) == owner);
+    const bool is_link = name == previous || (reference["field"]["name"].string() == field &&
+                                              declaring_class(reference["object"]) == owner);
     is_beyond_collection |= is_link || owner.starts_with("java.util.");
     if (!is_jdk_class(owner)) {
       if (is_beyond_collection && !is_link) return name;

@@ -40,7 +40,8 @@ Scalar ScalarReader::read_string(Cursor cursor, const Type& string_type) {
   const EncodedString string = read_encoded_string(cursor);
   if (string.tag == StringTag::kNull) return {};
   if (string.tag != StringTag::kPooled) return symbols_.text(decode_string(string, scratch_));
-  return by_string_key_.get(string.key, [&] { return convert(Datum::constant(chunk_, string_type, string.key)); });
+  return by_string_key_.get(string.key,
+                            [&] { return convert(Datum::constant(chunk_, string_type, string.key)); });
 }
 
 Scalar ScalarReader::read_context(const ContextValue* value) {
@@ -64,7 +65,8 @@ Scalar ScalarReader::convert(const Datum& datum, int depth) {
     // Constants can refer to each other in a circle.
     if (depth > 0) return symbols_.text("[...]");
     std::vector<Scalar> members;
-    for (Datum::Elements elements(datum); elements.remaining() > 0;) members.push_back(convert(elements.next(), 1));
+    for (Datum::Elements elements(datum); elements.remaining() > 0;)
+      members.push_back(convert(elements.next(), 1));
     return symbols_.collection(ScalarKind::kList, members);
   }
   if (!datum.is(Kind::kStruct)) return convert_primitive(datum);
@@ -93,7 +95,8 @@ Scalar ScalarReader::convert_structure(const Datum& structure, int depth) {
     case Role::kThread:
       return named(ScalarKind::kThread, structure.key(), thread_name(structure));
     case Role::kThreadGroup:
-      return named(ScalarKind::kThread, 0, structure["name"].string(), structure["parent"]["name"].string().value_or(""));
+      return named(ScalarKind::kThread, 0, structure["name"].string(),
+                   structure["parent"]["name"].string().value_or(""));
     case Role::kClass:
       return class_named_by(structure, structure.key());
     case Role::kClassLoader:
@@ -120,8 +123,10 @@ Scalar ScalarReader::convert_structure(const Datum& structure, int depth) {
   return symbols_.text('{' + text.str() + '}');
 }
 
-Scalar ScalarReader::named(ScalarKind kind, uint64_t id, const std::optional<std::string>& name, std::string_view detail) {
-  return symbols_.intern({.kind = kind, .is_nameless = !name, .id = id, .text = name ? *name : kMissingText, .detail = detail});
+Scalar ScalarReader::named(ScalarKind kind, uint64_t id, const std::optional<std::string>& name,
+                           std::string_view detail) {
+  return symbols_.intern(
+      {.kind = kind, .is_nameless = !name, .id = id, .text = name ? *name : kMissingText, .detail = detail});
 }
 
 Scalar ScalarReader::class_named_by(const Datum& type, uint64_t id) {
@@ -131,7 +136,8 @@ Scalar ScalarReader::class_named_by(const Datum& type, uint64_t id) {
 }
 
 Scalar ScalarReader::convert_method(const Datum& method) {
-  return named(ScalarKind::kMethod, method["type"].key(), method_signature(method), method["descriptor"].text(scratch_).value_or(""));
+  return named(ScalarKind::kMethod, method["type"].key(), method_signature(method),
+               method["descriptor"].text(scratch_).value_or(""));
 }
 
 std::vector<Scalar> ScalarReader::methods_of(const Datum& stack_trace) {

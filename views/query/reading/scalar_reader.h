@@ -29,9 +29,11 @@ class ScalarCache {
 };
 
 // A field of an integer kind. The least int and the least long mean "unset", and give null.
-inline Scalar scalar_of_integer(int64_t value, Kind kind, const Content& content, Unit unit, const Clock& clock) {
+inline Scalar scalar_of_integer(int64_t value, Kind kind, const Content& content, Unit unit,
+                                const Clock& clock) {
   if (content.timespan != TimeUnit::kNone) return Scalar::duration(clock.timespan(value, content.timespan));
-  if (content.timestamp != TimeUnit::kNone) return Scalar::timestamp(clock.timestamp(value, content.timestamp));
+  if (content.timestamp != TimeUnit::kNone)
+    return Scalar::timestamp(clock.timestamp(value, content.timestamp));
   const int bits = kind == Kind::kLong ? 64 : kind == Kind::kInt ? 32 : kind == Kind::kShort ? 16 : 8;
   if (content.is_unsigned) return Scalar::integer(static_cast<uint64_t>(value), unit).stored_in(bits);
   return value == (bits == 64 ? INT64_MIN : INT32_MIN) ? Scalar() : Scalar::integer(value, unit);
@@ -54,7 +56,8 @@ class ScalarReader {
   Scalar convert(const Datum& datum, int depth = 0);
   Scalar convert_primitive(const Datum& datum);
   Scalar convert_structure(const Datum& structure, int depth);
-  Scalar named(ScalarKind kind, uint64_t id, const std::optional<std::string>& name, std::string_view detail = "");
+  Scalar named(ScalarKind kind, uint64_t id, const std::optional<std::string>& name,
+               std::string_view detail = "");
   Scalar class_named_by(const Datum& type, uint64_t id);
   Scalar convert_method(const Datum& method);
   std::vector<Scalar> methods_of(const Datum& stack_trace);

@@ -7,7 +7,8 @@ namespace {
 
 class Scanner {
  public:
-  Scanner(const Chunk& chunk, std::span<const Query* const> queries, const QueryPlan& plan, const ScanOptions& options)
+  Scanner(const Chunk& chunk, std::span<const Query* const> queries, const QueryPlan& plan,
+          const ScanOptions& options)
       : chunk_(chunk), queries_(queries), plan_(plan), options_(options), reader_(chunk, result_.symbols) {
     result_.queries.resize(queries.size());
     for (const Type& type : chunk.metadata().types()) {
@@ -27,9 +28,12 @@ class Scanner {
     if (!plan_.types.empty()) walk(part);
     for (const TypePlan& type_plan : plan_.types) {
       const Lane& lane = lane_of(*type_plan.type);
-      const uint64_t count = lane.task != nullptr ? lane.task->selected : type_plan.type->id > kCheckpointTypeId ? lane.records : 0;
+      const uint64_t count = lane.task != nullptr                     ? lane.task->selected
+                             : type_plan.type->id > kCheckpointTypeId ? lane.records
+                                                                      : 0;
       result_.event_counts.push_back(count);
-      for (size_t i = 0; count > 0 && i < type_plan.counting_feeds.size(); ++i) add_count(type_plan.counting_feeds[i], count);
+      for (size_t i = 0; count > 0 && i < type_plan.counting_feeds.size(); ++i)
+        add_count(type_plan.counting_feeds[i], count);
     }
     for (ScanResult::OfQuery& state : result_.queries) {
       if (state.rows) state.rows->drop_rows_beyond_limit();
@@ -54,7 +58,9 @@ class Scanner {
     bool is_planned = false;
   };
 
-  Lane& lane_of(const Type& type) { return lanes_[type.id < direct_ids_ ? type.id : direct_ids_ + type.index]; }
+  Lane& lane_of(const Type& type) {
+    return lanes_[type.id < direct_ids_ ? type.id : direct_ids_ + type.index];
+  }
 
   Task& task_for(const Type& type) {
     Lane& lane = lane_of(type);
@@ -64,17 +70,19 @@ class Scanner {
 
   void watch_settings() {
     const std::span<const Type> types = chunk_.metadata().types();
-    const auto found = std::find_if(types.begin(), types.end(), [](const Type& type) { return type.is_jdk_event("ActiveSetting"); });
+    const auto found = std::find_if(types.begin(), types.end(),
+                                    [](const Type& type) { return type.is_jdk_event("ActiveSetting"); });
     if (found != types.end()) task_for(*found).holds_settings = true;
   }
 
   void walk(Bytes part) {
-    chunk_.for_each_record(part, [this, lanes = lanes_.data(), direct_ids = direct_ids_](const Record& record) {
-      Lane* lane = record.type_id < direct_ids ? &lanes[record.type_id] : find_lane(record.type_id);
-      if (lane == nullptr) return;
-      ++lane->records;
-      if (lane->task != nullptr) handle(*lane->task, record.begin, record.payload, record.end);
-    });
+    chunk_.for_each_record(
+        part, [this, lanes = lanes_.data(), direct_ids = direct_ids_](const Record& record) {
+          Lane* lane = record.type_id < direct_ids ? &lanes[record.type_id] : find_lane(record.type_id);
+          if (lane == nullptr) return;
+          ++lane->records;
+          if (lane->task != nullptr) handle(*lane->task, record.begin, record.payload, record.end);
+        });
   }
 
   [[gnu::noinline]] Lane* find_lane(uint64_t id) {
@@ -83,7 +91,8 @@ class Scanner {
   }
 
   // The record comes in parts, so that the walk can keep it in registers.
-  [[gnu::noinline]] void handle(Task& task, const uint8_t* begin, const uint8_t* payload, const uint8_t* end) {
+  [[gnu::noinline]] void handle(Task& task, const uint8_t* begin, const uint8_t* payload,
+                                const uint8_t* end) {
     if (task.type->id <= kCheckpointTypeId) return;
     const EventRecord event{&chunk_, task.type, begin, chunk_.cursor({payload, end})};
     if (task.holds_settings) note_setting(event);
@@ -114,14 +123,17 @@ class Scanner {
       inputs.for_each_match(feed, [&] {
         ScanResult::OfQuery& state = count_events(feed.query, 1);
         const std::span<const Scalar> keys = compute_keys(feed, inputs);
-        if (state.groups) return feed_group(*state.groups, state.groups->find_or_add(keys), feed, inputs, occurrence);
+        if (state.groups)
+          return feed_group(*state.groups, state.groups->find_or_add(keys), feed, inputs, occurrence);
         state.rows->add_row(occurrence.order, keys);
-        for (const Feed::Output& output : feed.outputs) state.rows->set(output.column, output.formula.evaluate(inputs));
+        for (const Feed::Output& output : feed.outputs)
+          state.rows->set(output.column, output.formula.evaluate(inputs));
       });
     }
   }
 
-  static void feed_group(Groups& groups, size_t group, const Feed& feed, EventInputs& inputs, const Occurrence& occurrence) {
+  static void feed_group(Groups& groups, size_t group, const Feed& feed, EventInputs& inputs,
+                         const Occurrence& occurrence) {
     for (const Feed::Contribution& given : feed.contributions) {
       if (given.filter && !given.filter->evaluate(inputs).is_true()) continue;
       groups.accumulator(given.accumulation).add(group, given.argument.evaluate(inputs), occurrence);
@@ -132,7 +144,8 @@ class Scanner {
     Groups& groups = *count_events(feed.query, count).groups;
     auto no_inputs = [](size_t) { return Scalar(); };
     const size_t group = groups.find_or_add(compute_keys(feed, no_inputs));
-    for (const Feed::Contribution& given : feed.contributions) groups.accumulator(given.accumulation).add(group, Scalar::integer(count), {});
+    for (const Feed::Contribution& given : feed.contributions)
+      groups.accumulator(given.accumulation).add(group, Scalar::integer(count), {});
   }
 
   template <class Inputs>
@@ -157,7 +170,8 @@ class Scanner {
     if (query.grouping) {
       state.groups.emplace(*query.grouping);
     } else {
-      state.rows.emplace(query, query.order.size(), options_.measures_hidden_rows).declare_columns(plan_.shapes[index].columns);
+      state.rows.emplace(query, query.order.size(), options_.measures_hidden_rows)
+          .declare_columns(plan_.shapes[index].columns);
     }
   }
 
@@ -167,7 +181,7 @@ class Scanner {
   const ScanOptions& options_;
   ScanResult result_;
   ScalarReader reader_;
-  size_t direct_ids_ = 0;    // Smaller ids index the lanes. Other types follow, by their index.
+  size_t direct_ids_ = 0;  // Smaller ids index the lanes. Other types follow, by their index.
   std::vector<Lane> lanes_;
   std::vector<Task> tasks_;  // Never reallocated.
   std::vector<Scalar> keys_;
@@ -175,8 +189,8 @@ class Scanner {
 
 }  // namespace
 
-ScanResult scan_records(const Chunk& chunk, Bytes part, std::span<const Query* const> queries, const QueryPlan& plan,
-                        const ScanOptions& options) {
+ScanResult scan_records(const Chunk& chunk, Bytes part, std::span<const Query* const> queries,
+                        const QueryPlan& plan, const ScanOptions& options) {
   return Scanner(chunk, queries, plan, options).run(part);
 }
 

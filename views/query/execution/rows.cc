@@ -15,17 +15,22 @@ void keep_only(std::vector<Item>& items, std::span<const size_t> rows) {
 }
 
 Scalar first_known(const std::vector<Scalar>& values) {
-  const auto found = std::find_if(values.begin(), values.end(), [](Scalar value) { return !value.is_null(); });
+  const auto found =
+      std::find_if(values.begin(), values.end(), [](Scalar value) { return !value.is_null(); });
   return found == values.end() ? Scalar() : *found;
 }
 
 }  // namespace
 
 Rows::Rows(const Query& query, size_t key_count, bool measures_hidden_rows)
-    : query_(&query), measures_hidden_rows_(measures_hidden_rows), limit_(query.limit.value_or(SIZE_MAX)), keys_(key_count) {}
+    : query_(&query),
+      measures_hidden_rows_(measures_hidden_rows),
+      limit_(query.limit.value_or(SIZE_MAX)),
+      keys_(key_count) {}
 
 void Rows::declare_columns(std::span<const QueryShape::RowColumn> columns) {
-  for (size_t i = columns_.size(); i < columns.size(); ++i) columns_.push_back({query_->items[columns[i].item].style});
+  for (size_t i = columns_.size(); i < columns.size(); ++i)
+    columns_.push_back({query_->items[columns[i].item].style});
 }
 
 void Rows::add_row(const FeedOrder& order, std::span<const Scalar> keys) {
@@ -53,7 +58,8 @@ void Rows::merge(const Rows& part, std::span<const size_t> places, SymbolImporte
 bool Rows::descends(size_t key) const {
   if (key >= query_->order.size()) return false;
   const SortKey::Direction direction = query_->order[key].direction;
-  if (direction != SortKey::Direction::kUnstated || !query_->sorts_largest_first) return direction == SortKey::Direction::kDescending;
+  if (direction != SortKey::Direction::kUnstated || !query_->sorts_largest_first)
+    return direction == SortKey::Direction::kDescending;
   const Scalar example = first_known(keys_[key]);
   return example.kind() == ScalarKind::kDuration || example.unit() == Unit::kFraction;
 }
@@ -69,13 +75,15 @@ std::vector<size_t> Rows::rank_rows(size_t best, bool sorts) const {
   std::vector<Criterion> criteria;
   for (size_t i = 0; i < keys_.size(); ++i) {
     const bool is_text = is_symbol(first_known(keys_[i]).kind());
-    criteria.push_back({keys_[i].data(), is_text ? Scalar::symbol(ScalarKind::kText, &kMissing) : Scalar(), descends(i)});
+    criteria.push_back(
+        {keys_[i].data(), is_text ? Scalar::symbol(ScalarKind::kText, &kMissing) : Scalar(), descends(i)});
   }
   const auto precedes = [&](size_t a, size_t b) {
     for (const Criterion& criterion : criteria) {
       const Scalar x = criterion.values[a];
       const Scalar y = criterion.values[b];
-      const int order = compare_quickly(x.is_null() ? criterion.for_null : x, y.is_null() ? criterion.for_null : y);
+      const int order =
+          compare_quickly(x.is_null() ? criterion.for_null : x, y.is_null() ? criterion.for_null : y);
       if (order != 0) return (order > 0) == criterion.descends;
     }
     return order_[a] < order_[b] || (!(order_[b] < order_[a]) && a < b);
@@ -99,7 +107,8 @@ void Rows::keep_best(bool sorts) {
   for (Cells& cells : columns_) {
     cells.values.resize(ranked.size());
     for (size_t i = best; measures_hidden_rows_ && i < ranked.size(); ++i)
-      cells.hidden_width = std::max(cells.hidden_width, cell_width(cells.values[ranked[i]], cells.style, scratch));
+      cells.hidden_width =
+          std::max(cells.hidden_width, cell_width(cells.values[ranked[i]], cells.style, scratch));
     keep_only(cells.values, kept);
   }
   for (std::vector<Scalar>& key : keys_) keep_only(key, kept);

@@ -10,7 +10,9 @@ namespace {
 constexpr uint64_t kSameBreath = kNanosPerMilli;
 constexpr uint64_t kLongPause = 250 * kNanosPerMilli;
 
-uint64_t nanos_between(int64_t earlier, int64_t later) { return static_cast<uint64_t>(later) - static_cast<uint64_t>(earlier); }
+uint64_t nanos_between(int64_t earlier, int64_t later) {
+  return static_cast<uint64_t>(later) - static_cast<uint64_t>(earlier);
+}
 
 }  // namespace
 
@@ -47,7 +49,8 @@ int64_t start_of_last_batch(const std::vector<Appearances>& groups) {
       widest_at = oldest;
     }
   }
-  const bool is_clear = repeat && times[oldest] <= *repeat && widest > std::max(kSameBreath, nanos_between(times[widest_at], times.front()));
+  const bool is_clear = repeat && times[oldest] <= *repeat &&
+                        widest > std::max(kSameBreath, nanos_between(times[widest_at], times.front()));
   return times[is_clear ? widest_at : oldest];
 }
 

@@ -9,9 +9,11 @@ namespace jfr {
 namespace {
 
 ScalarType type_of_reading(Aggregate aggregate, ScalarType type) {
-  if (aggregate == Aggregate::kCount) return {.kind = ScalarKind::kInteger, .is_flexible = type.is_flexible, .label = "Count"};
+  if (aggregate == Aggregate::kCount)
+    return {.kind = ScalarKind::kInteger, .is_flexible = type.is_flexible, .label = "Count"};
   if (!type.label.empty()) type.label.insert(0, function_of(aggregate).heading_prefix);
-  if (aggregate == Aggregate::kUnique) return {.kind = ScalarKind::kInteger, .is_flexible = type.is_flexible, .label = type.label};
+  if (aggregate == Aggregate::kUnique)
+    return {.kind = ScalarKind::kInteger, .is_flexible = type.is_flexible, .label = type.label};
   if (aggregate == Aggregate::kSet || aggregate == Aggregate::kList) {
     type.kind = ScalarKind::kList;
   } else if (aggregate == Aggregate::kDiff && type.kind == ScalarKind::kTimestamp) {
@@ -24,16 +26,22 @@ ScalarType type_of_reading(Aggregate aggregate, ScalarType type) {
 // Binds what is computed from a group's keys, readings and shares.
 class GroupBinder : public FormulaBinder {
  public:
-  GroupBinder(const Query& bound, QueryShape& shape) : FormulaBinder(bound, shape.findings), types_(shape.keys) {
+  GroupBinder(const Query& bound, QueryShape& shape)
+      : FormulaBinder(bound, shape.findings), types_(shape.keys) {
     for (const Grouping::Reading& reading : bound.grouping->readings)
       types_.push_back(type_of_reading(reading.aggregate, shape.arguments[reading.accumulation]));
-    types_.resize(types_.size() + bound.grouping->shares.size(), {.kind = ScalarKind::kFloating, .unit = Unit::kFraction, .label = "Percent"});
+    types_.resize(types_.size() + bound.grouping->shares.size(),
+                  {.kind = ScalarKind::kFloating, .unit = Unit::kFraction, .label = "Percent"});
   }
 
-  Formula bind_quantity(const Expr& expr) { return bind_as(expr, is_quantity, "a number or a duration").formula; }
+  Formula bind_quantity(const Expr& expr) {
+    return bind_as(expr, is_quantity, "a number or a duration").formula;
+  }
 
  private:
-  TypedFormula bind_name(const Expr& expr) override { return {{.op = Op::kInput, .input = expr.index}, types_[expr.index]}; }
+  TypedFormula bind_name(const Expr& expr) override {
+    return {{.op = Op::kInput, .input = expr.index}, types_[expr.index]};
+  }
 
   std::vector<ScalarType> types_;
 };
@@ -42,7 +50,8 @@ class GroupBinder : public FormulaBinder {
 class GroupInputs {
  public:
   GroupInputs(const Grouping& grouping, Groups& groups, SymbolTable& symbols)
-      : width_(grouping.keys.size() + grouping.readings.size() + grouping.shares.size()), next_share_(width_ - grouping.shares.size()) {
+      : width_(grouping.keys.size() + grouping.readings.size() + grouping.shares.size()),
+        next_share_(width_ - grouping.shares.size()) {
     std::vector<bool> is_kept(groups.size(), true);
     for (size_t i = 0; i < grouping.accumulations.size(); ++i) groups.accumulator(i).drop_outdated(is_kept);
     values_.reserve(groups.size() * width_);
@@ -91,7 +100,10 @@ const Expr* first_field_in(const Expr& expr) {
 int decimals_for_bucket(const Expr& expr) {
   if (expr.op != Op::kBucket) return 0;
   const WideNanos size = expr.operands.back().literal.whole();
-  return size % kNanosPerSecond == 0 ? 0 : size % kNanosPerMilli == 0 ? 3 : size % kNanosPerMicro == 0 ? 6 : 9;
+  return size % kNanosPerSecond == 0  ? 0
+         : size % kNanosPerMilli == 0 ? 3
+         : size % kNanosPerMicro == 0 ? 6
+                                      : 9;
 }
 
 Column describe_column(const Query& query, const QueryShape::RowColumn& shape, Rows::Cells cells) {
@@ -99,23 +111,35 @@ Column describe_column(const Query& query, const QueryShape::RowColumn& shape, R
   const ScalarType& type = shape.type;
   const Expr* field = first_field_in(item.written);
   const std::string written(item.written.place.in(query.text));
+  const std::string source = field == nullptr         ? written
+                             : field->op == Op::kStar ? "startTime"
+                                                      : std::string(field->place.in(query.text));
+  // A field that the recording lacks has no label.
+  const bool is_absent = type.kind == ScalarKind::kNull && item.written.op == Op::kAggregate &&
+                         function_of(item.written.aggregate).heading_prefix.empty();
   Column column{
-      .heading = item.alias.value_or(type.label.empty() ? written : type.label),
-      .field = !shape.path.empty() ? shape.path : field == nullptr ? written : field->op == Op::kStar ? "startTime" : std::string(field->place.in(query.text)),
+      .heading = item.alias.value_or(!type.label.empty() ? type.label
+                                     : is_absent         ? source
+                                                         : written),
+      .field = shape.path.empty() ? source : shape.path,
       .aligns_right = (is_quantity(type.kind) || type.kind == ScalarKind::kBoolean) && !type.aligns_left,
       .is_flexible = type.is_flexible,
-      .is_key = query.grouping && item.computed.op == Op::kInput && item.computed.index < query.grouping->keys.size(),
+      .is_key = query.grouping && item.computed.op == Op::kInput &&
+                item.computed.index < query.grouping->keys.size(),
       .style = std::move(cells.style),
       .hidden_width = cells.hidden_width,
       .values = std::move(cells.values)};
-  if (type.kind == ScalarKind::kTimestamp && column.style.decimals == 0) column.style.decimals = decimals_for_bucket(item.written);
+  if (type.kind == ScalarKind::kTimestamp && column.style.decimals == 0)
+    column.style.decimals = decimals_for_bucket(item.written);
   return column;
 }
 
 }  // namespace
 
 QueryTotals::QueryTotals(const Query& query, bool measures_hidden_rows)
-    : query_(query), rows_(query, query.order.size() + (query.grouping ? query.grouping->keys.size() : 0), measures_hidden_rows) {
+    : query_(query),
+      rows_(query, query.order.size() + (query.grouping ? query.grouping->keys.size() : 0),
+            measures_hidden_rows) {
   expect(QueryShape::before_binding(query));
   if (query.grouping) groups_.emplace(*query.grouping);
 }
@@ -141,8 +165,10 @@ void QueryTotals::turn_groups_into_rows() {
   groups_.reset();
 
   GroupBinder binder(query_, shape_);
-  for (const Grouping::Share& share : grouping.shares) inputs.compute_next_share(binder.bind_quantity(share.part), binder.bind_quantity(share.whole));
-  const Formula having = query_.having ? binder.bind_condition(*query_.having) : Formula{.constant = Scalar::boolean(true)};
+  for (const Grouping::Share& share : grouping.shares)
+    inputs.compute_next_share(binder.bind_quantity(share.part), binder.bind_quantity(share.whole));
+  const Formula having =
+      query_.having ? binder.bind_condition(*query_.having) : Formula{.constant = Scalar::boolean(true)};
   std::vector<Formula> outputs;
   for (const SelectItem& item : query_.items) {
     TypedFormula bound = binder.bind(item.computed);
@@ -175,8 +201,10 @@ Table QueryTotals::finish() {
   // The columns of a `*` were added as types declared them.
   std::vector<size_t> places(cells.size());
   std::iota(places.begin(), places.end(), 0);
-  std::stable_sort(places.begin(), places.end(), [&](size_t a, size_t b) { return shape_.columns[a].item < shape_.columns[b].item; });
-  for (const size_t i : places) table.columns.push_back(describe_column(query_, shape_.columns[i], std::move(cells[i])));
+  std::stable_sort(places.begin(), places.end(),
+                   [&](size_t a, size_t b) { return shape_.columns[a].item < shape_.columns[b].item; });
+  for (const size_t i : places)
+    table.columns.push_back(describe_column(query_, shape_.columns[i], std::move(cells[i])));
   table.symbols = std::move(symbols_);
   return table;
 }

@@ -16,9 +16,9 @@ struct Appearances {
   void add(const Appearances& other);
 };
 
-// A group belongs to the last batch if its latest appearance is no earlier than this. Going back from the last
-// event, the batch ends at a pause of a quarter of a second, or sooner at a clear pause that some group appears on
-// both sides of, since a snapshot names each group once.
+// A group belongs to the last batch if its latest appearance is no earlier than this. Going back from the
+// last event, the batch ends at a pause of a quarter of a second, or sooner at a clear pause that some group
+// appears on both sides of, since a snapshot names each group once.
 int64_t start_of_last_batch(const std::vector<Appearances>& groups);
 
 }  // namespace jfr

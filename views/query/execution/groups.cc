@@ -21,7 +21,8 @@ void Groups::merge(Groups& part, SymbolImporter& importer) {
     for (size_t i = 0; i < key_size_; ++i) imported[i] = importer(part.key(group)[i]);
     places[group] = find_or_add(imported);
   }
-  for (size_t i = 0; i < accumulators_.size(); ++i) accumulators_[i]->merge(*part.accumulators_[i], places, importer);
+  for (size_t i = 0; i < accumulators_.size(); ++i)
+    accumulators_[i]->merge(*part.accumulators_[i], places, importer);
 }
 
 }  // namespace jfr

@@ -9,8 +9,9 @@ namespace jfr {
 
 // Copies the symbols of partial results into a query's own table.
 //
-// Within a run, threads and classes of one name differ by their ids. Ids mean nothing in another run, so here each
-// is replaced by its rank among those of its name: the first "main" of one JVM meets the first "main" of the next.
+// Within a run, threads and classes of one name differ by their ids. Ids mean nothing in another run, so here
+// each is replaced by its rank among those of its name: the first "main" of one JVM meets the first "main" of
+// the next.
 class SymbolImporter {
  public:
   explicit SymbolImporter(SymbolTable& symbols) : symbols_(symbols) {}

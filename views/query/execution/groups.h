@@ -20,7 +20,8 @@ class Groups {
 
   size_t find_or_add(std::span<const Scalar> wanted) {
     const auto is_wanted = [&](size_t group) {
-      return std::equal(wanted.begin(), wanted.end(), key(group).begin(), [](Scalar a, Scalar b) { return a.is_identical_to(b); });
+      return std::equal(wanted.begin(), wanted.end(), key(group).begin(),
+                        [](Scalar a, Scalar b) { return a.is_identical_to(b); });
     };
     if (wanted.empty() && size_ > 0) return 0;
     uint64_t hash = seed_;

@@ -12,7 +12,8 @@
 namespace jfr {
 
 struct ScanOptions {
-  // The JDK's layout makes a column as wide as it would be without LIMIT. Other formats need not pay for that.
+  // The JDK's layout makes a column as wide as it would be without LIMIT. Other formats need not pay for
+  // that.
   bool measures_hidden_rows = true;
   // Whether to read what the recording says of its own settings.
   bool reads_settings = false;
@@ -38,7 +39,7 @@ struct ScanResult {
   SymbolTable symbols;
 };
 
-ScanResult scan_records(const Chunk& chunk, Bytes part, std::span<const Query* const> queries, const QueryPlan& plan,
-                        const ScanOptions& options);
+ScanResult scan_records(const Chunk& chunk, Bytes part, std::span<const Query* const> queries,
+                        const QueryPlan& plan, const ScanOptions& options);
 
 }  // namespace jfr

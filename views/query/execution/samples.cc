@@ -43,7 +43,8 @@ void Samples::add_unusual(Scalar value) {
     kind_ = value.kind();
     unit_ = value.unit();
   }
-  if (value.kind() == ScalarKind::kFloating || static_cast<int64_t>(value.whole()) != value.whole()) switch_to_doubles();
+  if (value.kind() == ScalarKind::kFloating || static_cast<int64_t>(value.whole()) != value.whole())
+    switch_to_doubles();
   if (latest_.size() >= kPieceSize) {
     pieces_.push_back(std::exchange(latest_, {}));
     latest_.reserve(kPieceSize);
@@ -65,8 +66,8 @@ void Samples::absorb(Samples& other) {
   latest_.insert(latest_.end(), other.latest_.begin(), other.latest_.end());
 }
 
-// As in Floyd and Rivest's selection, a sample gives two bounds that almost surely enclose the wanted values, and
-// one pass gathers the few between them. If it was wrong, the bounds are dropped.
+// As in Floyd and Rivest's selection, a sample gives two bounds that almost surely enclose the wanted values,
+// and one pass gathers the few between them. If it was wrong, the bounds are dropped.
 std::pair<int64_t, int64_t> Samples::neighbours_at(size_t rank) {
   if (pieces_.empty()) return select_neighbours(latest_, rank);
   constexpr size_t kProbes = 8192;
@@ -81,7 +82,8 @@ std::pair<int64_t, int64_t> Samples::neighbours_at(size_t rank) {
   });
   const size_t middle = rank / stride;
   int64_t low = middle < kMargin ? INT64_MIN : select_neighbours(probes, middle - kMargin).first;
-  int64_t high = middle + kMargin >= probes.size() ? INT64_MAX : select_neighbours(probes, middle + kMargin).first;
+  int64_t high =
+      middle + kMargin >= probes.size() ? INT64_MAX : select_neighbours(probes, middle + kMargin).first;
   for (;; low = INT64_MIN, high = INT64_MAX) {
     const uint64_t range = static_cast<uint64_t>(high) - static_cast<uint64_t>(low);
     std::vector<int64_t> enclosed;
@@ -94,7 +96,8 @@ std::pair<int64_t, int64_t> Samples::neighbours_at(size_t rank) {
       }
       below += below_here;
     });
-    if (below <= rank && std::min(rank + 1, count - 1) < below + enclosed.size()) return select_neighbours(enclosed, rank - below);
+    if (below <= rank && std::min(rank + 1, count - 1) < below + enclosed.size())
+      return select_neighbours(enclosed, rank - below);
   }
 }
 
@@ -105,7 +108,8 @@ Scalar Samples::between(size_t rank, double share) {
   const double to = holds_doubles_ ? decode_sample(upper) : static_cast<double>(upper);
   const double value = share == 0 ? from : from + share * (to - from);
   if (kind_ != ScalarKind::kDuration) return Scalar::floating(value, unit_);
-  return std::abs(value) < static_cast<double>(kForever) ? Scalar::duration(static_cast<WideNanos>(value)) : Scalar();
+  return std::abs(value) < static_cast<double>(kForever) ? Scalar::duration(static_cast<WideNanos>(value))
+                                                         : Scalar();
 }
 
 Scalar Samples::median() {

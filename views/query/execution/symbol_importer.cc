@@ -28,7 +28,8 @@ Scalar SymbolImporter::import_symbol(Scalar foreign) {
 Scalar SymbolImporter::import_with_rank(Symbol symbol) {
   const uint64_t id = std::exchange(symbol.id, 0);
   const Scalar first = symbols_.intern(symbol);
-  const uint32_t place = namesakes_by_first_.insert(first.hash_input(), static_cast<uint32_t>(namesakes_.size()));
+  const uint32_t place =
+      namesakes_by_first_.insert(first.hash_input(), static_cast<uint32_t>(namesakes_.size()));
   if (place == namesakes_.size()) namesakes_.push_back({id, nullptr});
   Namesakes& namesakes = namesakes_[place];
   if (id == namesakes.first_id) return first;

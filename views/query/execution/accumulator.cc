@@ -85,7 +85,9 @@ struct DeviationState {
     mean += shift * share;
     count += other.count;
   }
-  Scalar result(Aggregate, SymbolTable&) const { return count == 0 ? Scalar() : measured_like(example, std::sqrt(squares / count)); }
+  Scalar result(Aggregate, SymbolTable&) const {
+    return count == 0 ? Scalar() : measured_like(example, std::sqrt(squares / count));
+  }
 };
 
 template <int kSign>
@@ -113,7 +115,10 @@ struct PercentileState {
   void merge(PercentileState& other, SymbolImporter&) { samples.absorb(other.samples); }
   Scalar result(Aggregate aggregate, SymbolTable&) {
     if (aggregate == Aggregate::kMedian) return samples.median();
-    return samples.percentile(aggregate == Aggregate::kP90 ? 0.9 : aggregate == Aggregate::kP95 ? 0.95 : aggregate == Aggregate::kP99 ? 0.99 : 0.999);
+    return samples.percentile(aggregate == Aggregate::kP90   ? 0.9
+                              : aggregate == Aggregate::kP95 ? 0.95
+                              : aggregate == Aggregate::kP99 ? 0.99
+                                                             : 0.999);
   }
 };
 
@@ -126,10 +131,13 @@ struct EndState {
 
   // No event lies at offset 0, where the chunk's header is.
   bool is_set() const { return order.offset != 0; }
-  bool is_beaten_at(const FeedOrder& other) const { return !is_set() || (kEnd == End::kFirst ? other < order : order < other); }
+  bool is_beaten_at(const FeedOrder& other) const {
+    return !is_set() || (kEnd == End::kFirst ? other < order : order < other);
+  }
 
   void add(Scalar offered, const Occurrence& occurrence) {
-    if (!(kSkipsNull && offered.is_null()) && is_beaten_at(occurrence.order)) *this = {offered, occurrence.order};
+    if (!(kSkipsNull && offered.is_null()) && is_beaten_at(occurrence.order))
+      *this = {offered, occurrence.order};
   }
   void merge(EndState& other, SymbolImporter& importer) {
     if (other.is_set() && is_beaten_at(other.order)) *this = {importer(other.value), other.order};
@@ -200,8 +208,10 @@ struct DistinctState {
   void merge(DistinctState& other, SymbolImporter& importer) {
     std::vector<Sighting> sightings(other.first_seen.begin(), other.first_seen.end());
     // The order of importing ranks namesakes, so it must not be the hash table's.
-    if (std::any_of(sightings.begin(), sightings.end(), [](const Sighting& seen) { return seen.first.kind() > ScalarKind::kText; })) {
-      std::sort(sightings.begin(), sightings.end(), [](const Sighting& a, const Sighting& b) { return a.second < b.second; });
+    if (std::any_of(sightings.begin(), sightings.end(),
+                    [](const Sighting& seen) { return seen.first.kind() > ScalarKind::kText; })) {
+      std::sort(sightings.begin(), sightings.end(),
+                [](const Sighting& a, const Sighting& b) { return a.second < b.second; });
     }
     for (const auto& [value, order] : sightings) add(importer(value), {order});
   }
@@ -218,19 +228,25 @@ struct ListState {
   void merge(ListState& other, SymbolImporter& importer) {
     for (const auto& [value, order] : other.sightings) sightings.emplace_back(importer(value), order);
   }
-  Scalar result(Aggregate, SymbolTable& symbols) const { return collect_in_order(ScalarKind::kList, sightings, symbols); }
+  Scalar result(Aggregate, SymbolTable& symbols) const {
+    return collect_in_order(ScalarKind::kList, sightings, symbols);
+  }
 };
 
 template <class State>
 class AccumulatorOf : public Accumulator {
  public:
   void add_group() final { states_.emplace_back(); }
-  void add(size_t group, Scalar value, const Occurrence& occurrence) final { states_[group].add(value, occurrence); }
+  void add(size_t group, Scalar value, const Occurrence& occurrence) final {
+    states_[group].add(value, occurrence);
+  }
   void merge(Accumulator& part, std::span<const size_t> groups, SymbolImporter& importer) final {
     std::vector<State>& others = static_cast<AccumulatorOf&>(part).states_;
     for (size_t i = 0; i < others.size(); ++i) states_[groups[i]].merge(others[i], importer);
   }
-  Scalar result(size_t group, Aggregate aggregate, SymbolTable& symbols) final { return states_[group].result(aggregate, symbols); }
+  Scalar result(size_t group, Aggregate aggregate, SymbolTable& symbols) final {
+    return states_[group].result(aggregate, symbols);
+  }
 
  protected:
   const std::vector<State>& states() const { return states_; }

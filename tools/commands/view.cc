@@ -1,0 +1,95 @@
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "libformat/base/strings.h"
+#include "tools/cli/input_options.h"
+#include "tools/cli/table_options.h"
+#include "tools/commands/commands.h"
+#include "views/catalogue/listings.h"
+#include "views/catalogue/view_printer.h"
+
+namespace jfr {
+namespace {
+
+bool names_a_view(const std::string& word) {
+  return find_view(word) != nullptr || word == "types" || equals_ignoring_case(word, "all-views") ||
+         equals_ignoring_case(word, "all-events");
+}
+
+// Removes the view's name from the operands. Nothing if they are all files.
+std::optional<std::string> take_view_name(std::vector<std::string>& operands) {
+  const auto exists = [](const std::string& path) { return path == "-" || access(path.c_str(), F_OK) == 0; };
+  if (operands.empty()) return std::nullopt;
+  if (!names_a_view(operands.front())) {
+    // The name may also come last. Otherwise the first word is an event type, unless it is plainly a file.
+    if (names_a_view(operands.back()) && !exists(operands.back())) {
+      std::rotate(operands.begin(), operands.end() - 1, operands.end());
+    } else if (const std::string& first = operands.front();
+               first.ends_with(".jfr") ||
+               (exists(first) && (operands.size() == 1 || first.find_first_of("./") != std::string::npos))) {
+      return std::nullopt;
+    }
+  }
+  std::string name = std::move(operands.front());
+  operands.erase(operands.begin());
+  return name;
+}
+
+std::string list_every_view() {
+  std::vector<const View*> views;
+  for (const View& view : all_views()) views.push_back(&view);
+  return list_views(std::move(views));
+}
+
+}  // namespace
+
+ExitStatus run_view(CommandLine& line, Console& console) {
+  line.usage("[OPTION...] VIEW FILE...");
+  line.usage("[OPTION...] FILE...");
+  line.about(
+      "Answers a common question about a recording. Without a VIEW, it lists the views that have data in the "
+      "file.\n"
+      "VIEW is one of the names below, an event type such as ThreadSleep, 'types' to count the events of "
+      "each "
+      "type, 'all-events' for every event, or 'all-views' for all the views that the JDK's tool has.");
+  TableOptions table(line);
+  bool verbose = false;
+  line.flag("--verbose", verbose, "Also show the view's query, which 'jfr query' runs to the same result.");
+  InputOptions options(line, InputOptions::kSelection | InputOptions::kPid);
+  line.example("jfr view app.jfr", "See which views have data.");
+  line.example("jfr view --app hot-methods app.jfr", "Find the methods of your own code that use the CPU.");
+  line.example("jfr view --from -5m --cell-height 8 contention-by-site app.jfr",
+               "See the stacks that waited for monitors in the last five minutes.");
+  line.example("jfr view --format csv gc app.jfr > gc.csv", "Take the collections to a spreadsheet.");
+  line.epilogue(list_every_view);
+  std::vector<std::string> operands = line.parse();
+
+  if (operands.empty() && !options.has_pid()) throw UsageError("missing view and file");
+  const std::optional<std::string> name = take_view_name(operands);
+  const bool is_all_views = name && equals_ignoring_case(*name, "all-views");
+  const bool is_all_events = name && equals_ignoring_case(*name, "all-events");
+  TableFormat format = table.format();
+  format.shows_fields = verbose;
+  if ((is_all_views || is_all_events) && format.syntax == TableFormat::Syntax::kCsv)
+    throw UsageError("a CSV file holds one table; name one view, or use --format json");
+
+  const std::unique_ptr<Input> input = options.open(operands, console, is_all_events ? 2 : 1);
+  ViewPrinter printer(*input, format, console.out());
+  if (!name) {
+    printer.print_views_with_data();
+  } else if (is_all_views) {
+    printer.print_all_views();
+  } else if (is_all_events) {
+    printer.print_all_events();
+  } else if (name == "types") {
+    printer.print_types();
+  } else if (const View* view = find_view(*name)) {
+    printer.print_view(*view);
+  } else {
+    printer.print_event_type(*name);
+  }
+  return finish_reading(*input);
+}
+
+}  // namespace jfr

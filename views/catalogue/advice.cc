@@ -1,0 +1,47 @@
+#include "views/catalogue/advice.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "libformat/settings/setting_value.h"
+
+namespace jfr {
+
+std::vector<std::string> notes_on_throttling(const Query& query, const QueryResult& result) {
+  const auto counts = [](const Grouping::Reading& reading) { return reading.aggregate == Aggregate::kCount; };
+  if (!query.grouping ||
+      std::none_of(query.grouping->readings.begin(), query.grouping->readings.end(), counts))
+    return {};
+  std::vector<std::string> notes;
+  for (const EventTypeFacts* type : result.types) {
+    // That event's throttle is its sampling rate: nothing is left out.
+    if (type->count == 0 || type->throttle.empty() || type->name == "jdk.CPUTimeSample") continue;
+    notes.push_back(fmt::format(
+        "{0} was throttled to {1}, so its count is a lower bound; {0}#throttle=off records them all",
+        type->name, type->throttle));
+  }
+  return notes;
+}
+
+std::vector<std::string> remedies_for_no_events(const Query& query, const QueryResult& result) {
+  const auto is_star = [](const EventSource& source) { return source.type_name.empty(); };
+  if (std::any_of(query.sources.begin(), query.sources.end(), is_star)) return {};
+  std::vector<std::string> remedies;
+  for (const EventTypeFacts* type : result.types) {
+    if (type->count > 0) continue;
+    if (type->is_off) {
+      remedies.push_back(
+          fmt::format("{0} was off in this recording; the setting {0}#enabled=true turns it on", type->name));
+    } else if (!type->was_on) {
+      remedies.push_back(fmt::format("if {0} was off, the setting {0}#enabled=true turns it on", type->name));
+    } else if (parse_setting_timespan(type->threshold).value_or(0) > 0) {
+      remedies.push_back(
+          fmt::format("{0} was recorded only from {1} up; the setting {0}#threshold=0ms records them all",
+                      type->name, type->threshold));
+    }
+  }
+  return remedies;
+}
+
+}  // namespace jfr

@@ -1,0 +1,17 @@
+// What the recording's own settings say about a result. The QuerySet must have read them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "views/query/query_set.h"
+
+namespace jfr {
+
+// One for each throttled type whose events the query counted.
+std::vector<std::string> notes_on_throttling(const Query& query, const QueryResult& result);
+
+// For a query that met no event: the settings that would have recorded some.
+std::vector<std::string> remedies_for_no_events(const Query& query, const QueryResult& result);
+
+}  // namespace jfr

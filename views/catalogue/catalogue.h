@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "views/profile/sample_sources.h"
+
+namespace jfr {
+
+// A view is a named query. To add one, add an entry to catalogue.cc.
+struct View {
+  enum class Topic : uint8_t { kApplication, kJvm, kEnvironment };
+
+  std::string_view name;
+  Topic topic;
+  std::string_view title;
+  std::string_view answers;  // One line for the help.
+  std::string_view query;
+
+  bool is_form = false;
+  // If set, {samples} in the query stands for the best such events that the recording has, and {weight} for
+  // the aggregate that adds them up.
+  std::optional<ProfileKind> samples;
+  int since_jdk = 0;          // The first to have its events, if JDK 8 lacks them.
+  std::string_view if_empty;  // What to record, beyond turning its events on.
+  bool is_addition = false;   // The JDK has no such view, so `all-views` leaves it out.
+};
+
+// In the order of `all-views`.
+std::span<const View> all_views();
+// In any case. Null if there is none.
+const View* find_view(std::string_view name);
+
+}  // namespace jfr

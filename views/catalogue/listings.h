@@ -1,0 +1,26 @@
+// Lists of views and of event types.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "views/catalogue/view_set.h"
+
+namespace jfr {
+
+using EventTypeList = std::span<const EventTypeFacts* const>;
+
+// By topic, each with what it answers.
+std::string list_views(std::vector<const View*> views);
+Table tabulate_views(std::vector<const View*> views);
+
+// With their counts. The text is the JDK's, which leaves out experimental types.
+std::string list_types(EventTypeList types);
+Table tabulate_types(EventTypeList types);
+
+std::string list_views_by_type(EventTypeList types, std::span<const ViewResult> results);
+
+// With the nearest view or type.
+std::string describe_unknown_view(std::string_view name, EventTypeList types);
+
+}  // namespace jfr

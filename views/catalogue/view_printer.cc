@@ -1,0 +1,247 @@
+#include "views/catalogue/view_printer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "libformat/base/strings.h"
+#include "libformat/base/unicode.h"
+#include "views/catalogue/advice.h"
+#include "views/catalogue/listings.h"
+#include "views/query/language/lexer.h"
+#include "views/text/escaping.h"
+
+namespace jfr {
+namespace {
+
+// Breaks lines only where the query has white space, so that it still runs.
+std::string wrap_query(std::string_view query, size_t width) {
+  std::vector<std::string> words;
+  size_t previous_end = 0;
+  for (const QueryToken& token : tokenize_query(query)) {
+    if (token.kind == QueryToken::Kind::kEnd) break;
+    if (words.empty() || token.place.begin != previous_end) words.emplace_back();
+    words.back() += token.place.in(query);
+    previous_end = token.place.end;
+  }
+  std::string wrapped;
+  size_t used = 0;
+  for (const std::string& word : words) {
+    const size_t length = utf16_length(word);
+    const bool fits = used + 1 + length < width;
+    if (!wrapped.empty()) wrapped += fits ? ' ' : '\n';
+    used = fits && used > 0 ? used + 1 + length : length;
+    wrapped += word;
+  }
+  return wrapped;
+}
+
+std::string quote_type_name(std::string_view name) {
+  const bool is_plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.") ==
+                            std::string_view::npos &&
+                        !name.starts_with('.') && !name.ends_with('.') &&
+                        name.find("..") == std::string_view::npos;
+  return is_plain ? std::string(name) : quote_for_query(name, '"');
+}
+
+// `SELECT *` for "Type" or "Type CLAUSES", in the order of start times unless the clauses give another.
+Query query_for_event_type(std::string_view name, std::string_view clauses) {
+  std::string text = fmt::format("SELECT * FROM {}{}", quote_type_name(name), clauses);
+  Query query = parse_query(text);
+  if (query.order.empty()) {
+    const std::vector<QueryToken> tokens = tokenize_query(text);
+    const auto limit = std::find_if(tokens.rbegin(), tokens.rend(), [](const QueryToken& token) {
+      return equals_ignoring_case(token.text, "LIMIT");
+    });
+    query = parse_query(text.insert(query.limit ? limit->place.begin : text.size(), " ORDER BY startTime "));
+  }
+  query.sorts_largest_first = true;
+  return query;
+}
+
+std::string describe_missing_type(const ViewResult& result) {
+  const int since = result.view->since_jdk;
+  return fmt::format("Can't find event type named '{}'. The view {} needs a recording by {}.\n",
+                     result.missing_type, result.view->name,
+                     since == 0 ? "the JDK's own Flight Recorder" : fmt::format("JDK {} or later", since));
+}
+
+}  // namespace
+
+void ViewPrinter::tell(const std::vector<std::string>& notes, const std::vector<std::string>& warnings) {
+  for (const std::string& note : notes) {
+    if (told_.insert(note).second) input_.diagnostics().note(note);
+  }
+  for (const std::string& warning : warnings) {
+    if (told_.insert(warning).second) input_.diagnostics().warning(warning);
+  }
+}
+
+void ViewPrinter::write_result(const Table& table, const std::string& query) {
+  const bool shows_query = format_.shows_fields && !query.empty();
+  if (!writes_text()) {
+    write_table(table, format_, out_);
+    if (shows_query) tell({wrap_query(query, SIZE_MAX)});
+  } else if (table.row_count() == 0) {
+    out_.write(table.title.empty() ? "\nNo events found.\n"
+                                   : fmt::format("\nNo events found for '{}'.\n", table.title));
+    if (shows_query) tell({wrap_query(query, SIZE_MAX)});
+  } else if (const size_t width = write_table(table, format_, out_); width > 0 && shows_query) {
+    out_.write('\n' + wrap_query(query, width) + '\n');
+  }
+}
+
+void ViewPrinter::write_view(const ViewResult& result) {
+  if (result.missing_type.empty() || !writes_text()) return write_result(result.table, result.query);
+  out_.write(describe_missing_type(result));
+}
+
+void ViewPrinter::write_timing() {
+  if (!format_.shows_fields || !writes_text()) return;
+  const std::chrono::nanoseconds elapsed = std::chrono::steady_clock::now() - start_;
+  out_.write(fmt::format("\nExecution: {}\n\n", cell_text(Scalar::duration(elapsed.count()))));
+}
+
+void ViewPrinter::begin_section(std::string_view name, std::string_view title) {
+  const bool is_first = sections_++ == 0;
+  TextBuffer text;
+  if (format_.syntax == TableFormat::Syntax::kJson) {
+    append_json_string(text << (is_first ? "{\n" : ",\n"), name);
+    text << ": ";
+  } else if (format_.syntax == TableFormat::Syntax::kMarkdown) {
+    append_markdown_text(text << (is_first ? "## " : "\n## "), title);
+    text << "\n\n";
+  }
+  out_.write(text.view());
+}
+
+void ViewPrinter::end_sections() {
+  if (format_.syntax == TableFormat::Syntax::kJson) out_.write(sections_ == 0 ? "{}\n" : "}\n");
+  write_timing();
+}
+
+void ViewPrinter::print_view(const View& view) {
+  ViewSet views(writes_text());
+  const size_t number = views.add(view);
+  views.queries().run(input_);
+  const ViewResult result = views.finish(number);
+  write_view(result);
+  if (result.table.row_count() > 0) write_timing();
+  if (!result.missing_type.empty() && !writes_text())
+    tell({std::string(trim(describe_missing_type(result)))});
+  tell(result.remedies);
+  tell(result.notes, result.warnings);
+}
+
+void ViewPrinter::print_all_views() {
+  ViewSet views(writes_text());
+  std::vector<size_t> numbers;
+  for (const View& view : all_views()) {
+    if (!view.is_addition) numbers.push_back(views.add(view));
+  }
+  views.queries().run(input_);
+  std::vector<ViewResult> results;
+  for (const size_t number : numbers) {
+    ViewResult& result = results.emplace_back(views.finish(number));
+    if (format_.syntax != TableFormat::Syntax::kMarkdown || result.table.row_count() > 0) {
+      begin_section(result.view->name, result.view->title);
+      write_view(result);
+    }
+    result.table = {};
+  }
+  end_sections();
+  if (format_.shows_fields && writes_text())
+    out_.write(list_views_by_type(views.queries().event_types(), results));
+  for (const ViewResult& result : results) tell(result.notes, result.warnings);
+}
+
+void ViewPrinter::print_event_type(std::string_view name) {
+  const std::string_view clauses = name.substr(std::min(name.find(' '), name.size()));
+  name.remove_suffix(clauses.size());
+  if (name.empty()) throw Error("the name of the view is empty");
+  Query query = query_for_event_type(name, clauses);
+  query.sources.front().is_optional = true;
+  query.is_lenient = clauses.empty();
+  if (query.uses_context()) throw Error("only 'jfr query' can read a context");
+  QuerySet queries({.measures_hidden_rows = writes_text(), .reads_settings = true});
+  const size_t number = queries.add(std::move(query));
+  queries.run(input_);
+  QueryResult result = queries.finish(number);
+  if (result.types.empty()) throw Error(describe_unknown_view(name, queries.event_types()));
+
+  // The JDK marks an experimental type twice here.
+  const EventTypeFacts& type = *result.types.front();
+  const bool has_rows = result.table.row_count() > 0;
+  result.table.title = type.label.empty() ? (has_rows ? "" : type.name)
+                                          : type.label + (type.is_experimental ? " (Experimental)" : "");
+  write_result(result.table, result.query);
+  if (has_rows) write_timing();
+  if (result.event_count == 0) tell(remedies_for_no_events(queries.query(number), result));
+}
+
+void ViewPrinter::print_all_events() {
+  QuerySet survey;
+  survey.run(input_);
+  const std::vector<const EventTypeFacts*> types = survey.event_types();
+  QuerySet queries;
+  for (const EventTypeFacts* type : types) {
+    Query query = query_for_event_type(type->name.empty() ? "?" : type->name, "");
+    query.is_lenient = true;
+    query.sources.front().is_exact = true;
+    queries.add(std::move(query));
+  }
+  queries.run(input_);
+  for (size_t i = 0; i < types.size(); ++i) {
+    Table table = queries.finish(i).table;
+    const std::string& title = types[i]->label.empty() ? types[i]->name : types[i]->label;
+    table.title = table.row_count() == 0 ? title : types[i]->label;
+    if (format_.syntax == TableFormat::Syntax::kMarkdown && table.row_count() == 0) continue;
+    begin_section(types[i]->name, title);
+    write_result(table, "");
+    if (writes_text()) out_.write("\n");
+  }
+  end_sections();
+}
+
+void ViewPrinter::print_types() {
+  QuerySet queries;
+  queries.add(parse_query("SELECT COUNT(*) FROM *"));
+  queries.run(input_);
+  if (writes_text()) return out_.write(list_types(queries.event_types()));
+  write_table(tabulate_types(queries.event_types()), format_, out_);
+}
+
+void ViewPrinter::print_views_with_data() {
+  ViewSet views;
+  for (const View& view : all_views()) views.add(view);
+  views.queries().run(input_);
+  std::vector<const View*> with_data;
+  for (size_t i = 0; i < all_views().size(); ++i) {
+    if (const ViewResult result = views.finish(i); result.table.row_count() > 0)
+      with_data.push_back(result.view);
+  }
+  if (!writes_text()) {
+    write_table(tabulate_views(with_data), format_, out_);
+    return;
+  }
+  out_.write(with_data.empty() ? "No view has data in this recording.\n" : list_views(with_data));
+  tell(
+      {"these views have data; 'jfr view NAME FILE' shows one, and 'jfr view types FILE' lists the event "
+       "types"});
+}
+
+void ViewPrinter::print_query(Query query) {
+  QuerySet queries({.measures_hidden_rows = writes_text(), .reads_settings = true});
+  const size_t number = queries.add(std::move(query));
+  queries.run(input_);
+  const QueryResult result = queries.finish(number);
+  if (writes_text() && result.table.row_count() == 0 && result.event_count > 0) {
+    out_.write("\nNo rows are left after HAVING and LIMIT.\n");
+  } else {
+    write_result(result.table, "");
+  }
+  if (result.event_count == 0) tell(remedies_for_no_events(queries.query(number), result));
+  tell(notes_on_throttling(queries.query(number), result));
+}
+
+}  // namespace jfr

@@ -1,0 +1,48 @@
+// What `jfr view` and `jfr query` print.
+#pragma once
+
+#include <chrono>
+#include <set>
+#include <string>
+
+#include "views/catalogue/view_set.h"
+
+namespace jfr {
+
+// Each member reads the input and writes one answer. `format.shows_fields` also adds the query.
+class ViewPrinter {
+ public:
+  ViewPrinter(Input& input, const TableFormat& format, Output& out)
+      : input_(input), format_(format), out_(out) {}
+
+  void print_view(const View& view);
+  void print_all_views();
+  // The name may be followed by the clauses of a query. Throws Error, with the nearest name, if it is
+  // unknown.
+  void print_event_type(std::string_view name);
+  // The input must allow a second pass.
+  void print_all_events();
+  void print_types();
+  void print_views_with_data();
+  // If it uses `context.`, the input must allow a second pass.
+  void print_query(Query query);
+
+ private:
+  bool writes_text() const { return format_.syntax == TableFormat::Syntax::kTable; }
+  void write_view(const ViewResult& result);
+  void write_result(const Table& table, const std::string& query);
+  void write_timing();
+  // One of several tables.
+  void begin_section(std::string_view name, std::string_view title);
+  void end_sections();
+  void tell(const std::vector<std::string>& notes, const std::vector<std::string>& warnings = {});
+
+  Input& input_;
+  TableFormat format_;
+  Output& out_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::set<std::string> told_;
+  size_t sections_ = 0;
+};
+
+}  // namespace jfr

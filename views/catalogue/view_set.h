@@ -1,0 +1,60 @@
+// Runs any number of views in one pass:
+//
+//   ViewSet views;
+//   const size_t gc = views.add(*find_view("gc"));
+//   views.queries().run(input);  // Or its scan() and merge(), inside a pass of the caller's.
+//   const ViewResult result = views.finish(gc);
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "views/catalogue/catalogue.h"
+#include "views/query/query_set.h"
+
+namespace jfr {
+
+struct ViewResult {
+  const View* view = nullptr;
+  Table table;  // It has no rows if the view met no event, even if it is a form.
+  std::string query;
+  std::vector<const EventTypeFacts*> types;  // Those it read. They belong to the set.
+  std::string missing_type;  // The first that it needs, if the recording declares none of them.
+
+  std::vector<std::string> notes;     // On what the numbers mean.
+  std::vector<std::string> warnings;  // On why they may mislead.
+  std::vector<std::string> remedies;  // If it has no rows: how to record so that it would.
+};
+
+class ViewSet {
+ public:
+  explicit ViewSet(bool measures_hidden_rows = false)
+      : queries_({.measures_hidden_rows = measures_hidden_rows, .reads_settings = true}) {}
+
+  // Before the pass. Returns the view's number.
+  size_t add(const View& view);
+  // More may be added to them.
+  QuerySet& queries() { return queries_; }
+  // Once for each view.
+  ViewResult finish(size_t number);
+
+ private:
+  // One way to compute a view. A view of samples has one for each producer.
+  struct Variant {
+    size_t query;
+    const SampleSource* source = nullptr;
+    std::optional<size_t> weights_query;
+  };
+  struct Entry {
+    const View* view;
+    std::vector<Variant> variants;
+  };
+
+  size_t add_query(const std::string& text);
+  void check_weights(size_t weights_query, ViewResult& result);
+
+  QuerySet queries_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace jfr
