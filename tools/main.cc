@@ -7,6 +7,8 @@
 namespace jfr {
 namespace {
 
+constexpr Command kComplete{"__complete", "", run_complete};
+
 // Removes the command's name from `arguments`.
 std::string take_command_name(std::vector<std::string>& arguments) {
   if (arguments.empty()) return "help";
@@ -53,8 +55,8 @@ ExitStatus run_program(std::vector<std::string> arguments) {
   // A file size limit should fail the write, with a message, and not kill the program.
   (void)std::signal(SIGXFSZ, SIG_IGN);
   try {
-    const Command& command = find_command(take_command_name(arguments));
-    return run_command(command, std::move(arguments));
+    const std::string name = take_command_name(arguments);
+    return run_command(name == kComplete.name ? kComplete : find_command(name), std::move(arguments));
   } catch (const UsageError& error) {
     Console("jfr").error(error.what() + std::string("\n\n'jfr help' lists the commands."));
     return kWrongUsage;

@@ -44,7 +44,7 @@ class CommandLine {
 
   CommandLine(std::string_view command, std::vector<std::string> arguments);
 
-  // One way to call the command, without "jfr COMMAND".
+  // One way to call the command, without "jfr COMMAND". Completion knows placeholders such as FILE and PID.
   void usage(std::string_view synopsis) { synopses_.emplace_back(synopsis); }
   // Paragraphs, separated by '\n'. The help wraps them.
   void about(std::string_view text) { about_ = text; }
@@ -70,6 +70,8 @@ class CommandLine {
   std::vector<std::string> parse();
 
   const std::vector<Option>& options() const { return options_; }
+  const std::vector<std::string>& arguments() const { return arguments_; }
+  const std::vector<std::string>& synopses() const { return synopses_; }
   std::string usage_text() const;
 
  private:

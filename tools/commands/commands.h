@@ -40,4 +40,7 @@ const Command& find_command(std::string_view name);
 ExitStatus run_version(CommandLine& line, Console& console);
 ExitStatus run_help(CommandLine& line, Console& console);
 
+// For the shells' completion scripts alone, so it is not among all_commands().
+ExitStatus run_complete(CommandLine& line, Console& console);
+
 }  // namespace jfr
