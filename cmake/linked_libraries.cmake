@@ -1,0 +1,21 @@
+# What jfrkit::format and jfrkit::views link. The installed package includes this file too, with
+# JFR_FIND_MODE set to what its caller asked for.
+if(NOT DEFINED JFR_FIND_MODE)
+  set(JFR_FIND_MODE REQUIRED)
+endif()
+
+find_package(Threads ${JFR_FIND_MODE})
+find_package(fmt ${JFR_FIND_MODE})
+find_package(pugixml ${JFR_FIND_MODE})
+find_package(ZLIB ${JFR_FIND_MODE})
+
+# Distributions disagree on whether these ship a CMake package, but all ship the pkg-config file.
+find_package(PkgConfig ${JFR_FIND_MODE})
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(lz4 ${JFR_FIND_MODE} IMPORTED_TARGET liblz4)
+  pkg_check_modules(re2 ${JFR_FIND_MODE} IMPORTED_TARGET re2)
+  pkg_check_modules(zstd ${JFR_FIND_MODE} IMPORTED_TARGET libzstd)
+endif()
+
+set(JFR_LINKED_LIBRARIES
+  Threads::Threads fmt::fmt pugixml::pugixml ZLIB::ZLIB PkgConfig::lz4 PkgConfig::re2 PkgConfig::zstd)

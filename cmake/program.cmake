@@ -1,0 +1,62 @@
+# Links the program's objects in two ways:
+#
+#   jfr          Loading shared libraries is a quarter of the time that a small recording takes, so an
+#                optimised build takes all but libc from their archives, if the system has them.
+#   jfr_static   static/jfr, which needs no other file. Built only when asked for.
+
+include(CheckCXXSourceCompiles)
+
+# Sets `result` to the linker flags that take the libraries from their archives, or to nothing.
+function(jfr_find_archives result)
+  set(${result} "" PARENT_SCOPE)
+  pkg_check_modules(jfr_archives QUIET re2 pugixml liblz4 libzstd zlib)
+  # static/fmt.cc names internals of fmt, which later versions may change.
+  if(NOT jfr_archives_FOUND OR fmt_VERSION VERSION_GREATER_EQUAL 11)
+    return()
+  endif()
+  set(archives ${jfr_archives_STATIC_LDFLAGS})
+  list(FILTER archives EXCLUDE REGEX "^-l?(pthread|m|rt|dl)$")
+  set(flags -Wl,--push-state,-Bstatic ${archives} -Wl,--pop-state -pthread)
+  set(CMAKE_REQUIRED_LIBRARIES ${flags} -static-libstdc++ -static-libgcc)
+  check_cxx_source_compiles("int main() {}" JFR_HAVE_ARCHIVES)
+  if(JFR_HAVE_ARCHIVES)
+    set(${result} ${flags} PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(jfr_link_archives program archives)
+  target_sources(${program} PRIVATE $<TARGET_OBJECTS:jfr_commands>)
+  # Named as files, since the targets would bring the shared libraries along.
+  foreach(library jfr_tools jfrkit_views jfrkit_format)
+    target_link_libraries(${program} PRIVATE $<TARGET_FILE:${library}>)
+    add_dependencies(${program} ${library})
+  endforeach()
+  target_link_libraries(${program} PRIVATE jfr_fmt ${archives})
+  target_link_options(${program} PRIVATE LINKER:--gc-sections,-z,relro,-z,now)
+endfunction()
+
+set(archives "")
+if(JFR_LINK_ARCHIVES AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  jfr_find_archives(archives)
+endif()
+
+add_executable(jfr)
+set_target_properties(jfr PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(NOT archives)
+  target_link_libraries(jfr PRIVATE jfr_commands jfr_tools)
+  return()
+endif()
+
+add_library(jfr_fmt STATIC "${CMAKE_CURRENT_LIST_DIR}/static/fmt.cc")
+target_compile_features(jfr_fmt PRIVATE cxx_std_20)
+target_compile_options(jfr_fmt PRIVATE -ffunction-sections -fdata-sections)
+target_link_libraries(jfr_fmt PRIVATE fmt::fmt-header-only)
+
+jfr_link_archives(jfr "${archives}")
+target_link_options(jfr PRIVATE -static-libstdc++ -static-libgcc)
+
+add_executable(jfr_static EXCLUDE_FROM_ALL "${CMAKE_CURRENT_LIST_DIR}/static/getpwuid.cc")
+set_target_properties(jfr_static PROPERTIES OUTPUT_NAME jfr RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/static")
+jfr_link_archives(jfr_static "${archives}")
+# glibc warns of each function that would load a shared library after all.
+target_link_options(jfr_static PRIVATE -static-pie LINKER:--fatal-warnings)
