@@ -3,10 +3,15 @@
 
 _jfr() {
   local word kind words=() partial=$2
-  # Bash makes three words of --format=json, and two of --format=.
+  # Bash splits --format=json and 14:02 into three words each, and replaces only the last.
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
-    [[ $word == = ]] || words+=("$word")
+    if ((${#words[@]} > 0)) && [[ $word == [=:] || ${words[-1]} == *[=:] ]]; then
+      words[-1]+=$word
+    else
+      words+=("$word")
+    fi
   done
+  ((${#words[@]} == 0)) || words[-1]=${words[-1]%=}
   [[ $partial != = ]] || partial=
 
   COMPREPLY=()
