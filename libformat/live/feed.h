@@ -21,9 +21,9 @@ struct Increment {
 };
 
 // Yields increments in order, each byte once.
-class Feed {
+class FlushFeed {
  public:
-  virtual ~Feed() = default;
+  virtual ~FlushFeed() = default;
 
   // Nothing if there is nothing new just now. Never waits.
   virtual std::optional<Increment> poll() = 0;
@@ -31,7 +31,7 @@ class Feed {
   virtual bool has_ended() const = 0;
   // After the end: why it came too early, if it did.
   virtual std::optional<std::string> fault() const { return std::nullopt; }
-  // Becomes readable when poll() is worth calling. -1 if only time will tell.
+  // Becomes readable when poll() should not wait for its turn. May be -1.
   virtual int descriptor() const { return -1; }
   virtual std::string name() const = 0;
 };

@@ -16,11 +16,13 @@ namespace jfr {
 // to it, so nothing that was looked up is carried over.
 class FlushReader {
  public:
-  using Visit = std::function<void(Chunk& chunk, Bytes new_records)>;
+  // Must not keep the chunk.
+  using Visit = std::function<void(const std::shared_ptr<Chunk>& chunk, Bytes new_records)>;
 
   FlushReader(std::string name, Diagnostics& diagnostics);
 
-  // Must see every flush, in order. Damage, and a FormatError from `visit`, become warnings.
+  // Must see every flush, in order, but visits no history. Damage, and a FormatError from `visit`, become
+  // warnings.
   void read(const Flush& flush, const Visit& visit);
   bool has_met_damage() const { return has_met_damage_; }
 
@@ -36,7 +38,7 @@ class FlushReader {
   bool has_met_damage_ = false;
 };
 
-// The wanted and selected events in `part`, in the order of their end times.
+// The wanted, selected and readable events in `part`, in the order of their end times.
 std::vector<EventRecord> events_by_end_time(const Chunk& chunk, const TypeSet& wanted, Bytes part);
 
 }  // namespace jfr

@@ -5,12 +5,13 @@
 
 namespace jfr {
 
-LiveRecording::LiveRecording(std::unique_ptr<Feed> feed, const Retention& retention)
+LiveRecording::LiveRecording(std::unique_ptr<FlushFeed> feed, const Retention& retention)
     : feed_(std::move(feed)) {
   store_.set_retention(retention);
 }
 
-bool LiveRecording::take_in() {
+bool LiveRecording::take_in() try {
+  if (failure_) return false;
   const std::optional<Increment> increment = feed_->poll();
   if (!increment) return false;
   ChunkImage image = store_.append(*increment);
@@ -18,10 +19,16 @@ bool LiveRecording::take_in() {
   unread_.push_back(
       {std::move(image), increment->header.size - increment->bytes.size(), increment->is_history});
   return true;
+} catch (const Error&) {
+  failure_ = std::current_exception();
+  return false;
 }
 
 std::optional<Flush> LiveRecording::next() {
-  if (unread_.empty() && !take_in()) return std::nullopt;
+  if (unread_.empty() && !take_in()) {
+    if (failure_) std::rethrow_exception(failure_);
+    return std::nullopt;
+  }
   Flush flush = std::move(unread_.front());
   unread_.pop_front();
   return flush;

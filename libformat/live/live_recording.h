@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <exception>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,25 +22,26 @@ struct Flush {
 // A feed, and what is retained of it.
 class LiveRecording {
  public:
-  LiveRecording(std::unique_ptr<Feed> feed, const Retention& retention);
+  LiveRecording(std::unique_ptr<FlushFeed> feed, const Retention& retention);
 
-  const Feed& feed() const { return *feed_; }
+  const FlushFeed& feed() const { return *feed_; }
   void set_retention(const Retention& retention) { store_.set_retention(retention); }
 
-  // Never waits.
+  // Never waits. Once it has thrown Error it always does, but what was retained stays.
   std::optional<Flush> next();
-  bool has_ended() const { return unread_.empty() && feed_->has_ended(); }
+  bool has_ended() const { return unread_.empty() && !failure_ && feed_->has_ended(); }
 
-  // Takes in all that was flushed so far, for a dump. next() will still yield it.
+  // Takes in all that was flushed so far, for a dump. next() will still yield it, or throw.
   void catch_up();
   std::vector<ChunkImage> retained() const { return store_.retained(); }
 
  private:
   bool take_in();
 
-  std::unique_ptr<Feed> feed_;
+  std::unique_ptr<FlushFeed> feed_;
   ChunkStore store_;
   std::deque<Flush> unread_;
+  std::exception_ptr failure_;
 };
 
 // Writes a recording, compressed if `path` ends in .gz or .zst, and returns its size before that.

@@ -10,7 +10,7 @@
 
 #include "libformat/base/error.h"
 #include "libformat/base/strings.h"
-#include "libformat/live/process.h"
+#include "libformat/live/jvm/platform.h"
 
 namespace jfr {
 namespace {
@@ -52,11 +52,13 @@ class FolderRepository : public Repository {
     return UniqueFd();
   }
 
+  int watch() const override { return watch_.get(); }
+
   bool is_abandoned(const Activity& activity) override {
     struct stat folder {};
     if (activity.chunk_is_final || ::fstat(folder_.get(), &folder) != 0 || folder.st_nlink == 0) return true;
     if (!is_settled_) return false;
-    if (activity.chunk_is_open && !std::exchange(has_sought_writer_, true)) seek_writer();
+    if (activity.chunk_is_open && !writer_ && searches_left_ > 0) seek_writer();
     if (writer_) return !writer_->is_alive();
     // Between recordings a JVM has no file open, and only the folder's name points to it.
     if (!activity.chunk_is_open && pid_ && Process::find(*pid_)) return false;
@@ -70,6 +72,7 @@ class FolderRepository : public Repository {
   void enter(const std::string& path) {
     folder_ = UniqueFd(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     if (!folder_) throw_system_error("open the repository", path);
+    watch_ = watch_for_new_entries(folder_);
     path_ = path;
     std::error_code unresolved;
     pid_ = pid_in_repository_name(std::filesystem::canonical(path, unresolved).string());
@@ -77,6 +80,7 @@ class FolderRepository : public Repository {
   }
 
   void seek_writer() {
+    --searches_left_;
     if (!pid_) return;
     const auto is_in_folder = [&](const Process& process, const Process::OpenFile& file) {
       const std::string name = file.path.substr(file.path.rfind('/') + 1);
@@ -100,9 +104,10 @@ class FolderRepository : public Repository {
   Diagnostics& diagnostics_;
   std::string path_;
   UniqueFd folder_;
+  UniqueFd watch_;
   bool is_settled_ = false;  // Known to be a repository, and not the folder above one.
   std::optional<int64_t> pid_;
-  bool has_sought_writer_ = false;
+  int searches_left_ = 3;  // One can miss a JVM that is between two chunks.
   std::optional<Process> writer_;
 };
 

@@ -13,6 +13,7 @@
 
 #include "libformat/base/error.h"
 #include "libformat/base/units.h"
+#include "libformat/input/folder_listing.h"
 #include "libformat/reader/clock.h"
 
 namespace jfr {
@@ -27,23 +28,7 @@ struct ChunkInRepository {
   UniqueFd file;
 };
 
-// Nothing while the JVM is writing it. Throws FormatError.
-std::optional<ChunkHeader> read_settled_header(const UniqueFd& file) {
-  constexpr int kAttempts = 8;
-  constexpr size_t kStateOffset = 64;
-  constexpr uint8_t kBeingRewritten = 255;
-  std::array<uint8_t, ChunkHeader::kSize> first{};
-  std::array<uint8_t, ChunkHeader::kSize> second{};
-  const auto read = [&](auto& bytes) {
-    return ::pread(file.get(), bytes.data(), bytes.size(), 0) == static_cast<ssize_t>(bytes.size());
-  };
-  for (int attempt = 0; attempt < kAttempts && read(first) && read(second); ++attempt) {
-    if (first == second && first[kStateOffset] != kBeingRewritten) return ChunkHeader::read({first, 0});
-  }
-  return std::nullopt;
-}
-
-class RepositoryFeed : public Feed {
+class RepositoryFeed : public FlushFeed {
  public:
   RepositoryFeed(std::unique_ptr<Repository> repository, FeedStart start, Diagnostics& diagnostics)
       : repository_(std::move(repository)), diagnostics_(diagnostics) {
@@ -64,6 +49,7 @@ class RepositoryFeed : public Feed {
 
   std::optional<Increment> poll() override {
     if (history_) return std::exchange(history_, std::nullopt);
+    heed_watch();
     while (!has_ended_) {
       if (std::optional<Increment> increment = read_next()) {
         if (!has_asked_ && increment->header.state != 0) ask_if_abandoned();
@@ -71,13 +57,17 @@ class RepositoryFeed : public Feed {
       }
       // The JVM may have written more between our read and its end, so one more read follows.
       has_ended_ = is_abandoned_;
-      if (!has_ended_ && !ask_if_abandoned()) break;
+      if (!has_ended_ && !ask_if_abandoned()) {
+        explain_silence();
+        break;
+      }
     }
     return std::nullopt;
   }
 
   bool has_ended() const override { return has_ended_; }
   std::optional<std::string> fault() const override { return fault_; }
+  int descriptor() const override { return repository_->watch(); }
   std::string name() const override { return repository_->name(); }
 
  private:
@@ -89,6 +79,13 @@ class RepositoryFeed : public Feed {
         is_abandoned_ || repository_->is_abandoned({std::chrono::steady_clock::now() - last_growth_,
                                                     current_.has_value(), is_final});
     return is_abandoned_;
+  }
+
+  void explain_silence() {
+    if (current_ || !previous_ || has_explained_silence_) return;
+    has_explained_silence_ = std::chrono::steady_clock::now() - last_growth_ > std::chrono::seconds(3);
+    if (has_explained_silence_)
+      diagnostics_.note(name() + ": the recording has stopped; waiting for another");
   }
 
   std::optional<Increment> read_next() {
@@ -104,7 +101,7 @@ class RepositoryFeed : public Feed {
   // Lets go of the current chunk once it is finished.
   std::optional<Increment> read_growth() {
     try {
-      const std::optional<ChunkHeader> header = read_settled_header(current_->file);
+      const std::optional<ChunkHeader> header = read_live_header(current_->file.get(), current_->name);
       if (!header) return std::nullopt;
       std::optional<Increment> increment;
       if (header->metadata_offset != 0 && (header->size != delivered_ || header->state == 0)) {
@@ -152,6 +149,7 @@ class RepositoryFeed : public Feed {
       if (next.file) current_ = std::move(next);
     }
     if (!current_) return false;
+    has_explained_silence_ = false;
     delivered_ = ChunkHeader::kSize;
     if (const WideNanos gap = gap_before(current_->header); gap > kNanosPerMilli) {
       diagnostics_.warning(fmt::format(
@@ -165,31 +163,45 @@ class RepositoryFeed : public Feed {
     return previous_ ? WideNanos{next.start_nanos} - previous_->end_nanos() : 0;
   }
 
+  // An exiting JVM deletes its chunks at once, so a new one cannot wait for the next regular look.
+  void heed_watch() {
+    std::array<char, 4096> events;
+    bool has_changed = false;
+    while (descriptor() >= 0 && ::read(descriptor(), events.data(), events.size()) > 0) has_changed = true;
+    if (has_changed) find_new_chunks();
+  }
+
   void find_new_chunks() {
     std::set<std::string> known;
-    for (std::string& file : repository_->list()) {
-      if (file.ends_with(".part")) refuse_unflushed_jvm(name());
-      if (known_.contains(file) || (file.ends_with(".jfr") && examine(file))) known.insert(std::move(file));
+    for (const std::string& file_name : repository_->list()) {
+      if (file_name.ends_with(".part")) refuse_unflushed_jvm(name());
+      if (!file_name.ends_with(".jfr")) continue;
+      known.insert(file_name);
+      if (known_.contains(file_name)) continue;
+      UniqueFd file = repository_->open(file_name);
+      if (!file && (errno == EACCES || errno == EMFILE)) throw_system_error("open", name() + '/' + file_name);
+      ChunkInRepository chunk{file_name, {}, std::move(file)};
+      if (chunk.file && !admit(chunk)) headless_.push_back(std::move(chunk));
     }
     known_ = std::move(known);
+    for (auto chunk = headless_.begin(); chunk != headless_.end();) {
+      chunk = admit(*chunk) || !known_.contains(chunk->name) ? headless_.erase(chunk) : chunk + 1;
+    }
     // By time, not by name: names are in local time, which can step back.
     std::stable_sort(waiting_.begin(), waiting_.end(), [](const auto& a, const auto& b) {
       return a.header.start_nanos < b.header.start_nanos;
     });
   }
 
-  // False if the file must be looked at again.
-  bool examine(const std::string& file_name) {
-    UniqueFd file = repository_->open(file_name);
-    if (!file && (errno == EACCES || errno == EMFILE)) throw_system_error("open", name() + '/' + file_name);
-    if (!file) return true;
+  // False if it has no header yet.
+  bool admit(ChunkInRepository& chunk) {
     try {
-      const std::optional<ChunkHeader> header = read_settled_header(file);
+      const std::optional<ChunkHeader> header = read_live_header(chunk.file.get(), chunk.name);
       if (!header) return false;
       waiting_.push_back(
-          {file_name, *header, waiting_.size() < kMostHeldChunks ? std::move(file) : UniqueFd()});
+          {chunk.name, *header, waiting_.size() < kMostHeldChunks ? std::move(chunk.file) : UniqueFd()});
     } catch (const FormatError& error) {
-      report_fault(file_name, error);
+      report_fault(chunk.name, error);
     }
     return true;
   }
@@ -203,6 +215,7 @@ class RepositoryFeed : public Feed {
   std::unique_ptr<Repository> repository_;
   Diagnostics& diagnostics_;
   std::set<std::string> known_;
+  std::vector<ChunkInRepository> headless_;
   std::deque<ChunkInRepository> waiting_;
   std::optional<ChunkInRepository> current_;
   uint64_t delivered_ = 0;  // Of the current chunk.
@@ -211,6 +224,7 @@ class RepositoryFeed : public Feed {
   time_t last_write_ = 0;
   std::chrono::steady_clock::time_point last_growth_ = std::chrono::steady_clock::now();
   std::optional<std::string> fault_;
+  bool has_explained_silence_ = false;
   bool has_asked_ = false;
   bool is_abandoned_ = false;
   bool has_ended_ = false;
@@ -218,8 +232,8 @@ class RepositoryFeed : public Feed {
 
 }  // namespace
 
-std::unique_ptr<Feed> follow_repository(std::unique_ptr<Repository> repository, FeedStart start,
-                                        Diagnostics& diagnostics) {
+std::unique_ptr<FlushFeed> follow_repository(std::unique_ptr<Repository> repository, FeedStart start,
+                                             Diagnostics& diagnostics) {
   return std::make_unique<RepositoryFeed>(std::move(repository), start, diagnostics);
 }
 

@@ -15,8 +15,8 @@ enum class FeedStart {
 };
 
 // Follows a repository from chunk to chunk. It and poll() throw Error for one of JDK 8 or 11.
-std::unique_ptr<Feed> follow_repository(std::unique_ptr<Repository> repository, FeedStart start,
-                                        Diagnostics& diagnostics);
+std::unique_ptr<FlushFeed> follow_repository(std::unique_ptr<Repository> repository, FeedStart start,
+                                             Diagnostics& diagnostics);
 
 // The error for a JVM that writes nothing readable until a chunk is finished.
 [[noreturn]] void refuse_unflushed_jvm(const std::string& name);

@@ -19,7 +19,7 @@ constexpr char kHistoryFrame = 'H';
 constexpr char kEndFrame = 'E';
 constexpr size_t kFrameHeadSize = sizeof(uint64_t) + ChunkHeader::kSize;
 
-class WireFeed : public Feed {
+class WireFeed : public FlushFeed {
  public:
   WireFeed(int fd, std::string name) : fd_(fd), name_(std::move(name)) {}
 
@@ -126,19 +126,19 @@ class WireFeed : public Feed {
 
 WireWriter::WireWriter(Output& out) : out_(out) { out_.write(std::string(kWireMagic) + kWireVersion); }
 
-void WireWriter::write(const Increment& increment) {
-  std::string head(1, increment.is_history ? kHistoryFrame : kFlushFrame);
-  const uint64_t size = increment.bytes.size();
+void WireWriter::write(const ChunkHeader& header, Bytes bytes, bool is_history) {
+  std::string head(1, is_history ? kHistoryFrame : kFlushFrame);
+  const uint64_t size = bytes.size();
   for (int shift = 56; shift >= 0; shift -= 8) head += static_cast<char>(size >> shift);
-  const auto header = increment.header.encode();
-  head.append(header.begin(), header.end());
+  const auto encoded = header.encode();
+  head.append(encoded.begin(), encoded.end());
   out_.write(head);
-  out_.write_bytes(increment.bytes);
+  out_.write_bytes(bytes);
 }
 
 void WireWriter::finish() { out_.write({&kEndFrame, 1}); }
 
-std::unique_ptr<Feed> follow_wire(int fd, std::string name) {
+std::unique_ptr<FlushFeed> follow_wire(int fd, std::string name) {
   return std::make_unique<WireFeed>(fd, std::move(name));
 }
 

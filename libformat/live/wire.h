@@ -17,7 +17,8 @@ class WireWriter {
  public:
   explicit WireWriter(Output& out);
 
-  void write(const Increment& increment);
+  // The parts of an Increment.
+  void write(const ChunkHeader& header, Bytes bytes, bool is_history);
   // Without it, the reader reports a broken connection.
   void finish();
 
@@ -26,6 +27,6 @@ class WireWriter {
 };
 
 // Reads from a descriptor that someone else owns. poll() throws Error if it is not such a stream at all.
-std::unique_ptr<Feed> follow_wire(int fd, std::string name);
+std::unique_ptr<FlushFeed> follow_wire(int fd, std::string name);
 
 }  // namespace jfr

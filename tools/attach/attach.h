@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "tools/attach/jvm_process.h"
+#include "libformat/live/jvm/jvm_process.h"
 #include "tools/attach/signals.h"
 
 namespace jfr {

@@ -1,67 +1,10 @@
+// The JVM that a command line names.
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <optional>
 #include <string>
-#include <vector>
-
-#include "libformat/live/process.h"
-#include "tools/attach/jvm_files.h"
 
 namespace jfr {
-
-// A HotSpot JVM, as far as /proc tells. Nothing here disturbs it.
-class JvmProcess {
- public:
-  struct ChunkFile {
-    std::string folder;  // The repository, as a path for files().
-    bool is_flushed;     // False before JDK 14, whose chunk cannot be read until it is finished.
-  };
-
-  // Throws Error unless `pid` is a HotSpot JVM that this user may look into.
-  static JvmProcess open(int64_t pid);
-  // Visits all that can be opened. Returns how many processes named java this user may not look into.
-  static size_t for_each(const std::function<void(const JvmProcess&)>& visit);
-
-  const Process& process() const { return process_; }
-  int64_t id() const { return process_.id(); }
-  int64_t own_id() const { return own_id_; }
-  const JvmFiles& files() const { return files_; }
-  // "JVM 1234"
-  std::string name() const;
-
-  // "17.0.2", or empty if it is unknown.
-  std::string version() const;
-  // 8, 11, 17..., or 0 if it is unknown.
-  int feature_version() const;
-  // The main class or jar and its arguments, else the whole command line.
-  std::string command() const;
-  // The folder that holds lib/jfr, as a path for files().
-  std::string home() const;
-  // Nothing unless it is recording to disk.
-  std::optional<ChunkFile> open_chunk() const;
-
-  bool is_stopped() const;
-  bool has_attach_disabled() const;
-  // Whether SIGQUIT would reach the JVM's own handler, and so not end it.
-  bool handles_quit_signal() const;
-
- private:
-  struct Mappings;
-
-  JvmProcess(Process process, JvmFiles files, Credentials inspector, const Mappings& mappings);
-  std::string counter(const std::string& name) const;
-  std::vector<std::string> arguments() const;
-  std::string path_for_files(const std::string& path_in_proc) const;
-
-  Process process_;
-  JvmFiles files_;
-  Credentials inspector_;  // Who may read the private parts of its /proc folder.
-  int64_t own_id_;
-  std::string library_path_;
-  std::string perf_data_path_;
-};
 
 // A process id from the command line. Throws UsageError.
 int64_t parse_pid(const std::string& text);

@@ -7,6 +7,7 @@
 #include "libformat/base/error.h"
 #include "libformat/base/strings.h"
 #include "libformat/base/units.h"
+#include "tools/attach/exchange_folder.h"
 
 namespace jfr {
 namespace {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "libformat/base/units.h"
+#include "tools/attach/exchange_folder.h"
 
 namespace jfr {
 namespace {
@@ -42,7 +43,7 @@ UniqueFd record_for_a_time(const JvmProcess& jvm, RecordingPlan plan, std::optio
   if (duration_nanos) plan.duration_nanos = std::min(*duration_nanos, kLongestDuration) + kGraceNanos;
   const Recorder recorder(jvm, signals);
   TemporaryRecording recording(recorder, plan, console);
-  const std::optional<JvmProcess::ChunkFile> chunk = jvm.open_chunk();
+  const std::optional<std::string> repository = jvm.repository();
   if (!duration_nanos) console.note(fmt::format("recording {} until Ctrl-C", jvm.name()));
 
   wait_while_recording(jvm, duration_nanos, signals, console);
@@ -57,7 +58,7 @@ UniqueFd record_for_a_time(const JvmProcess& jvm, RecordingPlan plan, std::optio
   }
   if (!has_ended) throw Error(jvm.name() + " did not write the recording; is its /tmp full?");
   std::string message = jvm.name() + " ended without writing the recording";
-  if (chunk) message += fmt::format("; 'jfr assemble' may recover it from the JVM's {}", chunk->folder);
+  if (repository) message += fmt::format("; 'jfr assemble' may recover it from the JVM's {}", *repository);
   throw Error(message);
 }
 

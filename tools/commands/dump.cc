@@ -1,4 +1,5 @@
 #include "tools/attach/delivery.h"
+#include "tools/attach/jvm_process.h"
 #include "tools/attach/settings.h"
 #include "tools/commands/commands.h"
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <pwd.h>
 
+#include "libformat/live/jvm/jvm_process.h"
 #include "tools/attach/jvm_process.h"
 #include "tools/attach/text_columns.h"
 #include "tools/commands/commands.h"
@@ -21,7 +22,7 @@ ListedJvm describe_jvm(const JvmProcess& jvm) {
   const uid_t user = jvm.files().user().user;
   const passwd* account = ::getpwuid(user);
   return {jvm.id(), account != nullptr ? account->pw_name : std::to_string(user), jvm.version(),
-          jvm.open_chunk().has_value(), jvm.command()};
+          jvm.repository().has_value(), jvm.command()};
 }
 
 std::string jvms_as_text(const std::vector<ListedJvm>& jvms) {

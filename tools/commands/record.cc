@@ -4,6 +4,7 @@
 #include <ctime>
 
 #include "tools/attach/delivery.h"
+#include "tools/attach/jvm_process.h"
 #include "tools/attach/settings.h"
 #include "tools/attach/text_columns.h"
 #include "tools/attach/timed_recording.h"

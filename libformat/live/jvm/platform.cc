@@ -1,4 +1,4 @@
-#include "tools/attach/platform.h"
+#include "libformat/live/jvm/platform.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -13,6 +13,7 @@
 #include "libformat/base/error.h"
 
 #ifdef __linux__
+#include <sys/inotify.h>
 #include <sys/syscall.h>
 #endif
 
@@ -86,6 +87,13 @@ int64_t peer_process_id(const UniqueFd& socket) {
   return ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 ? peer.pid : 0;
 }
 
+UniqueFd watch_for_new_entries(const UniqueFd& folder) {
+  UniqueFd watch(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC));
+  if (!watch || ::inotify_add_watch(watch.get(), path_of_handle(folder).c_str(), IN_CREATE) < 0)
+    return UniqueFd();
+  return watch;
+}
+
 void send_signal(const Process& process, int signal) {
 #ifdef SYS_pidfd_send_signal
   if (::syscall(SYS_pidfd_send_signal, process.folder(), signal, nullptr, 0) == 0) return;
@@ -113,6 +121,7 @@ void ActingAs::restore() { has_switched_ = false; }
 UniqueFd open_handle(int, const std::string&, bool) { refuse_attaching(); }
 UniqueFd new_local_socket() { refuse_attaching(); }
 int64_t peer_process_id(const UniqueFd&) { refuse_attaching(); }
+UniqueFd watch_for_new_entries(const UniqueFd&) { return UniqueFd(); }
 void send_signal(const Process&, int) { refuse_attaching(); }
 
 #endif

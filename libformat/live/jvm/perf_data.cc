@@ -3,7 +3,7 @@
 //   header: CA FE C0 C0, ..., at 24 the offset of the first entry
 //   entry:  at 0 its size, at 4 the offset of its name, at 8 the length of its vector, at 12 its type letter,
 //           at 16 the offset of its data
-#include "tools/attach/perf_data.h"
+#include "libformat/live/jvm/perf_data.h"
 
 #include <algorithm>
 #include <cstdint>

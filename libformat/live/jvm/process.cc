@@ -1,4 +1,4 @@
-#include "libformat/live/process.h"
+#include "libformat/live/jvm/process.h"
 
 #include <dirent.h>
 #include <fcntl.h>

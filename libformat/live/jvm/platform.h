@@ -1,4 +1,4 @@
-// The calls of attaching that only Linux has. Elsewhere they compile, and require_attach_support() throws.
+// The calls that only Linux has. Elsewhere they compile, and require_attach_support() throws.
 #pragma once
 
 #include <sys/types.h>
@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "libformat/base/file.h"
-#include "libformat/live/process.h"
+#include "libformat/live/jvm/process.h"
 
 namespace jfr {
 
@@ -46,6 +46,9 @@ std::string path_of_handle(const UniqueFd& handle);
 UniqueFd new_local_socket();
 // The process that listens at the other end, or 0 if it is unknown.
 int64_t peer_process_id(const UniqueFd& socket);
+
+// Becomes readable when an entry is created in the folder, and never blocks. Empty if that cannot be had.
+UniqueFd watch_for_new_entries(const UniqueFd& folder);
 
 // Cannot hit a later process with the same id, on Linux 5.1 and later.
 void send_signal(const Process& process, int signal);

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "libformat/base/file.h"
-#include "tools/attach/platform.h"
+#include "libformat/live/jvm/platform.h"
 
 namespace jfr {
 
@@ -30,28 +30,5 @@ class JvmFiles {
   UniqueFd root_;
   Credentials user_;
 };
-
-// A private folder in the JVM's /tmp for files that pass between it and us, removed with what it holds.
-class ExchangeFolder {
- public:
-  explicit ExchangeFolder(const JvmFiles& files);
-  ExchangeFolder(const ExchangeFolder&) = delete;
-  ExchangeFolder& operator=(const ExchangeFolder&) = delete;
-  ~ExchangeFolder();
-
-  // What the JVM calls a file in it.
-  std::string path_of(std::string_view name) const { return "/tmp/" + name_ + '/' + std::string(name); }
-  void write(const std::string& name, std::string_view content) const;
-  UniqueFd open(const std::string& name) const { return files_.open_file(folder_, name); }
-
- private:
-  const JvmFiles& files_;
-  std::string name_;
-  UniqueFd parent_;
-  UniqueFd folder_;
-};
-
-// Eight hexadecimal digits, for names that must be new.
-std::string random_tag();
 
 }  // namespace jfr

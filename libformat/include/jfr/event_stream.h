@@ -1,0 +1,81 @@
+// Follows a running JVM of JDK 17 or later. See docs/library.md for a whole program.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "jfr/error.h"
+#include "jfr/event.h"
+
+namespace jfr {
+
+// Delivers each event once, soon after the JVM flushes it, which it does about every second. It also retains
+// the latest chunks, in files of its own in TMPDIR, so that dump() can write what led up to an incident.
+//
+// Any member may be called from any thread, and from a handler. Handlers run one at a time.
+class EventStream {
+ public:
+  using EventHandler = std::function<void(const Event&)>;
+  using FlushHandler = std::function<void()>;
+  using MessageHandler = std::function<void(const std::string& message)>;
+
+  enum class From {
+    kNow,  // The first flush after start().
+    kOldestChunk,
+  };
+
+  // `path` is a JVM's repository, or the folder given to it in -XX:FlightRecorderOptions=repository=.
+  static EventStream open_repository(const std::string& path, From from = From::kNow);
+  // A JVM on this Linux machine, whenever it records to disk. Nothing is sent to it. In a program run by
+  // root, the calling thread takes on the JVM's user while it opens the JVM's files.
+  static EventStream open_process(int64_t pid, From from = From::kNow);
+  // The output of `jfr stream --raw`. The descriptor stays the caller's, and must stay open until close().
+  static EventStream open_raw(int descriptor);
+
+  EventStream(EventStream&&) noexcept;
+  EventStream& operator=(EventStream&&) noexcept;
+  // Closes the stream. A handler must not destroy it.
+  ~EventStream();
+
+  // Handlers are added before the start. The events of one flush come in the order of their end times.
+  void on_event(EventHandler handler);
+  // Only the types that match a list of globs, as in `jfr print --events "CPULoad,jdk.GC*"`.
+  void on_event(std::string_view types, EventHandler handler);
+  // After the events of each flush.
+  void on_flush(FlushHandler handler);
+  // Told of events that were damaged or missed. The stream goes on.
+  void on_warning(MessageHandler handler);
+
+  // Bounds on what is retained, in whole chunks. The current chunk is always kept. With neither, it is 250
+  // MB.
+  void set_max_age(std::chrono::nanoseconds age);
+  void set_max_size(uint64_t bytes);
+
+  // Runs the handlers on this thread until the JVM ends or close() is called. An exception from a handler
+  // ends the stream and comes through. A stream starts only once.
+  void start();
+  // The same on a thread of the stream's own. A dump may be asked for as soon as this returns.
+  void start_async();
+  // Waits for the end of a started stream, and throws what start() would have thrown.
+  void await_termination();
+  // Ends the stream and drops what it retained. Once this returns, no handler is running but the caller.
+  void close();
+
+  // Writes what is retained, up to the JVM's latest flush, as an ordinary recording with all its events. It
+  // also works after the JVM has ended. Throws Error before the start or the JVM's first flush, after
+  // close(), or if `path` cannot be written.
+  void dump(const std::string& path);
+
+ private:
+  class Impl;
+  explicit EventStream(std::unique_ptr<Impl> impl);
+  Impl& usable() const;
+
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,72 @@
+#include "tools/stream/stream.h"
+
+#include "tools/cli/input_options.h"
+#include "tools/cli/print_options.h"
+#include "tools/commands/commands.h"
+
+namespace jfr {
+namespace {
+
+void require_consistent_stream(const StreamPlan& plan, const Console& console) {
+  const auto refuse = [](bool is_wrong, const char* message) {
+    if (is_wrong) throw UsageError(message);
+  };
+  const bool has_style =
+      plan.style.format != PrintStyle().format || plan.style.stack_depth != PrintStyle().stack_depth;
+  refuse(plan.raw && (!plan.filter.empty() || has_style || plan.quiet || plan.dump_on_match),
+         "--raw sends everything as it is; give filters and formats to the receiving side");
+  refuse(plan.raw && console.out_is_terminal(),
+         "--raw is binary; pipe it into 'jfr stream -', and use ssh or kubectl without -t");
+  refuse(plan.dump_path == "-", "--dump needs a file");
+  refuse(!plan.dump_path && (plan.dump_on_match || plan.quiet),
+         "--dump-on-match and --quiet need --dump FILE");
+  refuse(!plan.dump_path && (plan.bounds.max_age_nanos || plan.bounds.max_size),
+         "--max-age and --max-size bound what is retained for --dump FILE, which is missing");
+  refuse(plan.dump_interval_nanos && !plan.dump_on_match, "--dump-interval needs --dump-on-match");
+  refuse(plan.duration_nanos == 0, "--duration must be more than 0");
+  check_bounds(plan.bounds);
+}
+
+}  // namespace
+
+ExitStatus run_stream(CommandLine& line, Console& console) {
+  line.usage("[OPTION...] PID [option=value...]");
+  line.usage("[OPTION...] REPOSITORY|-");
+  line.about(
+      "Shows the events of a running JVM, of JDK 17 or later, as it flushes them about once a second. It can "
+      "also retain the latest minutes, and write them when something goes wrong.\n"
+      "A JVM that is not recording, or is given settings, gets a recording for as long as the stream lasts.");
+  StreamPlan plan;
+  TypeFilterOptions type_options(line);
+  line.option("--where", "CONDITION", plan.filter.where,
+              "Only events that meet a condition, as in 'jfr query'.");
+  declare_thread_and_stack_selection(line, plan.filter.selection);
+  PrintStyleOptions style_options(line, {PrintFormat::kExactText, PrintFormat::kNdjson});
+  line.flag("--from-start", plan.from_start, "Begin with the oldest chunk, not with the next flush.");
+  line.duration("--duration", plan.duration_nanos, "End after this time.");
+  plan.settings.declare(line);
+  line.option("--dump", "FILE", plan.dump_path,
+              "Write what is retained, with all its events, at the end and on SIGUSR1.");
+  line.flag("--dump-on-match", plan.dump_on_match,
+            "Also dump when an event passes the filters, to FILE with a number added.");
+  line.duration("--dump-interval", plan.dump_interval_nanos,
+                "The least time between two such dumps. The default is 10s.");
+  declare_bounds(line, plan.bounds);
+  line.flag("--quiet", plan.quiet, "Print no events, and only dump.");
+  line.flag("--raw", plan.raw, "Write the recording's bytes, for 'jfr stream -' on another machine.");
+  line.example("jfr stream 4711 --events GarbageCollection", "Watch collections as they happen.");
+  line.example("jfr stream 4711 --where 'duration > 80ms' --dump slow.jfr --dump-on-match --max-age 5m",
+               "Keep the five minutes before each slow event.");
+  line.example("ssh host jfr stream --raw 4711 | jfr stream - --dump incident.jfr",
+               "Follow a JVM on another machine.");
+  std::vector<std::string> operands = line.parse();
+  if (operands.empty()) throw UsageError("missing PID or repository; 'jfr ps' lists the JVMs");
+  plan.settings.take_assignments(operands);
+  plan.source = operands[0];
+  plan.filter.types = type_options.filters(operands);
+  plan.style = style_options.style();
+  require_consistent_stream(plan, console);
+  return follow_stream(plan, console);
+}
+
+}  // namespace jfr

@@ -1,0 +1,71 @@
+#include "tools/stream/dumper.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include "libformat/base/atomic_file.h"
+#include "tools/attach/delivery.h"
+
+namespace jfr {
+namespace {
+
+bool something_is_at(const std::string& path) {
+  struct stat status {};
+  return ::lstat(path.c_str(), &status) == 0;
+}
+
+}  // namespace
+
+Dumper::Dumper(std::string path, std::chrono::nanoseconds match_interval, Diagnostics& diagnostics)
+    : path_(std::move(path)), match_interval_(match_interval), diagnostics_(diagnostics) {
+  struct stat status {};
+  // Opening a named pipe for a trial would end its reader's input.
+  if (::stat(path_.c_str(), &status) != 0 || !S_ISFIFO(status.st_mode)) const AtomicFile trial(path_);
+  const TemporaryFolder trial_of_store;
+}
+
+void Dumper::dump_on_request(LiveRecording& recording) {
+  recording.catch_up();
+  write_or_warn(recording, path_);
+}
+
+void Dumper::dump_if_due(const LiveRecording& recording) {
+  if (!has_match_) return;
+  if (last_match_dump_ && std::chrono::steady_clock::now() - *last_match_dump_ < match_interval_) return;
+  has_match_ = false;
+  write_or_warn(recording, next_numbered_path());
+  last_match_dump_ = std::chrono::steady_clock::now();
+}
+
+void Dumper::finish(const LiveRecording& recording) {
+  last_match_dump_.reset();
+  dump_if_due(recording);
+  write(recording, path_);
+}
+
+// incident.jfr gives incident-001.jfr, and app.jfr.gz gives app-001.jfr.gz.
+std::string Dumper::next_numbered_path() {
+  const size_t name = path_.rfind('/') + 1;
+  size_t ending = path_.rfind(".jfr");
+  if (ending == std::string::npos || ending < name) ending = path_.rfind('.');
+  if (ending == std::string::npos || ending <= name) ending = path_.size();
+  for (;;) {
+    std::string path = fmt::format("{}-{:03}{}", path_.substr(0, ending), ++number_, path_.substr(ending));
+    if (!something_is_at(path)) return path;
+  }
+}
+
+void Dumper::write(const LiveRecording& recording, const std::string& path) {
+  diagnostics_.note(describe_written_file(path, write_dump(recording.retained(), path)));
+}
+
+void Dumper::write_or_warn(const LiveRecording& recording, const std::string& path) {
+  try {
+    write(recording, path);
+  } catch (const Error& error) {
+    diagnostics_.warning(error.what());
+    has_failed_ = true;
+  }
+}
+
+}  // namespace jfr

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "libformat/base/output.h"
+#include "libformat/base/tasks.h"
+#include "libformat/live/flush_reader.h"
+#include "libformat/select/selection.h"
+#include "libformat/select/type_filter.h"
+#include "views/print/event_printer.h"
+#include "views/query/event_condition.h"
+
+namespace jfr {
+
+struct StreamFilter {
+  TypeFilters types;
+  Selection selection;
+  std::optional<std::string> where;
+
+  bool empty() const { return types.empty() && selection.empty() && !where; }
+};
+
+// Prints the events of each flush that pass a filter.
+class FlushPrinter {
+ public:
+  // Without `out` it only looks for matches. Throws Error for a malformed filter.
+  FlushPrinter(const StreamFilter& filter, const PrintStyle& style, Output* out, Diagnostics& diagnostics);
+
+  // `source` names the stream. Returns whether any event passed.
+  bool print(const Flush& flush, const std::string& source);
+  bool has_met_damage() const { return reader_ && reader_->has_met_damage(); }
+
+ private:
+  bool select_matches(Chunk& chunk, const TypeSet& wanted, Bytes records) const;
+  void warn_of_unknown_names(const Metadata& metadata);
+
+  TypeFilters types_;
+  std::unique_ptr<const ChunkSelector> selector_;
+  std::optional<EventCondition> condition_;
+  PrintStyle style_;
+  Output* out_;
+  Diagnostics& diagnostics_;
+  std::optional<FlushReader> reader_;
+  bool has_checked_names_ = false;
+  TaskPool tasks_{1};  // The JVM next to us has better uses for the other CPUs.
+};
+
+}  // namespace jfr

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "tools/attach/settings.h"
+#include "tools/cli/command_line.h"
+#include "tools/cli/console.h"
+#include "tools/stream/flush_printer.h"
+
+namespace jfr {
+
+struct StreamPlan {
+  std::string source;
+  bool from_start = false;
+  std::optional<int64_t> duration_nanos;
+  RecordingSettings settings;
+
+  bool raw = false;
+  bool quiet = false;
+  StreamFilter filter;
+  PrintStyle style;
+
+  std::optional<std::string> dump_path;
+  bool dump_on_match = false;
+  std::optional<int64_t> dump_interval_nanos;
+  RecordingBounds bounds;
+};
+
+// Until the JVM ends, the duration has passed or an interrupt comes.
+ExitStatus follow_stream(const StreamPlan& plan, Console& console);
+
+}  // namespace jfr

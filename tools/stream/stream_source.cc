@@ -1,0 +1,65 @@
+#include "tools/stream/stream_source.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "libformat/base/strings.h"
+#include "libformat/base/units.h"
+#include "libformat/live/jvm/jvm_repository.h"
+#include "libformat/live/repository_feed.h"
+#include "libformat/live/wire.h"
+#include "tools/attach/exchange_folder.h"
+#include "tools/attach/jvm_process.h"
+
+namespace jfr {
+namespace {
+
+// We keep our own copy, so the JVM needs only enough for a reader that falls behind.
+constexpr RecordingBounds kOwnRecordingBounds{10 * kNanosPerMinute, 100 << 20};
+
+}  // namespace
+
+StreamSource::StreamSource(const std::string& operand, bool from_start, const RecordingSettings& settings,
+                           const Signals& signals, Diagnostics& diagnostics) {
+  struct stat status {};
+  if (parse_integer(operand)) {
+    follow_jvm(parse_pid(operand), from_start, settings, signals, diagnostics);
+  } else if (settings.are_given()) {
+    throw UsageError("a choice of settings needs a PID");
+  } else if (operand == "-") {
+    if (from_start) throw UsageError("--from-start belongs to the sending side, beside --raw");
+    if (::isatty(STDIN_FILENO) != 0)
+      throw UsageError("'-' takes the output of 'jfr stream --raw' from a pipe");
+    feed_ = follow_wire(STDIN_FILENO, "standard input");
+  } else if (::stat(operand.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+    throw Error(operand + " is a file, not a JVM's repository; 'jfr print' shows a recording");
+  } else {
+    feed_ = follow_repository(open_repository(operand, diagnostics),
+                              from_start ? FeedStart::kOldestChunk : FeedStart::kNow, diagnostics);
+  }
+}
+
+void StreamSource::follow_jvm(int64_t pid, bool from_start, const RecordingSettings& settings,
+                              const Signals& signals, Diagnostics& diagnostics) {
+  jvm_ = std::make_shared<JvmProcess>(JvmProcess::open(pid));
+  std::unique_ptr<Repository> repository = open_repository_of(jvm_);
+  // Asked twice, as the files that a JVM has open change when it begins a chunk.
+  const bool is_recording = jvm_->repository() || jvm_->repository();
+  FeedStart start = FeedStart::kNow;
+  if (!is_recording || settings.are_given()) {
+    RecordingPlan plan{.name = "jfr-stream-" + random_tag(), .bounds = kOwnRecordingBounds};
+    settings.apply_to(plan, *jvm_, diagnostics);
+    own_recording_.emplace(recorder_.emplace(*jvm_, signals), plan, diagnostics);
+    diagnostics.note(
+        fmt::format("started the recording '{}' in {}, until this stream ends", plan.name, jvm_->name()));
+    start = FeedStart::kNewestChunk;
+  }
+  feed_ = follow_repository(std::move(repository), from_start ? FeedStart::kOldestChunk : start, diagnostics);
+}
+
+void StreamSource::stop_own_recording() {
+  if (own_recording_) own_recording_->stop();
+}
+
+}  // namespace jfr

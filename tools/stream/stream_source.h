@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "libformat/live/feed.h"
+#include "tools/attach/recorder.h"
+#include "tools/attach/settings.h"
+
+namespace jfr {
+
+// What `jfr stream` follows: a process id, a repository, or "-" for a raw stream.
+class StreamSource {
+ public:
+  // Gives a JVM a recording for as long as this lives, if it has none or `settings` ask for one.
+  StreamSource(const std::string& operand, bool from_start, const RecordingSettings& settings,
+               const Signals& signals, Diagnostics& diagnostics);
+
+  std::unique_ptr<FlushFeed> take_feed() { return std::move(feed_); }
+  // Makes the JVM flush what it still holds.
+  void stop_own_recording();
+
+ private:
+  void follow_jvm(int64_t pid, bool from_start, const RecordingSettings& settings, const Signals& signals,
+                  Diagnostics& diagnostics);
+
+  std::shared_ptr<const JvmProcess> jvm_;
+  std::optional<Recorder> recorder_;
+  std::optional<TemporaryRecording> own_recording_;
+  std::unique_ptr<FlushFeed> feed_;
+};
+
+}  // namespace jfr
