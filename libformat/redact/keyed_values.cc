@@ -1,0 +1,226 @@
+#include "libformat/redact/keyed_values.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "libformat/base/strings.h"
+#include "libformat/redact/secret_finder.h"
+
+namespace jfr {
+namespace {
+
+constexpr size_t kLongestKey = 256;
+constexpr size_t kLongestElement = 16'384;
+
+constexpr bool is_key_char(char c) { return is_alnum_char(c) || c == '_' || c == '.' || c == '-'; }
+constexpr bool is_quote_char(char c) { return c == '"' || c == '\''; }
+constexpr bool ends_line(char c) { return c == '\n' || c == '\r' || c == '\0'; }
+
+// A colon also follows class names and the first words of a sentence, so there a key must leave no doubt.
+bool is_unmistakable_key(std::string_view key) {
+  constexpr std::string_view kEndings[] = {"password",    "passwd",        "passphrase", "pwd",
+                                           "_pass",       "secret",        "token",      "credential",
+                                           "credentials", "authorization", "key",        "auth"};
+  const std::string lower = to_lower_ascii(key);
+  return std::any_of(std::begin(kEndings), std::end(kEndings),
+                     [&](std::string_view ending) { return lower.ends_with(ending); });
+}
+
+class KeyedValueScanner {
+ public:
+  KeyedValueScanner(std::string_view text, TextSyntax syntax, const SecretFinder& finder)
+      : text_(text), syntax_(syntax), finder_(finder) {}
+
+  // The value that the separator or option at `i` introduces, if its key is secret.
+  std::optional<Find> find_at(size_t i) const {
+    switch (text_[i]) {
+      case '=':
+        return after_equals(i);
+      case ':':
+        return after_colon(i);
+      case '-':
+        return after_option(i);
+      case '>':
+        return after_tag(i);
+      case '%':
+        return after_encoded_equals(i);
+      default:
+        return std::nullopt;
+    }
+  }
+
+ private:
+  struct Key {
+    std::string_view name;
+    size_t begin = 0;  // With its dashes.
+    bool is_option = false;
+    bool is_quoted = false;
+  };
+
+  // NUL outside the text, also where an index has wrapped below zero.
+  char at(size_t i) const { return i < text_.size() ? text_[i] : '\0'; }
+  size_t after_spaces(size_t i) const { return std::min(text_.find_first_not_of(' ', i), text_.size()); }
+
+  std::optional<Key> secret_key_before(size_t end) const {
+    Key key{.is_quoted = is_quote_char(at(end - 1))};
+    if (key.is_quoted) {
+      for (--end; at(end - 1) == '\\';) --end;
+    }
+    key.begin = end;
+    while (end - key.begin < kLongestKey && is_key_char(at(key.begin - 1))) --key.begin;
+    key.name = text_.substr(key.begin, end - key.begin);
+    key.is_option = key.name.starts_with('-');
+    if (key.name.starts_with("-D")) key.name.remove_prefix(2);
+    key.name.remove_prefix(std::min(key.name.find_first_not_of("-."), key.name.size()));
+    if (!finder_.is_secret_key(key.name)) return std::nullopt;
+    return key;
+  }
+
+  std::optional<Find> after_equals(size_t i) const {
+    const bool is_spaced = at(i - 1) == ' ' && at(i + 1) == ' ';
+    const std::optional<Key> key = secret_key_before(is_spaced ? i - 1 : i);
+    return key ? value_from(is_spaced ? after_spaces(i + 1) : i + 1, *key) : std::optional<Find>();
+  }
+
+  std::optional<Find> after_colon(size_t i) const {
+    const std::optional<Key> key =
+        secret_key_before(at(i - 1) == ' ' && is_quote_char(at(i - 2)) ? i - 1 : i);
+    const size_t begin = key ? after_spaces(i + 1) : 0;
+    if (!key || at(begin) == '{') return std::nullopt;
+    if (key->is_quoted) return value_from(begin, *key);
+    // Without a space it may be a host and its port, a method reference or part of a longer name.
+    const bool is_name = begin == i + 1 && (is_digit_char(at(begin)) || is_one_of(at(begin), ":/") ||
+                                            is_one_of(at(key->begin - 1), ":/@"));
+    if (is_name || !is_unmistakable_key(key->name)) return std::nullopt;
+    std::optional<Find> find = value_from(begin, *key);
+    if (find) find->may_be_prose = true;
+    return find;
+  }
+
+  // `--key value`, also as a list prints it: `[--key, value]`.
+  std::optional<Find> after_option(size_t i) const {
+    if ((i > 0 && !is_one_of(at(i - 1), " \t\n\"'[,")) || is_one_of(at(i + 1), "DX")) return std::nullopt;
+    size_t end = i;
+    while (is_key_char(at(end))) ++end;
+    const size_t name_end = end;
+    if (is_quote_char(at(end))) ++end;
+    const bool is_listed = at(end) == ',';
+    const size_t begin = after_spaces(is_listed ? end + 1 : end);
+    if (begin == end || (at(begin) == '-' && (at(begin + 1) == '-' || at(i + 1) != '-'))) return std::nullopt;
+    std::optional<Key> key = secret_key_before(name_end);
+    if (!key) return std::nullopt;
+    key->is_option = !is_listed && end == name_end;
+    return value_from(begin, *key);
+  }
+
+  std::optional<Find> after_tag(size_t i) const {
+    const std::optional<Key> key = secret_key_before(i);
+    if (!key || !is_one_of(at(key->begin - 1), "<:")) return std::nullopt;
+    const bool is_raw = text_.substr(i + 1).starts_with("<![CDATA[");
+    const size_t size = text_.substr(i, kLongestElement).find(is_raw ? "</" : "<");
+    if (size == std::string_view::npos || at(i + size + 1) != '/') return std::nullopt;
+    return found(i + 1, i + size, *key);
+  }
+
+  std::optional<Find> after_encoded_equals(size_t i) const {
+    if (at(i + 1) != '3' || !is_one_of(at(i + 2), "Dd")) return std::nullopt;
+    const std::optional<Key> key = secret_key_before(i);
+    if (!key) return std::nullopt;
+    size_t end = i + 3;
+    while (end < text_.size() && !is_one_of(at(end), " \t\r\n&\"'") && text_.substr(end, 3) != "%26") ++end;
+    return found(i + 3, end, *key);
+  }
+
+  std::optional<Find> value_from(size_t begin, const Key& key) const {
+    // JSON inside JSON has backslashes before its quotes.
+    const size_t escapes = std::min(text_.find_first_not_of('\\', begin), text_.size()) - begin;
+    if (is_quote_char(at(begin + escapes))) {
+      const size_t inside = begin + escapes + 1;
+      return found(inside, closing_quote(inside, at(inside - 1), escapes), key);
+    }
+    if (key.is_option && is_quote_char(at(key.begin - 1))) {
+      return found(begin, closing_quote(begin, at(key.begin - 1), 0), key);
+    }
+    if (key.is_quoted && at(begin) == '[')
+      return found(begin, std::min(text_.find(']', begin), text_.size() - 1) + 1, key);
+    begin = after_scheme(begin);
+    size_t end = end_of_bare_value(begin, key);
+    while (!key.is_option && end > begin && is_one_of(at(end - 1), ")]}>.,; ")) --end;
+    return found(begin, end, key);
+  }
+
+  size_t after_scheme(size_t begin) const {
+    for (const std::string_view scheme :
+         {"Bearer ", "Basic ", "Digest ", "Negotiate ", "NTLM ", "Token ", "ApiKey "}) {
+      if (equals_ignoring_case(text_.substr(begin, scheme.size()), scheme)) return begin + scheme.size();
+    }
+    return begin;
+  }
+
+  // The place of the quote, or of its `escapes` backslashes. The end of the text if there is none.
+  size_t closing_quote(size_t begin, char quote, size_t escapes) const {
+    size_t backslashes = 0;
+    for (size_t i = begin; i < text_.size(); ++i) {
+      const bool is_bare = backslashes % (2 * escapes + 2) == escapes;
+      if (text_[i] == quote && is_bare && !is_alnum_char(at(i + 1))) return i - escapes;
+      backslashes = text_[i] == '\\' ? backslashes + 1 : 0;
+    }
+    return text_.size();
+  }
+
+  size_t end_of_bare_value(size_t begin, const Key& key) const {
+    const bool is_whole_argument = key.is_option && syntax_ == TextSyntax::kJvmArguments;
+    size_t i = begin;
+    for (; i < text_.size(); ++i) {
+      const char c = text_[i];
+      if (ends_line(c) && !is_whole_argument) break;
+      if (c == ' ' || c == '\t') {
+        if (syntax_ == TextSyntax::kJvmArguments ? at(i + 1) == '-' : syntax_ != TextSyntax::kAgentOptions)
+          break;
+      } else if (is_quote_char(c) && !is_whole_argument) {
+        if (at(i - 1) == '=' && is_alnum_char(at(i + 1))) {
+          i = closing_quote(i + 1, c, 0);
+        } else if (ends_line(at(i + 1)) || is_one_of(at(i + 1), " ,:;.)]}>")) {
+          break;
+        }
+      } else if (!key.is_option && is_one_of(c, ",;&") && begins_next_item(i + 1)) {
+        break;
+      }
+    }
+    return std::min(i, text_.size());
+  }
+
+  bool begins_next_item(size_t i) const {
+    if (at(i) == ' ' || is_quote_char(at(i))) return true;
+    size_t end = i;
+    while (is_key_char(at(end))) ++end;
+    return end > i && at(end) == '=';
+  }
+
+  std::optional<Find> found(size_t begin, size_t end, const Key& key) const {
+    const Find find{begin, end, key.name};
+    // The padding of Base64, a comparison, a parameter of SQL or a mask.
+    const bool is_nothing = find.in(text_).find_first_not_of("=?* \t\r\n") == std::string_view::npos;
+    if (is_nothing || find.in(text_) == "null") return Find{end, end};
+    return find;
+  }
+
+  std::string_view text_;
+  TextSyntax syntax_;
+  const SecretFinder& finder_;
+};
+
+}  // namespace
+
+void find_keyed_values(std::string_view text, TextSyntax syntax, const SecretFinder& finder,
+                       std::vector<Find>& finds) {
+  const KeyedValueScanner scanner(text, syntax, finder);
+  for (size_t i = 0; i < text.size(); ++i) {
+    const std::optional<Find> find = scanner.find_at(i);
+    if (!find) continue;
+    if (find->begin != find->end) finds.push_back(*find);
+    i = std::max(i, find->end - 1);
+  }
+}
+
+}  // namespace jfr

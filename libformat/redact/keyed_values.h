@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "libformat/redact/find.h"
+
+namespace jfr {
+
+class SecretFinder;
+
+// Appends the values of secret keys in command lines, URLs, JSON, XML, headers and messages. Where the end of
+// a value is in doubt, it takes the longer reading.
+void find_keyed_values(std::string_view text, TextSyntax syntax, const SecretFinder& finder,
+                       std::vector<Find>& finds);
+
+}  // namespace jfr

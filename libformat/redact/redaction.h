@@ -1,0 +1,73 @@
+// Redaction takes two passes: the first learns the secrets of the whole recording, the second replaces them.
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "libformat/input/input.h"
+#include "libformat/redact/text_redactor.h"
+#include "libformat/redact/text_sites.h"
+#include "libformat/rewrite/chunk_copy.h"
+
+namespace jfr {
+
+// Where secrets were found, and never what they are.
+struct RedactionTally {
+  std::map<std::pair<std::string, std::string>, uint64_t> counts;  // By place and reason.
+  uint64_t kept_names = 0;  // Uses of class and method names that hold a secret's value.
+
+  void add(const std::string& place, const RedactedText& text);
+  void add(const RedactionTally& other);
+};
+
+// The first pass. Make it before any selection is applied: an event that is left out still gives its secret
+// away.
+SecretSpellings collect_secrets(Input& input, const SecretFinder& finder);
+
+// A new form of Metadata::bytes(), or nothing if it holds no secret.
+std::optional<std::string> redact_metadata(const Metadata& metadata, const TextRedactor& redactor,
+                                           RedactionTally& tally);
+
+// The second pass over one chunk. A place that refers to a pooled secret is given a new constant, and the old
+// one is left behind with all the others that nothing reaches.
+class ChunkRedactor : public ValueEditor {
+ public:
+  // With `only_counts`, values stay as they are.
+  ChunkRedactor(const Chunk& chunk, const TextRedactor& redactor, bool only_counts);
+
+  std::optional<Bytes> edit(const Type& type, Bytes value) override;
+  const AddedConstants& added_constants() const override { return added_; }
+
+  // Counts what lies in constants that no event leads to. No tool shows them, but they are in the file.
+  void count_unreached(const Reachability& reachability);
+  const RedactionTally& tally() const { return tally_; }
+
+ private:
+  // What became of a recent text. Most texts repeat.
+  struct Remembered {
+    EncodedString string;
+    TextSyntax syntax = TextSyntax::kAny;
+    RedactedText result;
+    bool is_kept_secret = false;
+  };
+
+  const Remembered& redact(const EncodedString& string, TextSyntax syntax);
+  void edit_site(const TextSite& site);
+  uint64_t add_constant(const Type& type, const std::string& encoded);
+
+  const Chunk& chunk_;
+  const TextRedactor& redactor_;
+  bool only_counts_;
+  TextSites sites_;
+  TextSites::Visit visit_;
+  std::vector<Remembered> remembered_;
+  RedactionTally tally_;
+  AddedConstants added_;
+  std::string scratch_;
+  std::string edited_;
+  const uint8_t* copied_ = nullptr;  // How far edited_ covers the value.
+};
+
+}  // namespace jfr

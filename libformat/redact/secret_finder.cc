@@ -1,0 +1,161 @@
+#include "libformat/redact/secret_finder.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "jfr/error.h"
+#include "libformat/redact/keyed_values.h"
+
+namespace jfr {
+namespace {
+
+constexpr std::string_view kSecretKeyGlobs[] = {
+    "*auth*",       "*api*key*", "*client*secret*", "*credential*",  "*jaas*config*",
+    "*passphrase*", "*passwd*",  "*password*",      "*private*key*", "*pwd*",
+    "*secret*",     "*token*",   "*_pass"};
+
+bool is_more_than_a_word(std::string_view value) {
+  constexpr size_t kLongestWord = 20;
+  return value.size() > kLongestWord || !std::all_of(value.begin() + 1, value.end(), is_lower_char);
+}
+
+// As in sqlserver://host:1433;user=me@example.com.
+bool is_more_than_a_port(std::string_view value) {
+  const size_t digits = value.find_first_not_of("0123456789");
+  return digits == 0 || digits == std::string_view::npos || !is_one_of(value[digits], ";,?/") ||
+         (value[digits] != '/' && value.find_first_of("=:") == std::string_view::npos);
+}
+
+struct CredentialShape {
+  std::string_view kind;
+  std::string_view regex;  // Its one group is the secret.
+  bool (*confirms)(std::string_view value) = nullptr;
+};
+
+constexpr CredentialShape kCredentialShapes[] = {
+    {"password in a URL", R"(://[^\s/:\["]*:([^\s/]+|[^\s@":]+)@)", is_more_than_a_port},
+    {"password in a URL", R"((?i:%3A%2F%2F[\w.-]*%3A)([^\s&]+?)%40)"},
+    {"password in a URL", R"(jdbc:oracle:\w+:[^\s/@:]+/(\S+)@)"},
+    {"password for curl", R"(\bcurl (?:.*? )??(?:-u|--user)[ =]['"]?[^\s:]+:([^\s'"]+))"},
+    {"bearer token", R"((?i:bearer)(?: +|%20|\+)([\w.~+/-]{7,}[\w~+/-]=*))", is_more_than_a_word},
+    {"basic authentication",
+     R"(\bBasic ((?:[A-Za-z0-9+/]{4}){2,}(?:[A-Za-z0-9+/]{2,3}=+|[A-Za-z0-9+/]{4}\b)))", is_more_than_a_word},
+    {"JSON web token", R"((eyJ[\w-]{5,}=*\.[\w=-]*\.[\w=-]*(?:\.[\w-]+\.[\w-]+)?))"},
+    {"private key",
+     R"((-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z0-9 ]*-----|$)))"},
+    {"AWS key", R"(((?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}))"},
+    {"Google key", R"((AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}))"},
+    {"Azure key", R"((?:AccountKey|SharedAccessKey)=([A-Za-z0-9+/]{20,}=*))"},
+    {"signature of a URL", R"([?&](?:sig|Signature|X-Amz-Signature|X-Goog-Signature)=([\w%+/=-]{20,}))"},
+    {"GitHub token", R"((gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}))"},
+    {"GitLab token", R"((gl(?:pat|rt|dt|ptt|cbt|oas)-[\w-]{20,}(?:\.[\w-]+\.[\w-]+)?))"},
+    {"Atlassian token", R"((AT[AC]TT3x[\w=-]{28,}))"},
+    {"Slack token", R"((xox[abeprs]-[A-Za-z0-9-]{10,}|xapp-\d-[A-Za-z0-9-]{10,}))"},
+    {"Slack webhook", R"(hooks\.slack\.com/services/([\w/]{20,}))"},
+    {"API key",
+     R"(([sr]k_(?:live|test)_[A-Za-z0-9]{16,}|\bsk-(?:(?:ant|proj)-[\w-]{20,}|[A-Za-z0-9]{32,})))"},
+    {"API key",
+     R"((\b(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,}|do[opr]_v1_[a-f0-9]{32,}|dckr_pat_[\w-]{20,}))"},
+    {"API key", R"((\bhv[sb]\.[\w-]{24,}|\bSG\.[\w-]{20,}\.[\w-]{20,}))"},
+};
+
+RE2::Options regex_options(RE2::Options::Encoding encoding) {
+  constexpr int64_t kAutomatonMemory = int64_t{32} << 20;
+  RE2::Options options;
+  options.set_encoding(encoding);
+  options.set_log_errors(false);
+  options.set_max_mem(kAutomatonMemory);
+  return options;
+}
+
+std::string regex_for_keys(const std::vector<std::string>& user_globs) {
+  std::vector<std::string_view> globs(std::begin(kSecretKeyGlobs), std::end(kSecretKeyGlobs));
+  globs.insert(globs.end(), user_globs.begin(), user_globs.end());
+  std::string regex = "(?is)";
+  for (const std::string_view glob : globs) {
+    for (const char c : glob) regex += c == '*' ? ".*" : c == '?' ? "." : RE2::QuoteMeta(std::string(1, c));
+    regex += '|';
+  }
+  regex.pop_back();
+  return regex;
+}
+
+std::string regex_for_any_shape() {
+  std::string regex;
+  for (const CredentialShape& shape : kCredentialShapes) regex += fmt::format("(?:{})|", shape.regex);
+  regex.pop_back();
+  return regex;
+}
+
+re2::StringPiece piece_of(std::string_view text) { return {text.data(), text.size()}; }
+
+void find_matches(const RE2& regex, int group, const CredentialShape& shape, std::string_view text,
+                  std::vector<Find>& finds) {
+  std::vector<re2::StringPiece> groups(static_cast<size_t>(group) + 1);
+  const auto place_of = [&](const re2::StringPiece& part) {
+    return static_cast<size_t>(part.data() - text.data());
+  };
+  for (size_t from = 0; from < text.size() && regex.Match(piece_of(text), from, text.size(), RE2::UNANCHORED,
+                                                          groups.data(), group + 1);) {
+    from = place_of(groups.front()) + std::max<size_t>(groups.front().size(), 1);
+    if (groups.back().empty()) continue;
+    const Find find{place_of(groups.back()), place_of(groups.back()) + groups.back().size(), {}, shape.kind};
+    if (shape.confirms == nullptr || shape.confirms(find.in(text))) finds.push_back(find);
+  }
+}
+
+}  // namespace
+
+struct SecretFinder::Patterns {
+  Patterns(const std::vector<std::string>& key_globs, const std::vector<std::string>& regexes)
+      : keys(regex_for_keys(key_globs), regex_options(RE2::Options::EncodingUTF8)),
+        any_shape(regex_for_any_shape(), regex_options(RE2::Options::EncodingLatin1)) {
+    if (!keys.ok()) throw Error("a glob for secret keys is too long, or is not UTF-8");
+    for (const CredentialShape& shape : kCredentialShapes) {
+      shapes.emplace_back(piece_of(shape.regex), regex_options(RE2::Options::EncodingLatin1));
+    }
+    for (const std::string& regex : regexes) {
+      const RE2& added = own.emplace_back(regex, regex_options(RE2::Options::EncodingUTF8));
+      // The expression may well spell out a secret, so only the kind of mistake is told.
+      if (!added.ok()) {
+        throw Error(fmt::format("regular expression number {} is not valid RE2: {}", own.size(),
+                                added.error().substr(0, added.error().find(':'))));
+      }
+    }
+  }
+
+  RE2 keys;
+  RE2 any_shape;  // One pass rules out nearly every text.
+  std::deque<RE2> shapes;
+  std::deque<RE2> own;
+};
+
+SecretFinder::SecretFinder(const std::vector<std::string>& key_globs, const std::vector<std::string>& regexes)
+    : patterns_(std::make_unique<Patterns>(key_globs, regexes)) {}
+
+SecretFinder::~SecretFinder() = default;
+
+bool SecretFinder::is_secret_key(std::string_view key) const {
+  // Every recording from JDK 21 on has this security property, so it would fail every check.
+  constexpr std::string_view kListOfDigests = "http.auth.digest.disabledAlgorithms";
+  return !key.empty() && key != kListOfDigests && RE2::FullMatch(piece_of(key), patterns_->keys);
+}
+
+void SecretFinder::find(std::string_view text, TextSyntax syntax, std::vector<Find>& finds) const {
+  find_keyed_values(text, syntax, *this, finds);
+  if (RE2::PartialMatch(piece_of(text), patterns_->any_shape)) {
+    for (size_t i = 0; i < patterns_->shapes.size(); ++i) {
+      find_matches(patterns_->shapes[i], 1, kCredentialShapes[i], text, finds);
+    }
+  }
+  for (const RE2& regex : patterns_->own) {
+    const auto& named = regex.NamedCapturingGroups();
+    const auto secret = named.find("secret");
+    find_matches(regex, secret == named.end() ? 0 : secret->second, {"match of a given regex"}, text, finds);
+  }
+}
+
+}  // namespace jfr

@@ -1,0 +1,140 @@
+#include "libformat/rewrite/chunk_copy.h"
+
+#include <algorithm>
+
+#include "libformat/writer/encoding.h"
+
+namespace jfr {
+
+ChunkCopier::ChunkCopier(ChunkPtr chunk, ValueEditor* editor)
+    : copy_{.source = std::move(chunk)}, editor_(editor), reachability_(*copy_.source) {}
+
+void ChunkCopier::add_event(const Type& type, std::string_view payload) {
+  Bytes fields = bytes_of_encoded(payload);
+  if (editor_ != nullptr) fields = editor_->edit(type, fields).value_or(fields);
+  add_record(type, fields.first(reachability_.visit(type, fields)));
+}
+
+void ChunkCopier::add_record(const Type& type, Bytes payload) {
+  std::string record;
+  put_record_head(record, type.id, payload.size());
+  put_bytes(record, payload);
+  copy_.events.add(record);
+}
+
+void ChunkCopier::visit_constants() {
+  const ConstantPools& pools = copy_.source->pools();
+  const std::span<const Type> types = copy_.source->metadata().types();
+  for (Slot slot = 0; (slot = reachability_.next_unvisited()) != kNoSlot;) {
+    const Type& type = types[pools[slot].type_index];
+    const std::optional<Bytes> edited =
+        editor_ != nullptr ? editor_->edit(type, pools[slot].bytes()) : std::nullopt;
+    if (edited) put_bytes(edited_constants_[slot], *edited);
+    reachability_.visit(type, edited.value_or(pools[slot].bytes()));
+  }
+}
+
+size_t ChunkCopier::add_pool_entries(const Type& type, Splice& entries) const {
+  const Chunk& chunk = *copy_.source;
+  const ConstantPools& pools = chunk.pools();
+  size_t count = 0;
+  std::string key;
+  const auto add_key = [&](uint64_t value) {
+    key.clear();
+    put_varint(key, value);
+    entries.add(key);
+    ++count;
+  };
+  const uint8_t* borrowed_end = nullptr;
+  pools.for_each(type, [&](Slot slot) {
+    if (!reachability_.is_reached(slot)) return;
+    const Constant& constant = pools[slot];
+    if (const auto edited = edited_constants_.find(slot); edited != edited_constants_.end()) {
+      add_key(constant.key);
+      return entries.add(edited->second);
+    }
+    // With just room for the key since the last entry, that is what lies there, and the stretch goes on.
+    const bool is_original = lies_within(constant.bytes(), chunk.bytes());
+    if (is_original && borrowed_end != nullptr && borrowed_end + varint_size(constant.key) == constant.data) {
+      entries.borrow({borrowed_end, constant.data + constant.size});
+      ++count;
+    } else {
+      add_key(constant.key);
+      if (constant.size > 0) entries.borrow(constant.bytes());
+    }
+    borrowed_end = is_original ? constant.data + constant.size : nullptr;
+  });
+  if (editor_ == nullptr || !editor_->added_constants().contains(type.index)) return count;
+  for (const auto& [added_key, value] : editor_->added_constants().at(type.index)) {
+    add_key(added_key);
+    entries.add(value);
+  }
+  return count;
+}
+
+CopiedChunk ChunkCopier::finish() {
+  visit_constants();
+  Splice pools;
+  size_t pool_count = 0;
+  for (const Type& type : copy_.source->metadata().types()) {
+    Splice entries;
+    const size_t count = add_pool_entries(type, entries);
+    if (count == 0) continue;  // The JDK refuses an empty pool.
+    std::string head;
+    put_varint(head, type.id);
+    put_varint(head, count);
+    pools.add(head);
+    pools.add(entries);
+    ++pool_count;
+  }
+  std::string fields;
+  put_varint(fields, static_cast<uint64_t>(copy_.source->header().start_ticks));
+  put_varint(fields, 0);  // Duration.
+  put_varint(fields, 0);  // The chain ends here.
+  put_byte(fields, Checkpoint::kEndsFlush);
+  put_varint(fields, pool_count);
+  std::string head;
+  put_record_head(head, kCheckpointTypeId, fields.size() + pools.size());
+  copy_.checkpoint.add(head + fields);
+  copy_.checkpoint.add(pools);
+  return std::move(copy_);
+}
+
+// The JDK goes on using the previous chunk's types while the id stays the same, and some producers never
+// change theirs.
+uint64_t ChunkSequence::choose_metadata_id(uint64_t source_id, Bytes types) {
+  const bool same_types = std::equal(types.begin(), types.end(), last_types_.begin(), last_types_.end());
+  if (!last_id_ || !same_types || source_id != last_source_id_) {
+    last_id_ = last_id_ == source_id && !same_types ? source_id + 1 : source_id;
+  }
+  if (!same_types) last_types_.assign(types.begin(), types.end());
+  last_source_id_ = source_id;
+  return *last_id_;
+}
+
+void ChunkSequence::write(const CopiedChunk& copy, Bytes types) {
+  const Chunk& source = *copy.source;
+  ChunkHeader header = source.header();
+
+  Cursor original = source.cursor(source.bytes().subspan(header.metadata_offset));
+  original.skip_varints(2);  // Size and type id.
+  std::string fields;
+  put_varint(fields, original.varint());  // Start.
+  put_varint(fields, original.varint());  // Duration.
+  put_varint(fields, choose_metadata_id(original.varint(), types));
+  put_bytes(fields, types);
+  std::string metadata;
+  put_record(metadata, kMetadataTypeId, fields);
+
+  header.checkpoint_offset = ChunkHeader::kSize + copy.events.size();
+  header.metadata_offset = header.checkpoint_offset + copy.checkpoint.size();
+  header.size = header.metadata_offset + metadata.size();
+  header.state = 0;
+  header.flags |= ChunkHeader::kVarintsFlag;
+  out_.write_bytes(header.encode());
+  copy.events.write_to(out_);
+  copy.checkpoint.write_to(out_);
+  out_.write(metadata);
+}
+
+}  // namespace jfr

@@ -1,0 +1,92 @@
+// A copied chunk is laid out as: header, events, one checkpoint, metadata.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "libformat/reader/chunk.h"
+#include "libformat/rewrite/reachability.h"
+#include "libformat/rewrite/splice.h"
+
+namespace jfr {
+
+inline Bytes bytes_of_encoded(std::string_view encoded) {
+  return {reinterpret_cast<const uint8_t*>(encoded.data()), encoded.size()};
+}
+
+// Encoded values by type index and key.
+using AddedConstants = std::map<uint32_t, std::map<uint64_t, std::string>>;
+
+// Changes events and constants on their way into the copy of one chunk.
+class ValueEditor {
+ public:
+  virtual ~ValueEditor() = default;
+
+  // The new encoding of the value at the start of `value`, valid until the next call. Nothing if it stays.
+  virtual std::optional<Bytes> edit(const Type& type, Bytes value) = 0;
+  // What edited values refer to and the chunk lacks. These refer to nothing themselves.
+  virtual const AddedConstants& added_constants() const = 0;
+};
+
+// The records of a copied chunk, which still point into the original.
+struct CopiedChunk {
+  ChunkPtr source;
+  Splice events;
+  Splice checkpoint;
+};
+
+// Builds a chunk from some events of another. Only what the events' fields hold or lead to gets in: not spare
+// bytes, not other constants, and not the losers among constants with one key.
+class ChunkCopier {
+ public:
+  // `editor` may be null.
+  ChunkCopier(ChunkPtr chunk, ValueEditor* editor);
+
+  // These throw FormatError, and add nothing, if the event cannot be read.
+  void keep(const Record& record, const Type& type) {
+    const Bytes payload(record.payload, record.end);
+    const std::optional<Bytes> edited = editor_ != nullptr ? editor_->edit(type, payload) : std::nullopt;
+    const Bytes fields = edited.value_or(payload);
+    const size_t size = reachability_.visit(type, fields);
+    if (edited || size != payload.size()) [[unlikely]] {
+      return add_record(type, fields.first(size));
+    }
+    copy_.events.borrow(record.bytes());
+  }
+  void add_event(const Type& type, std::string_view payload);
+
+  CopiedChunk finish();
+  // Complete after finish().
+  const Reachability& reachability() const { return reachability_; }
+
+ private:
+  void add_record(const Type& type, Bytes payload);
+  void visit_constants();
+  // Returns the number of entries.
+  size_t add_pool_entries(const Type& type, Splice& entries) const;
+
+  CopiedChunk copy_;
+  ValueEditor* editor_;
+  Reachability reachability_;
+  std::map<Slot, std::string> edited_constants_;
+};
+
+// Writes copied chunks one after another, each as a finished chunk.
+class ChunkSequence {
+ public:
+  explicit ChunkSequence(Output& out) : out_(out) {}
+
+  // `types` is the metadata record from its count of strings on.
+  void write(const CopiedChunk& copy, Bytes types);
+
+ private:
+  uint64_t choose_metadata_id(uint64_t source_id, Bytes types);
+
+  Output& out_;
+  std::vector<uint8_t> last_types_;
+  uint64_t last_source_id_ = 0;
+  std::optional<uint64_t> last_id_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,299 @@
+#include "libformat/rewrite/reachability.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+namespace jfr {
+namespace {
+
+// No varint of up to eight bytes looks like this, since its last byte has a clear top bit.
+constexpr uint64_t kNoEncodedKey = UINT64_MAX;
+constexpr size_t kMaskedBlock = 64;
+
+// Method, line, bytecode index and frame type, as every known producer writes them.
+bool is_usual_frame(const Type& type) {
+  return type.fields.size() == 4 && type.leading_varints == 4 && type.field(0).is_pooled &&
+         !type.field(1).is_pooled && !type.field(2).is_pooled && type.field(3).is_pooled;
+}
+
+[[gnu::always_inline]] inline uint64_t top_bits_of_block(const uint8_t* block) {
+  uint64_t bits = 0;
+#ifdef __SSE2__
+#pragma GCC unroll 4
+  for (size_t i = 0; i < kMaskedBlock; i += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + i));
+    bits |= static_cast<uint64_t>(_mm_movemask_epi8(bytes)) << i;
+  }
+#else
+  constexpr uint64_t kGatherTopBits = 0x0002040810204081;
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kMaskedBlock; i += 8) {
+    bits |= (load_little_endian(block + i) & kTopBits) * kGatherTopBits >> 56 << i;
+  }
+#endif
+  return bits;
+}
+
+// A bit for each byte of a block that ends a varint, up to the first varint of nine bytes.
+[[gnu::always_inline]] inline uint64_t varint_ends_in_block(const uint8_t* block) {
+  const uint64_t more = top_bits_of_block(block);
+  uint64_t long_numbers = more & more >> 1;
+  long_numbers &= long_numbers >> 2;
+  long_numbers &= long_numbers >> 4;
+  return ~more & ~long_numbers & (long_numbers - 1);
+}
+
+// The bytes of the varint in the low end of `word`.
+uint64_t first_varint_of(uint64_t word) {
+  const uint64_t stops = ~word & kTopBits;
+  return word & (stops ^ (stops - 1));
+}
+
+[[noreturn]] void fail_overrun(uint64_t offset) {
+  throw FormatError(offset, "an event's fields run past its end");
+}
+
+}  // namespace
+
+Reachability::Reachability(const Chunk& chunk)
+    : chunk_(chunk),
+      pools_(chunk.pools()),
+      plans_(chunk.metadata().types().size()),
+      recent_(plans_.size()),
+      reached_(pools_.size()) {}
+
+Reachability::RecentKeys& Reachability::recent_keys(const Type& type) {
+  constexpr size_t kFewestCells = 64;
+  constexpr size_t kMostCells = 32'768;
+  RecentKeys& keys = recent_[type.index];
+  if (keys.type == nullptr) {
+    size_t constants = 0;
+    pools_.for_each(type, [&](Slot) { ++constants; });
+    keys.type = &type;
+    keys.cells.assign(std::bit_ceil(std::clamp(4 * constants, kFewestCells, kMostCells)), kNoEncodedKey);
+    keys.shift = 64 - std::countr_zero(keys.cells.size());
+  }
+  return keys;
+}
+
+Reachability::Step Reachability::step_for(const Field& field) {
+  using Op = Step::Op;
+  const Type& type = *field.type;
+  if (field.is_pooled) return {field.is_array ? Op::kKeyArray : Op::kKey, 0, &type, &recent_keys(type)};
+  if (field.is_array) return {is_usual_frame(type) ? Op::kFrames : Op::kArray, 0, &type};
+  if (type.kind != Kind::kStruct) return steps_of(type).front();
+  return {type.skip_steps.empty() ? Op::kBytes : Op::kStruct, 0, &type};
+}
+
+const std::vector<Reachability::Step>& Reachability::make_plan(const Type& type) {
+  using Op = Step::Op;
+  Plan& plan = plans_[type.index];
+  plan.is_made = true;
+  if (type.kind == Kind::kString) {
+    plan.steps.push_back({Op::kString, 0, &type, &recent_keys(type)});
+  } else if (type.kind != Kind::kStruct) {
+    const SkipStep& skip = type.skip_steps.front();
+    plan.steps.push_back({skip.op == SkipStep::Op::kBytes ? Op::kBytes : Op::kVarints, skip.count});
+  }
+  for (const Field& field : type.fields) {
+    const Step step = step_for(field);
+    if (step.op == Op::kBytes && step.count == 0) continue;
+    if (step.op <= Op::kBytes && !plan.steps.empty() && plan.steps.back().op == step.op) {
+      plan.steps.back().count += step.count;
+    } else {
+      plan.steps.push_back(step);
+    }
+  }
+  return plan.steps;
+}
+
+inline void Reachability::require_inside_value(const Cursor& cursor) const {
+  if (cursor.position() > value_end_) [[unlikely]] {
+    fail_overrun(chunk_.offset_of(value_end_));
+  }
+}
+
+void Reachability::mark(const Type& type, uint64_t key) {
+  const Slot slot = pools_.find(type, key);
+  if (slot == kNoSlot || reached_[slot] != 0) return;
+  reached_[slot] = 1;
+  if (slot < sweep_) behind_sweep_.push_back(slot);
+}
+
+[[gnu::always_inline]] inline void Reachability::mark_encoded(RecentKeys& keys, uint64_t encoded) {
+  uint64_t& cell = keys.cells[encoded * 0x9E3779B97F4A7C15 >> keys.shift];
+  if (cell == encoded) [[likely]] {
+    return;
+  }
+  cell = encoded;
+  mark(*keys.type, join_varint_bytes(encoded));
+}
+
+[[gnu::always_inline]] inline void Reachability::take_key(RecentKeys& keys, Cursor& cursor) {
+  const uint64_t word = cursor.remaining() >= sizeof word ? load_little_endian(cursor.position()) : kTopBits;
+  if (const uint64_t stops = ~word & kTopBits; stops != 0) [[likely]] {
+    cursor.take(static_cast<size_t>(std::countr_zero(stops)) / 8 + 1);
+    require_inside_value(cursor);
+    return mark_encoded(keys, first_varint_of(word));
+  }
+  const uint64_t key = cursor.varint();
+  require_inside_value(cursor);
+  mark(*keys.type, key);
+}
+
+[[gnu::always_inline]] inline void Reachability::walk(const Type& type, Cursor& cursor, int depth) {
+  using Op = Step::Op;
+  for (const Step& step : steps_of(type)) {
+    if (step.op == Op::kKey) {
+      take_key(*step.keys, cursor);
+    } else if (step.op == Op::kVarints) {
+      cursor.skip_varints(step.count);
+    } else if (step.op == Op::kBytes) {
+      cursor.take(step.count);
+    } else if (step.op != Op::kString) {
+      cursor = after_composite(step, cursor, depth + 1);
+    } else if (cursor.remaining() > 0 && *cursor.position() == static_cast<uint8_t>(StringTag::kPooled)) {
+      cursor.take(1);
+      take_key(*step.keys, cursor);
+    } else {
+      read_encoded_string(cursor);
+    }
+  }
+  require_inside_value(cursor);
+}
+
+Cursor Reachability::after_composite(const Step& step, Cursor cursor, int depth) {
+  using Op = Step::Op;
+  if (depth > limits::kTypeNesting && step.op != Op::kFrames && step.op != Op::kKeyArray) {
+    cursor.fail(fmt::format("a value is nested deeper than the limit of {}", limits::kTypeNesting));
+  }
+  if (step.op == Op::kFrames) return after_frames(*step.type, cursor);
+  size_t count = step.op == Op::kStruct ? 1 : cursor.count();
+  if (step.op == Op::kKeyArray) {
+    for (; count > 0; --count) take_key(*step.keys, cursor);
+  } else if (!step.type->skip_steps.empty()) {
+    for (; count > 0; --count) walk(*step.type, cursor, depth);
+  }
+  return cursor;
+}
+
+// Frames are most of the bytes of a real recording. Finding all the ends in a block at once means that no
+// frame has to wait for the one before it to be read.
+Cursor Reachability::after_frames(const Type& frame, Cursor cursor) {
+  RecentKeys& methods = recent_keys(*frame.field(0).type);
+  RecentKeys& frame_types = recent_keys(*frame.field(3).type);
+  for (size_t frames = cursor.count(); frames > 0;) {
+    const uint8_t* const block = cursor.position();
+    size_t used = 0;
+    if (cursor.remaining() >= kMaskedBlock + sizeof(uint64_t) && block < value_end_) {
+      uint64_t ends = varint_ends_in_block(block);
+      if (const auto left = static_cast<size_t>(value_end_ - block); left < kMaskedBlock) {
+        ends &= (uint64_t{1} << left) - 1;
+      }
+      for (; frames > 0; --frames) {
+        const uint64_t from_second = ends & (ends - 1);
+        const uint64_t from_third = from_second & (from_second - 1);
+        const uint64_t from_fourth = from_third & (from_third - 1);
+        if (from_fourth == 0) break;
+        mark_encoded(methods, first_varint_of(load_little_endian(block + used)));
+        mark_encoded(frame_types,
+                     first_varint_of(load_little_endian(block + std::countr_zero(from_third) + 1)));
+        used = static_cast<size_t>(std::countr_zero(from_fourth)) + 1;
+        ends = from_fourth & (from_fourth - 1);
+      }
+    }
+    cursor.take(used);
+    if (used > 0) continue;
+    take_key(methods, cursor);
+    cursor.skip_varints(2);
+    take_key(frame_types, cursor);
+    --frames;
+  }
+  return cursor;
+}
+
+// Most events fit one block. With the ends of their varints known at once, passing a field is clearing a bit.
+// Anything unusual is left to walk(), which may mark the same constants again.
+[[gnu::always_inline]] inline bool Reachability::walk_block(const Type& type, Bytes value) {
+  using Op = Step::Op;
+  const auto bits_below = [](size_t position) { return (uint64_t{1} << position) - 1; };
+  const uint8_t* const block = value.data();
+  uint64_t ends = varint_ends_in_block(block) & bits_below(value.size());
+  size_t at = 0;
+  const auto pass_varint = [&] {
+    if (ends == 0) return false;
+    at = static_cast<size_t>(std::countr_zero(ends)) + 1;
+    ends &= ends - 1;
+    return true;
+  };
+  const auto pass_bytes = [&](size_t count) {
+    at += count;
+    if (at > value.size()) return false;
+    ends &= ~bits_below(at);
+    return true;
+  };
+  const auto pass_key = [&](RecentKeys& keys) {
+    const uint64_t encoded = first_varint_of(load_little_endian(block + at));
+    if (!pass_varint()) return false;
+    mark_encoded(keys, encoded);
+    return true;
+  };
+  const auto pass_string = [&](RecentKeys& keys) {
+    const auto tag = static_cast<StringTag>(block[at]);
+    if (tag > StringTag::kLatin1 || !pass_varint()) return false;
+    if (tag <= StringTag::kPooled) return tag != StringTag::kPooled || pass_key(keys);
+    // In UTF-16 the count is one of bytes only if all is ASCII. A count of several bytes is too large anyway.
+    const size_t count_at = at;
+    const uint64_t ends_before = ends;
+    return pass_bytes(size_t{1} + block[count_at]) &&
+           (tag != StringTag::kUtf16 || (ends_before ^ ends) == (bits_below(at) ^ bits_below(count_at)));
+  };
+  for (const Step& step : steps_of(type)) {
+    if (step.op == Op::kKey) {
+      if (!pass_key(*step.keys)) return false;
+    } else if (step.op == Op::kVarints) {
+      for (uint32_t i = 0; i < step.count; ++i) {
+        if (!pass_varint()) return false;
+      }
+    } else if (step.op == Op::kString ? !pass_string(*step.keys)
+                                      : step.op != Op::kBytes || !pass_bytes(step.count)) {
+      return false;
+    }
+  }
+  return at == value.size();
+}
+
+[[gnu::noinline]] size_t Reachability::visit_any(const Type& type, Bytes bytes, const uint8_t* readable_end) {
+  // Numbers are read a word at a time, which needs room after them. So the cursor may go on to the end of the
+  // chunk, and the value's own end is checked before each mark.
+  value_end_ = bytes.data() + bytes.size();
+  Cursor cursor = chunk_.cursor({bytes.data(), readable_end});
+  walk(type, cursor, 0);
+  return static_cast<size_t>(cursor.position() - bytes.data());
+}
+
+size_t Reachability::visit(const Type& type, Bytes bytes) {
+  const Bytes around = lies_within(bytes, chunk_.bytes()) ? chunk_.bytes() : bytes;
+  const uint8_t* const readable_end = around.data() + around.size();
+  const bool fits_block = bytes.size() < kMaskedBlock &&
+                          static_cast<size_t>(readable_end - bytes.data()) >= kMaskedBlock + sizeof(uint64_t);
+  return fits_block && walk_block(type, bytes) ? bytes.size() : visit_any(type, bytes, readable_end);
+}
+
+Slot Reachability::next_unvisited() {
+  while (sweep_ < reached_.size()) {
+    if (reached_[sweep_++] != 0) return sweep_ - 1;
+  }
+  if (behind_sweep_.empty()) return kNoSlot;
+  const Slot slot = behind_sweep_.back();
+  behind_sweep_.pop_back();
+  return slot;
+}
+
+}  // namespace jfr

@@ -1,0 +1,200 @@
+#include "libformat/rewrite/scrub.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "libformat/rewrite/typo_guard.h"
+
+namespace jfr {
+namespace {
+
+struct ScrubbedChunk {
+  CopiedChunk copy;
+  std::vector<ScrubReport::Events> events;  // By type index.
+  uint64_t undeclared_events = 0;
+  std::set<std::string> matched_thread_globs;
+  RedactionTally redactions;
+};
+
+// Speaks of the filter items that came to nothing.
+class FilterAudit {
+ public:
+  explicit FilterAudit(const ScrubRequest& request) : request_(request), by_type_(request.filters.by_type) {
+    for (const ThrottleRule& rule : request.throttles) by_type_.push_back({rule.events, false});
+  }
+
+  void note_types(const Metadata& metadata) {
+    for (ScrubFilters::ByType& rule : by_type_) rule.filter.observe(metadata);
+  }
+  void note_type_with_events(const Type& type) { typos_.note_type_with_events(type); }
+  void note_matched_threads(std::set<std::string>& globs) { matched_thread_globs_.merge(globs); }
+
+  void refuse_typos() const {
+    for (const auto& [filter, excludes] : by_type_) {
+      if (!excludes) continue;
+      for (const std::string& item : filter.unmatched_items()) {
+        if (const std::optional<std::string> intended = typos_.intended_by(item, filter.subject())) {
+          throw Error(
+              fmt::format("'{}' excludes nothing; did you mean '{}'? Its events would have stayed, so "
+                          "nothing was written",
+                          item, *intended));
+        }
+      }
+    }
+  }
+
+  void warn(Diagnostics& diagnostics) const {
+    for (const ScrubFilters::ByType& rule : by_type_) {
+      for (const std::string& item : rule.filter.unmatched_items())
+        diagnostics.warning(rule.filter.describe_unmatched(item));
+    }
+    for (const ScrubFilters::ByThread& rule : request_.filters.by_thread) {
+      for (const std::string& glob : rule.globs) {
+        if (!matched_thread_globs_.contains(glob))
+          diagnostics.warning(fmt::format("no event's thread matches '{}'", glob));
+      }
+    }
+  }
+
+ private:
+  const ScrubRequest& request_;
+  std::vector<ScrubFilters::ByType> by_type_;
+  std::set<std::string> matched_thread_globs_;
+  TypoGuard typos_;
+};
+
+bool has_type_exclusion(const ScrubFilters& filters) {
+  return std::any_of(filters.by_type.begin(), filters.by_type.end(),
+                     [](const ScrubFilters::ByType& rule) { return rule.excludes; });
+}
+
+void refuse_typos_beforehand(Input& input, const ScrubRequest& request) {
+  FilterAudit audit(request);
+  input.for_each_chunk(
+      [](const ChunkPtr& chunk) {
+        TypeSet with_events(chunk->metadata());
+        chunk->for_each_event_ignoring_selection(
+            TypeSet::all_events(chunk->metadata()), chunk->body(),
+            [&](const EventRecord& event) { with_events.add(*event.type); });
+        return std::pair(chunk->shared_metadata(), std::move(with_events));
+      },
+      [&](const auto& census) {
+        audit.note_types(*census.first);
+        for (const Type& type : census.first->types()) {
+          if (census.second.contains(type)) audit.note_type_with_events(type);
+        }
+      });
+  audit.refuse_typos();
+}
+
+class Scrubber {
+ public:
+  Scrubber(Input& input, const ScrubRequest& request, Output* out)
+      : input_(input), request_(request), audit_(request) {
+    if (out != nullptr) sequence_.emplace(*out);
+    if (request.secrets != nullptr)
+      redactor_.emplace(*request.secrets, collect_secrets(input, *request.secrets));
+    apply_selection(request.selection, input);
+    if (!request.throttles.empty()) throttle_plan_.emplace(input, request.filters, request.throttles);
+  }
+
+  ScrubReport run() {
+    input_.for_each_chunk([this](const ChunkPtr& chunk) { return scrub_chunk(chunk); },
+                          [this](ScrubbedChunk chunk) { merge(chunk); });
+    if (metadata_ == nullptr)
+      throw Error("no part of the recording lies in the selection, so nothing was written");
+    audit_.refuse_typos();
+    audit_.warn(input_.diagnostics());
+    if (undeclared_events_ > 0) {
+      input_.diagnostics().warning(
+          fmt::format("{} of the events cannot be {}, since their types are not declared", undeclared_events_,
+                      sequence_ ? "copied" : "checked"));
+    }
+    return std::move(report_);
+  }
+
+ private:
+  ScrubbedChunk scrub_chunk(const ChunkPtr& chunk) const {
+    const Metadata& metadata = chunk->metadata();
+    EventFilter filter(request_.filters, *chunk);
+    std::optional<ChunkThrottle> throttle;
+    if (throttle_plan_) throttle.emplace(*throttle_plan_, *chunk, filter);
+    std::optional<ChunkRedactor> redactor;
+    if (redactor_) redactor.emplace(*chunk, *redactor_, !sequence_);
+    ChunkCopier copier(chunk, redactor ? &*redactor : nullptr);
+
+    ScrubbedChunk result{.events = std::vector<ScrubReport::Events>(metadata.types().size())};
+    chunk->for_each_record(chunk->body(), [&](const Record& record) {
+      if (record.type_id <= kCheckpointTypeId) return;
+      const Type* type = metadata.find(record.type_id);
+      if (type == nullptr || !type->is_event) {
+        ++result.undeclared_events;
+        return;
+      }
+      bool is_kept = filter.keeps(record, *type);
+      if (is_kept && throttle && throttle->concerns(*type)) {
+        is_kept = throttle->copy(record, *type, copier);
+      } else if (is_kept) {
+        copier.keep(record, *type);
+      }
+      ++result.events[type->index].total;
+      if (!is_kept) ++result.events[type->index].removed;
+    });
+    if (throttle) throttle->record_rates(copier);
+
+    result.copy = copier.finish();
+    result.matched_thread_globs = filter.matched_globs();
+    if (!redactor) return result;
+    // With nothing left out and nothing written, the question is what the input itself holds.
+    const bool is_whole = request_.filters.by_type.empty() && request_.filters.by_thread.empty() &&
+                          !throttle && request_.selection.empty();
+    if (!sequence_ && is_whole) redactor->count_unreached(copier.reachability());
+    result.redactions = redactor->tally();
+    return result;
+  }
+
+  void merge(ScrubbedChunk& chunk) {
+    if (const auto& metadata = chunk.copy.source->shared_metadata(); metadata != metadata_) {
+      metadata_ = metadata;
+      audit_.note_types(*metadata_);
+      if (redactor_) redacted_metadata_ = redact_metadata(*metadata_, *redactor_, report_.redactions);
+    }
+    for (const Type& type : metadata_->types()) {
+      const ScrubReport::Events& events = chunk.events[type.index];
+      if (events.total == 0) continue;
+      ScrubReport::Events& sum = report_.events[std::string(type.name)];
+      sum = {sum.removed + events.removed, sum.total + events.total};
+      audit_.note_type_with_events(type);
+    }
+    audit_.note_matched_threads(chunk.matched_thread_globs);
+    undeclared_events_ += chunk.undeclared_events;
+    report_.redactions.add(chunk.redactions);
+    if (sequence_)
+      sequence_->write(chunk.copy,
+                       redacted_metadata_ ? bytes_of_encoded(*redacted_metadata_) : metadata_->bytes());
+  }
+
+  Input& input_;
+  const ScrubRequest& request_;
+  std::optional<TextRedactor> redactor_;
+  std::optional<ThrottlePlan> throttle_plan_;
+  std::optional<ChunkSequence> sequence_;
+
+  FilterAudit audit_;
+  ScrubReport report_;
+  uint64_t undeclared_events_ = 0;
+  std::shared_ptr<const Metadata> metadata_;  // Of the last chunk.
+  std::optional<std::string> redacted_metadata_;
+};
+
+}  // namespace
+
+ScrubReport scrub(Input& input, const ScrubRequest& request, Output* out) {
+  const bool checks_first = request.checks_first && has_type_exclusion(request.filters);
+  if (checks_first || request.secrets != nullptr || !request.throttles.empty()) input.expect_second_pass();
+  if (checks_first) refuse_typos_beforehand(input, request);
+  return Scrubber(input, request, out).run();
+}
+
+}  // namespace jfr

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "libformat/base/output.h"
+#include "libformat/input/input.h"
+#include "libformat/redact/redaction.h"
+#include "libformat/rewrite/event_filter.h"
+#include "libformat/rewrite/throttle.h"
+#include "libformat/select/selection.h"
+
+namespace jfr {
+
+struct ScrubRequest {
+  ScrubFilters filters;
+  Selection selection;
+  std::vector<ThrottleRule> throttles;
+  const SecretFinder* secrets = nullptr;  // Null to leave secrets in.
+  // Set it if what was written cannot be taken back. A misspelt exclusion then fails before the first byte.
+  bool checks_first = false;
+};
+
+struct ScrubReport {
+  struct Events {
+    uint64_t removed = 0;
+    uint64_t total = 0;
+  };
+
+  std::map<std::string, Events> events;  // By the name of each type that has any.
+  RedactionTally redactions;
+};
+
+// Writes a copy of the input, which must be unread and without a selection, to `out`. If that is null, it
+// only reports. Throws Error, perhaps after writing, if an exclusion is misspelt or the selection leaves no
+// chunk.
+ScrubReport scrub(Input& input, const ScrubRequest& request, Output* out);
+
+}  // namespace jfr

@@ -1,0 +1,173 @@
+#include "libformat/rewrite/scrub.h"
+
+#include <fmt/core.h>
+
+#include "libformat/base/atomic_file.h"
+#include "libformat/base/compressed_output.h"
+#include "libformat/base/strings.h"
+#include "tools/cli/input_options.h"
+#include "tools/commands/commands.h"
+#include "tools/scrub/destination.h"
+#include "tools/scrub/report.h"
+
+namespace jfr {
+namespace {
+
+// An empty list is most likely a shell variable that was not set.
+void declare_scrub_list(CommandLine& line, const std::string& name, std::string_view value_name,
+                        std::string_view help, const CommandLine::Handler& add) {
+  const auto handler = [name, add](const std::string& list) {
+    if (split_list(list).empty()) throw UsageError(name + " has an empty list");
+    add(list);
+  };
+  line.option(name, value_name, handler, help);
+}
+
+void declare_scrub_filters(CommandLine& line, ScrubFilters& filters, bool excludes) {
+  const std::string prefix = excludes ? "--exclude-" : "--include-";
+  const std::string verb = excludes ? "Remove " : "Keep only ";
+  const auto by_type = [&](TypeFilter::Subject subject) {
+    return [&filters, subject, excludes](const std::string& list) {
+      filters.by_type.push_back({TypeFilter(subject, list), excludes});
+    };
+  };
+  const auto by_thread = [&filters, excludes](const std::string& list) {
+    filters.by_thread.push_back({split_list(list), excludes});
+  };
+  declare_scrub_list(line, prefix + "events", "LIST",
+                     verb + "events of these types: globs for full or simple names, between commas.",
+                     by_type(TypeFilter::Subject::kName));
+  declare_scrub_list(line, prefix + "categories", "LIST", verb + "events in these categories.",
+                     by_type(TypeFilter::Subject::kCategory));
+  declare_scrub_list(line, prefix + "threads", "LIST", verb + "events of the threads with these Java names.",
+                     by_thread);
+}
+
+ThrottleRule parse_throttle_rule(const std::string& text) {
+  const size_t equals = text.find('=');
+  const std::string_view setting = trim(std::string_view(text).substr(equals + 1));
+  const std::optional<ThrottleRate> rate = parse_throttle_rate(setting);
+  TypeFilter events(TypeFilter::Subject::kName, text.substr(0, equals));
+  if (equals == std::string::npos || !rate || events.items().empty()) {
+    throw UsageError(
+        fmt::format("--throttle takes one EVENT=RATE, such as ObjectAllocationSample=100/s, not '{}'; the "
+                    "units are ns, us, ms, s, m, h and d",
+                    text));
+  }
+  return {std::move(events), *rate, std::string(setting)};
+}
+
+void warn_of_kept_names(const ScrubReport& report, Console& console) {
+  if (report.redactions.kept_names == 0) return;
+  console.warning(
+      "the value of a secret is also in the name of a class or method, and those are never rewritten");
+}
+
+ExitStatus check_for_secrets(Input& input, const ScrubRequest& request, Console& console) {
+  const ScrubReport report = scrub(input, request, nullptr);
+  console.out().write(describe_secrets(report.redactions, "Secrets that --redact would remove:"));
+  warn_of_kept_names(report, console);
+  const ExitStatus status = finish_reading(input);
+  return report.redactions.counts.empty() ? status : kFailed;
+}
+
+ExitStatus write_scrubbed_copy(Input& input, const ScrubRequest& request, const ScrubDestination& destination,
+                               Console& console) {
+  std::optional<AtomicFile> file;
+  if (!destination.is_standard_output) file.emplace(destination.path);
+  CompressedOutput out(file ? *file : console.raw_out(), compression_for_name(destination.path));
+  const ScrubReport report = scrub(input, request, &out);
+  out.finish();
+  if (file) file->commit();
+
+  std::string text = describe_removals(report, destination.shown_path());
+  if (request.secrets != nullptr) text += describe_secrets(report.redactions, "Redacted values:");
+  if (file) {
+    console.out().write(text);
+  } else {
+    console.note(trim(text));
+  }
+  warn_of_kept_names(report, console);
+  return finish_reading(input);
+}
+
+void explain_scrub(CommandLine& line) {
+  line.usage("[OPTION...] IN [OUT]");
+  line.usage("--check [OPTION...] IN");
+  line.about(
+      "Copies a recording without some of its events, or without its secrets. Nothing that is removed stays "
+      "in the "
+      "copy's bytes. With no option it repairs a damaged or unfinished recording.\n"
+      "Filters alone do not make a recording safe to share. They leave in the secrets in JVM and program "
+      "arguments, "
+      "agent options, exception messages, thread names, file paths, child commands and your own events. "
+      "--redact "
+      "replaces those. Host names, user names, paths and the names of classes and methods stay even then.\n"
+      "OUT is NAME-scrubbed.jfr beside IN unless it is given, and - is standard output. It is compressed if "
+      "it ends in "
+      ".zst or .gz, and it is replaced only once the copy is whole.");
+  line.example("jfr scrub --redact app.jfr shared.jfr.zst", "Make a small copy without secrets.");
+  line.example("jfr scrub --check shared.jfr.zst", "Fail a script if a recording holds secrets.");
+  line.example("jfr scrub --from 14:02 --to 14:05 app.jfr incident.jfr", "Cut out an incident.");
+  line.example("jfr scrub --throttle ObjectAllocationSample=20/s app.jfr",
+               "Shrink a recording, and keep its totals.");
+  line.example("jfr scrub crashed.jfr repaired.jfr", "Make a damaged recording readable for other tools.");
+}
+
+}  // namespace
+
+ExitStatus run_scrub(CommandLine& line, Console& console) {
+  explain_scrub(line);
+  ScrubRequest request;
+  for (const bool excludes : {false, true}) declare_scrub_filters(line, request.filters, excludes);
+  line.option(
+      "--throttle", "EVENT=RATE",
+      [&](const std::string& text) { request.throttles.push_back(parse_throttle_rule(text)); },
+      "Thin a type of event to at most a rate such as 100/s. Kept samples take over the weight of the "
+      "others.");
+  bool redact = false;
+  bool check = false;
+  std::vector<std::string> key_globs;
+  std::vector<std::string> regexes;
+  line.flag("--redact", redact, "Replace passwords, tokens and keys with [REDACTED], wherever they occur.");
+  declare_scrub_list(line, "--redact-key", "GLOB",
+                     "Redact, and treat the values of these keys as secrets too. Case is ignored.",
+                     [&](const std::string& list) {
+                       for (std::string& glob : split_list(list)) key_globs.push_back(std::move(glob));
+                     });
+  line.option("--redact-regex", "RE", regexes,
+              "Redact, and treat what this RE2 expression matches as a secret too, or only its group "
+              "(?P<secret>...).");
+  line.flag("--check", check,
+            "Write nothing. List what --redact would remove, masked, and exit with 1 if there is any.");
+  InputOptions options(line, InputOptions::kSelection);
+  const std::vector<std::string> paths = line.parse();
+  if (paths.empty()) throw UsageError("missing file");
+  if (paths.size() > (check ? 1 : 2)) {
+    throw UsageError(
+        check ? "--check takes one file, and writes none"
+              : "too many arguments; scrub reads one file or folder, and globs in filters need quotes");
+  }
+
+  std::optional<SecretFinder> secrets;
+  try {
+    if (redact || check || !key_globs.empty() || !regexes.empty())
+      request.secrets = &secrets.emplace(key_globs, regexes);
+  } catch (const Error& error) {
+    throw UsageError(error.what());
+  }
+  // The search for secrets must see the whole input, so the selection is applied later than usual.
+  request.selection = options.selection();
+  Input input(open_paths({paths.front()}), options.jobs(), console);
+  if (check) return check_for_secrets(input, request, console);
+
+  const auto destination =
+      ScrubDestination::choose(paths.front(), paths.size() > 1 ? std::optional(paths.back()) : std::nullopt);
+  if (destination.is_standard_output && console.out_is_terminal()) {
+    throw UsageError("a recording is binary, and standard output is a terminal; name a file or use a pipe");
+  }
+  request.checks_first = destination.is_stream;
+  return write_scrubbed_copy(input, request, destination, console);
+}
+
+}  // namespace jfr
