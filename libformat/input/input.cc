@@ -55,7 +55,10 @@ std::shared_ptr<Chunk> Input::next_chunk() {
       if (metadata == nullptr) continue;
     }
     const Run& run = runs_.place(raw->header, metadata->zone_seconds());
-    return std::make_shared<Chunk>(std::move(*raw), std::move(metadata), chunk_count_++, run, damage_);
+    auto chunk = std::make_shared<Chunk>(std::move(*raw), std::move(metadata), chunk_count_++, run, damage_);
+    // It costs little, and a broken chain then shows even to a command that needs no constant of this chunk.
+    chunk->checkpoints();
+    return chunk;
   }
   return nullptr;
 }

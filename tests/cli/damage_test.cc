@@ -84,6 +84,16 @@ TEST(Damage, WithNoReadableChunkEveryCauseIsGiven) {
                                              HasSubstr("no other types"), HasSubstr("cut short after 100")));
 }
 
+TEST(Damage, ABrokenChainOfCheckpointsIsReportedThoughNoEventNeedsIt) {
+  ChunkBuilder chunk;
+  const size_t offset = chunk.checkpoint({}, -5000);
+  for (const char* command : {"print", "metadata", "summary"}) {
+    const Outcome got = run_jfr({command, "-"}, {.input = chunk.bytes()});
+    EXPECT_EQ(got.status, 3) << command;
+    EXPECT_THAT(got.err, HasSubstr("offset " + std::to_string(offset) + ": the chain of checkpoints"));
+  }
+}
+
 TEST(Damage, ManyLikeFaultsShareALine) {
   ChunkBuilder chunk;
   chunk.event_type("t.Event", {kStartTimeField, "java.lang.String text"});

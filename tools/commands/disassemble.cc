@@ -50,7 +50,8 @@ ExitStatus run_disassemble(CommandLine& line, Console& console) {
                "The most chunks in a file. The default is 5, unless --max-size is given.");
   line.size("--max-size", max_size,
             "The most bytes in a file, such as 50M. A larger chunk gets its own file.");
-  line.example("jfr disassemble --max-size 25M --output parts app.jfr", "Make files small enough to attach.");
+  line.example("mkdir parts && jfr disassemble --max-size 25M --output parts app.jfr",
+               "Make files small enough to attach.");
   line.example("jfr disassemble --max-chunks 1 app.jfr", "Make a file of each chunk.");
   const std::vector<std::string> files = line.parse();
   if (files.size() != 1) throw UsageError(files.empty() ? "missing file" : "only one file can be split");
