@@ -414,7 +414,7 @@ constexpr View kViews[] = {
   {.name = "method-calls", .topic = kApplication, .title = "Method Calls",
    .answers = "Who calls each traced method, and how often?",
    .query = R"sql(
-     SELECT method AS "Traced Method", stackTrace.topFrame AS "Caller", COUNT(*) AS "Invocations"
+     SELECT method AS "Traced Method", stackTrace.topFrame.method AS "Caller", COUNT(*) AS "Invocations"
      FROM jdk.MethodTrace GROUP BY 1, 2 ORDER BY 3 DESC)sql",
    .since_jdk = 25,
    .if_empty = "name the methods to trace when recording, as in method-trace=com.example.Shop::checkout"},

@@ -231,7 +231,8 @@ void ViewPrinter::print_views_with_data() {
 }
 
 void ViewPrinter::print_query(Query query) {
-  QuerySet queries({.measures_hidden_rows = writes_text(), .reads_settings = true});
+  // A query with a title stands for a view, and is laid out like one.
+  QuerySet queries({.measures_hidden_rows = writes_text() && !query.title.empty(), .reads_settings = true});
   const size_t number = queries.add(std::move(query));
   queries.run(input_);
   const QueryResult result = queries.finish(number);

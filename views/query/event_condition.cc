@@ -38,7 +38,7 @@ bool EventCondition::Matcher::matches(const EventRecord& event) {
   State::OfType& type = state_->types[event.type->index];
   if (type.plan == nullptr) return false;
   if (type.inputs == nullptr) type.inputs = std::make_unique<EventInputs>(*type.plan, state_->reader);
-  type.inputs->load(event);
+  type.inputs->load(event, event.payload);
   bool holds = false;
   type.inputs->for_each_match(type.plan->feeds.front(), [&] { holds = true; });
   return holds;

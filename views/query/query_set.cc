@@ -74,7 +74,7 @@ struct QuerySet::State {
       const std::string name = context_name(field);
       try {
         contexts.try_emplace(name, input, name);
-      } catch (const Error& error) {
+      } catch (const UnknownContextField& error) {
         if (!field.is_optional) throw QueryError(query.text, field.place, error.what());
       }
     }

@@ -37,12 +37,18 @@ std::string heading_of(const Type& owner, const Field& field) {
   return std::string(field.label().value_or(field.name));
 }
 
+// The JDK's layout does not know its own structures by the names that JDK 9 gave them.
+bool takes_spare_width(const Type& type) {
+  return type.kind == Kind::kString ||
+         (type.kind == Kind::kStruct && !type.name.starts_with("com.oracle.jfr.types."));
+}
+
 ScalarType type_of_field(const Type& owner, const Field& field) {
   const Type& type = field.type->unwrapped();
   const ScalarKind kind = field.is_array ? ScalarKind::kList : scalar_kind_of(type, field.content);
   return {.kind = kind,
           .unit = is_number(kind) ? unit_of(field.content) : Unit::kNone,
-          .is_flexible = type.kind >= Kind::kString,
+          .is_flexible = takes_spare_width(type),
           .aligns_left = field.content.is_address,
           .label = heading_of(owner, field)};
 }
@@ -56,7 +62,7 @@ ResolvedField resolve_event_field(const Type& event, int index) {
     resolved.access.mode = Mode::kConstant;
   } else if (field.type->kind == Kind::kString) {
     resolved.access.mode = Mode::kString;
-  } else if (field.is_varint() && field.name == "id" && event.is_jdk_event("ActiveSetting")) {
+  } else if (field.is_varint() && field.name == "id" && event.name == "jdk.ActiveSetting") {
     resolved.access.mode = Mode::kSettingOwner;
     resolved.type = {.kind = ScalarKind::kText, .is_flexible = true, .label = resolved.type.label};
   } else if (field.is_varint() && field.type->kind != Kind::kChar) {
@@ -83,7 +89,7 @@ const Type* take_derived_step(ResolvedField& resolved, const Type& owner, PathSt
   resolved.access.steps.push_back({step});
   const bool is_retainer = step == PathStep::To::kRetainer;
   resolved.type = {.kind = is_retainer ? ScalarKind::kText : ScalarKind::kMethod,
-                   .is_flexible = true,
+                   .is_flexible = takes_spare_width(owner),
                    .label = is_retainer ? "Retained By" : "Method"};
   const int frames = owner.find_field("frames");
   if (is_retainer || step == PathStep::To::kEachMethod || frames == kNoField) return nullptr;

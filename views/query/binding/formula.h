@@ -17,7 +17,7 @@ struct Formula {
 
   // `inputs(number)` gives a Scalar. Conditions have three values, as in SQL.
   template <class Inputs>
-  Scalar evaluate(Inputs& inputs) const {
+  [[gnu::always_inline]] Scalar evaluate(Inputs& inputs) const {
     return op == Op::kInput ? inputs(input) : op == Op::kLiteral ? constant : compute(inputs);
   }
 

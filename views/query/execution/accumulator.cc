@@ -27,7 +27,7 @@ Scalar measured_like(Scalar example, double number) {
 struct CountState {
   int64_t count = 0;
 
-  void add(Scalar events, const Occurrence&) { count += static_cast<int64_t>(events.whole()); }
+  void add(Scalar events, FeedOrder) { count += static_cast<int64_t>(events.whole()); }
   void merge(CountState& other, SymbolImporter&) { count += other.count; }
   Scalar result(Aggregate, SymbolTable&) const { return Scalar::integer(count); }
 };
@@ -40,7 +40,7 @@ struct SumState {
   uint64_t count = 0;
   Scalar example;  // Floating if any value was.
 
-  void add(Scalar value, const Occurrence&) {
+  void add(Scalar value, FeedOrder) {
     if (!is_finite_quantity(value)) return;
     if (value.kind() == ScalarKind::kFloating) {
       floating += value.number();
@@ -71,7 +71,7 @@ struct DeviationState {
   double squares = 0;
   Scalar example;
 
-  void add(Scalar value, const Occurrence&) {
+  void add(Scalar value, FeedOrder) {
     if (is_finite_quantity(value)) absorb({1, value.number(), 0, value});
   }
   void merge(DeviationState& other, SymbolImporter&) {
@@ -97,7 +97,7 @@ struct ExtremeState {
   bool is_beaten_by(Scalar value) const {
     return !is_missing(value) && (extreme.is_null() || kSign * compare_quickly(value, extreme) > 0);
   }
-  void add(Scalar value, const Occurrence&) {
+  void add(Scalar value, FeedOrder) {
     if (is_beaten_by(value)) extreme = value;
   }
   void merge(ExtremeState& other, SymbolImporter& importer) {
@@ -109,7 +109,7 @@ struct ExtremeState {
 struct PercentileState {
   Samples samples;
 
-  void add(Scalar value, const Occurrence&) {
+  void add(Scalar value, FeedOrder) {
     if (is_finite_quantity(value)) samples.add(value);
   }
   void merge(PercentileState& other, SymbolImporter&) { samples.absorb(other.samples); }
@@ -129,15 +129,13 @@ struct EndState {
   Scalar value;
   FeedOrder order;
 
-  // No event lies at offset 0, where the chunk's header is.
-  bool is_set() const { return order.offset != 0; }
-  bool is_beaten_at(const FeedOrder& other) const {
+  bool is_set() const { return order.place != 0; }
+  bool is_beaten_at(FeedOrder other) const {
     return !is_set() || (kEnd == End::kFirst ? other < order : order < other);
   }
 
-  void add(Scalar offered, const Occurrence& occurrence) {
-    if (!(kSkipsNull && offered.is_null()) && is_beaten_at(occurrence.order))
-      *this = {offered, occurrence.order};
+  void add(Scalar offered, FeedOrder at) {
+    if (!(kSkipsNull && offered.is_null()) && is_beaten_at(at)) *this = {offered, at};
   }
   void merge(EndState& other, SymbolImporter& importer) {
     if (other.is_set() && is_beaten_at(other.order)) *this = {importer(other.value), other.order};
@@ -149,10 +147,10 @@ struct DiffState {
   EndState<End::kFirst, false> first;
   EndState<End::kLast, false> last;
 
-  void add(Scalar value, const Occurrence& occurrence) {
+  void add(Scalar value, FeedOrder at) {
     if (value.kind() != ScalarKind::kTimestamp && !is_finite_quantity(value)) return;
-    first.add(value, occurrence);
-    last.add(value, occurrence);
+    first.add(value, at);
+    last.add(value, at);
   }
   void merge(DiffState& other, SymbolImporter& importer) {
     first.merge(other.first, importer);
@@ -168,10 +166,7 @@ struct BatchState {
   EndState<End::kLast, false> last;
   Appearances appearances;
 
-  void add(Scalar value, const Occurrence& occurrence) {
-    last.add(value, occurrence);
-    appearances.add(occurrence.clock->instant(occurrence.order.end_ticks));
-  }
+  void add(Scalar value, FeedOrder at) { last.add(value, at); }
   void merge(BatchState& other, SymbolImporter& importer) {
     last.merge(other.last, importer);
     appearances.add(other.appearances);
@@ -201,9 +196,9 @@ struct DistinctState {
   };
   std::unordered_map<Scalar, FeedOrder, Hash, Identical> first_seen;
 
-  void add(Scalar value, const Occurrence& occurrence) {
-    FeedOrder& first = first_seen.try_emplace(value, occurrence.order).first->second;
-    first = std::min(first, occurrence.order);
+  void add(Scalar value, FeedOrder at) {
+    FeedOrder& first = first_seen.try_emplace(value, at).first->second;
+    first = std::min(first, at);
   }
   void merge(DistinctState& other, SymbolImporter& importer) {
     std::vector<Sighting> sightings(other.first_seen.begin(), other.first_seen.end());
@@ -213,7 +208,7 @@ struct DistinctState {
       std::sort(sightings.begin(), sightings.end(),
                 [](const Sighting& a, const Sighting& b) { return a.second < b.second; });
     }
-    for (const auto& [value, order] : sightings) add(importer(value), {order});
+    for (const auto& [value, order] : sightings) add(importer(value), order);
   }
   Scalar result(Aggregate aggregate, SymbolTable& symbols) const {
     if (aggregate == Aggregate::kUnique) return Scalar::integer(static_cast<WideNanos>(first_seen.size()));
@@ -224,7 +219,7 @@ struct DistinctState {
 struct ListState {
   std::vector<Sighting> sightings;
 
-  void add(Scalar value, const Occurrence& occurrence) { sightings.emplace_back(value, occurrence.order); }
+  void add(Scalar value, FeedOrder at) { sightings.emplace_back(value, at); }
   void merge(ListState& other, SymbolImporter& importer) {
     for (const auto& [value, order] : other.sightings) sightings.emplace_back(importer(value), order);
   }
@@ -237,9 +232,7 @@ template <class State>
 class AccumulatorOf : public Accumulator {
  public:
   void add_group() final { states_.emplace_back(); }
-  void add(size_t group, Scalar value, const Occurrence& occurrence) final {
-    states_[group].add(value, occurrence);
-  }
+  void add(size_t group, Scalar value, FeedOrder at) override { states_[group].add(value, at); }
   void merge(Accumulator& part, std::span<const size_t> groups, SymbolImporter& importer) final {
     std::vector<State>& others = static_cast<AccumulatorOf&>(part).states_;
     for (size_t i = 0; i < others.size(); ++i) states_[groups[i]].merge(others[i], importer);
@@ -250,6 +243,7 @@ class AccumulatorOf : public Accumulator {
 
  protected:
   const std::vector<State>& states() const { return states_; }
+  State& state(size_t group) { return states_[group]; }
 
  private:
   std::vector<State> states_;
@@ -257,19 +251,28 @@ class AccumulatorOf : public Accumulator {
 
 class BatchAccumulator final : public AccumulatorOf<BatchState> {
  public:
+  explicit BatchAccumulator(const Clock& clock) : clock_(clock) {}
+
+  void add(size_t group, Scalar value, FeedOrder at) override {
+    state(group).add(value, at);
+    state(group).appearances.add(clock_.instant(at.end_ticks));
+  }
   void drop_outdated(std::vector<bool>& is_kept) const override {
     std::vector<Appearances> groups;
-    for (const BatchState& state : states()) groups.push_back(state.appearances);
+    for (const BatchState& each : states()) groups.push_back(each.appearances);
     const int64_t start = start_of_last_batch(groups);
     for (size_t i = 0; i < groups.size(); ++i) {
       if (groups[i].latest.value_or(start) < start) is_kept[i] = false;
     }
   }
+
+ private:
+  Clock clock_;
 };
 
 }  // namespace
 
-std::unique_ptr<Accumulator> Accumulator::create(Aggregate family) {
+std::unique_ptr<Accumulator> Accumulator::create(Aggregate family, const Clock& clock) {
   switch (family) {
     case Aggregate::kCount:
       return std::make_unique<AccumulatorOf<CountState>>();
@@ -290,7 +293,7 @@ std::unique_ptr<Accumulator> Accumulator::create(Aggregate family) {
     case Aggregate::kDiff:
       return std::make_unique<AccumulatorOf<DiffState>>();
     case Aggregate::kLastBatch:
-      return std::make_unique<BatchAccumulator>();
+      return std::make_unique<BatchAccumulator>(clock);
     case Aggregate::kSet:
       return std::make_unique<AccumulatorOf<DistinctState>>();
     case Aggregate::kList:

@@ -10,21 +10,16 @@
 
 namespace jfr {
 
-// The event that a value came from.
-struct Occurrence {
-  FeedOrder order;
-  const Clock* clock = nullptr;
-};
-
 // The state of one family of aggregates, for every group of a query.
 class Accumulator {
  public:
-  static std::unique_ptr<Accumulator> create(Aggregate family);
+  // The clock is that of the events that will be added.
+  static std::unique_ptr<Accumulator> create(Aggregate family, const Clock& clock);
   virtual ~Accumulator() = default;
 
   virtual void add_group() = 0;
   // COUNT takes the number of events as the value.
-  virtual void add(size_t group, Scalar value, const Occurrence& occurrence) = 0;
+  virtual void add(size_t group, Scalar value, FeedOrder order) = 0;
   // `part` is of the same family, and its group i is `groups[i]` here. It is used up.
   virtual void merge(Accumulator& part, std::span<const size_t> groups, SymbolImporter& importer) = 0;
 

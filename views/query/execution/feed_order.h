@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace jfr {
@@ -7,13 +8,17 @@ namespace jfr {
 // What "first" and "last" mean: chunks in file order, and within one the events by their end. Comparing these
 // spares sorting the events.
 struct FeedOrder {
-  uint32_t chunk = 0;
-  uint32_t offset = 0;  // In the chunk.
+  // The chunk's index above the event's offset in it. No event has 0, which is where a header lies.
+  uint64_t place = 0;
   int64_t end_ticks = 0;
 
-  friend bool operator<(const FeedOrder& a, const FeedOrder& b) {
-    if (a.chunk != b.chunk) return a.chunk < b.chunk;
-    return a.end_ticks != b.end_ticks ? a.end_ticks < b.end_ticks : a.offset < b.offset;
+  static FeedOrder of_event(size_t chunk, size_t offset, int64_t end_ticks) {
+    return {uint64_t{chunk} << 32 | offset, end_ticks};
+  }
+
+  friend bool operator<(FeedOrder a, FeedOrder b) {
+    const bool is_by_place = (a.place ^ b.place) >> 32 != 0 || a.end_ticks == b.end_ticks;
+    return is_by_place ? a.place < b.place : a.end_ticks < b.end_ticks;
   }
 };
 

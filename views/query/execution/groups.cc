@@ -2,9 +2,9 @@
 
 namespace jfr {
 
-Groups::Groups(const Grouping& grouping) : key_size_(grouping.keys.size()) {
+Groups::Groups(const Grouping& grouping, const Clock& clock) : key_size_(grouping.keys.size()) {
   for (const Grouping::Accumulation& accumulation : grouping.accumulations)
-    accumulators_.push_back(Accumulator::create(accumulation.family));
+    accumulators_.push_back(Accumulator::create(accumulation.family, clock));
 }
 
 size_t Groups::add(uint64_t hash, std::span<const Scalar> new_key) {

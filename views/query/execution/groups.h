@@ -12,18 +12,27 @@ namespace jfr {
 // The groups of one query, numbered as they were first seen, with their accumulators.
 class Groups {
  public:
-  explicit Groups(const Grouping& grouping);
+  // The clock is that of the events that will be added, if any will.
+  explicit Groups(const Grouping& grouping, const Clock& clock = {});
 
   size_t size() const { return size_; }
   std::span<const Scalar> key(size_t group) const { return {keys_.data() + group * key_size_, key_size_}; }
   Accumulator& accumulator(size_t index) { return *accumulators_[index]; }
 
   size_t find_or_add(std::span<const Scalar> wanted) {
+    return wanted.empty() && size_ > 0 ? 0 : look_up(wanted);
+  }
+
+  // `part` is used up.
+  void merge(Groups& part, SymbolImporter& importer);
+
+ private:
+  size_t look_up(std::span<const Scalar> wanted) {
     const auto is_wanted = [&](size_t group) {
       return std::equal(wanted.begin(), wanted.end(), key(group).begin(),
                         [](Scalar a, Scalar b) { return a.is_identical_to(b); });
     };
-    if (wanted.empty() && size_ > 0) return 0;
+
     uint64_t hash = seed_;
     for (const Scalar part : wanted) hash = mix_hash(hash ^ part.hash_input());
     // Keys whose hashes collide take the following numbers.
@@ -33,11 +42,6 @@ class Groups {
       if (is_wanted(group)) return group;
     }
   }
-
-  // `part` is used up.
-  void merge(Groups& part, SymbolImporter& importer);
-
- private:
   size_t add(uint64_t hash, std::span<const Scalar> new_key);
 
   size_t key_size_;

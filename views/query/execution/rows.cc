@@ -33,11 +33,21 @@ void Rows::declare_columns(std::span<const QueryShape::RowColumn> columns) {
     columns_.push_back({query_->items[columns[i].item].style});
 }
 
-void Rows::add_row(const FeedOrder& order, std::span<const Scalar> keys) {
+bool Rows::is_hopeless(FeedOrder order, std::span<const Scalar> keys) const {
+  if (!dropped_order_ || measures_hidden_rows_) return false;
+  if (keys.empty()) return *dropped_order_ < order;
+  if (keys.front().kind() != dropped_key_.kind()) return false;
+  const int relation = compare_quickly(keys.front(), dropped_key_);
+  return first_key_descends_ ? relation < 0 : relation > 0;
+}
+
+bool Rows::add_row(FeedOrder order, std::span<const Scalar> keys) {
   constexpr size_t kLeastSurplus = 4096;
+  if (is_hopeless(order, keys)) return false;
   if (order_.size() / 2 >= std::max(limit_, kLeastSurplus)) drop_rows_beyond_limit();
   order_.push_back(order);
   for (size_t i = 0; i < keys.size(); ++i) keys_[i].push_back(keys[i]);
+  return true;
 }
 
 void Rows::merge(const Rows& part, std::span<const size_t> places, SymbolImporter& importer) {
@@ -103,6 +113,11 @@ void Rows::keep_best(bool sorts) {
   const size_t best = std::min(limit_, order_.size());
   const std::vector<size_t> ranked = rank_rows(best, sorts);
   const std::span<const size_t> kept = std::span(ranked).first(best);
+  if (best < ranked.size()) {
+    dropped_order_ = order_[ranked[best]];
+    dropped_key_ = keys_.empty() ? Scalar() : keys_.front()[ranked[best]];
+    first_key_descends_ = descends(0);
+  }
   TextBuffer scratch;
   for (Cells& cells : columns_) {
     cells.values.resize(ranked.size());

@@ -24,7 +24,8 @@ class Rows {
   // Adds those that are new.
   void declare_columns(std::span<const QueryShape::RowColumn> columns);
 
-  void add_row(const FeedOrder& order, std::span<const Scalar> keys);
+  // False if it is certain to fall beyond the limit, and so was left out.
+  bool add_row(FeedOrder order, std::span<const Scalar> keys);
   // In the row that was added last.
   void set(size_t column, Scalar value) {
     std::vector<Scalar>& values = columns_[column].values;
@@ -44,6 +45,7 @@ class Rows {
   std::vector<size_t> rank_rows(size_t best, bool sorts) const;
   void keep_best(bool sorts);
   bool descends(size_t key) const;
+  bool is_hopeless(FeedOrder order, std::span<const Scalar> keys) const;
 
   const Query* query_;
   bool measures_hidden_rows_;
@@ -51,6 +53,10 @@ class Rows {
   std::vector<FeedOrder> order_;
   std::vector<std::vector<Scalar>> keys_;
   std::vector<Cells> columns_;
+  // A row that was dropped, so that any after it can be.
+  std::optional<FeedOrder> dropped_order_;
+  Scalar dropped_key_;
+  bool first_key_descends_ = false;
 };
 
 }  // namespace jfr

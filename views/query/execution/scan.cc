@@ -11,6 +11,7 @@ class Scanner {
           const ScanOptions& options)
       : chunk_(chunk), queries_(queries), plan_(plan), options_(options), reader_(chunk, result_.symbols) {
     result_.queries.resize(queries.size());
+    for (const QueryShape& shape : plan.shapes) keys_.resize(std::max(keys_.size(), shape.keys.size()));
     for (const Type& type : chunk.metadata().types()) {
       if (type.id < kMostDirectIds) direct_ids_ = std::max<size_t>(direct_ids_, type.id + 1);
     }
@@ -99,12 +100,13 @@ class Scanner {
     if (!chunk_.selects(event)) return;
     if (task.plan != nullptr && !task.plan->feeds.empty()) {
       if (!task.inputs) task.inputs.emplace(*task.plan, reader_);
-      feed_event(*task.plan, *task.inputs, event);
+      task.inputs->load(event, chunk_.cursor({payload, end}));
+      feed_event(*task.plan, *task.inputs, begin);
     }
     ++task.selected;
   }
 
-  void note_setting(const EventRecord& event) {
+  [[gnu::noinline]] void note_setting(const EventRecord& event) {
     const Datum fields = event.fields();
     const Type* type = chunk_.metadata().find(static_cast<uint64_t>(fields["id"].integer(-1)));
     if (type == nullptr || !lane_of(*type).is_planned) return;
@@ -113,31 +115,32 @@ class Scanner {
     result_.settings.push_back({type, std::move(name), fields["value"].string().value_or("")});
   }
 
-  void feed_event(const TypePlan& type_plan, EventInputs& inputs, const EventRecord& event) {
-    inputs.load(event);
-    const Occurrence occurrence{{.chunk = static_cast<uint32_t>(chunk_.index()),
-                                 .offset = static_cast<uint32_t>(event.begin - chunk_.bytes().data()),
-                                 .end_ticks = type_plan.needs_order ? inputs.end_ticks() : 0},
-                                &chunk_.clock()};
+  [[gnu::always_inline]] void feed_event(const TypePlan& type_plan, EventInputs& inputs,
+                                         const uint8_t* begin) {
+    const FeedOrder order =
+        FeedOrder::of_event(chunk_.index(), static_cast<size_t>(begin - chunk_.bytes().data()),
+                            type_plan.needs_order ? inputs.end_ticks() : 0);
     for (const Feed& feed : type_plan.feeds) {
       inputs.for_each_match(feed, [&] {
         ScanResult::OfQuery& state = count_events(feed.query, 1);
         const std::span<const Scalar> keys = compute_keys(feed, inputs);
         if (state.groups)
-          return feed_group(*state.groups, state.groups->find_or_add(keys), feed, inputs, occurrence);
-        state.rows->add_row(occurrence.order, keys);
-        for (const Feed::Output& output : feed.outputs)
-          state.rows->set(output.column, output.formula.evaluate(inputs));
+          return feed_group(*state.groups, state.groups->find_or_add(keys), feed, inputs, order);
+        if (state.rows && state.rows->add_row(order, keys)) fill_row(*state.rows, feed, inputs);
       });
     }
   }
 
   static void feed_group(Groups& groups, size_t group, const Feed& feed, EventInputs& inputs,
-                         const Occurrence& occurrence) {
+                         FeedOrder order) {
     for (const Feed::Contribution& given : feed.contributions) {
       if (given.filter && !given.filter->evaluate(inputs).is_true()) continue;
-      groups.accumulator(given.accumulation).add(group, given.argument.evaluate(inputs), occurrence);
+      groups.accumulator(given.accumulation).add(group, given.argument.evaluate(inputs), order);
     }
+  }
+
+  [[gnu::noinline]] static void fill_row(Rows& rows, const Feed& feed, EventInputs& inputs) {
+    for (const Feed::Output& output : feed.outputs) rows.set(output.column, output.formula.evaluate(inputs));
   }
 
   void add_count(const Feed& feed, uint64_t count) {
@@ -150,9 +153,9 @@ class Scanner {
 
   template <class Inputs>
   std::span<const Scalar> compute_keys(const Feed& feed, Inputs& inputs) {
-    keys_.clear();
-    for (const Formula& key : feed.keys) keys_.push_back(key.evaluate(inputs));
-    return keys_;
+    Scalar* next = keys_.data();
+    for (const Formula& key : feed.keys) *next++ = key.evaluate(inputs);
+    return {keys_.data(), next};
   }
 
   ScanResult::OfQuery& count_events(size_t index, uint64_t count) {
@@ -168,7 +171,7 @@ class Scanner {
     const Query& query = *queries_[index];
     ScanResult::OfQuery& state = result_.queries[index];
     if (query.grouping) {
-      state.groups.emplace(*query.grouping);
+      state.groups.emplace(*query.grouping, chunk_.clock());
     } else {
       state.rows.emplace(query, query.order.size(), options_.measures_hidden_rows)
           .declare_columns(plan_.shapes[index].columns);

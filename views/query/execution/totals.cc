@@ -184,7 +184,7 @@ void QueryTotals::turn_groups_into_rows() {
   for (size_t group = 0; group < inputs.size(); ++group) {
     if (!inputs.evaluate(having, group).is_true()) continue;
     for (size_t i = 0; i < keys.size(); ++i) keys[i] = inputs.evaluate(sort_keys[i], group);
-    rows_.add_row({.end_ticks = static_cast<int64_t>(group)}, keys);
+    if (!rows_.add_row({.end_ticks = static_cast<int64_t>(group)}, keys)) continue;
     for (size_t i = 0; i < outputs.size(); ++i) {
       // A literal belongs to the query, which the table may outlive.
       const Scalar value = inputs.evaluate(outputs[i], group);

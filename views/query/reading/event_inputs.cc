@@ -4,20 +4,41 @@ namespace jfr {
 
 EventInputs::EventInputs(const TypePlan& plan, ScalarReader& reader)
     : type_(*plan.type), reader_(reader), clock_(reader.chunk().clock()) {
-  for (int i = 0; i < plan.fields_to_read; ++i)
-    fields_.push_back({&type_.field(i), type_.field(i).is_varint()});
-  for (const FieldAccess& access : plan.accesses) {
-    const Unit unit = access.field == kNoField ? Unit::kNone : unit_of(type_.field(access.field).content);
-    sources_.push_back({&access, access.fans_out(), unit, {}});
+  for (int i = 0; i < plan.fields_to_read; ++i) {
+    const Field& field = type_.field(i);
+    fields_.push_back({&field, field.is_varint(), !field.is_array && field.type->kind == Kind::kString});
   }
+  for (const FieldAccess& access : plan.accesses) {
+    Source& source = sources_.emplace_back(Source{&access});
+    if (access.field == kNoField) continue;
+    const Field& field = type_.field(access.field);
+    source.raw = &fields_[static_cast<size_t>(access.field)];
+    source.is_number = access.mode == FieldAccess::Mode::kNumber;
+    source.fans_out = access.fans_out();
+    source.is_top_method = access.mode == FieldAccess::Mode::kConstant && access.steps.size() == 1 &&
+                           access.steps.front().to == PathStep::To::kTopFrame &&
+                           TopMethods::can_read(*field.type);
+    source.kind = field.type->kind;
+    source.content = field.content;
+    source.unit = unit_of(field.content);
+  }
+}
+
+Scalar EventInputs::top_method(Source& source) {
+  if (source.top_methods == nullptr) source.top_methods = &reader_.top_methods(*source.raw->field->type);
+  TopMethods::Method* method = source.top_methods->find(source.raw->bits);
+  if (method == nullptr) return {};
+  if (!method->name) method->name = reader_.read(Datum::constant_in(reader_.chunk(), method->slot), {});
+  return *method->name;
 }
 
 Scalar EventInputs::look_up(Source& source) {
   using Mode = FieldAccess::Mode;
+  if (source.is_top_method) return top_method(source);
   const FieldAccess& access = *source.access;
   if (access.mode == Mode::kContext) return reader_.read_context(access.context->find(*event_));
-  const RawField& raw = fields_[static_cast<size_t>(access.field)];
-  if (access.mode == Mode::kString) return reader_.read_string(raw.cursor, *raw.field->type);
+  const RawField& raw = *source.raw;
+  if (access.mode == Mode::kString) return reader_.read_string(raw.string, *raw.field->type);
   if (access.mode == Mode::kSettingOwner)
     return source.by_key.get(raw.bits, [&] { return reader_.label_of_type(raw.bits); });
   const auto follow_path = [&] { return reader_.read(event_->fields()[access.field], access.steps); };

@@ -12,16 +12,18 @@ namespace jfr {
 class EventInputs {
  public:
   EventInputs(const TypePlan& plan, ScalarReader& reader);
+  EventInputs(EventInputs&&) = default;
 
-  // Throws FormatError. The event must outlive the calls that follow.
-  void load(const EventRecord& event) {
+  // The cursor is the event's payload, which the caller may still have in registers. The event must outlive
+  // the calls that follow. Throws FormatError.
+  [[gnu::always_inline]] void load(const EventRecord& event, Cursor cursor) {
     event_ = &event;
-    Cursor cursor = event.payload;
     for (RawField& raw : fields_) {
       if (raw.is_varint) {
         raw.bits = cursor.varint();
+      } else if (raw.is_string) {
+        raw.string = read_encoded_string(cursor);
       } else {
-        raw.cursor = cursor;
         cursor = after_composite_field(*raw.field, cursor);
       }
     }
@@ -34,33 +36,45 @@ class EventInputs {
 
   // Calls `visit()` once, or for a feed that fans out once for each member, if WHERE holds.
   template <class Visit>
-  void for_each_match(const Feed& feed, const Visit& visit) {
-    const Scalar list = feed.fan_out ? read(sources_[*feed.fan_out]) : Scalar();
-    const std::span<const Scalar> members =
-        list.is_null() ? std::span<const Scalar>() : list.symbol().members;
+  [[gnu::always_inline]] void for_each_match(const Feed& feed, const Visit& visit) {
+    std::span<const Scalar> members;
+    if (feed.fan_out) [[unlikely]] {
+      const Scalar list = look_up(sources_[*feed.fan_out]);
+      if (!list.is_null()) members = list.symbol().members;
+      member_ = {};
+    }
     size_t next = 0;
     do {
-      member_ = members.empty() ? Scalar() : members[next];
+      if (!members.empty()) member_ = members[next];
       if (!feed.where || feed.where->evaluate(*this).is_true()) visit();
     } while (++next < members.size());
   }
 
-  Scalar operator()(size_t input) {
+  [[gnu::always_inline]] Scalar operator()(size_t input) {
     Source& source = sources_[input];
-    return source.fans_out ? member_ : read(source);
+    if (!source.is_number) return source.fans_out ? member_ : look_up(source);
+    const int64_t value = integer_from_raw(source.raw->bits, source.kind, source.content.is_unsigned);
+    return scalar_of_integer(value, source.kind, source.content, source.unit, clock_);
   }
 
  private:
   struct RawField {
     const Field* field;
     bool is_varint;
+    bool is_string;
     uint64_t bits = 0;
-    Cursor cursor{{}, 0};  // At its start, unless it is a varint.
+    EncodedString string;
   };
   struct Source {
     const FieldAccess* access;
-    bool fans_out;
-    Unit unit;
+    const RawField* raw = nullptr;
+    bool is_number = false;
+    bool fans_out = false;
+    bool is_top_method = false;
+    Kind kind = Kind::kLong;
+    Content content;
+    Unit unit = Unit::kNone;
+    TopMethods* top_methods = nullptr;
     ScalarCache by_key;
   };
 
@@ -68,14 +82,7 @@ class EventInputs {
     return field == kNoField ? 0 : static_cast<int64_t>(fields_[static_cast<size_t>(field)].bits);
   }
 
-  Scalar read(Source& source) {
-    if (source.access->mode != FieldAccess::Mode::kNumber) return look_up(source);
-    const RawField& raw = fields_[static_cast<size_t>(source.access->field)];
-    const Kind kind = raw.field->type->kind;
-    const Content& content = raw.field->content;
-    return scalar_of_integer(integer_from_raw(raw.bits, kind, content.is_unsigned), kind, content,
-                             source.unit, clock_);
-  }
+  Scalar top_method(Source& source);
   Scalar look_up(Source& source);
 
   const Type& type_;

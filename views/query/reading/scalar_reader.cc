@@ -1,5 +1,6 @@
 #include "views/query/reading/scalar_reader.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "libformat/reader/frames.h"
@@ -36,12 +37,24 @@ Scalar ScalarReader::read(Datum start, std::span<const PathStep> steps) {
   return convert(start);
 }
 
-Scalar ScalarReader::read_string(Cursor cursor, const Type& string_type) {
-  const EncodedString string = read_encoded_string(cursor);
+Scalar ScalarReader::read_string(const EncodedString& string, const Type& string_type) {
   if (string.tag == StringTag::kNull) return {};
-  if (string.tag != StringTag::kPooled) return symbols_.text(decode_string(string, scratch_));
-  return by_string_key_.get(string.key,
-                            [&] { return convert(Datum::constant(chunk_, string_type, string.key)); });
+  if (string.tag == StringTag::kPooled)
+    return by_string_key_.get(string.key,
+                              [&] { return convert(Datum::constant(chunk_, string_type, string.key)); });
+  const Bytes bytes = string.content;
+  const size_t sketch = bytes.empty() ? 0
+                                      : bytes.size() * 13 + size_t{bytes.front()} * 7 +
+                                            size_t{bytes[bytes.size() / 2]} * 3 + bytes.back();
+  RecentString& recent = recent_strings_[sketch % recent_strings_.size()];
+  const Bytes known = recent.encoded.content;
+  if (recent.encoded.tag != string.tag || !std::equal(bytes.begin(), bytes.end(), known.begin(), known.end()))
+    recent = {string, symbols_.text(decode_string(string, scratch_))};
+  return recent.text;
+}
+
+TopMethods& ScalarReader::top_methods(const Type& stack_trace) {
+  return top_methods_.try_emplace(stack_trace.index, chunk_, stack_trace).first->second;
 }
 
 Scalar ScalarReader::read_context(const ContextValue* value) {

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <array>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "libformat/reader/datum.h"
 #include "views/query/binding/field_access.h"
+#include "views/query/reading/top_methods.h"
 
 namespace jfr {
 
@@ -29,8 +32,8 @@ class ScalarCache {
 };
 
 // A field of an integer kind. The least int and the least long mean "unset", and give null.
-inline Scalar scalar_of_integer(int64_t value, Kind kind, const Content& content, Unit unit,
-                                const Clock& clock) {
+[[gnu::always_inline]] inline Scalar scalar_of_integer(int64_t value, Kind kind, const Content& content,
+                                                       Unit unit, const Clock& clock) {
   if (content.timespan != TimeUnit::kNone) return Scalar::duration(clock.timespan(value, content.timespan));
   if (content.timestamp != TimeUnit::kNone)
     return Scalar::timestamp(clock.timestamp(value, content.timestamp));
@@ -47,12 +50,17 @@ class ScalarReader {
   const Chunk& chunk() const { return chunk_; }
 
   Scalar read(Datum start, std::span<const PathStep> steps);
-  // The cursor is at a string that is written in place.
-  Scalar read_string(Cursor cursor, const Type& string_type);
+  Scalar read_string(const EncodedString& string, const Type& string_type);
+  TopMethods& top_methods(const Type& stack_trace);
   Scalar read_context(const ContextValue* value);
   Scalar label_of_type(uint64_t id);
 
  private:
+  struct RecentString {
+    EncodedString encoded;
+    Scalar text;
+  };
+
   Scalar convert(const Datum& datum, int depth = 0);
   Scalar convert_primitive(const Datum& datum);
   Scalar convert_structure(const Datum& structure, int depth);
@@ -70,6 +78,9 @@ class ScalarReader {
   ScalarCache by_string_key_;
   ScalarCache by_context_;
   ScalarCache frame_verdicts_;
+  std::map<uint32_t, TopMethods> top_methods_;  // By type index.
+  // Most strings that events hold in place are a few that recur. These are known without decoding.
+  std::array<RecentString, 64> recent_strings_;
   std::string scratch_;
 };
 
