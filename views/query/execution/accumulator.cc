@@ -7,7 +7,7 @@
 
 #include "views/query/binding/operations.h"
 #include "views/query/execution/last_batch.h"
-#include "views/query/execution/samples.h"
+#include "views/query/execution/quantiles.h"
 
 namespace jfr {
 namespace {
@@ -107,18 +107,18 @@ struct ExtremeState {
 };
 
 struct PercentileState {
-  Samples samples;
+  Quantiles quantiles;
 
   void add(Scalar value, FeedOrder) {
-    if (is_finite_quantity(value)) samples.add(value);
+    if (is_finite_quantity(value)) quantiles.add(value);
   }
-  void merge(PercentileState& other, SymbolImporter&) { samples.absorb(other.samples); }
+  void merge(PercentileState& other, SymbolImporter&) { quantiles.absorb(other.quantiles); }
   Scalar result(Aggregate aggregate, SymbolTable&) {
-    if (aggregate == Aggregate::kMedian) return samples.median();
-    return samples.percentile(aggregate == Aggregate::kP90   ? 0.9
-                              : aggregate == Aggregate::kP95 ? 0.95
-                              : aggregate == Aggregate::kP99 ? 0.99
-                                                             : 0.999);
+    if (aggregate == Aggregate::kMedian) return quantiles.median();
+    return quantiles.percentile(aggregate == Aggregate::kP90   ? 0.9
+                                : aggregate == Aggregate::kP95 ? 0.95
+                                : aggregate == Aggregate::kP99 ? 0.99
+                                                               : 0.999);
   }
 };
 

@@ -8,7 +8,7 @@
 namespace jfr {
 
 // Every value of one group, in eight bytes each, for exact percentiles.
-class Samples {
+class Quantiles {
  public:
   // A finite number or duration.
   void add(Scalar value) {
@@ -20,7 +20,7 @@ class Samples {
       add_unusual(value);
     }
   }
-  void absorb(Samples& other);
+  void absorb(Quantiles& other);
 
   Scalar median();
   // Interpolated at the rank (n + 1) x `share`, and never beyond the largest value.

@@ -1,4 +1,4 @@
-#include "views/query/execution/samples.h"
+#include "views/query/execution/quantiles.h"
 
 #include <algorithm>
 #include <cmath>
@@ -20,25 +20,25 @@ std::pair<int64_t, int64_t> select_neighbours(std::vector<int64_t>& values, size
 }  // namespace
 
 template <class Visit>
-void Samples::for_each_piece(const Visit& visit) {
+void Quantiles::for_each_piece(const Visit& visit) {
   for (std::vector<int64_t>& piece : pieces_) visit(piece);
   visit(latest_);
 }
 
-size_t Samples::size() const {
+size_t Quantiles::size() const {
   size_t count = latest_.size();
   for (const std::vector<int64_t>& piece : pieces_) count += piece.size();
   return count;
 }
 
-void Samples::switch_to_doubles() {
+void Quantiles::switch_to_doubles() {
   if (std::exchange(holds_doubles_, true)) return;
   for_each_piece([](std::vector<int64_t>& piece) {
     for (int64_t& value : piece) value = encode_sample(static_cast<double>(value));
   });
 }
 
-void Samples::add_unusual(Scalar value) {
+void Quantiles::add_unusual(Scalar value) {
   if (kind_ == ScalarKind::kNull) {
     kind_ = value.kind();
     unit_ = value.unit();
@@ -52,7 +52,7 @@ void Samples::add_unusual(Scalar value) {
   latest_.push_back(holds_doubles_ ? encode_sample(value.number()) : static_cast<int64_t>(value.whole()));
 }
 
-void Samples::absorb(Samples& other) {
+void Quantiles::absorb(Quantiles& other) {
   if (kind_ == ScalarKind::kNull) {
     *this = std::move(other);
     return;
@@ -68,7 +68,7 @@ void Samples::absorb(Samples& other) {
 
 // As in Floyd and Rivest's selection, a sample gives two bounds that almost surely enclose the wanted values,
 // and one pass gathers the few between them. If it was wrong, the bounds are dropped.
-std::pair<int64_t, int64_t> Samples::neighbours_at(size_t rank) {
+std::pair<int64_t, int64_t> Quantiles::neighbours_at(size_t rank) {
   if (pieces_.empty()) return select_neighbours(latest_, rank);
   constexpr size_t kProbes = 8192;
   constexpr size_t kMargin = 200;  // Over four standard deviations of a probe's rank.
@@ -101,7 +101,7 @@ std::pair<int64_t, int64_t> Samples::neighbours_at(size_t rank) {
   }
 }
 
-Scalar Samples::between(size_t rank, double share) {
+Scalar Quantiles::between(size_t rank, double share) {
   const auto [lower, upper] = neighbours_at(rank);
   if (!holds_doubles_ && (share == 0 || lower == upper)) return Scalar::whole(kind_, lower, unit_);
   const double from = holds_doubles_ ? decode_sample(lower) : static_cast<double>(lower);
@@ -112,12 +112,12 @@ Scalar Samples::between(size_t rank, double share) {
                                                          : Scalar();
 }
 
-Scalar Samples::median() {
+Scalar Quantiles::median() {
   const size_t count = size();
   return count == 0 ? Scalar() : between((count - 1) / 2, count % 2 == 0 ? 0.5 : 0);
 }
 
-Scalar Samples::percentile(double share) {
+Scalar Quantiles::percentile(double share) {
   const size_t count = size();
   if (count == 0) return {};
   const double position = static_cast<double>(count + 1) * share;
