@@ -52,7 +52,8 @@ int64_t weight_of_sample(const EventRecord& event, const SampleFields& fields) {
 // First adds up the events by the constants that they refer to, then spells out each sum's stack.
 class SampleReader {
  public:
-  SampleReader(const Chunk& chunk, const StackDetail& detail) : chunk_(chunk), detail_(detail) {}
+  SampleReader(const Chunk& chunk, const StackDetail& detail)
+      : chunk_(chunk), detail_(detail), namer_(detail.parameters) {}
 
   void add(const EventRecord& event, const SampleFields& fields) {
     if (fields.only_locks && !is_lock_class(stable_class_name(field_of_sample(event, fields.type)))) return;
@@ -71,6 +72,7 @@ class SampleReader {
 
   ChunkSamples finish() && {
     constexpr size_t kLookAhead = 4;
+    samples_.profile.reserve(groups_.size());
     for (size_t i = 0; i < groups_.size(); ++i) {
       if (i + kLookAhead < groups_.size()) prefetch(groups_[i + kLookAhead].stack);
       add_stack(groups_[i]);
@@ -87,8 +89,8 @@ class SampleReader {
   };
 
   FrameTable& table() { return samples_.profile.table(); }
-  FrameId frame_of(const ProfileFunction& function) {
-    return table().add_frame(table().add_function(function), 0);
+  FrameId frame_of(ProfileFunction function) {
+    return table().add_frame(table().add_function(std::move(function)), 0);
   }
 
   template <class Describe>
@@ -136,9 +138,7 @@ class SampleReader {
 
   void add_methods(const Datum& stack_trace) {
     for (FrameReader reader(stack_trace); reader.next();) {
-      FrameId frame = frame_of_constant(reader.method_slot(), [&] {
-        return function_of_frame(reader.method(), reader.frame_type(), detail_.parameters);
-      });
+      FrameId frame = frame_of_constant(reader.method_slot(), [&] { return namer_.function_of(reader); });
       if (detail_.lines && reader.line() > 0)
         frame = table().add_frame(table().frames()[frame].function, reader.line());
       frames_.push_back(frame);
@@ -165,6 +165,7 @@ class SampleReader {
 
   const Chunk& chunk_;
   const StackDetail& detail_;
+  FunctionNamer namer_;
   KeyMap ends_;  // Numbers the pairs of a thread and a class.
   KeyMap group_ids_;
   std::vector<Group> groups_;

@@ -62,33 +62,40 @@ std::string stable_class_name(const Datum& type) {
   return name ? without_addresses(source_class_name(*name)) : "[unknown class]";
 }
 
-ProfileFunction function_of_frame(const Datum& method, const Datum& frame_type, bool parameters) {
+const ProfileFunction& FunctionNamer::class_of(const Datum& type) {
+  const auto [known, is_new] = classes_.try_emplace(type.slot());
+  if (is_new || type.slot() == kNoSlot) {
+    std::string name = without_addresses(binary_class_name(type).value_or(""));
+    const auto length = static_cast<uint32_t>(name.size());
+    const FrameKind kind = is_jdk_class(name) ? FrameKind::kJdk : FrameKind::kApplication;
+    known->second = {std::move(name), kind, length};
+  }
+  return known->second;
+}
+
+ProfileFunction FunctionNamer::function_of(const FrameReader& frame) {
   constexpr int64_t kNativeModifier = 0x100;
+  const Datum method = frame.method();
   if (!method) return {"[unknown method]", FrameKind::kMarker};
-  std::string name_scratch;
-  std::string scratch;
-  const std::string_view name = method["name"].text(name_scratch).value_or("null");
-  const std::string_view descriptor = method["descriptor"].text(scratch).value_or("");
-  std::string type = binary_class_name(method["type"]).value_or("");
+  const ProfileFunction& type = class_of(method["type"]);
+  const std::string_view name = method["name"].text(name_scratch_).value_or("null");
+  const bool may_be_native = frame.line() <= 0;
+  const std::string_view descriptor =
+      parameters_ || may_be_native ? method["descriptor"].text(descriptor_scratch_).value_or("") : "";
 
   // async-profiler and Datadog give a native function its library for a class, and this return type.
-  if (type.empty() || descriptor.ends_with(")L;")) {
-    const std::optional<std::string> kind = frame_type.string();
+  if (type.name.empty() || descriptor.ends_with(")L;")) {
+    const std::optional<std::string> kind = frame.frame_type().string();
     return {std::string(name), kind == "Kernel" ? FrameKind::kKernel
                                : kind == "C++"  ? FrameKind::kJvm
                                                 : FrameKind::kNative};
   }
-  ProfileFunction function{may_hold_address(type) ? without_addresses(type) : std::move(type),
-                           FrameKind::kApplication};
-  function.class_length = static_cast<uint32_t>(function.name.size());
-  if ((method["modifiers"].integer() & kNativeModifier) != 0) {
+  ProfileFunction function{"", type.kind, type.class_length};
+  function.name.reserve(type.name.size() + 1 + name.size());
+  ((function.name += type.name) += '.') += name;
+  if (parameters_) function.name += '(' + parameter_list(descriptor) + ')';
+  if (may_be_native && (method["modifiers"].integer() & kNativeModifier) != 0)
     function.kind = FrameKind::kNative;
-  } else if (is_jdk_class(function.name)) {
-    function.kind = FrameKind::kJdk;
-  }
-  function.name += '.';
-  function.name += name;
-  if (parameters) function.name += '(' + parameter_list(descriptor) + ')';
   return function;
 }
 

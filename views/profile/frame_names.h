@@ -3,8 +3,9 @@
 
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
-#include "libformat/reader/datum.h"
+#include "libformat/reader/frames.h"
 #include "views/profile/frame_table.h"
 
 namespace jfr {
@@ -16,7 +17,21 @@ std::string without_addresses(std::string_view text);
 // As in source code, and without an address. "[unknown class]" for null.
 std::string stable_class_name(const Datum& type);
 
-// "java.util.HashMap.put", with `parameters` "java.util.HashMap.put(Object, Object)", or a native symbol.
-ProfileFunction function_of_frame(const Datum& method, const Datum& frame_type, bool parameters);
+// Names the methods of one chunk, and remembers their classes.
+class FunctionNamer {
+ public:
+  explicit FunctionNamer(bool parameters) : parameters_(parameters) {}
+
+  // "java.util.HashMap.put", with parameters "java.util.HashMap.put(Object, Object)", or a native symbol.
+  ProfileFunction function_of(const FrameReader& frame);
+
+ private:
+  const ProfileFunction& class_of(const Datum& type);
+
+  bool parameters_;
+  std::unordered_map<Slot, ProfileFunction> classes_;  // Each as the start of its methods' names.
+  std::string name_scratch_;
+  std::string descriptor_scratch_;
+};
 
 }  // namespace jfr

@@ -43,10 +43,10 @@ class FrameTable {
     int32_t line;  // 0 if it is unknown or not wanted.
   };
 
-  uint32_t add_function(const ProfileFunction& function);
+  uint32_t add_function(ProfileFunction function);
   FrameId add_frame(uint32_t function, int32_t line);
   // Adds all of another table, and returns the id here of each of its frames.
-  std::vector<FrameId> add_all(const FrameTable& other);
+  std::vector<FrameId> add_all(FrameTable other);
 
   const std::vector<ProfileFunction>& functions() const { return functions_; }
   const std::vector<Frame>& frames() const { return frames_; }
@@ -56,14 +56,15 @@ class FrameTable {
   uint64_t hash(FrameId frame) const { return frame_hashes_[frame]; }
 
  private:
-  uint32_t add_hashed_function(const ProfileFunction& function, uint64_t hash);
+  uint32_t add_hashed_function(ProfileFunction&& function, uint64_t hash);
 
   std::vector<ProfileFunction> functions_;
   std::vector<uint64_t> function_hashes_;
   KeyMap function_ids_;
   std::vector<Frame> frames_;
   std::vector<uint64_t> frame_hashes_;
-  KeyMap frame_ids_;
+  std::vector<FrameId> frames_without_line_;  // By function.
+  KeyMap frames_with_line_;
 };
 
 }  // namespace jfr

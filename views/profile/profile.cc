@@ -1,15 +1,22 @@
 #include "views/profile/profile.h"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 
 namespace jfr {
+
+void Profile::reserve(size_t stacks) {
+  stacks_.reserve(stacks);
+  stack_ids_ = KeyMap(stacks);
+}
 
 void Profile::add(std::span<const FrameId> frames, const Weight& weight) {
   // From the frames' content, so that the hash made beside a chunk still holds in the merged profile.
   uint64_t hash = frames.size();
   for (const FrameId frame : frames) hash = mix_hash(hash ^ table_.hash(frame));
-  add_hashed(frames, hash, weight);
+  Stack& stack = stacks_[add_weight(frames, hash, weight)];
+  if (stack.frames.empty()) stack.frames = store(frames);
 }
 
 std::vector<uint32_t> Profile::add_all(Profile other) {
@@ -19,16 +26,24 @@ std::vector<uint32_t> Profile::add_all(Profile other) {
     std::iota(indexes.begin(), indexes.end(), 0);
     return indexes;
   }
-  const std::vector<FrameId> ids = table_.add_all(other.table_);
+  const std::vector<FrameId> ids = table_.add_all(std::move(other.table_));
+  const size_t first_new = stacks_.size();
   for (size_t i = 0; i < indexes.size(); ++i) {
     const Stack& stack = other.stacks_[i];
     for (FrameId& frame : stack.frames) frame = ids[frame];
-    indexes[i] = add_hashed(stack.frames, stack.hash, stack.weight);
+    indexes[i] = add_weight(stack.frames, stack.hash, stack.weight);
+    if (stacks_[indexes[i]].frames.empty()) stacks_[indexes[i]].frames = stack.frames;
+  }
+  // Taking the other's blocks saves a copy, but would keep its known stacks too.
+  if (2 * (stacks_.size() - first_new) > indexes.size()) {
+    std::move(other.blocks_.begin(), other.blocks_.end(), std::back_inserter(blocks_));
+  } else {
+    for (Stack& stack : std::span(stacks_).subspan(first_new)) stack.frames = store(stack.frames);
   }
   return indexes;
 }
 
-uint32_t Profile::add_hashed(std::span<const FrameId> frames, uint64_t hash, const Weight& weight) {
+uint32_t Profile::add_weight(std::span<const FrameId> frames, uint64_t hash, const Weight& weight) {
   weight_ += weight;
   const auto next = static_cast<uint32_t>(stacks_.size());
   for (uint64_t key = hash;; ++key) {  // Two stacks with one hash take neighbouring keys.
@@ -40,7 +55,7 @@ uint32_t Profile::add_hashed(std::span<const FrameId> frames, uint64_t hash, con
       return index;
     }
   }
-  stacks_.push_back({store(frames), hash, weight});
+  stacks_.push_back({{}, hash, weight});
   return next;
 }
 

@@ -40,12 +40,15 @@ class Profile {
   const std::vector<Stack>& stacks() const { return stacks_; }
   const Weight& weight() const { return weight_; }
 
+  // Before the first stack is added.
+  void reserve(size_t stacks);
   void add(std::span<const FrameId> frames, const Weight& weight);
   // Returns the index here of each of the other's stacks.
   std::vector<uint32_t> add_all(Profile other);
 
  private:
-  uint32_t add_hashed(std::span<const FrameId> frames, uint64_t hash, const Weight& weight);
+  // A stack that is new gets no frames yet.
+  uint32_t add_weight(std::span<const FrameId> frames, uint64_t hash, const Weight& weight);
   std::span<FrameId> store(std::span<const FrameId> frames);
 
   FrameTable table_;

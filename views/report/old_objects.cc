@@ -9,10 +9,10 @@ namespace jfr {
 namespace {
 
 // The first frame of the user's own code, or else the innermost.
-std::string allocation_site_of(const Datum& stack_trace) {
+std::string allocation_site_of(const Datum& stack_trace, FunctionNamer& namer) {
   std::string site;
   for (FrameReader frames(stack_trace); frames.next();) {
-    const ProfileFunction function = function_of_frame(frames.method(), frames.frame_type(), false);
+    const ProfileFunction function = namer.function_of(frames);
     const bool is_own = function.kind == FrameKind::kApplication;
     if (is_own || site.empty()) site = frame_label(function, frames.line());
     if (is_own) break;
@@ -57,6 +57,7 @@ OldObjects OldObjects::read(const Chunk& chunk) {
     return is_jdks(type) || type.name == "datadog.HeapLiveObject" || type.name == "profiler.LiveObject";
   });
   OldObjects objects;
+  FunctionNamer namer(false);
   // The JDK gives the events of one list one time. The others write one list to a chunk.
   std::map<int64_t, std::vector<OldObject>> lists;
   chunk.for_each_event(wanted, [&](const EventRecord& event) {
@@ -65,7 +66,7 @@ OldObjects OldObjects::read(const Chunk& chunk) {
     const Datum object = fields["object"];
     lists[is_jdks(*event.type) ? event.ticks().start : 0].push_back(
         {stable_class_name(object ? object["type"] : fields["objectClass"]),
-         allocation_site_of(fields["stackTrace"]), holder_of(object)});
+         allocation_site_of(fields["stackTrace"], namer), holder_of(object)});
   });
   if (!lists.empty()) objects.by_run_[chunk.run().index] = std::move(lists.rbegin()->second);
   return objects;

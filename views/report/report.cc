@@ -12,7 +12,7 @@
 namespace jfr {
 namespace {
 
-constexpr size_t kMostSuspects = 8;
+constexpr size_t kMostSuspects = 5;
 
 double share_in(int64_t part, int64_t whole) {
   return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
@@ -49,7 +49,8 @@ bool was_enabled(const Evidence& evidence, const std::string& event) {
 
 Answer answer_cpu(Evidence& evidence) {
   constexpr int64_t kFewSamples = 50;
-  Answer answer{.question = "Where does CPU time go?", .profile = std::move(evidence.cpu.profile)};
+  Answer answer{
+      .topic = "CPU", .question = "Where does CPU time go?", .profile = std::move(evidence.cpu.profile)};
   const int64_t samples = answer.profile.weight().total;
   if (evidence.cpu.source == nullptr) {
     answer.gap = was_enabled(evidence, "ExecutionSample")
@@ -137,7 +138,7 @@ int64_t add_waits(const Evidence::Waits& waits, Profile& all) {
 }
 
 Answer answer_waits(const Evidence& evidence) {
-  Answer answer{.question = "What do threads wait for?", .unit = WeightUnit::kNanoseconds};
+  Answer answer{.topic = "Waits", .question = "What do threads wait for?", .unit = WeightUnit::kNanoseconds};
   int64_t heaviest = 0;
   for (const Evidence::Waits& waits : evidence.waits) {
     if (const int64_t weight = add_waits(waits, answer.profile); weight > heaviest) {
@@ -172,7 +173,7 @@ Answer answer_waits(const Evidence& evidence) {
 }
 
 Answer answer_memory(const Evidence& evidence) {
-  Answer answer{.question = "What holds on to memory?"};
+  Answer answer{.topic = "Memory", .question = "What holds on to memory?"};
   const std::vector<OldObject> objects = evidence.old_objects.all();
   const auto count = static_cast<int64_t>(objects.size());
   if (count > 0) answer.summary = count_text(count, "sampled survivor");
@@ -221,14 +222,15 @@ int64_t count_throwables(const Timeline& timeline) {
 
 Answer answer_exceptions(Evidence& evidence) {
   const SampleSource* source = evidence.exceptions.source;
-  Answer answer{.question = "Which exceptions are thrown?",
+  Answer answer{.topic = "Exceptions",
+                .question = "Which exceptions are thrown?",
                 .profile = std::move(evidence.exceptions.profile)};
   const int64_t recorded = answer.profile.weight().total;
   const int64_t thrown = count_throwables(evidence.timeline);
   if (thrown > recorded) {
     answer.summary = fmt::format("{}, {} with a stack trace", count_text(thrown, "exception"), recorded);
   } else if (recorded > 0 || was_enabled(evidence, "JavaExceptionThrow")) {
-    answer.summary = count_text(recorded, "exception");
+    answer.summary = count_text(recorded, "recorded exception");
   }
   name_suspects(answer, [](const Blame& blame) {
     return fmt::format("{}, {}{}", count_text(blame.weight, "time"), mostly(blame),

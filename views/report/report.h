@@ -17,6 +17,7 @@ struct Suspect {
 };
 
 struct Answer {
+  std::string topic;  // In a word.
   std::string question;
   std::string summary;            // What the shares are shares of.
   std::vector<Suspect> suspects;  // The heaviest first.

@@ -42,7 +42,8 @@ void add_answer(PageData& data, const Answer& answer, const std::string& operand
   }
   data.close(']');
   if (answer.profile.weight().total > 0) {
-    const FlameGraph graph{.unit = answer.unit,
+    const FlameGraph graph{.title = answer.topic,
+                           .unit = answer.unit,
                            .table = &answer.profile.table(),
                            .stacks = weighted_stacks_of(answer.profile),
                            .seconds = {seconds}};

@@ -69,7 +69,7 @@ function timeChart(spec, startMillis, seconds) {
   for (let line = 0; line <= steps; ++line) {
     const level = y(line * step);
     svg.append(svgElement("path", { class: "grid", d: `M${x(0)},${level}H${CHART.width - CHART.right}` }),
-      svgElement("text", { x: CHART.left - 6, y: level + 4, "text-anchor": "end" }, spec.format(line * step)));
+      svgElement("text", { x: CHART.left - 6, y: level + 4, "text-anchor": "end" }, line === 0 ? "0" : spec.format(line * step)));
   }
   ["start", "middle", "end"].forEach((anchor, half) => {
     const at = (seconds * half) / 2;

@@ -132,15 +132,18 @@ class FlameCanvas {
 }
 
 /**
- * Drops the package first, then the end.
+ * Drops the package first, then the class, then the end.
  * @param {CanvasRenderingContext2D} context
  * @param {string} name
  * @param {number} room In pixels.
  * @returns {string}
  */
 function fitLabel(context, name, room) {
-  if (context.measureText(name).width <= room) return name;
-  const short = name.replace(/^(?:[a-z][a-z0-9_]*\.)+(?=[A-Z])/, "");
+  let short = name;
+  for (const prefix of [/^(?:[a-z][a-z0-9_]*\.)+(?=[A-Z])/, /^[A-Z][\w$]*\.(?=[a-z])/]) {
+    if (context.measureText(short).width <= room) return short;
+    short = short.replace(prefix, "");
+  }
   const { width } = context.measureText(short);
   if (width <= room) return short;
   let length = Math.floor((short.length * room) / width);

@@ -1,6 +1,6 @@
 // @ts-check
 // The page of `jfr report`, from what report_page.cc writes.
-/* global pageData, element, pageHeader, formatWeight, timeChart, FlameView */
+/* global pageData, element, button, pageHeader, formatWeight, timeChart, FlameView */
 
 /**
  * @typedef {object} Answer
@@ -30,7 +30,7 @@
  * @returns {HTMLElement}
  */
 function suspectList(suspects) {
-  const leastShare = 0.005;
+  const leastShare = 0.015;
   const cells = suspects.filter(({ share }, rank) => rank === 0 || share >= leastShare).flatMap(({ share, code, detail }) => {
     const bar = element("div", "");
     bar.style.width = `${100 * share}%`;
@@ -45,36 +45,41 @@ function suspectList(suspects) {
 }
 
 /**
- * The graph is made when it is first opened.
- * @param {FlameData} graph
- * @param {boolean} open
+ * @param {Answer} answer
  * @returns {HTMLElement}
  */
-function flameSection(graph, open) {
-  const details = element("details", "", element("summary", "", "Flame graph"));
-  details.addEventListener("toggle", () => {
-    const view = new FlameView(graph, false);
-    view.node.tabIndex = -1;
-    view.node.addEventListener("keydown", (event) => view.handleKey(event));
-    details.append(view.node);
-    view.draw();
-  }, { once: true });
-  details.open = open;
-  return details;
+function answerRow(answer) {
+  const title = element("div", "", element("h2", "", answer.question), element("p", "muted", answer.summary));
+  const body = element("div", "answer-body");
+  if (answer.suspects.length > 0) body.append(suspectList(answer.suspects));
+  if (answer.gap) body.append(element("p", "gap", answer.gap));
+  if (answer.command) body.append(element("p", "muted", element("code", "command", answer.command)));
+  return element("section", "answer", title, body);
 }
 
 /**
- * @param {Answer} answer
- * @param {number} index
+ * Shows one graph at a time, and makes each when it is first chosen.
+ * @param {FlameData[]} graphs
  * @returns {HTMLElement}
  */
-function answerCard(answer, index) {
-  const title = element("div", "card-title", element("h2", "", answer.question), element("span", "muted", answer.summary));
-  const card = element("section", "card answer", title);
-  if (answer.suspects.length > 0) card.append(suspectList(answer.suspects));
-  if (answer.gap) card.append(element("p", "gap", answer.gap));
-  if (answer.command) card.append(element("p", "muted", "Dig deeper: ", element("code", "command", answer.command)));
-  if (answer.graph) card.append(flameSection(answer.graph, index === 0));
+function flameCard(graphs) {
+  /** @type {FlameView[]} */
+  const views = [];
+  let shown = 0;
+  const place = element("div", "");
+  const tabs = graphs.map(({ title }, index) => button("tab", title, "", () => show(index)));
+  /** @param {number} index */
+  function show(index) {
+    shown = index;
+    tabs.forEach((tab, other) => tab.setAttribute("aria-pressed", String(other === index)));
+    views[index] = views[index] || new FlameView(graphs[index], false);
+    place.replaceChildren(views[index].node);
+  }
+  show(0);
+  const card = element("section", "card flames", element("div", "tabs", element("h2", "", "Flame graphs"), ...tabs), place);
+  // Elsewhere on the page, keys such as Ctrl+F stay the browser's.
+  card.tabIndex = -1;
+  card.addEventListener("keydown", (event) => views[shown].handleKey(event));
   return card;
 }
 
@@ -117,6 +122,9 @@ function chartSpecs(report) {
 {
   const report = /** @type {ReportData} */ (pageData());
   const charts = chartSpecs(report).map((spec) => timeChart(spec, report.startMillis, report.seconds));
-  document.body.append(element("main", "report", pageHeader(report.title, report.subtitle),
-    element("div", "charts", ...charts), ...report.answers.map(answerCard)));
+  const graphs = report.answers.flatMap(({ graph }) => (graph ? [graph] : []));
+  const page = element("main", "report", pageHeader(report.title, report.subtitle),
+    element("div", "card answers", ...report.answers.map(answerRow)), element("div", "charts", ...charts));
+  if (graphs.length > 0) page.append(flameCard(graphs));
+  document.body.append(page);
 }
