@@ -10,35 +10,6 @@
 namespace jfr {
 namespace {
 
-struct ChunkSettings {
-  struct Entry {
-    int64_t ticks;
-    std::string key;
-    std::string value;
-  };
-  std::vector<Entry> entries;  // Oldest first.
-  std::shared_ptr<const Metadata> metadata;
-};
-
-ChunkSettings read_chunk_settings(const Chunk& chunk) {
-  const Metadata& metadata = chunk.metadata();
-  ChunkSettings read{.metadata = chunk.shared_metadata()};
-  const TypeSet wanted =
-      TypeSet::events(metadata, [](const Type& type) { return type.is_jdk_event("ActiveSetting"); });
-  chunk.for_each_event_ignoring_selection(wanted, chunk.body(), [&](const EventRecord& event) {
-    const Datum fields = event.fields();
-    const Type* subject = metadata.find(static_cast<uint64_t>(fields["id"].integer()));
-    const std::optional<std::string> setting = fields["name"].string();
-    if (subject == nullptr || !subject->is_event || !setting) return;
-    read.entries.push_back({event.ticks().start, SettingName{std::string(subject->name), *setting}.key(),
-                            fields["value"].string().value_or("")});
-  });
-  // Each thread has its own buffer, so the order in the file is not that of time.
-  std::stable_sort(read.entries.begin(), read.entries.end(),
-                   [](const auto& a, const auto& b) { return a.ticks < b.ticks; });
-  return read;
-}
-
 void read_setting_defaults(const Metadata& metadata, Settings& defaults) {
   using Element = ElementTree::Element;
   const ElementTree tree(Cursor(metadata.bytes(), 0));
@@ -57,16 +28,43 @@ void read_setting_defaults(const Metadata& metadata, Settings& defaults) {
 
 }  // namespace
 
+Settings chunk_settings(const Chunk& chunk) {
+  struct Entry {
+    int64_t ticks;
+    std::string key;
+    std::string value;
+  };
+  std::vector<Entry> entries;
+  const Metadata& metadata = chunk.metadata();
+  const TypeSet wanted =
+      TypeSet::events(metadata, [](const Type& type) { return type.is_jdk_event("ActiveSetting"); });
+  chunk.for_each_event_ignoring_selection(wanted, chunk.body(), [&](const EventRecord& event) {
+    const Datum fields = event.fields();
+    const Type* subject = metadata.find(static_cast<uint64_t>(fields["id"].integer()));
+    const std::optional<std::string> setting = fields["name"].string();
+    if (subject == nullptr || !subject->is_event || !setting) return;
+    entries.push_back({event.ticks().start, SettingName{std::string(subject->name), *setting}.key(),
+                       fields["value"].string().value_or("")});
+  });
+  // Each thread has its own buffer, so the order in the file is not that of time.
+  std::stable_sort(entries.begin(), entries.end(),
+                   [](const auto& a, const auto& b) { return a.ticks < b.ticks; });
+  Settings settings;
+  for (Entry& entry : entries) settings[entry.key] = std::move(entry.value);
+  return settings;
+}
+
 RecordedSettings read_recorded_settings(Input& input) {
+  using Part = std::pair<Settings, std::shared_ptr<const Metadata>>;
   RecordedSettings recorded;
   std::shared_ptr<const Metadata> known;
-  input.for_each_chunk([](const ChunkPtr& chunk) { return read_chunk_settings(*chunk); },
-                       [&](ChunkSettings read) {
-                         for (ChunkSettings::Entry& entry : read.entries)
-                           recorded.values[entry.key] = std::move(entry.value);
-                         if (read.metadata != known) read_setting_defaults(*read.metadata, recorded.defaults);
-                         known = std::move(read.metadata);
-                       });
+  input.for_each_chunk(
+      [](const ChunkPtr& chunk) { return Part(chunk_settings(*chunk), chunk->shared_metadata()); },
+      [&](Part part) {
+        for (auto& [key, value] : part.first) recorded.values[key] = std::move(value);
+        if (part.second != known) read_setting_defaults(*part.second, recorded.defaults);
+        known = std::move(part.second);
+      });
   return recorded;
 }
 

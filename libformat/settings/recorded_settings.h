@@ -4,6 +4,7 @@
 
 namespace jfr {
 
+class Chunk;
 class Input;
 
 struct RecordedSettings {
@@ -14,5 +15,8 @@ struct RecordedSettings {
 };
 
 RecordedSettings read_recorded_settings(Input& input);
+
+// The values that one chunk records, whatever the selection, for use in another pass.
+Settings chunk_settings(const Chunk& chunk);
 
 }  // namespace jfr

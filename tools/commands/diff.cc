@@ -7,6 +7,7 @@
 #include "tools/commands/commands.h"
 #include "views/diff/comparison.h"
 #include "views/diff/profile_diff.h"
+#include "views/diff/view_diff.h"
 
 namespace jfr {
 namespace {
@@ -36,6 +37,13 @@ bool report_growth(const std::vector<MethodChange>& changes, double most_points,
   return any;
 }
 
+const View& view_to_compare(const std::string& name) {
+  if (const View* view = find_view(name)) return *view;
+  std::vector<std::string> names;
+  for (const View& view : all_views()) names.emplace_back(view.name);
+  throw UsageError(fmt::format("there is no view named '{}'{}", name, did_you_mean(name, names)));
+}
+
 bool names_a_page(const std::optional<std::string>& path) {
   const std::string name = to_lower_ascii(path.value_or(""));
   return name.ends_with(".html") || name.ends_with(".htm");
@@ -46,6 +54,7 @@ bool names_a_page(const std::optional<std::string>& path) {
 ExitStatus run_diff(CommandLine& line, Console& console) {
   constexpr int64_t kUsualLimit = 25;
   line.usage("[OPTION...] BEFORE AFTER");
+  line.usage("--view VIEW [OPTION...] BEFORE AFTER");
   line.about(
       "Lists the methods whose weight changed most, as a rate per second and as a share, so that recordings "
       "of "
@@ -53,7 +62,11 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   std::optional<std::string> output;
   std::optional<double> fail_above;
   std::optional<int64_t> limit;
+  const View* view = nullptr;
   ProfileOptions profile(line);
+  line.option(
+      "--view", "VIEW", [&](const std::string& name) { view = &view_to_compare(name); },
+      "Compare the groups of this view by their keys, in place of a profile.");
   line.option(
       "--output", "FILE", output,
       "For a name that ends in .html, also draw a differential flame graph. Otherwise, where to write "
@@ -68,6 +81,7 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   line.example("jfr diff old.jfr new.jfr", "See where CPU time moved.");
   line.example("jfr diff --profile alloc --app old.jfr new.jfr --output diff.html",
                "See which of your own code allocates more.");
+  line.example("jfr diff --view exception-by-type old.jfr new.jfr", "See which exceptions are new.");
   line.example("jfr diff --fail-above 5 --format markdown main.jfr branch.jfr", "Guard a benchmark in CI.");
   const std::vector<std::string> files = line.parse();
   if (files.size() != 2)
@@ -75,14 +89,28 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   if (files[0] == "-" && files[1] == "-") throw UsageError("only one recording can come from standard input");
   const auto most_rows = limit == 0 ? SIZE_MAX : static_cast<size_t>(limit.value_or(kUsualLimit));
   const bool draws_page = names_a_page(output);
+  if (view != nullptr && (profile.any_given() || fail_above || draws_page)) {
+    throw UsageError(
+        "--view cannot be combined with --profile, --by-thread, --lines, --fail-above or a page");
+  }
 
   ResultFile result(output, files, ResultFile::kText, console);
   const std::unique_ptr<Input> before = options.open({files[0]}, console);
   const std::unique_ptr<Input> after = options.open({files[1]}, console);
+  const auto finish_both = [&] {
+    const ExitStatus first = finish_reading(*before);
+    return std::max(first, finish_reading(*after));
+  };
+  if (view != nullptr) {
+    write_table(compare_view(*view, *before, *after, most_rows), table.format(), result.out());
+    result.commit();
+    return finish_both();
+  }
+
   StackDetail detail = draws_page ? kFlameGraphDetail : StackDetail{.extent = StackExtent::kTopFrame};
   detail.parameters = true;
   Comparison samples = read_comparison(*before, *after, profile.kind(), profile.refine(detail));
-  const ExitStatus status = std::max(finish_reading(*before), finish_reading(*after));
+  const ExitStatus status = finish_both();
   require_samples(samples);
 
   const std::vector<MethodChange> changes = compare_methods(samples.before, samples.after);

@@ -14,7 +14,7 @@ namespace {
 
 ExitStatus export_profile(Input& input, const ProfileOptions& profile, bool is_pprof, ResultFile& result) {
   const StackDetail detail{.lines = is_pprof, .parameters = is_pprof, .classes = is_pprof};
-  const Samples samples = collect_samples(input, profile.kind(), profile.refine(detail));
+  const SampleSet samples = collect_samples(input, profile.kind(), profile.refine(detail));
   const ExitStatus status = finish_reading(input);
   require_samples(samples, profile.kind());
   if (is_pprof) {

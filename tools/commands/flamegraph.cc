@@ -23,7 +23,7 @@ ExitStatus run_flamegraph(CommandLine& line, Console& console) {
   ResultFile page(output, files, ResultFile::kNotForTerminals, console);
   const std::unique_ptr<Input> input = options.open(files, console);
 
-  const Samples samples = collect_samples(*input, profile.kind(), profile.refine(kFlameGraphDetail));
+  const SampleSet samples = collect_samples(*input, profile.kind(), profile.refine(kFlameGraphDetail));
   const ExitStatus status = finish_reading(*input);
   require_samples(samples, profile.kind());
   write_flame_graph_page(flame_graph_of(samples), reversed, input->tasks(), page.out());

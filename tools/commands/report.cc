@@ -51,7 +51,7 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   line.option("--output", "FILE", output, "Write a page, which adds flame graphs and charts over time.");
   InputOptions options(line, InputOptions::kSelection | InputOptions::kPid);
   line.example("jfr report app.jfr", "Take a first look at a recording.");
-  line.example("jfr report --stack-filter 'org.springframework.*' app.jfr", "Look past a framework.");
+  line.example("jfr report --app --stack-filter 'org.springframework.*' app.jfr", "Look past a framework.");
   line.example("jfr report app.jfr --output report.html", "Make a page for a colleague.");
   const std::vector<std::string> files = line.parse();
 

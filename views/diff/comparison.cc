@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "views/profile/chunk_settings.h"
+#include "libformat/settings/recorded_settings.h"
 #include "views/profile/weight_text.h"
 
 namespace jfr {
@@ -27,8 +27,8 @@ void warn_of_other_settings(const SampleSource& source, const Settings& before, 
   }
 }
 
-Samples read_side(Input& input, std::optional<ProfileKind> kind, const StackDetail& detail,
-                  Settings& settings) {
+SampleSet read_side(Input& input, std::optional<ProfileKind> kind, const StackDetail& detail,
+                    Settings& settings) {
   SampleCollector collector(kind, detail);
   using Part = std::pair<SampleCollector::Part, Settings>;
   input.for_each_chunk(
@@ -41,7 +41,7 @@ Samples read_side(Input& input, std::optional<ProfileKind> kind, const StackDeta
   return collector.finish_and_explain(input.diagnostics());
 }
 
-std::string describe_side(const Samples& samples, WeightUnit unit) {
+std::string describe_side(const SampleSet& samples, WeightUnit unit) {
   return fmt::format("{} ({} in {})", describe_files(samples.files),
                      weight_text(samples.profile.weight().total, unit),
                      weight_text(samples.time.nanos(), WeightUnit::kNanoseconds));
@@ -53,9 +53,9 @@ Comparison read_comparison(Input& before, Input& after, std::optional<ProfileKin
                            const StackDetail& detail) {
   Settings old_settings;
   Settings new_settings;
-  Samples old_samples = read_side(before, kind, detail, old_settings);
+  SampleSet old_samples = read_side(before, kind, detail, old_settings);
   if (old_samples.source != nullptr) kind = old_samples.source->kind;
-  Samples new_samples = read_side(after, kind, detail, new_settings);
+  SampleSet new_samples = read_side(after, kind, detail, new_settings);
   if (new_samples.source != nullptr) kind = new_samples.source->kind;
 
   Diagnostics& diagnostics = after.diagnostics();

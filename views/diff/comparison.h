@@ -10,8 +10,8 @@ namespace jfr {
 // One profile of two recordings. A side without samples is a result too: the contention may be gone.
 struct Comparison {
   ProfileKind kind;
-  Samples before;
-  Samples after;
+  SampleSet before;
+  SampleSet after;
 };
 
 // Without a `kind`, takes the first that has samples. Warns if the sides were not sampled alike.

@@ -16,7 +16,7 @@ constexpr double kStandardErrors = 3;
 
 double ratio_or_zero(double amount, double divisor) { return divisor > 0 ? amount / divisor : 0; }
 
-std::map<std::string, MethodWeight> weigh_methods(const Samples& samples) {
+std::map<std::string, MethodWeight> weigh_methods(const SampleSet& samples) {
   const FrameTable& table = samples.profile.table();
   std::map<std::pair<FrameId, FrameId>, Weight> by_frame;
   for (const Profile::Stack& stack : samples.profile.stacks()) {
@@ -55,7 +55,11 @@ double effective_samples(const Weight& weight) {
 bool share_changed(const MethodChange& change, const Weight& before, const Weight& after) {
   const double count_before = effective_samples(before);
   const double count_after = effective_samples(after);
-  if (count_before == 0 || count_after == 0) return false;
+  Weight own = change.before.weight;
+  own += change.after.weight;
+  // With fewer samples of the method, the normal distribution is no guide.
+  const bool has_enough = effective_samples(own) >= kStandardErrors * kStandardErrors;
+  if (count_before == 0 || count_after == 0 || !has_enough) return false;
   const double pooled =
       (change.before.share * count_before + change.after.share * count_after) / (count_before + count_after);
   const auto own_variance = [](const MethodWeight& method, const Weight& whole) {
@@ -79,7 +83,7 @@ Scalar rate_scalar(double rate, WeightUnit unit) {
 
 }  // namespace
 
-std::vector<MethodChange> compare_methods(const Samples& before, const Samples& after) {
+std::vector<MethodChange> compare_methods(const SampleSet& before, const SampleSet& after) {
   std::map<std::string, MethodChange> by_name;
   for (const auto& [name, weight] : weigh_methods(before)) by_name[name].before = weight;
   for (const auto& [name, weight] : weigh_methods(after)) by_name[name].after = weight;
@@ -121,7 +125,7 @@ Table method_changes_as_table(std::span<const MethodChange> changes, ProfileKind
 DifferentialFlameGraph::DifferentialFlameGraph(Comparison samples)
     : graph_{.title = fmt::format("{}: before and after", describe(samples.kind).title),
              .subtitle = describe_comparison(samples),
-             .unit = describe(samples.kind).unit,
+             .unit = unit_name(describe(samples.kind).unit),
              .table = &both_.table(),
              .seconds = {samples.after.time.seconds(), samples.before.time.seconds()}} {
   const std::array<Profile*, 2> sides{&samples.after.profile, &samples.before.profile};

@@ -31,7 +31,7 @@ struct MethodChange {
 };
 
 // Real changes come before noise, and then the greatest change of rate first.
-std::vector<MethodChange> compare_methods(const Samples& before, const Samples& after);
+std::vector<MethodChange> compare_methods(const SampleSet& before, const SampleSet& after);
 
 Table method_changes_as_table(std::span<const MethodChange> changes, ProfileKind kind);
 

@@ -1,11 +1,14 @@
 #include "views/diff/table_diff.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
 #include <optional>
 
+#include "jfr/error.h"
 #include "views/profile/frame_names.h"
 
 namespace jfr {
@@ -95,11 +98,11 @@ Scalar copy_key(Scalar key, SymbolTable& symbols) {
 
 }  // namespace
 
-Table compare_tables(const Table& before, const Table& after, size_t limit) {
+Table compare_tables(const Table& before, const Table& after, std::string_view view, size_t limit) {
   const TablePair tables{&before, &after};
   const Table& model = after.row_count() > 0 ? after : before;
   if (before.row_count() > 0 && before.columns.size() != model.columns.size()) {
-    throw Error("the view has different columns in the two recordings");
+    throw Error(fmt::format("{} has different columns in the two recordings", view));
   }
   std::vector<size_t> keys;
   std::vector<size_t> measures;
@@ -115,9 +118,10 @@ Table compare_tables(const Table& before, const Table& after, size_t limit) {
     }
   }
   if (keys.empty() && std::max(before.row_count(), after.row_count()) > 1) {
-    throw Error("the view lists events, not groups, so its rows have no key to compare them by");
+    throw Error(fmt::format("{} lists events, not groups, so its rows have no key to compare them by", view));
   }
-  if (measures.empty() && model.row_count() > 0) throw Error("the view has no numbers to compare");
+  if (measures.empty() && model.row_count() > 0)
+    throw Error(fmt::format("{} has no numbers to compare", view));
 
   std::vector<JoinedRow> rows = join_by_keys(tables, keys);
   rank_changes(tables, measures, rows);

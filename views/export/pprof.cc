@@ -60,7 +60,7 @@ bool is_pprof_label(const ProfileFunction& function) {
 // A message is the sum of its fields in any order, so each is written as soon as it is known.
 class PprofWriter {
  public:
-  PprofWriter(const Samples& samples, Output& out)
+  PprofWriter(const SampleSet& samples, Output& out)
       : samples_(samples), table_(samples.profile.table()), gzip_(out, OutputCompression::kGzip) {}
 
   void write() {
@@ -164,7 +164,7 @@ class PprofWriter {
     values.add_element(stack.weight.total);
   }
 
-  const Samples& samples_;
+  const SampleSet& samples_;
   const FrameTable& table_;
   CompressedOutput gzip_;
   std::string buffer_;
@@ -177,6 +177,6 @@ class PprofWriter {
 
 }  // namespace
 
-void write_pprof(const Samples& samples, Output& out) { PprofWriter(samples, out).write(); }
+void write_pprof(const SampleSet& samples, Output& out) { PprofWriter(samples, out).write(); }
 
 }  // namespace jfr

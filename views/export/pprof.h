@@ -7,6 +7,6 @@ namespace jfr {
 
 // A gzipped perftools.profiles.Profile message. A sample's last value is its weight, after the number of
 // events where that differs. Frames of a thread or a class become the labels "thread" and "class".
-void write_pprof(const Samples& samples, Output& out);
+void write_pprof(const SampleSet& samples, Output& out);
 
 }  // namespace jfr

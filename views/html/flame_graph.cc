@@ -73,14 +73,14 @@ void add_call_tree(PageData& data, const CallTree& tree, size_t sides) {
 
 }  // namespace
 
-FlameGraph flame_graph_of(const Samples& samples) {
+FlameGraph flame_graph_of(const SampleSet& samples) {
   const ProfileDescription& profile = samples.description();
   const Weight& weight = samples.profile.weight();
   return {
       fmt::format("{}: {}", profile.title, describe_files(samples.files)),
       fmt::format("{} in {}, from {}", weight_text(weight.total, profile.unit),
                   weight_text(samples.time.nanos(), WeightUnit::kNanoseconds), samples.source->event_names()),
-      profile.unit,
+      unit_name(profile.unit),
       &samples.profile.table(),
       weighted_stacks_of(samples.profile),
       {samples.time.seconds()}};
@@ -93,7 +93,7 @@ void add_flame_graph(PageData& data, const FlameGraph& graph, size_t budget, Tas
     trees.push([&, direction] { return build_call_tree(graph.stacks, ranks, direction, budget); });
   }
   data.open('{').key("title").text(graph.title).key("subtitle").text(graph.subtitle);
-  data.key("unit").text(unit_name(graph.unit)).key("seconds").open('[');
+  data.key("unit").text(graph.unit).key("seconds").open('[');
   for (const double seconds : graph.seconds) data.number(seconds);
   data.close(']').key("totals").open('[');
   for (size_t side = 0; side < graph.seconds.size(); ++side) {

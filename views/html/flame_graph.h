@@ -14,7 +14,7 @@ namespace jfr {
 struct FlameGraph {
   std::string title;
   std::string subtitle;
-  WeightUnit unit;
+  std::string_view unit;  // A Unit of assets/common.js.
   const FrameTable* table;
   std::vector<WeightedStack> stacks;
   std::vector<double> seconds;  // One for each weight in use: two make the graph a comparison.
@@ -24,7 +24,7 @@ struct FlameGraph {
 inline constexpr StackDetail kFlameGraphDetail{.classes = true, .truncation = true};
 
 // The samples must have a source.
-FlameGraph flame_graph_of(const Samples& samples);
+FlameGraph flame_graph_of(const SampleSet& samples);
 
 // Appends the FlameData of assets/flame_tree.js. `budget` bounds the numbers in each of its two call trees.
 void add_flame_graph(PageData& data, const FlameGraph& graph, size_t budget, TaskPool& tasks);

@@ -41,7 +41,7 @@ void SampleCollector::merge(Part part) {
   samples_.heaviest = std::max(samples_.heaviest, part.samples.heaviest);
 }
 
-Samples SampleCollector::finish(Diagnostics& diagnostics) {
+SampleSet SampleCollector::finish(Diagnostics& diagnostics) {
   for (const auto& [index, file] : files_) {
     samples_.files.push_back(file.name);
     if (file.rank > rank_ && file.rank < sources_.size() &&
@@ -54,8 +54,8 @@ Samples SampleCollector::finish(Diagnostics& diagnostics) {
   return std::move(samples_);
 }
 
-Samples SampleCollector::finish_and_explain(Diagnostics& diagnostics) {
-  Samples samples = finish(diagnostics);
+SampleSet SampleCollector::finish_and_explain(Diagnostics& diagnostics) {
+  SampleSet samples = finish(diagnostics);
   if (samples.source == nullptr) return samples;
 
   const SampleSource& source = *samples.source;
@@ -73,14 +73,14 @@ Samples SampleCollector::finish_and_explain(Diagnostics& diagnostics) {
   return samples;
 }
 
-Samples collect_samples(Input& input, std::optional<ProfileKind> kind, const StackDetail& detail) {
+SampleSet collect_samples(Input& input, std::optional<ProfileKind> kind, const StackDetail& detail) {
   SampleCollector collector(kind, detail);
   input.for_each_chunk([&](const ChunkPtr& chunk) { return collector.scan(*chunk); },
                        [&](SampleCollector::Part part) { collector.merge(std::move(part)); });
   return collector.finish_and_explain(input.diagnostics());
 }
 
-void require_samples(const Samples& samples, std::optional<ProfileKind> kind) {
+void require_samples(const SampleSet& samples, std::optional<ProfileKind> kind) {
   if (samples.source != nullptr) return;
   const ProfileDescription& wanted = describe(kind.value_or(ProfileKind::kCpu));
   throw Error(fmt::format("found no {}samples in {}; widen the selection if you made one, or {}",

@@ -12,7 +12,7 @@
 namespace jfr {
 
 // The samples of a whole input.
-struct Samples {
+struct SampleSet {
   const SampleSource* source = nullptr;  // Null if there are none.
   Profile profile;
   int64_t heaviest = 0;
@@ -44,9 +44,9 @@ class SampleCollector {
   Part scan(const Chunk& chunk) const;
   void merge(Part part);
   // Warns of files that were left out for having another source than the rest.
-  Samples finish(Diagnostics& diagnostics);
+  SampleSet finish(Diagnostics& diagnostics);
   // Also says so if the source is not the usual one, or if one sample outweighs all others.
-  Samples finish_and_explain(Diagnostics& diagnostics);
+  SampleSet finish_and_explain(Diagnostics& diagnostics);
 
  private:
   struct File {
@@ -58,14 +58,14 @@ class SampleCollector {
   StackDetail detail_;
   size_t rank_ = SIZE_MAX;
   std::map<size_t, File> files_;  // By their place among the inputs.
-  Samples samples_;
+  SampleSet samples_;
 };
 
 // Reads one profile: that of `kind`, or else the first that has samples. There may be none.
-Samples collect_samples(Input& input, std::optional<ProfileKind> kind, const StackDetail& detail);
+SampleSet collect_samples(Input& input, std::optional<ProfileKind> kind, const StackDetail& detail);
 
 // Throws an Error that says how to record them, if there are no samples.
-void require_samples(const Samples& samples, std::optional<ProfileKind> kind);
+void require_samples(const SampleSet& samples, std::optional<ProfileKind> kind);
 
 // "app.jfr", or "app.jfr and 2 more files", without folders.
 std::string describe_files(const std::vector<std::string>& files);

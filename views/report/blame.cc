@@ -26,9 +26,9 @@ FrameId blamed_frame(const FrameTable& table, std::span<const FrameId> frames) {
 std::vector<Blame> blame_own_code(const Profile& profile, size_t limit) {
   const FrameTable& table = profile.table();
   const auto function = [&](FrameId frame) { return table.frames()[frame].function; };
-  Tally<uint32_t> methods;
-  std::map<uint32_t, Tally<FrameId>> lines;
-  std::map<uint32_t, Tally<uint32_t>> innermost;
+  WeightTally<uint32_t> methods;
+  std::map<uint32_t, WeightTally<FrameId>> lines;
+  std::map<uint32_t, WeightTally<uint32_t>> innermost;
   for (const Profile::Stack& stack : profile.stacks()) {
     const FrameId frame = blamed_frame(table, stack.frames);
     methods.add(function(frame), stack.weight.total);

@@ -12,7 +12,7 @@ namespace jfr {
 
 // Adds up weights by key, to find the key that has most.
 template <class Key>
-class Tally {
+class WeightTally {
  public:
   void add(const Key& key, int64_t weight) { weights_[key] += Weight::of_sample(weight); }
   // The heaviest first, and ties in the order of their keys.

@@ -1,6 +1,6 @@
 #include "views/report/evidence.h"
 
-#include "views/profile/chunk_settings.h"
+#include "libformat/settings/recorded_settings.h"
 
 namespace jfr {
 namespace {
@@ -51,9 +51,9 @@ Evidence gather_evidence(Input& input, bool whole_stacks) {
   Evidence evidence;
   evidence.waits.push_back({&kLockWaits});
   for (const auto& [kind, source] : kOtherWaits) evidence.waits.push_back({&kind});
-  std::vector<std::pair<SampleCollector, Samples*>> collectors;
+  std::vector<std::pair<SampleCollector, SampleSet*>> collectors;
   const auto collect = [&](std::span<const SampleSource> sources, const StackDetail& detail,
-                           Samples& target) {
+                           SampleSet& target) {
     collectors.emplace_back(SampleCollector(sources, detail), &target);
   };
   collect(sample_sources(ProfileKind::kCpu), inner, evidence.cpu);

@@ -20,12 +20,12 @@ struct WaitKind {
 struct Evidence {
   struct Waits {
     const WaitKind* kind;
-    Samples samples;
+    SampleSet samples;
   };
 
-  Samples cpu;
-  Samples allocations;
-  Samples exceptions;  // The class is that of the exception.
+  SampleSet cpu;
+  SampleSet allocations;
+  SampleSet exceptions;  // The class is that of the exception.
   std::vector<Waits> waits;
   OldObjects old_objects;
   Timeline timeline;

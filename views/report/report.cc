@@ -76,10 +76,12 @@ Answer answer_cpu(Evidence& evidence) {
 }
 
 Answer answer_allocation(Evidence& evidence) {
-  Samples& samples = evidence.allocations;
+  SampleSet& samples = evidence.allocations;
   const bool is_dominated = samples.is_dominated_by_one();
-  Answer answer{
-      .question = "Which code allocates?", .profile = std::move(samples.profile), .unit = WeightUnit::kBytes};
+  Answer answer{.topic = "Allocation",
+                .question = "Which code allocates?",
+                .profile = std::move(samples.profile),
+                .unit = "bytes"};
   if (samples.source == nullptr) {
     answer.gap =
         was_enabled(evidence, "ObjectAllocationSample") || was_enabled(evidence, "ObjectAllocationInNewTLAB")
@@ -138,7 +140,7 @@ int64_t add_waits(const Evidence::Waits& waits, Profile& all) {
 }
 
 Answer answer_waits(const Evidence& evidence) {
-  Answer answer{.topic = "Waits", .question = "What do threads wait for?", .unit = WeightUnit::kNanoseconds};
+  Answer answer{.topic = "Waits", .question = "What do threads wait for?", .unit = "nanoseconds"};
   int64_t heaviest = 0;
   for (const Evidence::Waits& waits : evidence.waits) {
     if (const int64_t weight = add_waits(waits, answer.profile); weight > heaviest) {
@@ -163,7 +165,7 @@ Answer answer_waits(const Evidence& evidence) {
     if (was_enabled(evidence, "JavaMonitorEnter")) answer.summary = "nothing, apart from idle threads";
     return answer;
   }
-  answer.summary = weight_text(answer.profile.weight().total, answer.unit) + " over all threads";
+  answer.summary = weight_text(answer.profile.weight().total, WeightUnit::kNanoseconds) + " over all threads";
   if (has_threshold) answer.summary += fmt::format(", in waits of {} or more", threshold);
   name_suspects(answer, [](const Blame& blame) {
     return fmt::format("{}, {}{}", weight_text(blame.weight, WeightUnit::kNanoseconds), mostly(blame),
@@ -182,8 +184,8 @@ Answer answer_memory(const Evidence& evidence) {
                                   bytes_text(heap.front().value), bytes_text(heap.back().value));
   }
 
-  Tally<std::string> culprits;
-  std::map<std::string, Tally<std::string>> kinds;
+  WeightTally<std::string> culprits;
+  std::map<std::string, WeightTally<std::string>> kinds;
   bool has_paths = false;
   for (const OldObject& object : objects) {
     const bool has_both = !object.holder.empty() && !object.site.empty();
@@ -224,7 +226,8 @@ Answer answer_exceptions(Evidence& evidence) {
   const SampleSource* source = evidence.exceptions.source;
   Answer answer{.topic = "Exceptions",
                 .question = "Which exceptions are thrown?",
-                .profile = std::move(evidence.exceptions.profile)};
+                .profile = std::move(evidence.exceptions.profile),
+                .unit = "exceptions"};
   const int64_t recorded = answer.profile.weight().total;
   const int64_t thrown = count_throwables(evidence.timeline);
   if (thrown > recorded) {

@@ -26,7 +26,7 @@ struct Answer {
 
   // For a flame graph. It has no stacks unless they were asked for.
   Profile profile;
-  WeightUnit unit = WeightUnit::kSamples;
+  std::string_view unit = "samples";
 };
 
 // Holds no environment variable, system property or argument of the JVM.

@@ -57,19 +57,22 @@ function timeChart(spec, startMillis, seconds) {
   const greatest = Math.max(...values, 0) || 1;
   const step = gridStep(greatest, spec.base);
   const steps = Math.ceil(greatest / step);
+  const plotWidth = CHART.width - CHART.left - CHART.right;
   const floor = CHART.height - CHART.bottom;
   /** @type {(at: number) => number} */
-  const x = (at) => CHART.left + (CHART.width - CHART.left - CHART.right) * Math.min(Math.max(at / seconds || 0, 0), 1);
+  const x = (at) => CHART.left + plotWidth * Math.min(Math.max(at / seconds || 0, 0), 1);
   /** @type {(value: number) => number} */
   const y = (value) => floor - ((floor - CHART.top) * Math.max(value, 0)) / (steps * step);
   /** @type {(at: number) => string} */
   const clock = (at) => new Date(startMillis + 1000 * at).toISOString().slice(11, 19);
 
-  const svg = svgElement("svg", { viewBox: `0 0 ${CHART.width} ${CHART.height}`, role: "img", "aria-label": spec.title });
+  const viewBox = `0 0 ${CHART.width} ${CHART.height}`;
+  const svg = svgElement("svg", { viewBox, role: "img", "aria-label": spec.title });
   for (let line = 0; line <= steps; ++line) {
     const level = y(line * step);
+    const label = line === 0 ? "0" : spec.format(line * step);
     svg.append(svgElement("path", { class: "grid", d: `M${x(0)},${level}H${CHART.width - CHART.right}` }),
-      svgElement("text", { x: CHART.left - 6, y: level + 4, "text-anchor": "end" }, line === 0 ? "0" : spec.format(line * step)));
+      svgElement("text", { x: CHART.left - 6, y: level + 4, "text-anchor": "end" }, label));
   }
   ["start", "middle", "end"].forEach((anchor, half) => {
     const at = (seconds * half) / 2;
@@ -86,8 +89,10 @@ function timeChart(spec, startMillis, seconds) {
   svg.addEventListener("mousemove", (event) => {
     const { left, width } = svg.getBoundingClientRect();
     const pointer = ((event.clientX - left) * CHART.width) / width;
+    /** @type {(point: number[]) => number} */
+    const distance = ([at]) => Math.abs(x(at) - pointer);
     const nearest = spec.series.map(({ points }) =>
-      points.reduce((best, point) => (Math.abs(x(point[0]) - pointer) < Math.abs(x(best[0]) - pointer) ? point : best)));
+      points.reduce((best, point) => (distance(point) < distance(best) ? point : best)));
     const lines = spec.series.map(({ label }, index) => `${label}: ${spec.format(nearest[index][1])}`);
     tooltip.show(event, [`${clock(nearest[0][0])} UTC`, ...lines]);
   });

@@ -2,7 +2,7 @@
 // What all pages share. Text from a recording enters the document only as text nodes.
 /* exported pageData, element, button, formatWeight, formatShare, themeColour, pageHeader, legend, Tooltip */
 
-/** @typedef {"samples" | "bytes" | "nanoseconds"} Unit */
+/** @typedef {"samples" | "exceptions" | "bytes" | "nanoseconds"} Unit */
 
 /** @returns {unknown} */
 function pageData() {
@@ -40,6 +40,7 @@ function button(className, label, hint, action) {
 /** @type {Record<Unit, [number, string][]>} */
 const UNIT_STEPS = {
   samples: [[1, "samples"]],
+  exceptions: [[1, "exceptions"]],
   bytes: [[1, "bytes"], [2 ** 10, "kB"], [2 ** 20, "MB"], [2 ** 30, "GB"], [2 ** 40, "TB"]],
   nanoseconds: [[1, "ns"], [1e3, "µs"], [1e6, "ms"], [1e9, "s"]],
 };
@@ -54,7 +55,7 @@ function formatWeight(weight, unit) {
   const [size, name] = steps.filter(([step]) => step <= weight).pop() || steps[0];
   const amount = weight / size;
   const digits = amount.toLocaleString("en-US", { maximumFractionDigits: amount < 10 ? 2 : 1 });
-  return `${digits} ${weight === 1 ? name.replace(/es$/, "e") : name}`;
+  return `${digits} ${weight === 1 ? name.replace(/(?<=...)s$/, "") : name}`;
 }
 
 /**

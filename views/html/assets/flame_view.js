@@ -96,7 +96,11 @@ class FlameView {
   /** @returns {{colour: string, label: string}[]} */
   legendEntries() {
     if (!this.compares) return FRAME_KINDS.filter((_, kind) => this.data.kinds.includes(kind));
-    return [{ colour: "grew", label: "Grew" }, { colour: "marker", label: "Same" }, { colour: "shrank", label: "Shrank" }];
+    return [
+      { colour: "grew", label: "Grew" },
+      { colour: "marker", label: "Same" },
+      { colour: "shrank", label: "Shrank" },
+    ];
   }
 
   /** @param {number} node */
@@ -143,8 +147,8 @@ class FlameView {
 
   paint() {
     const colours = FRAME_KINDS.map((kind) => themeColour(kind.colour));
-    const colourOf = this.compares ? this.changeColours() : (/** @type {number} */ node) => colours[this.tree.kind(node)];
-    this.canvas.paint((node) => this.tree.name(node), colourOf);
+    this.canvas.paint((node) => this.tree.name(node),
+      this.compares ? this.changeColours() : (node) => colours[this.tree.kind(node)]);
   }
 
   /**
@@ -155,7 +159,8 @@ class FlameView {
     const [same, grew, shrank] = ["marker", "grew", "shrank"].map((name) =>
       [1, 3, 5].map((at) => parseInt(themeColour(name).slice(at, at + 2), 16)));
     return (node) => {
-      const [after, before] = this.divisors.map((divisor, side) => (divisor > 0 ? this.tree.total[side][node] / divisor : 0));
+      const [after, before] = this.divisors.map((divisor, side) =>
+        (divisor > 0 ? this.tree.total[side][node] / divisor : 0));
       const strength = after === before ? 0 : Math.abs(after - before) / Math.max(after, before);
       const target = after > before ? grew : shrank;
       return `rgb(${same.map((value, channel) => Math.round(value + strength * (target[channel] - value)))})`;

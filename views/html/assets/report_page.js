@@ -31,7 +31,8 @@
  */
 function suspectList(suspects) {
   const leastShare = 0.015;
-  const cells = suspects.filter(({ share }, rank) => rank === 0 || share >= leastShare).flatMap(({ share, code, detail }) => {
+  const shown = suspects.filter(({ share }, rank) => rank === 0 || share >= leastShare);
+  const cells = shown.flatMap(({ share, code, detail }) => {
     const bar = element("div", "");
     bar.style.width = `${100 * share}%`;
     return [
@@ -76,7 +77,8 @@ function flameCard(graphs) {
     place.replaceChildren(views[index].node);
   }
   show(0);
-  const card = element("section", "card flames", element("div", "tabs", element("h2", "", "Flame graphs"), ...tabs), place);
+  const heading = element("div", "tabs", element("h2", "", "Flame graphs"), ...tabs);
+  const card = element("section", "card flames", heading, place);
   // Elsewhere on the page, keys such as Ctrl+F stay the browser's.
   card.tabIndex = -1;
   card.addEventListener("keydown", (event) => views[shown].handleKey(event));
