@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 add_executable(jfr_tests)
-jfr_add_sources(jfr_tests support libformat views tools cli jdk)
+jfr_add_sources(jfr_tests support libformat views tools cli jdk browser)
 # Tests spend their time in the code under test, so optimising them would only slow the build.
 target_compile_options(jfr_tests PRIVATE -O0)
 target_compile_definitions(jfr_tests PRIVATE

@@ -1,0 +1,167 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "libformat/base/units.h"
+#include "tests/support/files.h"
+#include "tests/support/process.h"
+#include "tests/support/recording_builder.h"
+
+namespace jfr {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+class Diff : public ::testing::Test {
+ protected:
+  // Spreads each method's samples evenly over the recording.
+  std::string record(int seconds, const std::vector<std::pair<std::string, int>>& samples,
+                     const std::string& period = "") {
+    RecordingBuilder builder;
+    for (const auto& [method, count] : samples) {
+      for (int i = 0; i < count; ++i)
+        builder.sample(i * seconds * kNanosPerSecond / count, "main", {method, "a.Main.run"});
+    }
+    if (!period.empty()) {
+      builder.event(
+          "jdk.ActiveSetting", {},
+          {{"id", builder.writer().type_id("jdk.ExecutionSample")}, {"name", "period"}, {"value", period}});
+    }
+    return save(builder, seconds);
+  }
+
+  std::string save(RecordingBuilder& builder, int seconds) {
+    return builder.next_chunk(seconds * kNanosPerSecond).write(folder_ / (std::to_string(++count_) + ".jfr"));
+  }
+
+  static nlohmann::json rows_of(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {"diff", "--format", "json"});
+    return nlohmann::json::parse(jfr_output(arguments));
+  }
+
+  static std::vector<std::string> verdicts_of(const std::vector<std::string>& arguments) {
+    std::vector<std::string> verdicts;
+    for (const nlohmann::json& row : rows_of(arguments)) {
+      verdicts.push_back(row["Method"].get<std::string>() + ' ' + row["Verdict"].get<std::string>());
+    }
+    return verdicts;
+  }
+
+  TemporaryFolder folder_;
+  int count_ = 0;
+};
+
+TEST_F(Diff, ComparesRatesAndSharesOfRecordingsOfDifferentLengths) {
+  const std::string before = record(10, {{"a.A.same", 300}, {"a.A.gone", 100}});
+  const std::string after = record(20, {{"a.A.same", 600}, {"a.A.fresh", 600}});
+  EXPECT_EQ(rows_of({before, after}), nlohmann::json::parse(R"json([
+      {"Method": "a.A.fresh()", "Before/s": 0, "After/s": 30, "Change/s": 30,
+       "Before %": 0, "After %": 0.5, "Change %": 0.5, "Verdict": "more"},
+      {"Method": "a.A.gone()", "Before/s": 10, "After/s": 0, "Change/s": -10,
+       "Before %": 0.25, "After %": 0, "Change %": -0.25, "Verdict": "less"},
+      {"Method": "a.A.same()", "Before/s": 30, "After/s": 30, "Change/s": 0,
+       "Before %": 0.75, "After %": 0.5, "Change %": -0.25, "Verdict": "smaller share"}])json"));
+  EXPECT_EQ(rows_of({"--limit", "1", before, after}).size(), 1);
+  EXPECT_EQ(rows_of({"--from", "+5s", before, after})[0]["After/s"], 30) << "per second of the selected time";
+}
+
+// With equal lengths, the standard error of a difference of counts is the root of their sum.
+TEST_F(Diff, MarksWhatSamplingExplainsAndListsItLast) {
+  const std::string before = record(10, {{"a.A.big", 1000}, {"a.A.small", 1}, {"a.A.tiny", 1}});
+  const std::string after = record(10, {{"a.A.big", 1100}, {"a.A.small", 14}, {"a.A.tiny", 9}});
+  EXPECT_THAT(verdicts_of({before, after}),
+              ElementsAre("a.A.big() smaller share", "a.A.small() more", "a.A.tiny() noise"));
+  EXPECT_THAT(verdicts_of({record(10, {{"a.A.big", 1000}}), record(10, {{"a.A.big", 1100}})}),
+              ElementsAre("a.A.big() noise"));
+}
+
+TEST_F(Diff, KnowsThatOneHeavySampleProvesLittle) {
+  RecordingBuilder before;
+  RecordingBuilder after;
+  const auto allocate = [](RecordingBuilder& builder, const char* method, int count, int bytes) {
+    for (int i = 0; i < count; ++i)
+      builder.event("jdk.ObjectAllocationSample", {.stack = {method}}, {{"weight", bytes}});
+  };
+  allocate(before, "java.lang.Integer.valueOf(I)V", 100, 1000);
+  allocate(after, "a.A.once", 1, 900'000);
+  allocate(before, "a.A.steady", 5, 1000);
+  allocate(after, "a.A.steady", 5, 1000);
+  EXPECT_THAT(verdicts_of({"--profile", "alloc", save(before, 1), save(after, 1)}),
+              ElementsAre("java.lang.Integer.valueOf(int) less", "a.A.once() noise", "a.A.steady() noise"));
+}
+
+TEST_F(Diff, MatchesLambdasBetweenRuns) {
+  EXPECT_THAT(verdicts_of({record(1, {{"a.A$$Lambda$5/0x0000000800c01000.run", 50}}),
+                           record(1, {{"a.A$$Lambda/0x00007f0000d02000.run", 50}})}),
+              ElementsAre("a.A$$Lambda.run() noise"));
+}
+
+TEST_F(Diff, FailsOnlyAboveTheLimitWhateverIsListed) {
+  const std::string before = record(1, {{"a.A.grows", 100}, {"a.A.rest", 900}});
+  const std::string after = record(1, {{"a.A.grows", 100}, {"a.A.rest", 150}});
+  EXPECT_EQ(run_jfr({"diff", "--fail-above", "30", before, after}).status, 0);
+  const Outcome failed = run_jfr({"diff", "--fail-above", "29.5%", "--limit", "1", before, after});
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_THAT(failed.err, HasSubstr("the share of a.A.grows() grew by 30.00 points, from 10.00% to 40.00%"));
+  EXPECT_THAT(failed.out, HasSubstr("a.A.rest()"));
+  for (const char* wrong : {"", "x", "-1", "nan", "5 points"}) {
+    EXPECT_EQ(run_jfr({"diff", "--fail-above", wrong, before, after}).status, 2) << wrong;
+  }
+}
+
+TEST_F(Diff, WarnsWhenRatesDoNotCompare) {
+  const std::string usual = record(1, {{"a.A.b", 5}}, "1 s");
+  EXPECT_THAT(run_jfr({"diff", usual, record(1, {{"a.A.b", 5}}, "10 ms")}).err,
+              HasSubstr("jdk.ExecutionSample#period is 1 s before and 10 ms after"));
+  EXPECT_THAT(run_jfr({"diff", usual, record(1, {{"a.A.b", 5}}, "1000 ms")}).err, Not(HasSubstr("warning")));
+}
+
+TEST_F(Diff, ShowsContentionThatIsAllGone) {
+  const std::string without_locks = record(1, {{"a.A.b", 1}});
+  EXPECT_THAT(verdicts_of({"--profile", "lock", testdata("shop.jfr"), without_locks}),
+              ::testing::Contains("Shop$Ledger.book() less"));
+  EXPECT_EQ(run_jfr({"diff", "--profile", "lock", without_locks, without_locks}).status, 1);
+}
+
+TEST_F(Diff, GivesTheSameTableBesideAPage) {
+  const std::vector<std::string> files{testdata("shop-21.jfr"), testdata("shop.jfr")};
+  const std::string table = jfr_output({"diff", "--profile", "alloc", files[0], files[1]});
+  EXPECT_EQ(jfr_output({"diff", "--profile", "alloc", files[0], files[1], "--output", folder_ / "a.html"}),
+            table);
+  EXPECT_THAT(read_file(folder_ / "a.html"), HasSubstr("<title>Allocation: before and after</title>"));
+  EXPECT_EQ(jfr_output({"diff", "--profile", "alloc", files[0], files[1], "--output", folder_ / "a.txt"}),
+            "");
+  EXPECT_EQ(read_file(folder_ / "a.txt"), table);
+}
+
+TEST_F(Diff, ComparesAViewByItsKeyBeyondItsLimit) {
+  // The view lists 25 methods, and the one that grows is the last of 31 before.
+  std::vector<std::pair<std::string, int>> samples{{"a.A$$Lambda/0x01.run", 1}};
+  for (int i = 0; i < 30; ++i) samples.emplace_back("a.A.steady" + std::to_string(i), 2);
+  const std::string before = record(1, samples);
+  samples[0] = {"a.A$$Lambda/0x02.run", 41};
+  const nlohmann::json rows = rows_of({"--view", "hot-methods", before, record(1, samples)});
+  EXPECT_EQ(rows[0], nlohmann::json::parse(R"json({"Method": "a.A$$Lambda.run()", "Measure": "Samples",
+      "Before": 1, "After": 41, "Change": 40, "Change %": 40})json"));
+}
+
+TEST_F(Diff, RefusesWhatItCannotCompare) {
+  const std::string shop = testdata("shop.jfr");
+  const std::tuple<std::vector<std::string>, int, const char*> cases[] = {
+      {{"diff", shop}, 2, "expected two recordings"},
+      {{"diff", "-", "-"}, 2, "only one recording"},
+      {{"diff", "--view", "hot-method", shop, shop}, 2, "did you mean 'hot-methods'"},
+      {{"diff", "--view", "hot-methods", "--fail-above", "1", shop, shop}, 2, "cannot be combined"},
+      {{"diff", "--view", "native-libraries", shop, shop}, 1, "native-libraries"},
+  };
+  for (const auto& [arguments, status, message] : cases) {
+    const Outcome outcome = run_jfr(arguments);
+    EXPECT_EQ(outcome.status, status) << outcome;
+    EXPECT_THAT(outcome.err, HasSubstr(message));
+  }
+}
+
+}  // namespace
+}  // namespace jfr
