@@ -101,9 +101,12 @@ class FlameTree {
   search(test, side) {
     const matches = this.data.names.map(test);
     this.matched.fill(0);
+    // The weight of the stacks that the tree holds whole, and that have no match.
+    const unmatched = this.self[side].slice();
     for (let node = this.size - 1; node > 0; --node) {
       this.isMatch[node] = matches[this.functionOf(node)] ? 1 : 0;
       if (this.isMatch[node]) this.matched[node] = this.total[side][node];
+      else unmatched[this.parent[node]] += unmatched[node];
       this.matched[this.parent[node]] += this.matched[node];
     }
     const seen = this.matched[0];
@@ -111,7 +114,7 @@ class FlameTree {
     const totals = this.data.functionTotals[side].filter((_, index) => matches[index]);
     return {
       least: totals.reduce((most, total) => Math.max(most, total), seen),
-      most: Math.min(totals.reduce((sum, total) => sum + total, 0), this.data.totals[side]),
+      most: Math.min(totals.reduce((sum, total) => sum + total, 0), this.data.totals[side] - unmatched[0]),
     };
   }
 }
