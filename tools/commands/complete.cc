@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "libformat/base/strings.h"
-#include "tools/attach/jvm_process.h"
+#include "libformat/live/jvm/jvm_process.h"
 #include "tools/commands/commands.h"
 #include "views/catalogue/catalogue.h"
 
