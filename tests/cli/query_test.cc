@@ -10,7 +10,7 @@ struct ManualExample {
   std::string output;
 };
 
-// Each begins with "$ " in a block of code, and its command goes on until its quotes are closed.
+// Each begins with "$ " in a block of code, and its command goes on until it names a recording.
 std::vector<ManualExample> examples_in_manual(const std::string& page) {
   std::vector<ManualExample> examples;
   bool is_inside = false;
@@ -20,7 +20,7 @@ std::vector<ManualExample> examples_in_manual(const std::string& page) {
       is_inside = true;
     } else if (line == "```") {
       is_inside = false;
-    } else if (is_inside && !examples.back().command.ends_with(".jfr")) {
+    } else if (is_inside && examples.back().command.find(".jfr") == std::string::npos) {
       examples.back().command += '\n' + line;
     } else if (is_inside && !line.empty()) {
       examples.back().output += line + '\n';

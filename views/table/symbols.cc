@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "jfr/error.h"
+#include "libformat/base/limits.h"
 #include "libformat/base/text_buffer.h"
 #include "views/table/cell_text.h"
 
@@ -36,6 +38,12 @@ bool is_same_symbol(const Symbol& a, const Symbol& b) {
 }
 
 }  // namespace
+
+void check_cell_size(size_t bytes) {
+  if (bytes <= limits::kPrintedEventSize) return;
+  throw Error("one cell would hold more than " + std::to_string(limits::kPrintedEventSize >> 20) +
+              " MB of text; select other fields, or fewer events");
+}
 
 void* SymbolTable::allocate(size_t size) {
   constexpr size_t kFirstBlock = 1024;
@@ -81,8 +89,10 @@ Scalar SymbolTable::collection(ScalarKind kind, std::span<const Scalar> members)
                    .members = members});
   }
   TextBuffer text;
-  for (const Scalar& member : members)
+  for (const Scalar& member : members) {
     append_cell_text(text << (&member == members.data() ? "" : ", "), member);
+    check_cell_size(text.size());
+  }
   return intern({.kind = kind, .text = text.view(), .members = members});
 }
 

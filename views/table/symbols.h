@@ -23,6 +23,9 @@ struct Symbol {
   std::span<const Scalar> members;  // Of a stack trace, a list or a set.
 };
 
+// Throws Error if that is too much text for one value. A small file can repeat a long constant endlessly.
+void check_cell_size(size_t bytes);
+
 // Owns symbols, one copy of each, so that their addresses can stand for them. Moving it moves no symbol.
 class SymbolTable {
  public:

@@ -48,6 +48,12 @@ TEST(CellText, FollowsTheJdk) {
   EXPECT_EQ(cell_text(Scalar::duration(1'234'567), {.decimals = 6}), "1.230000 ms");
 }
 
+TEST(CellText, AListCannotGrowWithoutBound) {
+  SymbolTable symbols;
+  const std::vector<Scalar> members(100, symbols.text(std::string(size_t{1} << 20, 'x')));
+  EXPECT_THROW(symbols.collection(ScalarKind::kList, members), Error);
+}
+
 TEST(TableLayout, ColumnsGrowInWholeRounds) {
   Table table;
   table.add_column(std::string(29, 'a'), ScalarKind::kText);

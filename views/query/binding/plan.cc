@@ -9,25 +9,48 @@ namespace {
 
 bool is_of_jdk(const Type& type) { return type.is_jdk_event(simple_name(type.name)); }
 
-// A name selects the type that has it, and one type whose name ends in it: the JDK's, or else the first.
-std::vector<const Type*> types_named(const Metadata& metadata, const EventSource& source) {
-  const std::string_view name = source.type_name;
-  constexpr std::string_view kJdkPackage = "jdk.";
-  std::vector<const Type*> found;
-  const Type* by_ending = nullptr;
-  for (const Type& type : metadata.types()) {
-    if (!type.is_event) continue;
-    if (name.empty() || type.name == name) {
-      found.push_back(&type);
-    } else if (!source.is_exact && type.name.ends_with(name) &&
-               type.name[type.name.size() - name.size() - 1] == '.') {
-      const bool is_better = by_ending == nullptr || (is_of_jdk(type) && !is_of_jdk(*by_ending));
-      if (is_better && (!name.starts_with(kJdkPackage) || is_of_jdk(type))) by_ending = &type;
+// The event types of one Metadata, by the last part of their names.
+class EventTypeIndex {
+ public:
+  explicit EventTypeIndex(const Metadata& metadata) {
+    for (const Type& type : metadata.types()) {
+      if (type.is_event) all_.push_back(&type);
     }
+    by_ending_ = all_;
+    std::stable_sort(by_ending_.begin(), by_ending_.end(), [](const Type* a, const Type* b) {
+      return simple_name(a->name) < simple_name(b->name);
+    });
   }
-  if (by_ending != nullptr) found.push_back(by_ending);
-  return found;
-}
+
+  const std::vector<const Type*>& all() const { return all_; }
+
+  // A name selects the type that has it, and one type whose name ends in it: the JDK's, or else the first.
+  std::vector<const Type*> find(const EventSource& source) const {
+    const std::string_view name = source.type_name;
+    if (name.empty()) return all_;
+    const std::string_view ending = simple_name(name);
+    std::vector<const Type*> found;
+    const Type* longer = nullptr;
+    auto next = std::partition_point(by_ending_.begin(), by_ending_.end(),
+                                     [&](const Type* type) { return simple_name(type->name) < ending; });
+    for (; next != by_ending_.end() && simple_name((*next)->name) == ending; ++next) {
+      const Type& type = **next;
+      if (type.name == name) {
+        found.push_back(&type);
+      } else if (!source.is_exact && type.name.ends_with(name) &&
+                 type.name[type.name.size() - name.size() - 1] == '.') {
+        const bool is_better = longer == nullptr || (is_of_jdk(type) && !is_of_jdk(*longer));
+        if (is_better && (!name.starts_with("jdk.") || is_of_jdk(type))) longer = &type;
+      }
+    }
+    if (longer != nullptr) found.push_back(longer);
+    return found;
+  }
+
+ private:
+  std::vector<const Type*> all_;
+  std::vector<const Type*> by_ending_;
+};
 
 bool never_holds(const Formula& condition) {
   return condition.is_constant() && !condition.constant.is_true();
@@ -157,8 +180,10 @@ class FeedBinder : public FormulaBinder {
 
   TypedFormula use(const ResolvedField& field) {
     std::vector<FieldAccess>& accesses = type_plan_.accesses;
-    const auto input =
-        static_cast<size_t>(std::find(accesses.begin(), accesses.end(), field.access) - accesses.begin());
+    // The fields of a `*` are not searched for, since a type can have thousands.
+    const auto known =
+        field.path.empty() ? std::find(accesses.begin(), accesses.end(), field.access) : accesses.end();
+    const auto input = static_cast<size_t>(known - accesses.begin());
     if (input == accesses.size()) accesses.push_back(field.access);
     if (field.access.fans_out() && !feed_.fan_out) feed_.fan_out = input;
     type_plan_.fields_to_read = std::max(type_plan_.fields_to_read, field.access.field + 1);
@@ -175,13 +200,13 @@ class FeedBinder : public FormulaBinder {
   int fields_lacking_ = 0;
 };
 
-std::vector<FeedBinder::Subject> find_subjects(const Query& query, const Metadata& metadata,
+std::vector<FeedBinder::Subject> find_subjects(const Query& query, const EventTypeIndex& event_types,
                                                Findings& findings) {
   std::vector<FeedBinder::Subject> subjects;
   KeyMap places;
   for (size_t i = 0; i < query.sources.size(); ++i) {
     const EventSource& source = query.sources[i];
-    const std::vector<const Type*> types = types_named(metadata, source);
+    const std::vector<const Type*> types = event_types.find(source);
     for (const Type* type : types) {
       const uint32_t place = places.insert(type->index, static_cast<uint32_t>(subjects.size()));
       if (place == subjects.size()) subjects.push_back({type});
@@ -192,9 +217,8 @@ std::vector<FeedBinder::Subject> find_subjects(const Query& query, const Metadat
       continue;
     }
     std::vector<std::string> candidates;
-    for (const Type& type : metadata.types()) {
-      if (type.is_event && !query.is_lenient) candidates.emplace_back(type.name);
-    }
+    for (size_t j = 0; !query.is_lenient && j < event_types.all().size(); ++j)
+      candidates.emplace_back(event_types.all()[j]->name);
     findings.lacks_type(source, std::move(candidates));
   }
   return subjects;
@@ -223,27 +247,25 @@ QueryShape QueryShape::before_binding(const Query& query) {
   shape.keys.resize(query.grouping ? query.grouping->keys.size() : query.order.size());
   shape.arguments.resize(query.grouping ? query.grouping->accumulations.size() : 0);
   for (size_t item = 0; item < query.items.size() && !query.grouping; ++item) {
-    if (query.items[item].computed.op != Op::kStar) shape.columns.push_back({item});
+    if (query.items[item].computed.op != Op::kStar) shape.place_column({item});
   }
   return shape;
 }
 
 size_t QueryShape::place_column(const RowColumn& column) {
-  for (size_t i = 0; i < columns.size(); ++i) {
-    if (columns[i].item != column.item || columns[i].path != column.path) continue;
-    columns[i].type.merge(column.type);
-    return i;
+  const auto [entry, is_new] = column_places.try_emplace({column.item, column.path}, columns.size());
+  if (is_new) {
+    columns.push_back(column);
+  } else {
+    columns[entry->second].type.merge(column.type);
   }
-  columns.push_back(column);
-  return columns.size() - 1;
+  return entry->second;
 }
 
 std::vector<size_t> QueryShape::merge(const QueryShape& other) {
   merge_types(keys, other.keys);
   merge_types(arguments, other.arguments);
-  for (const std::string& name : other.types) {
-    if (std::find(types.begin(), types.end(), name) == types.end()) types.push_back(name);
-  }
+  types.insert(other.types.begin(), other.types.end());
   is_experimental |= other.is_experimental;
   findings.merge(other.findings);
   std::vector<size_t> places;
@@ -260,18 +282,19 @@ std::string context_name(const FieldName& field) {
 QueryPlan plan_queries(std::span<const Query* const> queries, std::shared_ptr<const Metadata> metadata,
                        const ContextIndexes& contexts) {
   QueryPlan plan{.metadata = std::move(metadata)};
+  const EventTypeIndex event_types(*plan.metadata);
   KeyMap places;
   for (size_t index = 0; index < queries.size(); ++index) {
     const Query& query = *queries[index];
     QueryShape& shape = plan.shapes.emplace_back(QueryShape::before_binding(query));
-    for (const FeedBinder::Subject& subject : find_subjects(query, *plan.metadata, shape.findings)) {
+    for (const FeedBinder::Subject& subject : find_subjects(query, event_types, shape.findings)) {
       const uint32_t place = places.insert(subject.type->index, static_cast<uint32_t>(plan.types.size()));
       if (place == plan.types.size()) plan.types.push_back({subject.type});
       TypePlan& type_plan = plan.types[place];
       std::optional<Feed> feed = FeedBinder(query, index, subject, plan, type_plan, contexts).run();
       if (!feed) continue;
       (only_counts(query, *feed) ? type_plan.counting_feeds : type_plan.feeds).push_back(std::move(*feed));
-      shape.types.emplace_back(subject.type->name);
+      shape.types.emplace(subject.type->name);
       shape.is_experimental |= subject.type->annotation("jdk.jfr.Experimental") != nullptr;
     }
   }

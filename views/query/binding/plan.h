@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -52,9 +53,10 @@ struct QueryShape {
   std::vector<ScalarType> keys;       // As in Feed.
   std::vector<ScalarType> arguments;  // Of each accumulation.
   std::vector<RowColumn> columns;     // Without grouping.
-  std::vector<std::string> types;     // The names of those that feed it.
+  std::set<std::string> types;        // The names of those that feed it.
   bool is_experimental = false;
   Findings findings;
+  std::map<std::pair<size_t, std::string>, size_t> column_places;  // By item and path.
 
   static QueryShape before_binding(const Query& query);
   // Where that column is, after adding it if it is new.

@@ -19,6 +19,7 @@ class EventInputs {
   [[gnu::always_inline]] void load(const EventRecord& event, Cursor cursor) {
     event_ = &event;
     for (RawField& raw : fields_) {
+      raw.begin = cursor.position();
       if (raw.is_varint) {
         raw.bits = cursor.varint();
       } else if (raw.is_string) {
@@ -62,6 +63,7 @@ class EventInputs {
     const Field* field;
     bool is_varint;
     bool is_string;
+    const uint8_t* begin = nullptr;
     uint64_t bits = 0;
     EncodedString string;
   };

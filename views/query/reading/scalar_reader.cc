@@ -132,6 +132,7 @@ Scalar ScalarReader::convert_structure(const Datum& structure, int depth) {
   TextBuffer text;
   structure.for_each_field([&](const Field& field, const Datum& value) {
     append_cell_text(text << (text.empty() ? "" : ", ") << field.name << " = ", convert(value, 2));
+    check_cell_size(text.size());
   });
   return symbols_.text('{' + text.str() + '}');
 }
