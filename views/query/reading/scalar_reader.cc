@@ -82,6 +82,8 @@ Scalar ScalarReader::convert(const Datum& datum, int depth) {
       members.push_back(convert(elements.next(), 1));
     return symbols_.collection(ScalarKind::kList, members);
   }
+  if (datum.is(Kind::kString) && datum.slot() != kNoSlot)
+    return by_slot_.get(datum.slot(), [&] { return convert_primitive(datum); });
   if (!datum.is(Kind::kStruct)) return convert_primitive(datum);
   if (datum.slot() == kNoSlot || datum.is(Role::kNone)) return convert_structure(datum, depth);
   return by_slot_.get(datum.slot(), [&] { return convert_structure(datum, depth); });
