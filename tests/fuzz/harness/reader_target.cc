@@ -1,0 +1,234 @@
+// The reader, through to everything that shows a recording.
+#include <array>
+
+#include "libformat/base/file.h"
+#include "libformat/settings/recorded_settings.h"
+#include "tests/fuzz/harness/excerpts.h"
+#include "tests/fuzz/harness/oracles.h"
+#include "tests/fuzz/harness/recording_case.h"
+#include "tests/fuzz/harness/target.h"
+#include "tests/support/files.h"
+#include "tests/support/random_recording.h"
+#include "views/catalogue/view_printer.h"
+#include "views/diff/profile_diff.h"
+#include "views/diff/view_diff.h"
+#include "views/export/collapsed.h"
+#include "views/export/flat_files.h"
+#include "views/export/pprof.h"
+#include "views/metadata/type_listing.h"
+#include "views/print/print.h"
+#include "views/report/report_page.h"
+#include "views/report/report_text.h"
+#include "views/summary/summary.h"
+
+namespace jfr::fuzz {
+namespace {
+
+enum Command : uint8_t {
+  kPrint,
+  kSummary,
+  kMetadata,
+  kView,
+  kAllEvents,
+  kOverview,
+  kProfile,
+  kReport,
+  kFlat,
+  kCommands
+};
+
+struct Invocation {
+  const RecordingCase& choices;
+  Input& input;
+  StringOutput out;
+
+  // The other side of a comparison.
+  Input without_selection() const {
+    return {open_bytes(choices.recording, "whole.jfr"), 1, input.diagnostics()};
+  }
+};
+
+TypeFilters type_filters_for(uint8_t bits) {
+  TypeFilters filters;
+  if ((bits & 7) == 7) filters.add(TypeFilter::Subject::kName, "*e*,ThreadSlep");
+  if ((bits & 7) == 6) filters.add(TypeFilter::Subject::kCategory, "JVM,Shop*");
+  return filters;
+}
+
+void show_events(Invocation& call) {
+  static constexpr std::array<size_t, 4> kDepths{5, 0, 1, 64};
+  const PrintStyle style{static_cast<PrintFormat>(call.choices.style % 5), kDepths[call.choices.style >> 6]};
+  TypeFilters filters = type_filters_for(call.choices.subject);
+  const bool is_done = succeeds([&] { print_events(call.input, filters, style, call.out); });
+  if (is_done || !call.out.text().empty()) require_well_formed(call.out.text(), style.format);
+}
+
+void show_summary(Invocation& call) {
+  const Summary summary = summarize(call.input);
+  call.out.write(summary_as_text(summary));
+  require_well_formed(summary_as_json(summary), PrintFormat::kJson);
+}
+
+void show_metadata(Invocation& call) {
+  TypeFilters filters = type_filters_for(call.choices.subject);
+  call.out.write(list_types(call.input, filters, (call.choices.style & 1) != 0));
+  read_recorded_settings(call.input);
+}
+
+void show_view(Invocation& call) {
+  const TableFormat format = table_format_for(call.choices.style);
+  const View& view = all_views()[call.choices.subject % all_views().size()];
+  if (call.choices.style >= 192) {
+    Input whole = call.without_selection();
+    write_table(compare_view(view, whole, call.input, SIZE_MAX), format, call.out);
+  } else {
+    ViewPrinter(call.input, format, call.out).print_view(view);
+  }
+  require_well_formed(call.out.text(), format.syntax);
+}
+
+// A CSV file holds one table.
+TableFormat format_for_tables(uint8_t bits) {
+  TableFormat format = table_format_for(bits);
+  if (format.syntax == TableFormat::Syntax::kCsv) format.syntax = TableFormat::Syntax::kTable;
+  return format;
+}
+
+void show_all_events(Invocation& call) {
+  const TableFormat format = format_for_tables(call.choices.style);
+  ViewPrinter(call.input, format, call.out).print_all_events();
+  require_well_formed(call.out.text(), format.syntax);
+}
+
+void show_overview(Invocation& call) {
+  const TableFormat format = format_for_tables(call.choices.style);
+  ViewPrinter printer(call.input, format, call.out);
+  // Running every view takes a hundred times as long as the rest.
+  if (call.choices.subject == 1) {
+    printer.print_all_views();
+  } else if (call.choices.subject == 2) {
+    printer.print_views_with_data();
+  } else if (call.choices.subject % 2 == 0) {
+    printer.print_types();
+  } else {
+    printer.print_event_type(call.choices.subject < 128 ? "Order" : "ExecutionSample");
+  }
+  require_well_formed(call.out.text(), format.syntax);
+}
+
+void show_profile(Invocation& call) {
+  const auto has = [&](int bit) { return (call.choices.style >> bit & 1) != 0; };
+  const StackDetail detail{has(0), has(1), has(2), has(3), has(4)};
+  std::optional<ProfileKind> kind;
+  if (call.choices.subject % 2 != 0) kind = kProfileKinds[call.choices.subject / 2 % kProfileKinds.size()];
+  if (has(5) && has(6)) {
+    Input whole = call.without_selection();
+    Comparison both = read_comparison(whole, call.input, kind, detail);
+    require_samples(both);
+    call.out.write(describe_comparison(both));
+    write_table(method_changes_as_table(compare_methods(both.before, both.after), both.kind), {}, call.out);
+    write_flame_graph_page(DifferentialFlameGraph(std::move(both)).graph(), false, whole.tasks(), call.out);
+    return;
+  }
+  const SampleSet samples = collect_samples(call.input, kind, detail);
+  require_samples(samples, kind);
+  write_collapsed(samples.profile, call.out);
+  if (has(5)) write_pprof(samples, call.out);
+  if (has(6)) write_flame_graph_page(flame_graph_of(samples), has(7), call.input.tasks(), call.out);
+}
+
+void show_report(Invocation& call) {
+  const bool is_page = (call.choices.style & 1) != 0;
+  const Report report =
+      make_report(call.input, is_page ? ReportStacks::kForFlameGraphs : ReportStacks::kNone);
+  if (is_page) return write_report_page(report, "fuzz.jfr", call.input.tasks(), call.out);
+  const ReportScreen screen{.columns = 1U + call.choices.subject, .rows = 1U + call.choices.style / 2U};
+  call.out.write(report_as_text(report, "fuzz.jfr", screen));
+  require(call.out.text().find('\x1B') == std::string::npos, "a report holds no escapes", call.out.text());
+}
+
+void show_flat_files(Invocation& call) {
+  const bool is_csv = (call.choices.style & 1) != 0;
+  const TemporaryFolder folder;
+  TypeFilters filters = type_filters_for(call.choices.subject);
+  export_flat_files(call.input, filters, {folder.path(), is_csv ? FlatSyntax::kCsv : FlatSyntax::kNdjson});
+  for (const std::string& name : list_folder(folder.path())) {
+    const std::string rows = read_file(folder / name);
+    if (is_csv) {
+      require_well_formed(rows, TableFormat::Syntax::kCsv);
+    } else {
+      require_well_formed(rows, PrintFormat::kNdjson);
+    }
+    call.out.write(rows);
+  }
+}
+
+// The output, then the damage. Nothing if the command fails.
+std::string result_of(const RecordingCase& choices, size_t jobs) {
+  static constexpr std::array<void (*)(Invocation&), kCommands> kShow{
+      show_events,   show_summary, show_metadata, show_view,      show_all_events,
+      show_overview, show_profile, show_report,   show_flat_files};
+  Diagnostics silent;
+  Input input(open_bytes(choices.recording, "fuzz.jfr"), jobs, silent);
+  input.expect_second_pass();
+  Invocation call{choices, input};
+  const bool is_done = succeeds([&] {
+    apply_selection(selection_for(choices.selection), input);
+    kShow[choices.command % kCommands](call);
+  });
+  for (const std::string& message : input.damage().messages()) call.out.write(message);
+  return is_done ? call.out.text() : "";
+}
+
+void run_reader(std::string_view input) {
+  const RecordingCase choices = RecordingCase::parse(input);
+  const std::string result = result_of(choices, 1);
+  // A table that shows its fields also shows how long it took.
+  if (choices.command >= 224 && !table_format_for(choices.style).shows_fields) {
+    require_same(result, result_of(choices, 3), "the result does not depend on the number of threads");
+  }
+}
+
+std::vector<std::string> event_types_of(const View& view) {
+  std::vector<std::string> names;
+  if (view.samples) {
+    for (const SampleSource& source : sample_sources(*view.samples)) {
+      for (const SampleEvent& event : source.events) names.emplace_back(event.name);
+    }
+  } else {
+    for (const EventSource& source : parse_query(view.query).sources) names.push_back(source.type_name);
+  }
+  return names;
+}
+
+std::vector<std::string> reader_seeds() {
+  std::vector<std::string> seeds;
+  const auto add = [&](const std::string& recording, Command command, size_t subject = 0) {
+    if (recording.empty()) return;
+    const auto style = static_cast<uint8_t>(seeds.size() * 7);
+    seeds.push_back(RecordingCase{recording, command, static_cast<uint8_t>(subject), style}.bytes());
+  };
+  const Excerpts leak("shop-leak.jfr");
+  const Excerpts modern("modern.jfr");
+  for (size_t i = 0; i < all_views().size(); ++i) {
+    const std::vector<std::string> names = event_types_of(all_views()[i]);
+    const std::string recording = leak.of(names);
+    add(recording.empty() ? modern.of(names) : recording, kView, i);
+  }
+  for (const std::string& recording : leak.of_all_types())
+    add(recording, seeds.size() % 3 == 0 ? kAllEvents : kPrint);
+  for (const std::string& recording : special_excerpts()) {
+    for (uint8_t command = 0; command < kCommands; ++command)
+      add(recording, Command(command), command == kOverview);
+    add(recording, kPrint);
+  }
+  for (uint64_t seed = 1; seed <= 8; ++seed)
+    add(random_recording(seed).bytes, seed % 2 == 0 ? kPrint : kAllEvents);
+  return seeds;
+}
+
+}  // namespace
+
+Target reader_target() { return {"reader", run_reader, reader_seeds, mutate_recording_case}; }
+
+}  // namespace jfr::fuzz
