@@ -10,7 +10,7 @@ namespace jfr {
 FormatError::FormatError(uint64_t offset, const std::string& cause)
     : Error(fmt::format("offset {}: {}", offset, cause)),
       offset_(offset),
-      cause_start_(fmt::formatted_size("offset {}: ", offset)) {}
+      cause_start_(fmt::format("offset {}: ", offset).size()) {}
 
 void throw_system_error(std::string_view action, std::string_view subject) {
   const int code = errno;
