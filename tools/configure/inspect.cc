@@ -22,7 +22,8 @@ XmlDocument read_file_to_check(const std::string& name, const Presets& presets) 
 
 std::string settings_diff_cell(const std::optional<std::string>& value) {
   if (!value) return "(not set)";
-  const bool is_plain = !value->empty() && trim(*value) == *value && value->find('\n') == std::string::npos;
+  const bool is_plain =
+      !value->empty() && trim(*value) == *value && value->find_first_of("\r\n") == std::string::npos;
   return is_plain ? *value : quote_excerpt(*value);
 }
 

@@ -8,7 +8,12 @@ namespace jfr {
 namespace {
 
 struct XmlTextCollector : pugi::xml_writer {
-  void write(const void* data, size_t size) override { text.append(static_cast<const char*>(data), size); }
+  // pugixml leaves a carriage return in text as it is, and any reader would take it for a line feed.
+  void write(const void* data, size_t size) override {
+    for (const char c : std::string_view(static_cast<const char*>(data), size)) {
+      text += c == '\r' ? std::string_view("&#13;") : std::string_view(&c, 1);
+    }
+  }
   std::string text;
 };
 

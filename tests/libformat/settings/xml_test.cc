@@ -61,6 +61,13 @@ TEST(SettingsXml, KeepsCommentsWithoutPaddingValues) {
       testing::EndsWith("<!--1-->\n<a>\n\n  <!--2-->\n  <b>20 ms &lt;&amp;<!--3--></b>\n\n</a>\n<!--4-->\n"));
 }
 
+TEST(SettingsXml, WritesWhiteSpaceSoThatItReadsBack) {
+  const std::string written = write_xml(parse_xml("<a x='1&#9;&#10;&#13;2'>1&#9;&#13;&#10;2</a>", "f"));
+  const XmlNode root = parse_xml(written, "f").root;
+  EXPECT_EQ(root.attribute("x"), "1\t\n\r2");
+  EXPECT_EQ(root.text, "1\t\r\n2");
+}
+
 TEST(SettingsXml, RefusesWithLineAndColumn) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"<a>\n  <é></b>\n</a>", "line 2, column 8: malformed XML: start-end tags mismatch"},
