@@ -5,35 +5,33 @@
 #include "libformat/base/strings.h"
 
 namespace jfr {
+namespace {
 
-std::span<const Command> all_commands() {
-  static const std::vector<Command> commands = [] {
-    std::vector<Command> listed{
-        {"summary", "Count the events of a recording, by type", run_summary},
-        {"print", "Show events as text, JSON or XML", run_print},
-        {"view", "Answer a common question as a table", run_view},
-        {"query", "Answer your own question in SQL", run_query},
-        {"metadata", "Show event types with their fields and annotations", run_metadata},
-        {"report", "Find what costs CPU, memory and time, on one page", run_report},
-        {"flamegraph", "Draw a profile as an interactive flame graph", run_flamegraph},
-        {"diff", "Compare two recordings", run_diff},
-        {"export", "Convert to collapsed stacks, pprof, CSV or NDJSON", run_export},
-        {"scrub", "Copy a recording without some events, or without its secrets", run_scrub},
-        {"assemble", "Join the chunks of a repository into a recording", run_assemble},
-        {"disassemble", "Split a recording into smaller ones", run_disassemble},
-        {"configure", "Write, check and compare .jfc settings files", run_configure},
-        {"ps", "List the running JVMs", run_ps},
-        {"record", "Record a running JVM", run_record},
-        {"dump", "Copy what a running JVM has recorded", run_dump},
-        {"stream", "Follow the events of a running JVM", run_stream},
-        {"version", "Show the version of this program", run_version},
-        {"help", "Show the commands, or the help of one", run_help},
-    };
-    std::erase_if(listed, [](const Command& command) { return command.run == nullptr; });
-    return listed;
-  }();
-  return commands;
-}
+constexpr Command kCommands[] = {
+    {"summary", "Count the events of a recording, by type", run_summary},
+    {"print", "Show events as text, JSON or XML", run_print},
+    {"view", "Answer a common question as a table", run_view},
+    {"query", "Answer your own question in SQL", run_query},
+    {"metadata", "Show event types with their fields and annotations", run_metadata},
+    {"report", "Find what costs CPU, memory and time, on one page", run_report},
+    {"flamegraph", "Draw a profile as an interactive flame graph", run_flamegraph},
+    {"diff", "Compare two recordings", run_diff},
+    {"export", "Convert to collapsed stacks, pprof, CSV or NDJSON", run_export},
+    {"scrub", "Copy a recording without some events, or without its secrets", run_scrub},
+    {"assemble", "Join the chunks of a repository into a recording", run_assemble},
+    {"disassemble", "Split a recording into smaller ones", run_disassemble},
+    {"configure", "Write, check and compare .jfc settings files", run_configure},
+    {"ps", "List the running JVMs", run_ps},
+    {"record", "Record a running JVM", run_record},
+    {"dump", "Copy what a running JVM has recorded", run_dump},
+    {"stream", "Follow the events of a running JVM", run_stream},
+    {"version", "Show the version of this program", run_version},
+    {"help", "Show the commands, or the help of one", run_help},
+};
+
+}  // namespace
+
+std::span<const Command> all_commands() { return kCommands; }
 
 const Command& find_command(std::string_view name) {
   std::vector<std::string> names;
