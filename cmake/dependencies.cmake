@@ -1,6 +1,5 @@
 # Every library comes from the system. `./dev setup` installs them on Debian and Ubuntu.
 include("${CMAKE_CURRENT_LIST_DIR}/linked_libraries.cmake")
-set(JFR_ZSTD PkgConfig::zstd)
 
 # These are only headers, so users of the installed libraries do not need them.
 find_package(nlohmann_json REQUIRED)

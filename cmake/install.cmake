@@ -7,7 +7,7 @@ set_target_properties(jfrkit_format PROPERTIES EXPORT_NAME format)
 set_target_properties(jfrkit_views PROPERTIES EXPORT_NAME views)
 install(TARGETS jfrkit_format jfrkit_views EXPORT jfrkitTargets
   ARCHIVE COMPONENT library INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-install(DIRECTORY libformat/include/ TYPE INCLUDE COMPONENT library)
+install(DIRECTORY libformat/include/ views/include/ TYPE INCLUDE COMPONENT library)
 install(EXPORT jfrkitTargets NAMESPACE jfrkit:: DESTINATION "${package_folder}" COMPONENT library)
 write_basic_package_version_file(jfrkitConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/jfrkitConfig.cmake cmake/linked_libraries.cmake "${PROJECT_BINARY_DIR}/jfrkitConfigVersion.cmake"

@@ -9,7 +9,7 @@ target_compile_definitions(jfr_tests PRIVATE
 target_include_directories(jfr_tests SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
 target_link_libraries(jfr_tests PRIVATE
   jfr_tools GTest::gmock_main nlohmann_json::nlohmann_json pugixml::pugixml
-  ZLIB::ZLIB ${JFR_ZSTD} PkgConfig::lz4 Threads::Threads)
+  ZLIB::ZLIB PkgConfig::zstd PkgConfig::lz4 Threads::Threads)
 add_dependencies(jfr_tests jfr)
 add_test(NAME jfr_tests COMMAND jfr_tests)
 
