@@ -87,6 +87,10 @@ std::vector<ManualExample> examples_in_code(const std::vector<std::string>& line
     while (split_shell_line(text).is_unfinished && i + 1 < lines.size()) text += '\n' + lines[++i];
     examples.resize(before);
     add_calls_of_jfr(text, examples);
+    const std::string_view next = i + 1 < lines.size() ? trim(lines[i + 1]) : "";
+    const std::vector<std::string> words = split_list(next, ' ');
+    if (!examples.empty() && words.size() > 1 && words[0] == "jfr" && words[1].ends_with(':'))
+      examples.back().stated_message = next;
   }
   return examples;
 }

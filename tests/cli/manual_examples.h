@@ -13,8 +13,9 @@ struct ManualExample {
   std::string text;                    // The whole command line, as the page shows it.
   std::vector<std::string> arguments;  // Of one jfr in it, unquoted.
   std::string stdout_path;
-  std::string new_folder;  // Set in place of the arguments if the command is mkdir.
-  int stated_status = 0;   // From a comment such as "# exit 1 if there are any".
+  std::string new_folder;      // Set in place of the arguments if the command is mkdir.
+  std::string stated_message;  // The line below the command, if that is a message from jfr.
+  int stated_status = 0;       // From a comment such as "# exit 1 if there are any".
 };
 
 std::vector<ManualExample> examples_in_help(std::string_view help);

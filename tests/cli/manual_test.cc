@@ -57,7 +57,12 @@ class ExampleFolder {
       options.stdout_path = folder_ / std::filesystem::path(example.stdout_path).filename().string();
 
     const Outcome outcome = run_jfr(arguments, options);
-    if (needs_more_ || outcome.err.find("there is no JDK") != std::string::npos) {
+    // The recordings here were not made at an example's time of day, and no JDK is in reach.
+    for (const char* lack : {"no part of the recording lies in the selection", "there is no JDK"})
+      needs_more_ |= outcome.err.find(lack) != std::string::npos;
+    if (!example.stated_message.empty() && outcome.status != 0 && !needs_more_) {
+      EXPECT_THAT(outcome.err, ::testing::HasSubstr(example.stated_message));
+    } else if (needs_more_) {
       // It must get past its command line, which would give 2.
       EXPECT_THAT(outcome.status, ::testing::AnyOf(0, 1)) << outcome.err;
     } else if (outcome.status != example.stated_status) {
@@ -101,7 +106,7 @@ class ExampleFolder {
       copy("shop-chunks.jfr", path, 16);  // Enough to split by any size that an example would name.
     } else if (recordings.contains(path)) {
       copy("shop.jfr", path);
-    } else if (path.starts_with("testdata/")) {
+    } else if (path.starts_with("testdata/") || (path.ends_with(".jfr") && file_exists(testdata(path)))) {
       copy(path.substr(path.find('/') + 1), path);
     } else if (path == "fleet" || path.starts_with("fleet/")) {
       copy("shop-17.jfr", "fleet/a.jfr");
@@ -132,7 +137,7 @@ void run_manual_examples(const std::vector<ManualExample>& examples) {
 TEST(Manual, EveryCommandHasAManPageWithItsOptionsAndNoOthers) {
   const std::vector<std::string> commands = documented_commands();
   ASSERT_THAT(commands, ::testing::Contains("summary"));
-  std::set<std::string> of_any_command{"--help", "--version"};
+  std::set<std::string> of_any_command{"--help", "--version", "--key"};  // The last is a JVM's argument.
   for (const std::string& command : commands) {
     SCOPED_TRACE(command);
     std::set<std::string> options = options_in_help(jfr_output({"help", command}));
@@ -204,6 +209,7 @@ jfr x;
   EXPECT_THAT(examples[0].arguments, ElementsAre("query", "SELECT 1\n    FROM a | b", "app.jfr"));
   EXPECT_EQ(examples[0].stdout_path, "out.txt");
   EXPECT_EQ(examples[0].stated_status, 3);
+  EXPECT_EQ(examples[0].stated_message, "jfr query: warning: it's damaged");
   EXPECT_THAT(examples[1].arguments, ElementsAre("dump", "1", "-"));
   EXPECT_THAT(examples[2].arguments, ElementsAre("summary", "-"));
 }
