@@ -13,6 +13,17 @@ target_link_libraries(jfr_tests PRIVATE
 add_dependencies(jfr_tests jfr)
 add_test(NAME jfr_tests COMMAND jfr_tests)
 
+# Reading these headers is a third of the work on a unit. Other builds of the product go without, and so
+# notice a missing include.
+set(common_headers <algorithm> <chrono> <filesystem> <functional> <map> <memory> <mutex> <optional> <span> <string>
+  <thread> <unordered_map> <variant> <vector>)
+target_precompile_headers(jfr_tests PRIVATE ${common_headers} <gmock/gmock.h> <gtest/gtest.h>)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" AND JFR_UNITY)
+  foreach(library jfrkit_format jfrkit_views jfr_tools)
+    target_precompile_headers(${library} PRIVATE ${common_headers})
+  endforeach()
+endif()
+
 set(JFR_TEST_FILES_WITH "" CACHE STRING "Build only the test files that match this regular expression")
 if(JFR_TEST_FILES_WITH)
   get_target_property(sources jfr_tests SOURCES)

@@ -7,7 +7,8 @@
 
 #include "libformat/base/strings.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 namespace {
 
 using nlohmann::json;
@@ -151,4 +152,5 @@ void Browser::press_escape() {
   }
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

@@ -9,7 +9,8 @@
 
 #include "tests/support/process.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 // JFR_TEST_CHROMIUM, or else the one on PATH. Empty if there is none.
 std::string find_chromium();
@@ -60,4 +61,5 @@ class Browser {
   std::vector<std::string> problems_;
 };
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

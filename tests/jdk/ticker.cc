@@ -5,7 +5,8 @@
 
 #include "libformat/live/jvm/process.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 namespace {
 
 JavaOptions ticker_options(std::vector<std::string> flags, const std::string& repository) {
@@ -61,4 +62,5 @@ bool comes_true(const std::function<bool()>& condition) {
   return true;
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

@@ -6,7 +6,8 @@
 
 #include "tests/support/jdk.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 // A JVM that runs programs/Ticker.java, and is ready by the end of the constructor.
 class Ticker {
@@ -34,4 +35,5 @@ class Ticker {
 // False if it is still not so after a minute.
 bool comes_true(const std::function<bool()>& condition);
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

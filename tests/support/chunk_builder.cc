@@ -4,7 +4,8 @@
 #include "libformat/reader/record.h"
 #include "libformat/writer/encoding.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 Wire& Wire::varint(uint64_t value) { return padded(value, varint_size(value)); }
 
@@ -178,4 +179,5 @@ std::string ChunkBuilder::bytes(const std::function<void(ChunkHeader&)>& edit) c
   return chunk + records;
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

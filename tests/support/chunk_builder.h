@@ -17,7 +17,8 @@
 #include "libformat/reader/chunk_header.h"
 #include "libformat/writer/metadata_element.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 // Encoded values, end to end.
 struct Wire {
@@ -96,4 +97,5 @@ class ChunkBuilder {
   std::string body_;
 };
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

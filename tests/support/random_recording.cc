@@ -12,7 +12,8 @@
 #include "jfr/writer.h"
 #include "libformat/base/unicode.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 namespace {
 
 using std::chrono::nanoseconds;
@@ -284,4 +285,5 @@ std::string dump_event(const Event& event) {
   return fmt::format("{} {}\n", event.type_name(), dump_value(event.fields()));
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

@@ -5,7 +5,8 @@
 
 #include "jfr/event.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 struct RandomRecording {
   std::string bytes;
@@ -19,4 +20,5 @@ RandomRecording random_recording(uint64_t seed);
 // numbers as the bits of a double, and times in nanoseconds. DumpEvents.java prints the same.
 std::string dump_event(const Event& event);
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

@@ -4,7 +4,8 @@
 
 #include "libformat/input/input.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 Reading read_events(const std::string& bytes, const std::function<std::string(const Event&)>& describe,
                     size_t jobs) {
@@ -32,4 +33,5 @@ std::string message_thrown_by(const std::function<void()>& action) {
   return "no error";
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

@@ -9,7 +9,8 @@
 #include "jfr/recording.h"
 #include "libformat/reader/chunk.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 struct Reading {
   std::vector<std::string> events;
@@ -30,4 +31,5 @@ inline Bytes bytes_in(std::string_view text) {
   return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

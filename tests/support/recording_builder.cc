@@ -4,7 +4,8 @@
 
 #include "tests/support/files.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 namespace {
 
 Writer::Frame parse_test_frame(std::string text) {
@@ -128,4 +129,5 @@ const std::string& RecordingBuilder::bytes() {
 
 std::string RecordingBuilder::write(const std::string& path) { return write_file(path, bytes()); }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

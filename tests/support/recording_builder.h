@@ -15,7 +15,8 @@
 
 #include "jfr/writer.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 // A value with what it takes to declare a field for it. Integers become long, durations Timespan
 // nanoseconds, and times Timestamp milliseconds.
@@ -105,4 +106,5 @@ class RecordingBuilder {
   std::map<std::string, int64_t> thread_ids_;
 };
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

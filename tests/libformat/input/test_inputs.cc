@@ -7,7 +7,8 @@
 #include "tests/support/files.h"
 #include "tests/support/recording_builder.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 namespace {
 
 constexpr size_t kHeaderLength = 68;
@@ -155,4 +156,5 @@ std::string joined(const std::vector<std::string>& parts) {
   return whole;
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 std::string gzipped(std::string_view bytes);
 std::string zstd_packed(std::string_view bytes);
@@ -50,4 +51,5 @@ const std::vector<std::string>& tiny_chunks();
 
 std::string joined(const std::vector<std::string>& parts);
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

@@ -12,7 +12,8 @@
 #include "tests/support/files.h"
 #include "tests/support/text.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 namespace {
 
 void write_into(const std::string& path, size_t offset, std::string_view bytes) {
@@ -110,4 +111,5 @@ std::vector<int64_t> ticks_between(int64_t first, int64_t end) {
   return numbers;
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

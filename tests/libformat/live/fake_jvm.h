@@ -7,7 +7,8 @@
 #include "libformat/base/file.h"
 #include "tests/support/chunk_builder.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 // Writes a repository as a JVM does, step by step. Its test.Tick events are numbered from 0, and each lasts
 // as many milliseconds as its number says.
@@ -50,4 +51,5 @@ std::vector<int64_t> ticks_in_ndjson(const std::string& text);
 // From `first` up to, but without, `end`.
 std::vector<int64_t> ticks_between(int64_t first, int64_t end);
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

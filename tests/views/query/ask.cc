@@ -2,7 +2,8 @@
 
 #include "tests/support/text.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 std::unique_ptr<Input> Asker::open() {
   auto input = std::make_unique<Input>(open_paths({path_}), jobs_, diagnostics_);
@@ -51,4 +52,5 @@ ViewResult Asker::view(std::string_view name) {
   return result;
 }
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr

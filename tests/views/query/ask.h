@@ -8,7 +8,8 @@
 #include "tests/support/files.h"
 #include "views/catalogue/view_set.h"
 
-namespace jfr::inline test {
+namespace jfr {
+inline namespace test {
 
 class Asker {
  public:
@@ -35,4 +36,5 @@ class Asker {
   Diagnostics diagnostics_;
 };
 
-}  // namespace jfr::inline test
+}  // namespace test
+}  // namespace jfr
