@@ -169,6 +169,7 @@ class MemorySource : public ChunkSource {
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): by value, as in the public API that forwards here.
 std::unique_ptr<ChunkSource> open_paths(std::vector<std::string> paths) {
   return std::make_unique<PathSource>(std::move(paths));
 }

@@ -12,7 +12,7 @@ struct PrintEntry {
   uint32_t chunk : 29;  // Among the chunks that are being printed.
   Action action : 2;
   bool ends_event : 1;  // A contextual event has up to three entries.
-  uint32_t item;  // An event or a context, as that PrintableChunk numbers them.
+  uint32_t item;        // An event or a context, as that PrintableChunk numbers them.
 };
 
 }  // namespace jfr
