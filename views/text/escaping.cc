@@ -3,6 +3,7 @@
 #include <array>
 
 #include "libformat/base/unicode.h"
+#include "libformat/base/varints.h"
 
 namespace jfr {
 namespace {
@@ -27,6 +28,21 @@ void append_escaped(TextBuffer& out, std::string_view text, const ByteSet& speci
     text.remove_prefix(plain);
     escape(out, take_code_point(text));
   }
+}
+
+// Eight bytes at a time, since field names pass here for every event. It may say no to plain text.
+bool is_plain_in_json(std::string_view text) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  const auto specials_in = [&](size_t position) {
+    const uint64_t word = load_little_endian(reinterpret_cast<const uint8_t*>(text.data()) + position);
+    // A subtraction borrows into a byte's top bit only if the byte was below what is taken from it.
+    const auto equal_to = [word](uint64_t byte) { return (word ^ (byte * kOnes)) - kOnes; };
+    return word | (word - ' ' * kOnes) | equal_to('"') | equal_to('\\') | equal_to('/');
+  };
+  if (text.size() < sizeof(uint64_t)) return false;
+  uint64_t specials = specials_in(text.size() - sizeof(uint64_t));
+  for (size_t i = 0; i + sizeof(uint64_t) < text.size(); i += sizeof(uint64_t)) specials |= specials_in(i);
+  return (specials & kTopBits) == 0;
 }
 
 void append_json_unit(TextBuffer& out, char32_t unit) {
@@ -64,7 +80,11 @@ void append_xml_escape(TextBuffer& out, char32_t c) {
 void append_json_string(TextBuffer& out, std::string_view text) {
   static constexpr ByteSet kSpecial = special_bytes("\"\\/");
   out << '"';
-  append_escaped(out, text, kSpecial, append_json_escape);
+  if (is_plain_in_json(text)) {
+    out << text;
+  } else {
+    append_escaped(out, text, kSpecial, append_json_escape);
+  }
   out << '"';
 }
 

@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "views/text/escaping.h"
 #include "views/text/numbers.h"
 #include "views/text/times.h"
 
@@ -58,6 +59,22 @@ TEST(NumberText, DataAmountsChooseThePrefixBeforeRounding) {
                                                     {kPetabyte - 3, "1.0 PB"},
                                                     {kPetabyte - 5, "1024.0 TB"}}) {
     EXPECT_EQ(text_from(append_data_amount, value, DataUnit::kBytes, false), text);
+  }
+}
+
+TEST(JsonText, ASpecialCharacterIsEscapedAtEveryPosition) {
+  for (const auto& [raw, escaped] : std::vector<std::pair<const char*, const char*>>{{"\"", "\\\""},
+                                                                                     {"\\", "\\\\"},
+                                                                                     {"/", "\\/"},
+                                                                                     {"\x1f", "\\u001f"},
+                                                                                     {"\xC3\xA9", "\\u00e9"},
+                                                                                     {"\x7f", "\x7f"}}) {
+    for (size_t before = 0; before <= 20; ++before) {
+      const auto around = [&](const char* middle) {
+        return std::string(before, 'a') + middle + std::string(20 - before, 'z');
+      };
+      EXPECT_EQ(text_from(append_json_string, around(raw)), '"' + around(escaped) + '"');
+    }
   }
 }
 
