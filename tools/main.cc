@@ -2,6 +2,10 @@
 #include <cstdio>
 #include <new>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "tools/commands/commands.h"
 
 namespace jfr {
@@ -49,7 +53,18 @@ ExitStatus run_command(const Command& command, std::vector<std::string> argument
   return kFailed;
 }
 
+// Each chunk needs much the same memory as the last. Returning it to the system in between, as glibc would,
+// costs a page fault for every 4 kB of it.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 16 << 20);
+  ::mallopt(M_TOP_PAD, 1 << 20);
+#endif
+}
+
 ExitStatus run_program(std::vector<std::string> arguments) {
+  keep_freed_memory();
   // The JDK's launcher hands these to its JVM, so existing scripts have them.
   std::erase_if(arguments, [](const std::string& word) { return word.starts_with("-J"); });
   // A file size limit should fail the write, with a message, and not kill the program.

@@ -55,10 +55,7 @@ std::shared_ptr<Chunk> Input::next_chunk() {
       if (metadata == nullptr) continue;
     }
     const Run& run = runs_.place(raw->header, metadata->zone_seconds());
-    auto chunk = std::make_shared<Chunk>(std::move(*raw), std::move(metadata), chunk_count_++, run, damage_);
-    // It costs little, and a broken chain then shows even to a command that needs no constant of this chunk.
-    chunk->checkpoints();
-    return chunk;
+    return std::make_shared<Chunk>(std::move(*raw), std::move(metadata), chunk_count_++, run, damage_);
   }
   return nullptr;
 }
@@ -93,6 +90,13 @@ std::shared_ptr<const Metadata> Input::recover_metadata(RawChunk& raw) {
   return nullptr;
 }
 
+bool Input::prepare(Chunk& chunk) const {
+  if (selector_ != nullptr && !selector_->apply(chunk)) return false;
+  // It costs little, and a broken chain then shows even to a command that needs no constant of this chunk.
+  chunk.checkpoints();
+  return true;
+}
+
 void Input::end_pass() {
   verify();
   if (chunk_count_ == 0 || chunks_lost_ == chunk_count_) {
@@ -113,6 +117,7 @@ void Input::end_pass() {
 
 bool Input::report_damage() {
   verify();
+  if (selector_ != nullptr) selector_->warn_of_unmatched(diagnostics_);
   for (const std::string& message : damage_.messages()) diagnostics_.warning(message);
   return !damage_.empty();
 }

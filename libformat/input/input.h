@@ -24,6 +24,8 @@ class ChunkSelector {
   virtual ~ChunkSelector() = default;
   // Sets the chunk's event selector and edits its constants. False leaves the whole chunk out.
   virtual bool apply(Chunk& chunk) const = 0;
+  // After the last pass: says which parts of the selection matched nothing.
+  virtual void warn_of_unmatched(Diagnostics& diagnostics) const = 0;
 };
 
 class Input {
@@ -47,7 +49,8 @@ class Input {
   Diagnostics& diagnostics() { return diagnostics_; }
   const DamageLog& damage() const { return damage_; }
 
-  // Warns of everything that could not be read, and returns whether there was any.
+  // Warns of a selection that matched nothing and of all that could not be read. Returns whether there is
+  // damage.
   bool report_damage();
 
  private:
@@ -57,6 +60,7 @@ class Input {
   std::shared_ptr<Chunk> next_chunk();
   std::shared_ptr<const Metadata> metadata_of(const RawChunk& raw);
   std::shared_ptr<const Metadata> recover_metadata(RawChunk& raw);
+  bool prepare(Chunk& chunk) const;
   void end_pass();
 
   std::unique_ptr<ChunkSource> source_;
@@ -90,7 +94,7 @@ void Input::for_each_chunk(const Work& work, Merge&& merge) {
   while (std::shared_ptr<Chunk> next = next_chunk()) {
     pending.push([this, &work, chunk = std::move(next)]() -> Result {
       try {
-        if (selector_ == nullptr || selector_->apply(*chunk)) return work(ChunkPtr(chunk));
+        if (prepare(*chunk)) return work(ChunkPtr(chunk));
       } catch (const FormatError& error) {
         chunk->report_damage(error, "the chunk is left out");
         ++chunks_lost_;

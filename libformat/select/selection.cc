@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 
 #include "libformat/base/strings.h"
@@ -75,7 +76,9 @@ TimeBound::Extent measure_extent(Input& input) {
 class UserSelector : public ChunkSelector {
  public:
   explicit UserSelector(const Selection& selection)
-      : selection_(selection), stack_filter_(selection.stack_filter, selection.app) {}
+      : selection_(selection),
+        stack_filter_(selection.stack_filter, selection.app),
+        glob_has_matched_(selection.threads.size()) {}
 
   void make_first_pass(Input& input) {
     input.expect_second_pass();
@@ -98,11 +101,28 @@ class UserSelector : public ChunkSelector {
   bool apply(Chunk& chunk) const override {
     const std::optional<Period> period = period_for(chunk);
     if (period && lies_outside(chunk, *period)) return false;
+    has_kept_chunk_ = true;
+    if (period && period->start >= period->end) range_is_reversed_ = true;
     stack_filter_.apply(chunk);
     if (period || !selection_.threads.empty() || !contexts_.empty()) {
       chunk.set_selector(std::make_unique<SelectedEvents>(period, select_threads(chunk), contexts_));
     }
     return true;
+  }
+
+  void warn_of_unmatched(Diagnostics& diagnostics) const override {
+    if (range_is_reversed_) return diagnostics.warning("--from is not before --to, so nothing is selected");
+    if (!has_kept_chunk_) {
+      return diagnostics.warning(
+          "the range of --from and --to lies outside the recording; 'jfr summary' shows its start and "
+          "length");
+    }
+    for (size_t i = 0; i < selection_.threads.size(); ++i) {
+      if (glob_has_matched_[i]) continue;
+      diagnostics.warning(
+          fmt::format("no thread matches '{}'; a glob must match the whole name, as 'pool-*' does",
+                      selection_.threads[i]));
+    }
   }
 
  private:
@@ -134,8 +154,10 @@ class UserSelector : public ChunkSelector {
       if (type.role != Role::kThread) continue;
       chunk.pools().for_each(type, [&](Slot slot) {
         const std::string name = thread_name(Datum::constant_in(chunk, slot)).value_or("");
-        for (const std::string& glob : selection_.threads) {
-          if (matches_glob(glob, name)) selected[slot] = true;
+        for (size_t i = 0; i < selection_.threads.size(); ++i) {
+          if (!matches_glob(selection_.threads[i], name)) continue;
+          selected[slot] = true;
+          glob_has_matched_[i] = true;
         }
       });
     }
@@ -146,6 +168,9 @@ class UserSelector : public ChunkSelector {
   StackFilter stack_filter_;
   std::optional<TimeBound::Extent> extent_;
   std::deque<ContextIndex> contexts_;
+  mutable std::vector<std::atomic<bool>> glob_has_matched_;
+  mutable std::atomic<bool> has_kept_chunk_ = false;
+  mutable std::atomic<bool> range_is_reversed_ = false;
 };
 
 }  // namespace

@@ -75,6 +75,14 @@ TEST_F(SelectionOptions, RefuseWhatIsNoTime) {
   }
 }
 
+TEST_F(SelectionOptions, SayWhyNothingWasSelected) {
+  EXPECT_THAT(print(ten_seconds(), {"--from", "+1h"}).err, HasSubstr("lies outside the recording"));
+  EXPECT_THAT(print(ten_seconds(), {"--from", "+2s", "--to", "+1s"}).err,
+              HasSubstr("--from is not before --to"));
+  EXPECT_THAT(print(ten_seconds(), {"--threads", "odd"}).err, HasSubstr("no thread matches 'odd'"));
+  EXPECT_EQ(print(ten_seconds(), {"--threads", "odd*", "--from", "+8s"}).err, "");
+}
+
 TEST_F(SelectionOptions, DoNotDecodeChunksOutsideTheRange) {
   std::string damaged = ten_seconds();
   damaged[68] = 0;  // The size of the first chunk's first record.
