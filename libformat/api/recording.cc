@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "libformat/api/caller_messages.h"
 #include "libformat/api/event_access.h"
 #include "libformat/input/input.h"
 #include "libformat/select/type_filter.h"
@@ -38,11 +39,10 @@ PreparedChunk prepare_chunk(const ChunkPtr& chunk, const TypeFilter& filter) {
 
 }  // namespace
 
-class Recording::Impl : public Diagnostics {
+class Recording::Impl : public CallerMessages {
  public:
   Impl(std::unique_ptr<ChunkSource> source, Options options)
-      : options_(std::move(options)),
-        input_(std::move(source), options_.jobs == 0 ? available_cpus() : options_.jobs, *this) {}
+      : CallerMessages(std::move(options)), input_(std::move(source), jobs(), *this) {}
 
   void for_each_event(std::string_view types, const Visitor& visit) {
     if (state_ != State::kIdle) throw Error("a recording cannot be read from within its own visitor");
@@ -58,16 +58,11 @@ class Recording::Impl : public Diagnostics {
       throw;
     }
     state_ = State::kIdle;
-    report_damage();
+    report_damage(input_);
   }
 
   void stop() {
     if (state_ == State::kReading) state_ = State::kStopping;
-  }
-
-  void note(std::string_view message) override { warning(message); }
-  void warning(std::string_view message) override {
-    if (options_.on_warning) options_.on_warning(std::string(message));
   }
 
  private:
@@ -85,19 +80,6 @@ class Recording::Impl : public Diagnostics {
                           });
   }
 
-  void report_damage() const {
-    std::string unheard;
-    for (const std::string& message : input_.damage().messages()) {
-      if (options_.on_damage) {
-        options_.on_damage(message);
-      } else {
-        unheard += (unheard.empty() ? "" : "\n") + message;
-      }
-    }
-    if (!unheard.empty()) throw DamagedRecording(unheard);
-  }
-
-  Options options_;
   Input input_;
   State state_ = State::kIdle;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "jfr/query.h"
+#include "libformat/api/caller_messages.h"
 #include "libformat/base/strings.h"
 #include "views/catalogue/advice.h"
 #include "views/catalogue/view_set.h"
@@ -45,36 +46,21 @@ TableFormat::Syntax to_syntax(ResultSet::Format format) {
 }
 
 // Runs queries over files, and passes what there is to tell to the caller's handlers.
-class QueryPass : public Diagnostics {
+class QueryPass : public CallerMessages {
  public:
-  explicit QueryPass(const Recording::Options& options) : options_(options) {}
+  using CallerMessages::CallerMessages;
 
   void run(QuerySet& queries, std::vector<std::string> paths, bool needs_second_pass) {
     if (paths.empty()) throw Error("no recording was named");
-    Input input(open_paths(std::move(paths)), options_.jobs == 0 ? available_cpus() : options_.jobs, *this);
+    Input input(open_paths(std::move(paths)), jobs(), *this);
     if (needs_second_pass) input.expect_second_pass();
     queries.run(input);
-    std::string unheard;
-    for (const std::string& message : input.damage().messages()) {
-      if (options_.on_damage) {
-        options_.on_damage(message);
-      } else {
-        unheard += (unheard.empty() ? "" : "\n") + message;
-      }
-    }
-    if (!unheard.empty()) throw DamagedRecording(unheard);
+    report_damage(input);
   }
 
   void tell(const std::vector<std::string>& messages) {
     for (const std::string& message : messages) warning(message);
   }
-  void note(std::string_view message) override { warning(message); }
-  void warning(std::string_view message) override {
-    if (options_.on_warning) options_.on_warning(std::string(message));
-  }
-
- private:
-  const Recording::Options& options_;
 };
 
 void check_cell_exists(const Table& table, size_t row, size_t column) {
