@@ -113,11 +113,14 @@ void Input::end_pass() {
   for (const std::string& warning : damage_.messages(DamageLog::kWarning)) {
     if (remarks_made_.insert(warning).second) diagnostics_.warning(warning);
   }
+  if (selector_ == nullptr) return;
+  for (const std::string& warning : selector_->unmatched_parts()) {
+    if (remarks_made_.insert(warning).second) diagnostics_.warning(warning);
+  }
 }
 
 bool Input::report_damage() {
   verify();
-  if (selector_ != nullptr) selector_->warn_of_unmatched(diagnostics_);
   for (const std::string& message : damage_.messages()) diagnostics_.warning(message);
   return !damage_.empty();
 }

@@ -24,8 +24,8 @@ class ChunkSelector {
   virtual ~ChunkSelector() = default;
   // Sets the chunk's event selector and edits its constants. False leaves the whole chunk out.
   virtual bool apply(Chunk& chunk) const = 0;
-  // After the last pass: says which parts of the selection matched nothing.
-  virtual void warn_of_unmatched(Diagnostics& diagnostics) const = 0;
+  // After a pass: a warning for each part of the selection that matched nothing.
+  virtual std::vector<std::string> unmatched_parts() const = 0;
 };
 
 class Input {
@@ -49,8 +49,7 @@ class Input {
   Diagnostics& diagnostics() { return diagnostics_; }
   const DamageLog& damage() const { return damage_; }
 
-  // Warns of a selection that matched nothing and of all that could not be read. Returns whether there is
-  // damage.
+  // Warns of everything that could not be read, and returns whether there was any.
   bool report_damage();
 
  private:

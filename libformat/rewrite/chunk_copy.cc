@@ -5,6 +5,23 @@
 #include "libformat/writer/encoding.h"
 
 namespace jfr {
+namespace {
+
+// A copy cut to a range of time must say so, or every rate computed from it is too low.
+ChunkHeader header_of_selected_time(const Chunk& chunk) {
+  ChunkHeader header = chunk.header();
+  const Period kept = chunk.selected_period();
+  if (kept.start == header.start_nanos && kept.end >= header.end_nanos()) return header;
+  const double ticks_per_nano = static_cast<double>(header.ticks_per_second) / 1e9;
+  const double cut_ticks =
+      static_cast<double>(wrapping_subtract(kept.start, header.start_nanos)) * ticks_per_nano;
+  header.start_ticks = wrapping_add(header.start_ticks, truncate_to_long(cut_ticks));
+  header.start_nanos = kept.start;
+  header.duration_nanos = wrapping_subtract(kept.end, kept.start);
+  return header;
+}
+
+}  // namespace
 
 ChunkCopier::ChunkCopier(ChunkPtr chunk, ValueEditor* editor)
     : copy_{.source = std::move(chunk)}, editor_(editor), reachability_(*copy_.source) {}
@@ -114,7 +131,7 @@ uint64_t ChunkSequence::choose_metadata_id(uint64_t source_id, Bytes types) {
 
 void ChunkSequence::write(const CopiedChunk& copy, Bytes types) {
   const Chunk& source = *copy.source;
-  ChunkHeader header = source.header();
+  ChunkHeader header = header_of_selected_time(source);
 
   Cursor original = source.cursor(source.bytes().subspan(header.metadata_offset));
   original.skip_varints(2);  // Size and type id.

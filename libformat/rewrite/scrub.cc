@@ -102,8 +102,7 @@ class Scrubber {
   ScrubReport run() {
     input_.for_each_chunk([this](const ChunkPtr& chunk) { return scrub_chunk(chunk); },
                           [this](ScrubbedChunk chunk) { merge(chunk); });
-    if (metadata_ == nullptr)
-      throw Error("no part of the recording lies in the selection, so nothing was written");
+    if (metadata_ == nullptr) throw Error("no part of the recording lies in the selection");
     audit_.refuse_typos();
     audit_.warn(input_.diagnostics());
     if (undeclared_events_ > 0) {

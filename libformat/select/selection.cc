@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdlib>
+#include <ctime>
+#include <mutex>
 
 #include "libformat/base/strings.h"
 #include "libformat/reader/names.h"
@@ -58,6 +61,14 @@ bool lies_outside(const Chunk& chunk, const Period& period) {
          WideNanos{std::max(header.start_nanos, by_clock)} + header.duration_nanos < period.start;
 }
 
+std::string utc_text(int64_t nanos) {
+  const std::time_t seconds = nanos / kNanosPerSecond;
+  std::tm utc{};
+  ::gmtime_r(&seconds, &utc);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &utc)};
+}
+
 TimeBound::Extent measure_extent(Input& input) {
   std::optional<TimeBound::Extent> whole;
   input.for_each_chunk(
@@ -100,9 +111,15 @@ class UserSelector : public ChunkSelector {
 
   bool apply(Chunk& chunk) const override {
     const std::optional<Period> period = period_for(chunk);
-    if (period && lies_outside(chunk, *period)) return false;
-    has_kept_chunk_ = true;
-    if (period && period->start >= period->end) range_is_reversed_ = true;
+    const bool is_kept = !period || !lies_outside(chunk, *period);
+    {
+      const std::lock_guard lock(mutex_);
+      has_kept_chunk_ |= is_kept;
+      range_is_reversed_ |= period && period->start >= period->end;
+      seen_ = {std::min(seen_.start, chunk.header().start_nanos),
+               std::max(seen_.end, chunk.header().end_nanos())};
+    }
+    if (!is_kept) return false;
     stack_filter_.apply(chunk);
     if (period || !selection_.threads.empty() || !contexts_.empty()) {
       chunk.set_selector(std::make_unique<SelectedEvents>(period, select_threads(chunk), contexts_));
@@ -110,19 +127,27 @@ class UserSelector : public ChunkSelector {
     return true;
   }
 
-  void warn_of_unmatched(Diagnostics& diagnostics) const override {
-    if (range_is_reversed_) return diagnostics.warning("--from is not before --to, so nothing is selected");
+  std::vector<std::string> unmatched_parts() const override {
+    const std::lock_guard lock(mutex_);
+    if (range_is_reversed_) return {"--from is not before --to, so nothing is selected"};
     if (!has_kept_chunk_) {
-      return diagnostics.warning(
-          "the range of --from and --to lies outside the recording; 'jfr summary' shows its start and "
-          "length");
+      return {fmt::format("the range of --from and --to lies outside the recording, which runs from {} to {}",
+                          utc_text(seen_.start), utc_text(seen_.end))};
     }
+    std::vector<std::string> warnings;
     for (size_t i = 0; i < selection_.threads.size(); ++i) {
       if (glob_has_matched_[i]) continue;
-      diagnostics.warning(
+      warnings.push_back(
           fmt::format("no thread matches '{}'; a glob must match the whole name, as 'pool-*' does",
                       selection_.threads[i]));
     }
+    for (const std::string& item : stack_filter_.unused_items()) {
+      warnings.push_back(
+          fmt::format("--stack-filter '{}' dropped no frame; an item names a class, and a package takes a "
+                      "star, as in 'java.util.*'",
+                      item));
+    }
+    return warnings;
   }
 
  private:
@@ -169,8 +194,10 @@ class UserSelector : public ChunkSelector {
   std::optional<TimeBound::Extent> extent_;
   std::deque<ContextIndex> contexts_;
   mutable std::vector<std::atomic<bool>> glob_has_matched_;
-  mutable std::atomic<bool> has_kept_chunk_ = false;
-  mutable std::atomic<bool> range_is_reversed_ = false;
+  mutable std::mutex mutex_;  // For the rest.
+  mutable bool has_kept_chunk_ = false;
+  mutable bool range_is_reversed_ = false;
+  mutable Period seen_{INT64_MAX, INT64_MIN};
 };
 
 }  // namespace

@@ -48,19 +48,33 @@ bool is_jdk_method(const Datum& method) {
 StackFilter::StackFilter(const std::vector<std::string>& items, bool drops_jdk) : drops_jdk_(drops_jdk) {
   for (const std::string& item : items) {
     const size_t colons = item.find("::");
-    patterns_.push_back({colons == 0 ? "*" : item.substr(0, colons),
-                         colons == std::string::npos ? "*" : item.substr(colons + 2)});
+    Pattern& pattern = patterns_.emplace_back();
+    pattern.item = item;
+    pattern.class_name = colons == 0 ? "*" : item.substr(0, colons);
+    pattern.method_name = colons == std::string::npos ? "*" : item.substr(colons + 2);
   }
 }
 
 bool StackFilter::drops(const Datum& method) const {
-  if (drops_jdk_ && is_jdk_method(method)) return true;
-  if (patterns_.empty()) return false;
+  bool is_dropped = drops_jdk_ && is_jdk_method(method);
+  if (patterns_.empty()) return is_dropped;
   const std::string class_name = binary_class_name(method["type"]).value_or("");
   const std::string method_name = method["name"].string().value_or("");
-  return std::any_of(patterns_.begin(), patterns_.end(), [&](const Pattern& pattern) {
-    return matches_glob(pattern.class_name, class_name) && matches_glob(pattern.method_name, method_name);
-  });
+  for (const Pattern& pattern : patterns_) {
+    if (!matches_glob(pattern.class_name, class_name) || !matches_glob(pattern.method_name, method_name))
+      continue;
+    pattern.is_used = true;
+    is_dropped = true;
+  }
+  return is_dropped;
+}
+
+std::vector<std::string> StackFilter::unused_items() const {
+  std::vector<std::string> items;
+  for (const Pattern& pattern : patterns_) {
+    if (!pattern.is_used) items.push_back(pattern.item);
+  }
+  return items;
 }
 
 void StackFilter::apply(Chunk& chunk) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,17 +26,21 @@ class StackFilter {
 
   bool empty() const { return patterns_.empty() && !drops_jdk_; }
   bool drops(const Datum& method) const;
+  // The items that have dropped no frame so far.
+  std::vector<std::string> unused_items() const;
 
   // Replaces the chunk's stack trace constants, so that every reader of the chunk sees the shorter ones.
   void apply(Chunk& chunk) const;
 
  private:
   struct Pattern {
+    std::string item;
     std::string class_name;
     std::string method_name;
+    mutable std::atomic<bool> is_used = false;
   };
 
-  std::vector<Pattern> patterns_;
+  std::deque<Pattern> patterns_;
   bool drops_jdk_;
 };
 

@@ -364,5 +364,13 @@ TEST_F(ExportEvents, RefusesWhatItCannotDoAndLeavesNothing) {
   }
 }
 
+TEST(ExportToAFile, CompressesCollapsedStacksByTheName) {
+  const TemporaryFolder folder;
+  jfr_output({"export", "--format", "collapsed", "--output", folder / "stacks.gz", testdata("shop.jfr")});
+  const Outcome unpacked = run_program({"gzip", "-dc", folder / "stacks.gz"});
+  EXPECT_EQ(unpacked.status, 0) << unpacked;
+  EXPECT_EQ(unpacked.out, jfr_output({"export", "--format", "collapsed", testdata("shop.jfr")}));
+}
+
 }  // namespace
 }  // namespace jfr

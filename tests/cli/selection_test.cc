@@ -76,11 +76,37 @@ TEST_F(SelectionOptions, RefuseWhatIsNoTime) {
 }
 
 TEST_F(SelectionOptions, SayWhyNothingWasSelected) {
-  EXPECT_THAT(print(ten_seconds(), {"--from", "+1h"}).err, HasSubstr("lies outside the recording"));
+  EXPECT_THAT(
+      print(ten_seconds(), {"--from", "+1h"}).err,
+      HasSubstr("lies outside the recording, which runs from 2024-01-01T00:00:00Z to 2024-01-01T00:00:10Z"));
+  EXPECT_THAT(print(ten_seconds(), {"--from", "+1h", "--events", "Tick"}).err,
+              ::testing::Not(HasSubstr("no event type")));
+  EXPECT_EQ(run_jfr({"view", "--from", "+1h", "hot-methods", testdata("shop.jfr")}).out,
+            "\nNo events found for 'Java Methods that Execute the Most'.\n");
+  EXPECT_THAT(print(ten_seconds(), {"--stack-filter", "java.util"}).err,
+              HasSubstr("'java.util' dropped no frame"));
   EXPECT_THAT(print(ten_seconds(), {"--from", "+2s", "--to", "+1s"}).err,
               HasSubstr("--from is not before --to"));
   EXPECT_THAT(print(ten_seconds(), {"--threads", "odd"}).err, HasSubstr("no thread matches 'odd'"));
   EXPECT_EQ(print(ten_seconds(), {"--threads", "odd*", "--from", "+8s"}).err, "");
+}
+
+TEST_F(SelectionOptions, GiveAScrubbedCopyTheTimeOfTheRange) {
+  const std::string cut = folder_ / "cut.jfr";
+  jfr_output(
+      {"scrub", "--from", "+2s", "--to", "+8s", write_file(folder_ / "whole.jfr", ten_seconds()), cut});
+  const nlohmann::json summary = nlohmann::json::parse(jfr_output({"summary", "--json", cut}));
+  EXPECT_EQ(summary["start"], "2024-01-01T00:00:02Z");
+  EXPECT_EQ(summary["durationNanos"], 6 * kNanosPerSecond);
+  EXPECT_EQ(marks(print(read_file(cut),
+                        {"--from", "2024-01-01T00:00:03Z", "--to", "2024-01-01T00:00:07.000000001Z"})),
+            "34567");
+}
+
+TEST_F(SelectionOptions, AreRepeatedInTheCommandsThatAReportSuggests) {
+  EXPECT_THAT(
+      jfr_output({"report", "--threads", "pool-*", "--jobs", "1", "--from=+2s", testdata("shop.jfr")}),
+      HasSubstr("cpu.html --threads 'pool-*' --from=+2s "));
 }
 
 TEST_F(SelectionOptions, DoNotDecodeChunksOutsideTheRange) {

@@ -59,6 +59,10 @@ TypeFilterOptions::TypeFilterOptions(CommandLine& line) {
 }
 
 TypeFilters TypeFilterOptions::filters(const std::vector<std::string>& operands) const {
+  if (events_.size() > 1 || categories_.size() > 1) {
+    throw UsageError(fmt::format("give {0} once, with commas between the items: {0} A,B",
+                                 events_.size() > 1 ? "--events" : "--categories"));
+  }
   TypeFilters filters;
   for (const std::string& list : events_) {
     check_filter("--events", list, operands);

@@ -33,10 +33,14 @@ ResultFile::ResultFile(const std::optional<std::string>& path, const std::vector
     if (is_same_file(*path, input)) throw UsageError("--output would overwrite the recording " + input);
   }
   file_ = std::make_unique<AtomicFile>(*path);
+  encoder_ = std::make_unique<CompressedOutput>(
+      *file_, audience == kText ? compression_for_name(*path) : OutputCompression::kNone);
 }
 
 void ResultFile::commit() {
-  if (file_) file_->commit();
+  if (!file_) return;
+  encoder_->finish();
+  file_->commit();
 }
 
 }  // namespace jfr

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "libformat/base/atomic_file.h"
+#include "libformat/base/compressed_output.h"
 #include "tools/cli/command_line.h"
 #include "tools/cli/console.h"
 #include "views/profile/chunk_samples.h"
@@ -31,7 +32,8 @@ class ProfileOptions {
   bool lines_ = false;
 };
 
-// The file that --output names, or standard output if there is none or it is "-".
+// The file that --output names, or standard output if there is none or it is "-". Text goes into a file
+// named *.gz or *.zst compressed.
 class ResultFile {
  public:
   enum Audience { kText, kNotForTerminals };
@@ -40,12 +42,13 @@ class ResultFile {
   ResultFile(const std::optional<std::string>& path, const std::vector<std::string>& inputs,
              Audience audience, Console& console);
 
-  Output& out() { return file_ ? *file_ : standard_output_; }
+  Output& out() { return encoder_ ? *encoder_ : standard_output_; }
   void commit();
 
  private:
   Output& standard_output_;
   std::unique_ptr<AtomicFile> file_;
+  std::unique_ptr<CompressedOutput> encoder_;
 };
 
 }  // namespace jfr

@@ -6,7 +6,7 @@
 namespace jfr {
 
 ExitStatus run_flamegraph(CommandLine& line, Console& console) {
-  line.usage("[OPTION...] FILE... --output PAGE.html");
+  line.usage("[OPTION...] FILE... [--output PAGE.html]");
   line.about(
       "Draws a profile as a flame graph, on one page that works offline. Click a frame to zoom, press / to "
       "search and R to see callers.");

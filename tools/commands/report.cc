@@ -28,6 +28,18 @@ std::string suggested_operands(const std::vector<std::string>& files, bool witho
   return quote_for_shell(without_folders ? path.substr(path.rfind('/', path.size() - 2) + 1) : path);
 }
 
+// So that a suggested command looks at the same events. It keeps to its own frames.
+std::string suggested_selection(const std::vector<std::string>& arguments) {
+  std::string words;
+  for (auto word = arguments.begin(); word != arguments.end() && *word != "--"; ++word) {
+    const std::string name = word->substr(0, word->find('='));
+    if (name != "--from" && name != "--to" && name != "--threads" && name != "--context") continue;
+    words += quote_for_shell(*word) + ' ';
+    if (name == *word && word + 1 != arguments.end()) words += quote_for_shell(*++word) + ' ';
+  }
+  return words;
+}
+
 ReportScreen report_screen_of(const Console& console) {
   ReportScreen screen{.has_colour = console.out_takes_colour()};
   winsize size{};
@@ -59,7 +71,8 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   if (output) page.emplace(output, files, ResultFile::kNotForTerminals, console);
   const std::unique_ptr<Input> input = options.open(files, console);
   const Report report = make_report(*input, page ? ReportStacks::kForFlameGraphs : ReportStacks::kNone);
-  const std::string operands = suggested_operands(files, page.has_value());
+  const std::string operands =
+      suggested_selection(line.arguments()) + suggested_operands(files, page.has_value());
   if (page) {
     write_report_page(report, operands, input->tasks(), page->out());
     page->commit();

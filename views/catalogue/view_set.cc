@@ -104,7 +104,10 @@ ViewResult ViewSet::finish(size_t number) {
   ViewResult result{.view = entry.view};
   if (found.event_count == 0) {
     for (Column& column : found.table.columns) column.values.clear();
-    if (found.types.empty()) result.missing_type = query.sources.front().type_name;
+    // With no type at all, the selection left no chunk, and the recording is not to blame.
+    if (found.types.empty() && !queries_.event_types().empty()) {
+      result.missing_type = query.sources.front().type_name;
+    }
     result.remedies = remedies_for_no_events(query, found);
     if (!entry.view->if_empty.empty()) result.remedies.emplace_back(entry.view->if_empty);
   }

@@ -11,6 +11,7 @@ void print_events(Input& input, TypeFilters& filters, const PrintStyle& style, O
     Period period;
     std::unique_ptr<PrintableChunk> events;
   };
+  bool has_seen_types = false;  // The selection may leave no chunk.
   size_t last_run = 0;
   int64_t latest_end = INT64_MIN;
   DocumentPrinter printer(style, input.tasks(), out);
@@ -29,6 +30,7 @@ void print_events(Input& input, TypeFilters& filters, const PrintStyle& style, O
             printer.flush();
           latest_end = std::max(latest_end, next.period.end);
           filters.observe(*next.metadata);
+          has_seen_types = true;
           printer.add(std::move(next.events));
         });
     printer.flush();
@@ -37,7 +39,7 @@ void print_events(Input& input, TypeFilters& filters, const PrintStyle& style, O
     throw;
   }
   printer.close();
-  filters.warn_of_unmatched(input.diagnostics());
+  if (has_seen_types) filters.warn_of_unmatched(input.diagnostics());
 }
 
 }  // namespace jfr

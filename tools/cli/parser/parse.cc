@@ -16,6 +16,17 @@ bool looks_like_option(const std::string& word) {
   return word.size() > 1 && word[0] == '-' && (word[1] < '0' || word[1] > '9');
 }
 
+// The JDK's commands name a format with a flag, and the newer ones with --format.
+std::string other_spelling(const std::string& name, const std::vector<CommandLine::Option>& options) {
+  for (const CommandLine::Option& option : options) {
+    if (name == "--format" && option.name == "--json") return "; this command has --json";
+    for (const std::string& choice : option.choices) {
+      if (name == "--" + choice) return fmt::format("; this command has {} {}", option.name, choice);
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 std::vector<std::string> CommandLine::parse() {
@@ -48,7 +59,9 @@ std::vector<std::string> CommandLine::parse() {
   for (const std::string& word : operands) {
     if (!looks_like_option(word) || wants_help) continue;
     const std::string name = word.substr(0, word.find('='));
-    throw UsageError(fmt::format("unknown option {}{}", name, did_you_mean(name, names)));
+    const std::string hint = other_spelling(name, options_);
+    throw UsageError(
+        fmt::format("unknown option {}{}", name, hint.empty() ? did_you_mean(name, names) : hint));
   }
   if (options_end != arguments_.end()) operands.insert(operands.end(), options_end + 1, arguments_.end());
 
