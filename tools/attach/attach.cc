@@ -197,7 +197,7 @@ std::string execute_in_jvm(const JvmProcess& jvm, const DiagnosticCommand& comma
   if (status_end == std::string::npos) {
     throw Error(fmt::format("{} closed the connection without answering {}", jvm.name(), command.name()));
   }
-  const std::string text(trim(std::string_view(reply).substr(status_end)));
+  std::string text(trim(std::string_view(reply).substr(status_end)));
   if (reply.starts_with("0\n")) return text;
   if (text.find("Unknown diagnostic command") != std::string::npos) {
     throw Error(jvm.name() + " has no flight recorder; that takes OpenJDK 8u262 or later");

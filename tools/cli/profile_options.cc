@@ -6,6 +6,7 @@ namespace jfr {
 
 ProfileOptions::ProfileOptions(CommandLine& line) {
   std::vector<std::string> names;
+  names.reserve(std::size(kProfileKinds));
   for (const ProfileKind kind : kProfileKinds) names.emplace_back(describe(kind).name);
   line.choice("--profile", names, name_,
               "What to measure: CPU or wall-clock samples, allocated bytes, time lost to locks, or native "

@@ -40,6 +40,7 @@ std::vector<JoinedRow> join_by_keys(const TablePair& tables, const std::vector<s
     std::map<std::vector<std::string>, size_t> repeats;
     for (size_t row = 0; row < tables[side]->row_count(); ++row) {
       std::vector<std::string> key;
+      key.reserve(keys.size());
       for (const size_t column : keys) key.push_back(stable_key_text(tables[side]->value(row, column)));
       const auto [place, is_new] = places.try_emplace({key, repeats[key]++}, joined.size());
       if (is_new) joined.emplace_back();

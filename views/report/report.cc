@@ -66,7 +66,7 @@ Answer answer_cpu(Evidence& evidence) {
         fmt::format("; the JVM used {:.0f}% of the CPUs", 100 * sum / static_cast<double>(load.size()));
   }
   name_suspects(answer, [](const Blame& blame) {
-    const std::string samples_text = count_text(blame.weight, "sample");
+    std::string samples_text = count_text(blame.weight, "sample");
     if (blame.innermost.empty()) return samples_text;
     return fmt::format("{}, {}in {}", samples_text, mostly(blame), without_package(blame.innermost));
   });
