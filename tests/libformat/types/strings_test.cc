@@ -11,7 +11,7 @@ namespace {
 std::string decoded_string(const Wire& wire, LoneSurrogates surrogates = LoneSurrogates::kQuestionMark) {
   Cursor cursor(bytes_in(wire.bytes), 0);
   std::string scratch = "left over";
-  const std::string text(decode_string(read_encoded_string(cursor), scratch, surrogates));
+  std::string text(decode_string(read_encoded_string(cursor), scratch, surrogates));
   EXPECT_EQ(cursor.remaining(), 0U);
   return text;
 }
