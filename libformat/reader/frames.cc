@@ -29,6 +29,14 @@ FrameReader::FrameReader(const Datum& stack_trace) {
   }
 }
 
+bool FrameReader::next_by_varints() {
+  method_key_ = cursor_.varint();
+  line_ = static_cast<int32_t>(cursor_.varint());
+  cursor_.varint();
+  type_key_ = cursor_.varint();
+  return true;
+}
+
 bool FrameReader::next_unusual() {
   frame_ = Datum::read_element(*chunk_, *frames_field_, cursor_);
   line_ = static_cast<int32_t>(frame_["lineNumber"].integer(-1));

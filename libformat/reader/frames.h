@@ -17,15 +17,24 @@ class FrameReader {
   // Where they begin.
   const uint8_t* position() const { return cursor_.position(); }
 
-  bool next() {
+  [[gnu::always_inline]] bool next() {
     if (left_ == 0) return false;
     --left_;
     if (!is_usual_) return next_unusual();
     frame_begin_ = cursor_.position();
-    method_key_ = cursor_.varint();
-    line_ = static_cast<int32_t>(cursor_.varint());
-    cursor_.varint();
-    type_key_ = cursor_.varint();
+    if (cursor_.remaining() < kLongestVarint + sizeof(uint64_t)) return next_by_varints();
+    // The last three numbers nearly always fit one word, and their lengths are too random for branches.
+    const Varint method = read_varint_unchecked(frame_begin_);
+    const uint64_t word = load_little_endian(method.next);
+    const uint64_t from_line = ~word & kTopBits;
+    const uint64_t from_index = from_line & (from_line - 1);
+    const uint64_t from_type = from_index & (from_index - 1);
+    if (from_type == 0) return next_by_varints();
+    method_key_ = method.value;
+    line_ = static_cast<int32_t>(join_varint_bytes(word & (from_line ^ (from_line - 1))));
+    type_key_ =
+        join_varint_bytes((word & (from_type ^ (from_type - 1))) >> (std::countr_zero(from_index) + 1));
+    cursor_.take(static_cast<size_t>(method.next - frame_begin_ + std::countr_zero(from_type) / 8 + 1));
     return true;
   }
 
@@ -46,6 +55,7 @@ class FrameReader {
   }
 
  private:
+  bool next_by_varints();
   bool next_unusual();
 
   const Chunk* chunk_ = nullptr;

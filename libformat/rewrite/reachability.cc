@@ -248,11 +248,13 @@ Cursor Reachability::after_frames(const Type& frame, Cursor cursor) {
     const auto tag = static_cast<StringTag>(block[at]);
     if (tag > StringTag::kLatin1 || !pass_varint()) return false;
     if (tag <= StringTag::kPooled) return tag != StringTag::kPooled || pass_key(keys);
-    // In UTF-16 the count is one of bytes only if all is ASCII. A count of several bytes is too large anyway.
-    const size_t count_at = at;
-    const uint64_t ends_before = ends;
-    return pass_bytes(size_t{1} + block[count_at]) &&
-           (tag != StringTag::kUtf16 || (ends_before ^ ends) == (bits_below(at) ^ bits_below(count_at)));
+    // A count of several bytes is too large for a block anyway.
+    size_t count = block[at];
+    if (count >= kMaskedBlock || !pass_varint()) return false;
+    const bool is_ascii = (~(ends >> at) & bits_below(count)) == 0;
+    if (tag != StringTag::kUtf16 || is_ascii) return pass_bytes(count);
+    while (count > 0 && pass_varint()) --count;
+    return count == 0;
   };
   for (const Step& step : steps_of(type)) {
     if (step.op == Op::kKey) {
