@@ -16,6 +16,7 @@ using ::testing::HasSubstr;
 
 std::vector<std::string> step_numbers(const std::string& printed) {
   std::vector<std::string> numbers;
+  numbers.reserve(static_cast<size_t>(end));
   for (const std::string& line : lines_of(printed)) {
     if (line.starts_with("  number = ")) numbers.push_back(line.substr(line.rfind(' ') + 1));
   }
@@ -24,6 +25,7 @@ std::vector<std::string> step_numbers(const std::string& printed) {
 
 std::vector<std::string> numbers_below(int end) {
   std::vector<std::string> numbers;
+  numbers.reserve(static_cast<size_t>(end));
   for (int number = 0; number < end; ++number) numbers.push_back(std::to_string(number));
   return numbers;
 }

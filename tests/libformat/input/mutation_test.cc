@@ -124,6 +124,7 @@ TEST(Mutation, ATinyRecordingCutAtEveryLengthGivesItsWholeChunks) {
   std::string whole;
   for (const std::string& chunk : {tiny_chunks()[0], tiny_chunks()[1]}) {
     std::vector<Consumed> expected;
+    expected.reserve(consumers.size());
     for (const Consumer& consumer : consumers) expected.push_back(consume(consumer, whole));
     for (size_t length = 1; length < chunk.size(); ++length) {
       // Most lengths go to the first consumer, because setting up all the views takes far longer than
