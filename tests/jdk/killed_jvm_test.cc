@@ -16,7 +16,6 @@ using ::testing::HasSubstr;
 
 std::vector<std::string> step_numbers(const std::string& printed) {
   std::vector<std::string> numbers;
-  numbers.reserve(static_cast<size_t>(end));
   for (const std::string& line : lines_of(printed)) {
     if (line.starts_with("  number = ")) numbers.push_back(line.substr(line.rfind(' ') + 1));
   }
