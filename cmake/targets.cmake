@@ -19,6 +19,8 @@ function(jfr_add_sources target)
     -ffunction-sections -fdata-sections
     # Fused multiply-add would change the last digit of times and averages on some CPUs.
     -ffp-contract=off
+    # GCC 12 joins two words that it has just stored into one vector load, which stalls every small structure.
+    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>
     # GCC 12 sees overlaps in plain std::string concatenation (GCC bug 105329).
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-subobject-linkage>
     $<$<BOOL:${JFR_WERROR}>:-Werror>)

@@ -1,57 +1,12 @@
 #include "libformat/base/tasks.h"
 
-#include <fcntl.h>
-#include <sched.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
 #include <condition_variable>
 #include <mutex>
 #include <system_error>
-#include <thread>
-#include <vector>
-
-#include "libformat/base/file.h"
-#include "libformat/base/strings.h"
+#include <utility>
 
 namespace jfr {
-namespace {
-
-std::vector<std::string> words_of_kernel_file(const char* path) {
-  const UniqueFd fd(::open(path, O_RDONLY | O_CLOEXEC));
-  std::array<char, 64> text{};
-  const ssize_t size = fd ? ::read(fd.get(), text.data(), text.size()) : 0;
-  return split_list({text.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))}, ' ');
-}
-
-// Rounded up. Inside a container, its own control group is mounted at the root.
-std::optional<size_t> cpu_quota() {
-  std::vector<std::string> words = words_of_kernel_file("/sys/fs/cgroup/cpu.max");
-  if (words.empty()) {
-    words = words_of_kernel_file("/sys/fs/cgroup/cpu/cpu.cfs_quota_us");
-    for (std::string& word : words_of_kernel_file("/sys/fs/cgroup/cpu/cpu.cfs_period_us")) {
-      words.push_back(std::move(word));
-    }
-  }
-  if (words.size() != 2) return std::nullopt;
-  const int64_t quota = parse_integer(words[0]).value_or(0);
-  const int64_t period = parse_integer(words[1]).value_or(0);
-  if (quota <= 0 || period <= 0) return std::nullopt;
-  return static_cast<size_t>((quota - 1) / period + 1);
-}
-
-size_t schedulable_cpus() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<size_t>(CPU_COUNT(&allowed));
-#endif
-  return std::max(std::thread::hardware_concurrency(), 1U);
-}
-
-}  // namespace
-
-size_t available_cpus() { return std::min(schedulable_cpus(), cpu_quota().value_or(SIZE_MAX)); }
 
 struct TaskPool::Shared {
   using Lock = std::unique_lock<std::mutex>;
@@ -61,14 +16,28 @@ struct TaskPool::Shared {
     queue.erase(queued);
     task.state_ = Task::State::kRunning;
     lock.unlock();
+    const Task* const outer = std::exchange(running, &task);
     try {
       task.run();
     } catch (...) {
       task.failure_ = std::current_exception();
     }
+    running = outer;
     lock.lock();
     task.state_ = Task::State::kDone;
-    task_done.notify_all();
+    task_changed.notify_all();
+  }
+
+  // A task of the group, or failing that a part of one. Anything else could take far longer than what the
+  // group's owner waits for, or need a lock that it holds.
+  std::deque<Task*>::iterator find_work_for(const void* group) {
+    const auto is_member = [group](const Task* task) { return task->group_ == group; };
+    const auto is_part = [&](const Task* task) {
+      while (task != nullptr && !is_member(task)) task = task->parent_;
+      return task != nullptr;
+    };
+    const auto member = std::find_if(queue.begin(), queue.end(), is_member);
+    return member != queue.end() ? member : std::find_if(queue.begin(), queue.end(), is_part);
   }
 
   void serve() {
@@ -82,11 +51,13 @@ struct TaskPool::Shared {
     }
   }
 
+  static inline thread_local const Task* running = nullptr;
+
   std::mutex mutex;
   std::condition_variable task_queued;
-  std::condition_variable task_done;
+  std::condition_variable task_changed;  // Queued or done.
   std::deque<Task*> queue;
-  std::vector<std::thread> threads;
+  std::deque<ThreadOnOtherCpu> threads;
   size_t idle = 0;
   bool stopping = false;
 };
@@ -99,13 +70,19 @@ TaskPool::~TaskPool() {
     shared_->stopping = true;
   }
   shared_->task_queued.notify_all();
-  for (std::thread& thread : shared_->threads) thread.join();
+  shared_->threads.clear();
+}
+
+TaskPool& TaskPool::calling_thread() {
+  static TaskPool* const pool = new TaskPool(1);  // Never destroyed, since a stream may run during exit.
+  return *pool;
 }
 
 void TaskPool::submit(Task& task, const void* group) {
   Shared& shared = *shared_;
   Shared::Lock lock(shared.mutex);
   task.group_ = group;
+  task.parent_ = Shared::running;
   shared.queue.push_back(&task);
   // A lone task is left to its owner, so a file of one chunk starts no thread.
   if (shared.queue.size() > shared.idle + 1 && shared.threads.size() + 1 < jobs_) {
@@ -118,18 +95,17 @@ void TaskPool::submit(Task& task, const void* group) {
   }
   lock.unlock();
   shared.task_queued.notify_one();
+  if (Shared::running != nullptr) shared.task_changed.notify_all();
 }
 
 void TaskPool::wait_for(Task& task) {
   Shared::Lock lock(shared_->mutex);
   while (task.state_ != Task::State::kDone) {
-    // Another group's task could take far longer than the one that is awaited.
-    const auto sibling = std::find_if(shared_->queue.begin(), shared_->queue.end(),
-                                      [&](const Task* queued) { return queued->group_ == task.group_; });
-    if (sibling == shared_->queue.end()) {
-      shared_->task_done.wait(lock);
+    const auto work = shared_->find_work_for(task.group_);
+    if (work == shared_->queue.end()) {
+      shared_->task_changed.wait(lock);
     } else {
-      shared_->run(sibling, lock);
+      shared_->run(work, lock);
     }
   }
   if (task.failure_) std::rethrow_exception(task.failure_);
@@ -138,7 +114,7 @@ void TaskPool::wait_for(Task& task) {
 void TaskPool::withdraw(Task& task) {
   Shared::Lock lock(shared_->mutex);
   std::erase(shared_->queue, &task);
-  shared_->task_done.wait(lock, [&] { return task.state_ != Task::State::kRunning; });
+  shared_->task_changed.wait(lock, [&] { return task.state_ != Task::State::kRunning; });
 }
 
 }  // namespace jfr

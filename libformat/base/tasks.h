@@ -9,10 +9,9 @@
 #include <optional>
 #include <utility>
 
-namespace jfr {
+#include "libformat/base/cpus.h"
 
-// The CPUs that this process may use, by its affinity mask and its container's quota.
-size_t available_cpus();
+namespace jfr {
 
 class TaskPool {
  public:
@@ -26,12 +25,16 @@ class TaskPool {
     enum class State { kQueued, kRunning, kDone };
     State state_ = State::kQueued;
     const void* group_ = nullptr;
+    const Task* parent_ = nullptr;  // The one that queued it.
     std::exception_ptr failure_;
   };
 
   // `jobs` counts the calling thread, which works while it waits. Others start only when there is work.
   explicit TaskPool(size_t jobs);
   ~TaskPool();
+
+  // One job, so it starts no thread, and any thread may use it.
+  static TaskPool& calling_thread();
 
   size_t jobs() const { return jobs_; }
 
@@ -41,7 +44,7 @@ class TaskPool {
   struct Shared;
 
   void submit(Task& task, const void* group);
-  // Runs tasks of the same group until this one is done, then rethrows its failure.
+  // Runs tasks of the same group, and their parts, until this one is done, then rethrows its failure.
   void wait_for(Task& task);
   // Afterwards the task neither runs nor will.
   void withdraw(Task& task);

@@ -40,10 +40,7 @@ const uint8_t* skip_by_words(const uint8_t* at, const uint8_t* end, uint64_t cou
     const auto* block = reinterpret_cast<const __m256i*>(at);
     const uint64_t more = static_cast<uint32_t>(_mm256_movemask_epi8(_mm256_loadu_si256(block))) |
                           static_cast<uint64_t>(_mm256_movemask_epi8(_mm256_loadu_si256(block + 1))) << 32;
-    uint64_t long_numbers = more & more >> 1;
-    long_numbers &= long_numbers >> 2;
-    long_numbers &= long_numbers >> 4;
-    const uint64_t stops = ~more & ~long_numbers & (long_numbers - 1);  // Those before the first long number.
+    const uint64_t stops = varint_ends(more);
     const auto found = static_cast<uint64_t>(std::popcount(stops));
     if (found >= count) return at + std::countr_zero(_pdep_u64(uint64_t{1} << (count - 1), stops)) + 1;
     if (found == 0) {

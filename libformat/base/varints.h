@@ -43,7 +43,7 @@ constexpr uint64_t join_varint_bytes(uint64_t word) {
 }
 
 // kLongestVarint bytes must be readable.
-inline Varint read_varint_unchecked(const uint8_t* at) {
+[[gnu::always_inline]] inline Varint read_varint_unchecked(const uint8_t* at) {
   uint64_t word = load_little_endian(at);
   const uint64_t stops = ~word & kTopBits;
   word = join_varint_bytes(word & (stops ^ (stops - 1)));
@@ -61,6 +61,15 @@ inline bool are_single_byte_varints(const uint8_t* at, size_t count) {
     seen |= load_little_endian(at + count - 8);
   }
   return (seen & kTopBits) == 0;
+}
+
+// From the top bits of 64 bytes that start with a varint: a bit for each byte that ends one. It stops at the
+// first varint of nine bytes, whose last top bit is data.
+constexpr uint64_t varint_ends(uint64_t top_bits) {
+  uint64_t long_numbers = top_bits & top_bits >> 1;
+  long_numbers &= long_numbers >> 2;
+  long_numbers &= long_numbers >> 4;
+  return ~top_bits & ~long_numbers & (long_numbers - 1);
 }
 
 // Returns the place after `count` varints, or null if they run past `end`.

@@ -9,7 +9,6 @@
 #include "libformat/base/units.h"
 #include "libformat/input/file_kind.h"
 #include "libformat/input/header_search.h"
-#include "libformat/input/input_limits.h"
 #include "libformat/reader/record.h"
 
 namespace jfr {
@@ -92,17 +91,17 @@ bool ChunkScanner::is_worth_scanning(const HeaderBytes& bytes) {
 }
 
 std::optional<RawChunk> ChunkScanner::read_chunk(const HeaderBytes& bytes) {
-  const ChunkHeader header = decode_header(bytes.data);
+  const ChunkHeader header = ChunkHeader::decode(bytes.data);
   const bool is_whole = bytes.size == ChunkHeader::kSize;
   if (!starts_with_magic(bytes.bytes())) {
-    if (!is_whole || !has_known_version(header) || !has_possible_size(header) ||
-        !has_possible_frequency(header) || !offsets_are_inside(header) ||
+    if (!is_whole || !header.has_known_version() || !header.has_possible_size() ||
+        !header.has_possible_frequency() || !offsets_are_inside(header) ||
         !end_of_named_records(header, window_->view(offset_, header.size))) {
       pass_garbage();
       return std::nullopt;
     }
     report(offset_, "the chunk's magic number is damaged", "the chunk was read all the same");
-  } else if (!is_whole || !has_known_version(header)) {
+  } else if (!is_whole || !header.has_known_version()) {
     const uint64_t start = offset_;
     const Gap gap = pass_to_next_chunk(1);
     report(start,
@@ -117,7 +116,7 @@ std::optional<RawChunk> ChunkScanner::read_chunk(const HeaderBytes& bytes) {
 }
 
 std::optional<RawChunk> ChunkScanner::measure_chunk(const ChunkHeader& header) {
-  const bool may_be_right = has_possible_size(header) && header.state != kHeaderBeingRewritten;
+  const bool may_be_right = header.has_possible_size() && header.state != ChunkHeader::kBeingRewritten;
   if (may_be_right) {
     const Bytes bytes = window_->view(offset_, header.size + kChunkMagicSize);
     if (bytes.size() >= header.size && offsets_are_inside(header)) {
@@ -141,8 +140,8 @@ std::optional<RawChunk> ChunkScanner::measure_chunk(const ChunkHeader& header) {
 // `bytes` reach from a header that cannot be taken at its word to the next chunk.
 std::optional<RawChunk> ChunkScanner::salvage_chunk(const ChunkHeader& header, Bytes bytes) {
   const uint64_t start = offset_;
-  const bool is_torn = header.state == kHeaderBeingRewritten;
-  const bool fits = has_possible_size(header) && header.size <= bytes.size();
+  const bool is_torn = header.state == ChunkHeader::kBeingRewritten;
+  const bool fits = header.has_possible_size() && header.size <= bytes.size();
   // With the right size, wrong offsets are for the reader to get round.
   if (header.size == bytes.size() && fits && !is_torn) return deliver(header, bytes);
 
@@ -198,7 +197,7 @@ Bytes ChunkScanner::bytes_before_next_chunk(const ChunkHeader& header, uint64_t 
 // `bytes` must start the window's last view.
 RawChunk ChunkScanner::deliver(ChunkHeader header, Bytes bytes) {
   bytes = bytes.first(header.size);
-  if (!has_possible_frequency(header)) {
+  if (!header.has_possible_frequency()) {
     const std::optional<ChunkHeader> copy = last_header_copy(bytes);
     report(offset_, fmt::format("the chunk claims a clock of {} ticks per second", header.ticks_per_second),
            copy ? "the value in a copy of its header was used"

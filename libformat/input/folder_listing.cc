@@ -10,7 +10,6 @@
 #include "libformat/input/bytes/stored_file.h"
 #include "libformat/input/bytes/stored_stream.h"
 #include "libformat/input/file_kind.h"
-#include "libformat/input/header_search.h"
 #include "libformat/input/unpacker.h"
 
 namespace jfr {
@@ -21,7 +20,7 @@ std::optional<ChunkHeader> first_header_of(int fd, const std::string& path) {
   const auto decode = [](Bytes start) -> std::optional<ChunkHeader> {
     if (!starts_with_magic(start)) return std::nullopt;
     return start.size() < ChunkHeader::kSize ? ChunkHeader()
-                                             : decode_header(start.first<ChunkHeader::kSize>());
+                                             : ChunkHeader::decode(start.first<ChunkHeader::kSize>());
   };
   const HeaderBytes start = read_header_bytes(fd, 0, path);
   if (!Unpacker::is_packed(start.bytes())) return decode(start.bytes());
@@ -57,7 +56,8 @@ std::optional<ListedRecording> examine_folder_entry(std::filesystem::path path) 
 
 std::optional<ChunkHeader> read_live_header(int fd, std::string_view name) {
   const HeaderBytes bytes = read_header_bytes(fd, 0, name);
-  if (bytes.size < ChunkHeader::kSize || decode_header(bytes.data).state == kHeaderBeingRewritten) {
+  if (bytes.size < ChunkHeader::kSize ||
+      ChunkHeader::decode(bytes.data).state == ChunkHeader::kBeingRewritten) {
     return std::nullopt;
   }
   return ChunkHeader::read({bytes.data, 0});

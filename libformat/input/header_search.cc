@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "libformat/base/limits.h"
-
 namespace jfr {
 namespace {
 
@@ -24,8 +22,8 @@ std::optional<FoundHeader> find_header_or_copy(Bytes bytes, size_t from) {
     if (letter == nullptr) break;
     at = static_cast<size_t>(static_cast<const uint8_t*>(letter) - bytes.data());
     if (!starts_with_magic(bytes.subspan(at))) continue;
-    const ChunkHeader header = decode_header(bytes.subspan(at).first<ChunkHeader::kSize>());
-    if (!has_known_version(header) || !has_possible_frequency(header)) continue;
+    const ChunkHeader header = ChunkHeader::decode(bytes.subspan(at).first<ChunkHeader::kSize>());
+    if (!header.has_known_version() || !header.has_possible_frequency()) continue;
     return FoundHeader{at, header,
                        at >= kHeaderContext &&
                            std::equal(kPoolEntry.begin(), kPoolEntry.end(), &bytes[at - kHeaderContext])};
@@ -34,37 +32,6 @@ std::optional<FoundHeader> find_header_or_copy(Bytes bytes, size_t from) {
 }
 
 }  // namespace
-
-ChunkHeader decode_header(std::span<const uint8_t, ChunkHeader::kSize> bytes) {
-  // ChunkHeader::read() checks only the magic number, the version and the size, so it gets sound ones.
-  constexpr size_t kCheckedSize = 16;
-  auto sound = ChunkHeader{.size = ChunkHeader::kSize}.encode();
-  std::copy(bytes.begin() + kCheckedSize, bytes.end(), sound.begin() + kCheckedSize);
-  ChunkHeader header = ChunkHeader::read({sound, 0});
-  Cursor checked(bytes.subspan(ChunkHeader::kMagic.size()), 0);
-  header.major_version = checked.big_endian<uint16_t>();
-  header.minor_version = checked.big_endian<uint16_t>();
-  header.size = checked.big_endian<uint64_t>();
-  return header;
-}
-
-bool starts_with_magic(Bytes bytes) {
-  return bytes.size() >= ChunkHeader::kMagic.size() &&
-         std::equal(ChunkHeader::kMagic.begin(), ChunkHeader::kMagic.end(), bytes.begin());
-}
-
-bool has_known_version(const ChunkHeader& header) {
-  return header.major_version == 1 || header.major_version == 2;
-}
-
-bool has_possible_size(const ChunkHeader& header) {
-  return header.size >= ChunkHeader::kSize && header.size <= limits::kChunkSize;
-}
-
-bool has_possible_frequency(const ChunkHeader& header) {
-  constexpr int64_t kPicosPerSecond = 1'000'000'000'000;
-  return header.ticks_per_second > 0 && header.ticks_per_second <= kPicosPerSecond;
-}
 
 std::optional<size_t> find_header(Bytes bytes, size_t from, const ChunkHeader* own) {
   while (const std::optional<FoundHeader> found = find_header_or_copy(bytes, from)) {

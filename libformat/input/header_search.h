@@ -1,4 +1,4 @@
-// Reading chunk headers that may be damaged, and finding them among other bytes.
+// Finding chunk headers among other bytes.
 #pragma once
 
 #include <cstdint>
@@ -8,17 +8,6 @@
 #include "libformat/reader/chunk_header.h"
 
 namespace jfr {
-
-// The state of a chunk while its JVM replaces the other fields.
-inline constexpr uint8_t kHeaderBeingRewritten = 255;
-
-// The fields as they are, whatever they hold.
-ChunkHeader decode_header(std::span<const uint8_t, ChunkHeader::kSize> bytes);
-
-bool starts_with_magic(Bytes bytes);
-bool has_known_version(const ChunkHeader& header);
-bool has_possible_size(const ChunkHeader& header);
-bool has_possible_frequency(const ChunkHeader& header);
 
 // The bytes before a header that find_header() must see, to tell it from a copy.
 inline constexpr size_t kHeaderContext = 3;

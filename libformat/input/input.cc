@@ -55,7 +55,8 @@ std::shared_ptr<Chunk> Input::next_chunk() {
       if (metadata == nullptr) continue;
     }
     const Run& run = runs_.place(raw->header, metadata->zone_seconds());
-    return std::make_shared<Chunk>(std::move(*raw), std::move(metadata), chunk_count_++, run, damage_);
+    return std::make_shared<Chunk>(std::move(*raw), std::move(metadata), chunk_count_++, run, damage_,
+                                   tasks_);
   }
   return nullptr;
 }

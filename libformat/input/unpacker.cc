@@ -4,10 +4,9 @@
 
 #include <utility>
 
+#include "libformat/base/limits.h"
 #include "libformat/input/bytes/decompressed_stream.h"
 #include "libformat/input/file_kind.h"
-#include "libformat/input/header_search.h"
-#include "libformat/input/input_limits.h"
 
 namespace jfr {
 

@@ -32,8 +32,13 @@ Cursor find_metadata(const RawChunk& raw) {
 }
 
 Chunk::Chunk(RawChunk raw, std::shared_ptr<const Metadata> metadata, size_t index, const Run& run,
-             DamageLog& damage)
-    : raw_(std::move(raw)), metadata_(std::move(metadata)), index_(index), run_(run), damage_(damage) {}
+             DamageLog& damage, TaskPool& tasks)
+    : raw_(std::move(raw)),
+      metadata_(std::move(metadata)),
+      index_(index),
+      run_(run),
+      damage_(damage),
+      tasks_(tasks) {}
 
 void Chunk::report_damage(const FormatError& error, std::string_view loss) const {
   damage_.add(*raw_.origin, error, loss);
@@ -103,19 +108,10 @@ std::vector<Checkpoint> Chunk::search_for_checkpoints() const {
   return found;
 }
 
-std::vector<Bytes> Chunk::split_body(size_t least_size) const {
-  std::vector<Bytes> parts;
-  const uint8_t* begin = body().data();
-  const uint8_t* end = begin + body().size();
-  const auto is_part = [&](const uint8_t* from, const uint8_t* to) {
-    return from < to && static_cast<size_t>(to - from) >= least_size;
-  };
-  for (auto checkpoint = checkpoints().rbegin(); checkpoint != checkpoints().rend(); ++checkpoint) {
-    const uint8_t* cut = checkpoint->record.begin;
-    if (is_part(begin, cut) && is_part(cut, end)) parts.emplace_back(std::exchange(begin, cut), cut);
-  }
-  parts.emplace_back(begin, end);
-  return parts;
+size_t Chunk::checkpoint_bytes() const {
+  size_t size = 0;
+  for (const Checkpoint& checkpoint : checkpoints()) size += checkpoint.record.size();
+  return size;
 }
 
 Period Chunk::selected_period() const {

@@ -7,6 +7,7 @@
 #include "jfr/error.h"
 #include "libformat/base/limits.h"
 #include "libformat/base/once.h"
+#include "libformat/base/tasks.h"
 #include "libformat/reader/chunk_header.h"
 #include "libformat/reader/clock.h"
 #include "libformat/reader/constant_pools.h"
@@ -18,13 +19,27 @@ namespace jfr {
 
 class DamageLog;
 
+// Consecutive records of a chunk.
+struct RecordRange {
+  RecordRange(Bytes records) : bytes(records) {}
+  // For bytes whose ends are only guessed to lie between records. A fault then throws, and is not damage.
+  static RecordRange on_trial(Bytes records) {
+    RecordRange range(records);
+    range.is_on_trial = true;
+    return range;
+  }
+
+  Bytes bytes;
+  bool is_on_trial = false;
+};
+
 // A chunk with its own types and constants. The const members may be called from many threads.
 // Damage never ends a walk: it goes to the log, and the walk goes on where it can.
 class Chunk {
  public:
-  // `index` is the chunk's place in the whole input. The log must outlive the chunk.
+  // `index` is the chunk's place in the whole input. The log and the pool must outlive the chunk.
   Chunk(RawChunk raw, std::shared_ptr<const Metadata> metadata, size_t index, const Run& run,
-        DamageLog& damage);
+        DamageLog& damage, TaskPool& tasks = TaskPool::calling_thread());
 
   const ChunkHeader& header() const { return raw_.header; }
   Bytes bytes() const { return raw_.bytes; }
@@ -39,10 +54,14 @@ class Chunk {
 
   // In the order of the chain, which is from the last written to the first.
   const std::vector<Checkpoint>& checkpoints() const;
+  size_t checkpoint_bytes() const;
   // Indexed at the first call.
   const ConstantPools& pools() const {
     return pools_.get([this] { return ConstantPools(*this); });
   }
+
+  // For dividing the work on this chunk.
+  TaskPool& tasks() const { return tasks_; }
 
   // Over some of this chunk's bytes.
   Cursor cursor(Bytes part) const { return {part, offset_of(part.data())}; }
@@ -53,16 +72,14 @@ class Chunk {
 
   // All the records.
   Bytes body() const { return raw_.bytes.subspan(ChunkHeader::kSize); }
-  // The body, cut at checkpoints into parts of at least `least_size` bytes that can be walked in parallel.
-  std::vector<Bytes> split_body(size_t least_size) const;
 
   // Calls `visit(const Record&)` in file order. A FormatError from `visit` loses only that record.
   template <class Visit>
-  void for_each_record(Bytes part, Visit&& visit) const;
+  void for_each_record(RecordRange part, Visit&& visit) const;
 
   // Calls `visit(const EventRecord&)` for each event of the wanted types that the user's selection accepts.
   template <class Visit>
-  void for_each_event(const TypeSet& wanted, Bytes part, Visit&& visit) const {
+  void for_each_event(const TypeSet& wanted, RecordRange part, Visit&& visit) const {
     for_each_event_ignoring_selection(wanted, part, [&](const EventRecord& event) {
       if (selects(event)) visit(event);
     });
@@ -72,7 +89,7 @@ class Chunk {
     for_each_event(wanted, body(), visit);
   }
   template <class Visit>
-  void for_each_event_ignoring_selection(const TypeSet& wanted, Bytes part, Visit&& visit) const {
+  void for_each_event_ignoring_selection(const TypeSet& wanted, RecordRange part, Visit&& visit) const {
     if (wanted.empty()) return;
     const Metadata& types = *metadata_;
     for_each_record(part, [&](const Record& record) {
@@ -111,6 +128,7 @@ class Chunk {
   size_t index_;
   Run run_;
   DamageLog& damage_;
+  TaskPool& tasks_;
   std::unique_ptr<const EventSelector> selector_;
   mutable Once<std::vector<Checkpoint>> checkpoints_;
   mutable Once<ConstantPools> pools_;
@@ -142,10 +160,10 @@ Cursor find_metadata(const RawChunk& raw);
 }
 
 template <class Visit>
-void Chunk::for_each_record(Bytes part, Visit&& visit) const {
+void Chunk::for_each_record(RecordRange part, Visit&& visit) const {
   constexpr size_t kPrefetchDistance = 1024;
-  const uint8_t* at = part.data();
-  const uint8_t* const end = at + part.size();
+  const uint8_t* at = part.bytes.data();
+  const uint8_t* const end = at + part.bytes.size();
   for (int faults = 0; at != end;) {
     try {
       while (at != end) {
@@ -155,6 +173,7 @@ void Chunk::for_each_record(Bytes part, Visit&& visit) const {
         at = record.end;
       }
     } catch (const FormatError& error) {
+      if (part.is_on_trial) throw;
       at = recover(error, at, end, faults);
     }
   }

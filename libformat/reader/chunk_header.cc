@@ -9,15 +9,13 @@
 
 namespace jfr {
 
-ChunkHeader ChunkHeader::read(Cursor cursor) {
-  const uint64_t offset = cursor.offset();
-  const Bytes magic = cursor.rest().first(std::min(kMagic.size(), cursor.remaining()));
-  if (!std::equal(magic.begin(), magic.end(), kMagic.begin()))
-    cursor.fail("not the start of a recording's chunk");
-  if (cursor.remaining() < kSize) {
-    cursor.fail(fmt::format("the chunk's header ends after {} of {} bytes", cursor.remaining(), kSize));
-  }
-  cursor.take(kMagic.size());
+bool starts_with_magic(Bytes bytes) {
+  return bytes.size() >= ChunkHeader::kMagic.size() &&
+         std::equal(ChunkHeader::kMagic.begin(), ChunkHeader::kMagic.end(), bytes.begin());
+}
+
+ChunkHeader ChunkHeader::decode(std::span<const uint8_t, kSize> bytes) {
+  Cursor cursor(bytes.subspan(kMagic.size()), 0);
   ChunkHeader header;
   header.major_version = cursor.big_endian<uint16_t>();
   header.minor_version = cursor.big_endian<uint16_t>();
@@ -30,8 +28,19 @@ ChunkHeader ChunkHeader::read(Cursor cursor) {
   }
   header.state = cursor.byte();
   header.flags = cursor.take(3).back();
+  return header;
+}
 
-  if (header.major_version != 1 && header.major_version != 2) {
+ChunkHeader ChunkHeader::read(Cursor cursor) {
+  const uint64_t offset = cursor.offset();
+  const Bytes magic = cursor.rest().first(std::min(kMagic.size(), cursor.remaining()));
+  if (!std::equal(magic.begin(), magic.end(), kMagic.begin()))
+    cursor.fail("not the start of a recording's chunk");
+  if (cursor.remaining() < kSize) {
+    cursor.fail(fmt::format("the chunk's header ends after {} of {} bytes", cursor.remaining(), kSize));
+  }
+  const ChunkHeader header = decode(cursor.rest().first<kSize>());
+  if (!header.has_known_version()) {
     throw FormatError(offset, fmt::format("the chunk has format {}.{}; only formats 1.x and 2.x can be read",
                                           header.major_version, header.minor_version));
   }
@@ -59,6 +68,13 @@ std::array<uint8_t, ChunkHeader::kSize> ChunkHeader::encode() const {
   put(state, 1);
   put(flags, 3);
   return bytes;
+}
+
+bool ChunkHeader::has_possible_size() const { return size >= kSize && size <= limits::kChunkSize; }
+
+bool ChunkHeader::has_possible_frequency() const {
+  constexpr int64_t kPicosPerSecond = 1'000'000'000'000;
+  return ticks_per_second > 0 && ticks_per_second <= kPicosPerSecond;
 }
 
 int64_t ChunkHeader::end_nanos() const {

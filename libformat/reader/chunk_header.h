@@ -16,6 +16,7 @@ struct ChunkHeader {
   static constexpr std::array<uint8_t, 4> kMagic{'F', 'L', 'R', 0};
   static constexpr uint8_t kVarintsFlag = 1;
   static constexpr uint8_t kFinalChunkFlag = 2;
+  static constexpr uint8_t kBeingRewritten = 255;  // The state while its JVM replaces the other fields.
 
   uint16_t major_version = 2;
   uint16_t minor_version = 1;
@@ -29,13 +30,21 @@ struct ChunkHeader {
   uint8_t state = 0;  // 0 once the chunk is finished.
   uint8_t flags = kVarintsFlag;
 
+  // The fields as they are, whatever they hold.
+  static ChunkHeader decode(std::span<const uint8_t, kSize> bytes);
   // Checks the magic number, the version and that the size is possible. Throws FormatError.
   static ChunkHeader read(Cursor cursor);
   std::array<uint8_t, kSize> encode() const;
 
+  bool has_known_version() const { return major_version == 1 || major_version == 2; }
+  bool has_possible_size() const;
+  bool has_possible_frequency() const;
+
   // Saturates.
   int64_t end_nanos() const;
 };
+
+bool starts_with_magic(Bytes bytes);
 
 // A file or stream that chunks come from.
 struct Origin {

@@ -15,6 +15,10 @@ __extension__ using WideNanos = __int128;
 inline constexpr WideNanos kUnsetTime = WideNanos{INT64_MIN} * kNanosPerSecond;
 inline constexpr WideNanos kForever = WideNanos{INT64_MAX} * kNanosPerSecond + (kNanosPerSecond - 1);
 
+inline int64_t saturate_nanos(WideNanos nanos) {
+  return nanos > INT64_MAX ? INT64_MAX : nanos < INT64_MIN ? INT64_MIN : static_cast<int64_t>(nanos);
+}
+
 // Like Java's cast: toward zero, saturating, and 0 for NaN.
 inline int64_t truncate_to_long(double value) {
   if (value > -0x1p63 && value < 0x1p63) [[likely]] {

@@ -7,51 +7,107 @@
 #include "libformat/types/skip.h"
 
 namespace jfr {
+namespace {
+
+// For reserving room: what stays untouched costs nothing, while growing would copy.
+constexpr size_t kUsualConstantSize = 48;
+
+}  // namespace
+
+// The constants of consecutive checkpoints, with slots that count from 0.
+struct ConstantPools::Batch {
+  struct TypedStretch {
+    uint32_t type_index;
+    Stretch slots;
+  };
+  struct Fault {
+    FormatError error;
+    size_t stretches_before;
+  };
+
+  Batch(const Chunk& chunk, std::span<const Checkpoint> checkpoints, size_t bytes) {
+    constants.reserve(bytes / kUsualConstantSize);
+    for (const Checkpoint& checkpoint : checkpoints) {
+      try {
+        index(chunk.cursor({checkpoint.pools, checkpoint.record.end}), chunk.metadata());
+      } catch (const FormatError& error) {
+        faults.push_back({error, stretches.size()});
+        if (faults.size() == limits::kFaultsPerChunk) break;
+      }
+    }
+  }
+
+  void index(Cursor cursor, const Metadata& metadata) {
+    for (size_t pools_left = cursor.count(); pools_left > 0; --pools_left) {
+      const Cursor pool_start = cursor;
+      const uint64_t type_id = cursor.varint();
+      const Type* type = metadata.find(type_id);
+      size_t entries_left = cursor.count();
+      if (entries_left == 0) continue;
+      if (type == nullptr)
+        pool_start.fail(fmt::format("a constant pool has the undeclared type {}", type_id));
+
+      const auto first = static_cast<Slot>(constants.size());
+      Stretch& stretch = stretches.emplace_back(TypedStretch{type->index, {first, first}}).slots;
+      for (; entries_left > 0; --entries_left, ++stretch.end) {
+        const uint64_t key = cursor.varint();
+        const uint8_t* value = cursor.position();
+        skip_value(*type, cursor);
+        constants.push_back({key, value, static_cast<uint32_t>(cursor.position() - value), type->index});
+      }
+    }
+    if (cursor.remaining() != 0) {
+      cursor.fail(fmt::format("a checkpoint's constants end {} bytes before the checkpoint does",
+                              cursor.remaining()));
+    }
+  }
+
+  std::vector<Constant> constants;
+  std::vector<TypedStretch> stretches;
+  std::vector<Fault> faults;
+};
 
 ConstantPools::ConstantPools(const Chunk& chunk) : pools_(chunk.metadata().types().size()) {
-  // Room that stays untouched costs nothing, while growing would copy.
-  constexpr size_t kUsualConstantSize = 48;
-  size_t pool_bytes = 0;
-  for (const Checkpoint& checkpoint : chunk.checkpoints()) pool_bytes += checkpoint.record.size();
-  constants_.reserve(pool_bytes / kUsualConstantSize);
-
+  constexpr size_t kBatchBytes = size_t{1} << 20;
+  OrderedTasks<Batch> batches(chunk.tasks());
   int faults = 0;
-  for (const Checkpoint& checkpoint : chunk.checkpoints()) {
-    try {
-      index_checkpoint(chunk.cursor({checkpoint.pools, checkpoint.record.end}), chunk.metadata());
-    } catch (const FormatError& error) {
-      const bool giving_up = ++faults == limits::kFaultsPerChunk;
-      chunk.report_damage(error, giving_up
-                                     ? "the chunk's remaining constants are lost and show as N/A"
-                                     : "the rest of that checkpoint's constants are lost and show as N/A");
-      if (giving_up) break;
+  for (std::span<const Checkpoint> rest = chunk.checkpoints();
+       !(rest.empty() && batches.empty()) && faults < limits::kFaultsPerChunk;) {
+    if (rest.empty() || batches.full()) {
+      add(batches.pop(), chunk, faults);
+      continue;
     }
+    size_t count = 0;
+    size_t bytes = 0;
+    while (count < rest.size() && bytes < kBatchBytes) bytes += rest[count++].record.size();
+    batches.push(
+        [&chunk, checkpoints = rest.first(count), bytes] { return Batch(chunk, checkpoints, bytes); });
+    rest = rest.subspan(count);
   }
 }
 
-void ConstantPools::index_checkpoint(Cursor cursor, const Metadata& metadata) {
-  for (size_t pools_left = cursor.count(); pools_left > 0; --pools_left) {
-    const Cursor pool_start = cursor;
-    const uint64_t type_id = cursor.varint();
-    const Type* type = metadata.find(type_id);
-    size_t entries_left = cursor.count();
-    if (entries_left == 0) continue;
-    if (type == nullptr) pool_start.fail(fmt::format("a constant pool has the undeclared type {}", type_id));
-
-    std::unique_ptr<Pool>& pool = pools_[type->index];
-    if (pool == nullptr) pool = std::make_unique<Pool>();
-    const auto first = static_cast<Slot>(constants_.size());
-    Stretch& stretch = pool->stretches.emplace_back(Stretch{first, first});
-    for (; entries_left > 0; --entries_left, ++stretch.end) {
-      const uint64_t key = cursor.varint();
-      const uint8_t* value = cursor.position();
-      skip_value(*type, cursor);
-      constants_.push_back({key, value, static_cast<uint32_t>(cursor.position() - value), type->index});
+void ConstantPools::add(Batch batch, const Chunk& chunk, int& faults) {
+  for (const Batch::Fault& fault : batch.faults) {
+    if (++faults < limits::kFaultsPerChunk) {
+      chunk.report_damage(fault.error, "the rest of that checkpoint's constants are lost and show as N/A");
+      continue;
     }
+    chunk.report_damage(fault.error, "the chunk's remaining constants are lost and show as N/A");
+    batch.stretches.resize(fault.stretches_before);
+    batch.constants.resize(batch.stretches.empty() ? 0 : batch.stretches.back().slots.end);
+    break;
   }
-  if (cursor.remaining() != 0) {
-    cursor.fail(
-        fmt::format("a checkpoint's constants end {} bytes before the checkpoint does", cursor.remaining()));
+  const auto first = static_cast<Slot>(constants_.size());
+  for (const auto& [type_index, slots] : batch.stretches) {
+    std::unique_ptr<Pool>& pool = pools_[type_index];
+    if (pool == nullptr) pool = std::make_unique<Pool>();
+    pool->stretches.push_back({first + slots.begin, first + slots.end});
+  }
+  if (first == 0) {
+    constants_ = std::move(batch.constants);
+    constants_.reserve(chunk.checkpoint_bytes() / kUsualConstantSize);
+  } else {
+    constants_.insert(constants_.end(), batch.constants.begin(), batch.constants.end());
   }
 }
 

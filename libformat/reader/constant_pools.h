@@ -29,8 +29,9 @@ struct Constant {
   Bytes bytes() const { return {data, size}; }
 };
 
-// Where each constant of a chunk lies. Making it takes one pass over the checkpoints and decodes nothing.
-// A pool's table of keys is built at its first lookup. The const members may be called from many threads.
+// Where each constant of a chunk lies. Making it takes one pass over the checkpoints, on several threads, and
+// decodes nothing. A pool's table of keys is built at its first lookup. The const members may be called from
+// many threads.
 class ConstantPools {
  public:
   // What cannot be indexed is reported to the chunk as damage.
@@ -67,7 +68,9 @@ class ConstantPools {
     Once<KeyMap> keys;
   };
 
-  void index_checkpoint(Cursor cursor, const Metadata& metadata);
+  struct Batch;
+
+  void add(Batch batch, const Chunk& chunk, int& faults);
   KeyMap map_keys(const Pool& pool) const;
 
   std::vector<Constant> constants_;           // In the order of the chain.

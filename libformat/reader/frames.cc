@@ -1,16 +1,6 @@
 #include "libformat/reader/frames.h"
 
 namespace jfr {
-namespace {
-
-bool is_usual_frame(const Type& frame) {
-  const std::vector<Field>& fields = frame.fields;
-  return fields.size() == 4 && frame.leading_varints == 4 && fields[0].name == "method" &&
-         fields[0].is_pooled && fields[1].name == "lineNumber" && !fields[1].is_pooled &&
-         fields[3].name == "type" && fields[3].is_pooled;
-}
-
-}  // namespace
 
 FrameReader::FrameReader(const Datum& stack_trace) {
   const int index = stack_trace.is(Role::kStackTrace) ? stack_trace.type().find_field("frames") : kNoField;
@@ -22,7 +12,7 @@ FrameReader::FrameReader(const Datum& stack_trace) {
   skip_to_field(stack_trace.type(), index, cursor_);
   left_ = cursor_.count();
   const Type& frame = *frames_field_->type;
-  is_usual_ = !frames_field_->is_pooled && is_usual_frame(frame);
+  is_usual_ = !frames_field_->is_pooled && frame.is_usual_frame;
   if (is_usual_) {
     method_type_ = frame.fields[0].type;
     type_type_ = frame.fields[3].type;

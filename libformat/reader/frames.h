@@ -65,8 +65,7 @@ class FrameReader {
   size_t left_ = 0;
   int32_t line_ = -1;
 
-  // Nearly every producer writes a frame inline as four varints: method, line, bytecode index and type.
-  bool is_usual_ = false;
+  bool is_usual_ = false;  // See Type::is_usual_frame.
   const Type* method_type_ = nullptr;
   const Type* type_type_ = nullptr;
   const uint8_t* frame_begin_ = nullptr;

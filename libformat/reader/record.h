@@ -27,7 +27,6 @@ Record read_record(Cursor cursor);
 // A record of constant pools.
 struct Checkpoint {
   static constexpr uint8_t kEndsFlush = 1;
-  static constexpr uint8_t kHoldsHeader = 2;
 
   Record record;
   int64_t start_ticks;

@@ -11,10 +11,6 @@
 namespace jfr {
 namespace {
 
-int64_t saturate_nanos(WideNanos nanos) {
-  return static_cast<int64_t>(std::clamp<WideNanos>(nanos, INT64_MIN, INT64_MAX));
-}
-
 // Each take_* consumes its part only if all of it is there.
 class TimeScanner {
  public:

@@ -81,6 +81,13 @@ void apply_annotation(const Annotation& annotation, Content& content) {
   content.is_contextual |= name == "Contextual";
 }
 
+bool has_usual_frame_layout(const Type& type) {
+  const std::vector<Field>& fields = type.fields;
+  return fields.size() == 4 && type.leading_varints == 4 && fields[0].name == "method" &&
+         fields[0].is_pooled && fields[1].name == "lineNumber" && !fields[1].is_pooled &&
+         !fields[2].is_pooled && fields[3].name == "type" && fields[3].is_pooled;
+}
+
 void find_standard_fields(Type& event) {
   const auto ticks = [&](std::string_view name) {
     const int index = event.find_field(name);
@@ -122,6 +129,7 @@ void interpret_types(std::span<Type> types) {
            type.field(type.leading_varints).is_varint()) {
       ++type.leading_varints;
     }
+    type.is_usual_frame = has_usual_frame_layout(type);
     if (type.is_event) find_standard_fields(type);
   }
 }

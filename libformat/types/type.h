@@ -111,7 +111,10 @@ struct Type : Annotated {
   Kind kind = Kind::kStruct;
   Role role = Role::kNone;
   bool is_event = false;
-  bool is_simple = false;    // A wrapper of one field, which readers show in its place.
+  bool is_simple = false;  // A wrapper of one field, which readers show in its place.
+  // A frame as nearly every producer writes it, in four varints: a method's key, a line, a bytecode index and
+  // the key of a frame type.
+  bool is_usual_frame = false;
   bool has_context = false;  // Some field is @Contextual.
   std::vector<Field> fields;
   std::vector<SkipStep> skip_steps;

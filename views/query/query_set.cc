@@ -4,15 +4,16 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "libformat/reader/chunk_parts.h"
 #include "libformat/settings/setting_value.h"
 #include "views/query/execution/totals.h"
 
 namespace jfr {
 namespace {
 
-// Each piece looks up its own names, so only a chunk well above the usual 12 MB gains from being split. The
-// size does not depend on the number of threads, or sums of floating-point numbers would.
-constexpr size_t kLeastPieceOfChunk = size_t{8} << 20;
+// Each piece looks up its own names, so pieces grow with the constants. Their size must not depend on the
+// number of threads, or sums of floating-point numbers would.
+size_t least_piece_of(const Chunk& chunk) { return std::max(size_t{3} << 20, 4 * chunk.checkpoint_bytes()); }
 
 void apply_setting(const EventSetting& setting, EventTypeFacts& facts) {
   if (setting.name == "enabled") {
@@ -102,20 +103,12 @@ void QuerySet::run(Input& input) {
                        [&](const Partial& partial) { merge(partial); });
 }
 
-QuerySet::Partial QuerySet::scan(const Chunk& chunk, TaskPool& tasks) const {
+QuerySet::Partial QuerySet::scan(const Chunk& chunk, TaskPool& /*tasks*/) const {
   auto result = std::make_shared<ChunkResult>(
       ChunkResult{state_->plan_for(chunk.shared_metadata()), chunk.run().index, {}});
-  const auto scan_piece = [&](Bytes piece) {
+  result->pieces = scan_in_parts(chunk, least_piece_of(chunk), [&](RecordRange piece) {
     return scan_records(chunk, piece, state_->queries, *result->plan, state_->options);
-  };
-  if (chunk.body().size() < 2 * kLeastPieceOfChunk) {
-    result->pieces.push_back(scan_piece(chunk.body()));
-  } else {
-    const std::vector<Bytes> pieces = chunk.split_body(kLeastPieceOfChunk);
-    map_in_order(
-        tasks, pieces.size(), [&](size_t i) { return scan_piece(pieces[i]); },
-        [&](ScanResult piece) { result->pieces.push_back(std::move(piece)); });
-  }
+  });
   return result;
 }
 

@@ -7,6 +7,7 @@
 
 #include "libformat/base/text_buffer.h"
 #include "libformat/base/unicode.h"
+#include "libformat/reader/chunk_parts.h"
 #include "views/text/escaping.h"
 #include "views/text/times.h"
 
@@ -17,31 +18,47 @@ struct Tally {
   uint64_t count = 0;
   uint64_t bytes = 0;
 
-  void add(uint64_t more_count, uint64_t more_bytes) {
-    count += more_count;
-    bytes += more_bytes;
+  void add(const Tally& more) {
+    count += more.count;
+    bytes += more.bytes;
   }
 };
 
-struct ChunkTally {
-  ChunkHeader header;
-  std::shared_ptr<const Metadata> metadata;
-  std::vector<Tally> by_small_id;
+struct TalliesById {
+  static constexpr size_t kSmallIds = 4096;
+
+  std::vector<Tally> by_small_id = std::vector<Tally>(kSmallIds);
   std::map<uint64_t, Tally> by_large_id;
 
-  Tally& of(uint64_t id) { return id < by_small_id.size() ? by_small_id[id] : by_large_id[id]; }
+  Tally& of(uint64_t id) { return id < kSmallIds ? by_small_id[id] : by_large_id[id]; }
+  void add(const TalliesById& other) {
+    for (size_t id = 0; id < kSmallIds; ++id) by_small_id[id].add(other.by_small_id[id]);
+    for (const auto& [id, tally] : other.by_large_id) by_large_id[id].add(tally);
+  }
 };
 
-ChunkTally tally_chunk(const Chunk& chunk) {
-  constexpr size_t kSmallIds = 4096;
-  ChunkTally tally{chunk.header(), chunk.shared_metadata(), std::vector<Tally>(kSmallIds), {}};
-  Tally* const small = tally.by_small_id.data();
-  chunk.for_each_record(chunk.body(), [&](const Record& record) {
-    (record.type_id < kSmallIds ? small[record.type_id] : tally.of(record.type_id)).add(1, record.size());
+struct ChunkTally : TalliesById {
+  ChunkHeader header;
+  std::shared_ptr<const Metadata> metadata;
+};
+
+TalliesById tally_records(const Chunk& chunk, RecordRange records) {
+  TalliesById tallies;
+  chunk.for_each_record(records, [&tallies, small = tallies.by_small_id.data()](const Record& record) {
+    const uint64_t id = record.type_id;
+    (id < TalliesById::kSmallIds ? small[id] : tallies.of(id)).add({1, record.size()});
   });
+  return tallies;
+}
+
+ChunkTally tally_chunk(const Chunk& chunk) {
+  constexpr size_t kLeastPart = size_t{3} << 20;
+  std::vector<TalliesById> parts =
+      scan_in_parts(chunk, kLeastPart, [&](RecordRange records) { return tally_records(chunk, records); });
+  for (size_t i = 1; i < parts.size(); ++i) parts.front().add(parts[i]);
   // This is the command that people check a file with, so it also finds damage in the constants.
   chunk.pools();
-  return tally;
+  return {std::move(parts.front()), chunk.header(), chunk.shared_metadata()};
 }
 
 class SummaryMerger {
@@ -53,7 +70,7 @@ class SummaryMerger {
       const Tally moved = std::exchange(tally.of(id), {});
       auto row = by_name_.find(name);
       if (row == by_name_.end()) row = by_name_.emplace(name, Tally()).first;
-      row->second.add(moved.count, moved.bytes);
+      row->second.add(moved);
     };
     const std::string package = summary_.first_header.major_version == 1 ? "com.oracle.jdk." : "jdk.";
     move_to(package + "Metadata", kMetadataTypeId);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "libformat/input/input_limits.h"
+#include "libformat/base/limits.h"
 
 namespace jfr {
 

@@ -8,7 +8,6 @@
 
 #include "libformat/base/error.h"
 #include "libformat/input/bytes/stored_stream.h"
-#include "libformat/input/header_search.h"
 
 namespace jfr {
 
@@ -18,7 +17,7 @@ HeaderBytes read_header_bytes(int fd, uint64_t offset, std::string_view name) {
   HeaderBytes header;
   header.size = read_at(fd, offset, header.data, name);
   for (int attempt = 0; attempt < kAttempts && header.size == ChunkHeader::kSize; ++attempt) {
-    const bool is_being_rewritten = decode_header(header.data).state == kHeaderBeingRewritten;
+    const bool is_being_rewritten = ChunkHeader::decode(header.data).state == ChunkHeader::kBeingRewritten;
     if (is_being_rewritten) ::usleep(kPauseMicros);
     const HeaderBytes before = header;
     header.size = read_at(fd, offset, header.data, name);
@@ -49,7 +48,7 @@ class StoredFile::Window : public ByteWindow {
     HeaderBytes bytes = read_header_bytes(file_.fd(), offset, file_.name_);
     if (bytes.size < size) file_.fail_shrunk();
     bytes.size = size;
-    const ChunkHeader header = decode_header(bytes.data);
+    const ChunkHeader header = ChunkHeader::decode(bytes.data);
     if (header.state != 0 || header.metadata_offset == 0) file_.unfinished_headers_.emplace(offset, bytes);
     return bytes;
   }

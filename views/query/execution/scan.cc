@@ -25,7 +25,7 @@ class Scanner {
     if (options.reads_settings) watch_settings();
   }
 
-  ScanResult run(Bytes part) {
+  ScanResult run(RecordRange part) {
     if (!plan_.types.empty()) walk(part);
     for (const TypePlan& type_plan : plan_.types) {
       const Lane& lane = lane_of(*type_plan.type);
@@ -76,7 +76,7 @@ class Scanner {
     if (found != types.end()) task_for(*found).holds_settings = true;
   }
 
-  void walk(Bytes part) {
+  void walk(RecordRange part) {
     chunk_.for_each_record(
         part, [this, lanes = lanes_.data(), direct_ids = direct_ids_](const Record& record) {
           Lane* lane = record.type_id < direct_ids ? &lanes[record.type_id] : find_lane(record.type_id);
@@ -192,7 +192,7 @@ class Scanner {
 
 }  // namespace
 
-ScanResult scan_records(const Chunk& chunk, Bytes part, std::span<const Query* const> queries,
+ScanResult scan_records(const Chunk& chunk, RecordRange part, std::span<const Query* const> queries,
                         const QueryPlan& plan, const ScanOptions& options) {
   return Scanner(chunk, queries, plan, options).run(part);
 }

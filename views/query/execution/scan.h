@@ -39,7 +39,7 @@ struct ScanResult {
   SymbolTable symbols;
 };
 
-ScanResult scan_records(const Chunk& chunk, Bytes part, std::span<const Query* const> queries,
+ScanResult scan_records(const Chunk& chunk, RecordRange part, std::span<const Query* const> queries,
                         const QueryPlan& plan, const ScanOptions& options);
 
 }  // namespace jfr

@@ -8,12 +8,8 @@ bool TopMethods::can_read(const Type& stack_trace) {
   const int index = stack_trace.role == Role::kStackTrace ? stack_trace.find_field("frames") : kNoField;
   if (index == kNoField) return false;
   const Field& frames = stack_trace.field(index);
-  if (!frames.is_array || frames.is_pooled || frames.type->role != Role::kStackFrame ||
-      frames.type->fields.empty())
-    return false;
-  const Field& method = frames.type->fields.front();
-  return method.name == "method" && method.is_pooled && !method.is_array &&
-         method.type->role == Role::kMethod;
+  return frames.is_array && !frames.is_pooled && frames.type->role == Role::kStackFrame &&
+         frames.type->is_usual_frame && frames.type->field(0).type->role == Role::kMethod;
 }
 
 TopMethods::TopMethods(const Chunk& chunk, const Type& stack_trace) {

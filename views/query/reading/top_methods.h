@@ -18,7 +18,7 @@ class TopMethods {
     std::optional<Scalar> name;  // Left to the caller.
   };
 
-  // Whether stack traces of this type begin each frame with a method's key, as nearly every producer's do.
+  // Whether stack traces of this type hold the usual frames.
   static bool can_read(const Type& stack_trace);
 
   TopMethods(const Chunk& chunk, const Type& stack_trace);
