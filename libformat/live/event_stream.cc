@@ -10,7 +10,7 @@
 
 #include "libformat/api/event_access.h"
 #include "libformat/live/flush_reader.h"
-#include "libformat/live/jvm/jvm_repository.h"
+#include "libformat/live/jvm_repository.h"
 #include "libformat/live/repository_feed.h"
 #include "libformat/live/wire.h"
 #include "libformat/select/type_filter.h"

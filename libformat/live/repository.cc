@@ -9,7 +9,7 @@
 #include <filesystem>
 
 #include "libformat/base/error.h"
-#include "libformat/base/strings.h"
+#include "libformat/live/jvm/jdk_conventions.h"
 #include "libformat/live/jvm/platform.h"
 
 namespace jfr {
@@ -117,13 +117,10 @@ std::unique_ptr<Repository> open_repository(const std::string& path, Diagnostics
   return std::make_unique<FolderRepository>(path, diagnostics);
 }
 
-std::optional<int64_t> pid_in_repository_name(std::string_view path) {
-  constexpr size_t kTimeParts = 6;
-  const std::vector<std::string> parts = split_list(path.substr(path.rfind('/') + 1), '_');
-  const auto is_number = [](const std::string& part) { return parse_integer(part).has_value(); };
-  // A number may follow, if the name was taken.
-  if (parts.size() <= kTimeParts || !std::all_of(parts.begin(), parts.end(), is_number)) return std::nullopt;
-  return parse_integer(parts[kTimeParts]);
+void refuse_unflushed_jvm(const std::string& name) {
+  throw Error(name +
+              ": streaming needs JDK 17 or later, since JDK 8 and 11 do not flush their events; use "
+              "'jfr record' or 'jfr dump'");
 }
 
 }  // namespace jfr

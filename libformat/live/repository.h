@@ -1,11 +1,8 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "libformat/base/diagnostics.h"
@@ -38,7 +35,7 @@ class Repository {
 // `path` is a repository, or the folder that a JVM makes its repository in.
 std::unique_ptr<Repository> open_repository(const std::string& path, Diagnostics& diagnostics);
 
-// A repository is named yyyy_MM_dd_HH_mm_ss_PID, with the id that the JVM sees for itself.
-std::optional<int64_t> pid_in_repository_name(std::string_view path);
+// The error for a JVM that writes nothing readable until a chunk is finished.
+[[noreturn]] void refuse_unflushed_jvm(const std::string& name);
 
 }  // namespace jfr

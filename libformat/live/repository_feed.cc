@@ -237,10 +237,4 @@ std::unique_ptr<FlushFeed> follow_repository(std::unique_ptr<Repository> reposit
   return std::make_unique<RepositoryFeed>(std::move(repository), start, diagnostics);
 }
 
-void refuse_unflushed_jvm(const std::string& name) {
-  throw Error(name +
-              ": streaming needs JDK 17 or later, since JDK 8 and 11 do not flush their events; use "
-              "'jfr record' or 'jfr dump'");
-}
-
 }  // namespace jfr

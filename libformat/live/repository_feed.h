@@ -18,7 +18,4 @@ enum class FeedStart {
 std::unique_ptr<FlushFeed> follow_repository(std::unique_ptr<Repository> repository, FeedStart start,
                                              Diagnostics& diagnostics);
 
-// The error for a JVM that writes nothing readable until a chunk is finished.
-[[noreturn]] void refuse_unflushed_jvm(const std::string& name);
-
 }  // namespace jfr

@@ -7,10 +7,10 @@
 
 #include "jfr/error.h"
 #include "libformat/base/strings.h"
+#include "libformat/settings/built_in/preset_tables.h"
 #include "libformat/settings/controls.h"
+#include "libformat/settings/event_catalog.h"
 #include "libformat/settings/jfc_file.h"
-#include "libformat/settings/presets/event_catalog.h"
-#include "libformat/settings/presets/preset_tables.h"
 
 namespace jfr {
 namespace {

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "libformat/base/diagnostics.h"
-#include "libformat/settings/presets/presets.h"
+#include "libformat/settings/presets.h"
 #include "libformat/settings/setting_value.h"
 #include "libformat/settings/xml/xml_tree.h"
 

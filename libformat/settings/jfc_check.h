@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "libformat/base/diagnostics.h"
-#include "libformat/settings/presets/event_catalog.h"
+#include "libformat/settings/event_catalog.h"
 #include "libformat/settings/xml/xml_tree.h"
 
 namespace jfr {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "libformat/live/jvm/jvm_process.h"
-#include "tools/attach/signals.h"
+#include "tools/system/signals.h"
 
 namespace jfr {
 

@@ -1,7 +1,7 @@
-#include "tools/attach/delivery.h"
 #include "tools/attach/jvm_process.h"
-#include "tools/attach/settings.h"
 #include "tools/commands/commands.h"
+#include "tools/record/delivery.h"
+#include "tools/record/recording_options.h"
 
 namespace jfr {
 

@@ -3,12 +3,12 @@
 #include <array>
 #include <ctime>
 
-#include "tools/attach/delivery.h"
 #include "tools/attach/jvm_process.h"
-#include "tools/attach/settings.h"
 #include "tools/attach/text_columns.h"
-#include "tools/attach/timed_recording.h"
 #include "tools/commands/commands.h"
+#include "tools/record/delivery.h"
+#include "tools/record/recording_options.h"
+#include "tools/record/timed_recording.h"
 
 namespace jfr {
 namespace {

@@ -1,8 +1,7 @@
-#include "tools/stream/stream.h"
-
 #include "tools/cli/input_options.h"
 #include "tools/cli/print_options.h"
 #include "tools/commands/commands.h"
+#include "tools/stream/stream_session.h"
 
 namespace jfr {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "libformat/settings/presets/presets.h"
+#include "libformat/settings/presets.h"
 
 namespace jfr {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "libformat/settings/presets/presets.h"
+#include "libformat/settings/presets.h"
 #include "libformat/settings/setting_value.h"
 #include "tools/cli/console.h"
 

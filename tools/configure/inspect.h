@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "libformat/settings/presets/presets.h"
+#include "libformat/settings/presets.h"
 #include "tools/cli/command_line.h"
 #include "tools/cli/console.h"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "libformat/rewrite/scrub.h"
+#include "libformat/scrub/scrub.h"
 
 namespace jfr {
 

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "libformat/base/atomic_file.h"
-#include "tools/attach/delivery.h"
+#include "tools/record/delivery.h"
 
 namespace jfr {
 namespace {

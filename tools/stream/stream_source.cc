@@ -6,7 +6,7 @@
 
 #include "libformat/base/strings.h"
 #include "libformat/base/units.h"
-#include "libformat/live/jvm/jvm_repository.h"
+#include "libformat/live/jvm_repository.h"
 #include "libformat/live/repository_feed.h"
 #include "libformat/live/wire.h"
 #include "tools/attach/exchange_folder.h"

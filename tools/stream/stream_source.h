@@ -6,7 +6,7 @@
 
 #include "libformat/live/feed.h"
 #include "tools/attach/recorder.h"
-#include "tools/attach/settings.h"
+#include "tools/record/recording_options.h"
 
 namespace jfr {
 

@@ -9,8 +9,8 @@
 
 #include "jfr/error.h"
 #include "libformat/base/strings.h"
+#include "libformat/live/jvm/jdk_conventions.h"
 #include "libformat/live/jvm/perf_data.h"
-#include "libformat/live/repository.h"
 
 namespace jfr {
 namespace {
@@ -151,12 +151,9 @@ std::string JvmProcess::home() const {
 
 std::string JvmProcess::version() const {
   if (std::string known = counter("java.property.java.version"); !known.empty()) return known;
-  constexpr std::string_view kLead = "JAVA_VERSION=\"";
   for (const std::string& folder : {home(), parent_path_of(home())}) {
-    for (const std::string& line :
-         split_list(files_.read_small_file(folder + "/release").value_or(""), '\n')) {
-      if (line.starts_with(kLead)) return line.substr(kLead.size(), line.rfind('"') - kLead.size());
-    }
+    std::string known = java_version_in_release(files_.read_small_file(folder + "/release").value_or(""));
+    if (!known.empty()) return known;
   }
   return {};
 }

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "libformat/base/strings.h"
-#include "libformat/rewrite/scrub.h"
+#include "libformat/scrub/scrub.h"
 #include "tests/support/files.h"
 
 namespace jfr::fuzz {

@@ -1,7 +1,7 @@
 // scrub, with its filters, throttling and redaction.
 #include <array>
 
-#include "libformat/rewrite/scrub.h"
+#include "libformat/scrub/scrub.h"
 #include "tests/fuzz/harness/excerpts.h"
 #include "tests/fuzz/harness/oracles.h"
 #include "tests/fuzz/harness/recording_case.h"

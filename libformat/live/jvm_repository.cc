@@ -1,11 +1,10 @@
-#include "libformat/live/jvm/jvm_repository.h"
+#include "libformat/live/jvm_repository.h"
 
 #include <fmt/core.h>
 
 #include <cerrno>
 
 #include "libformat/base/error.h"
-#include "libformat/live/repository_feed.h"
 
 namespace jfr {
 namespace {
@@ -54,15 +53,11 @@ class JvmRepository : public Repository {
 }  // namespace
 
 std::unique_ptr<Repository> open_repository_of(std::shared_ptr<const JvmProcess> jvm) {
-  require_flushing(*jvm);
-  return std::make_unique<JvmRepository>(std::move(jvm));
-}
-
-void require_flushing(const JvmProcess& jvm) {
   constexpr int kFirstToFlush = 14;
-  const int version = jvm.feature_version();
-  if (version != 0 && version < kFirstToFlush)
-    refuse_unflushed_jvm(fmt::format("{} is JDK {}", jvm.name(), version));
+  if (const int version = jvm->feature_version(); version != 0 && version < kFirstToFlush) {
+    refuse_unflushed_jvm(fmt::format("{} is JDK {}", jvm->name(), version));
+  }
+  return std::make_unique<JvmRepository>(std::move(jvm));
 }
 
 }  // namespace jfr

@@ -1,10 +1,10 @@
-#include "libformat/rewrite/scrub.h"
+#include "libformat/scrub/scrub.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "libformat/rewrite/typo_guard.h"
+#include "libformat/scrub/typo_guard.h"
 
 namespace jfr {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "libformat/settings/jfc_file.h"
-#include "libformat/settings/presets/presets.h"
+#include "libformat/settings/presets.h"
 
 namespace jfr {
 

@@ -1,14 +1,10 @@
-#include "libformat/settings/presets/presets.h"
-
-#include <fmt/core.h>
-#include <unistd.h>
+#include "libformat/settings/built_in/preset_builder.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "libformat/base/file.h"
 #include "libformat/base/strings.h"
-#include "libformat/settings/jfc_file.h"
-#include "libformat/settings/presets/preset_tables.h"
+#include "libformat/settings/built_in/preset_tables.h"
 
 namespace jfr {
 namespace {
@@ -20,7 +16,6 @@ std::pair<std::string, std::string> cut_preset_text(std::string_view text, char 
   return {std::string(text.substr(0, at)), std::string(trim(text.substr(at + 1)))};
 }
 
-// Turns the tables into the elements of a .jfc file.
 class PresetBuilder {
  public:
   explicit PresetBuilder(bool is_profile) : is_profile_(is_profile) {}
@@ -90,62 +85,8 @@ class PresetBuilder {
   bool is_profile_;
 };
 
-bool is_readable_path(const std::string& path) { return ::access(path.c_str(), R_OK) == 0; }
-
-// From the line JAVA_VERSION="17.0.2" of the file `release`. Empty if there is none.
-std::string release_version_of_jdk(const std::string& home) {
-  constexpr size_t kLargestReleaseFile = size_t{1} << 20;
-  if (!is_readable_path(home + "/release")) return "";
-  for (const std::string& line : split_list(read_file(home + "/release", kLargestReleaseFile), '\n')) {
-    auto [key, value] = cut_preset_text(line, '=');
-    std::erase(value, '"');
-    if (key == "JAVA_VERSION") return value;
-  }
-  return "";
-}
-
-std::string_view without_jfc_suffix(std::string_view name) {
-  constexpr std::string_view kSuffix = ".jfc";
-  return name.ends_with(kSuffix) ? name.substr(0, name.size() - kSuffix.size()) : name;
-}
-
 }  // namespace
 
-Presets::Presets(std::string folder, std::string jdk, std::string description, std::string_view remark)
-    : folder_(std::move(folder)), jdk_(std::move(jdk)), description_(std::move(description)) {
-  if (!remark.empty()) description_ += fmt::format(" ({})", remark);
-}
-
-Presets Presets::built_in(std::string_view remark) {
-  return {"", "JDK 25", "the built-in presets, equal to JDK 25's", remark};
-}
-
-std::optional<Presets> Presets::of_jdk(const std::string& home, std::string_view remark) {
-  // JDK 8 keeps them in its JRE, and macOS wraps a JDK in a bundle.
-  for (const std::string_view below : {"/lib/jfr", "/jre/lib/jfr", "/Contents/Home/lib/jfr"}) {
-    const std::string folder = home.substr(0, home.find_last_not_of('/') + 1).append(below);
-    if (!is_readable_path(folder + "/default.jfc")) continue;
-    const std::string version = release_version_of_jdk(home);
-    if (version.empty()) return Presets(folder, "the JDK in " + home, "the presets in " + folder, remark);
-    return Presets(folder, "JDK " + version, fmt::format("the presets of JDK {} in {}", version, folder),
-                   remark);
-  }
-  return std::nullopt;
-}
-
-bool Presets::is_preset(std::string_view name) {
-  return without_jfc_suffix(name) == "default" || without_jfc_suffix(name) == "profile";
-}
-
-void Presets::warn_if_it_hides_a_file(const std::string& name, Diagnostics& diagnostics) {
-  if (!name.ends_with(".jfc") || !is_readable_path(name)) return;
-  diagnostics.warning(fmt::format("'{0}' means the preset; write ./{0} for the file in this folder", name));
-}
-
-XmlDocument Presets::load(std::string_view name) const {
-  name = without_jfc_suffix(name);
-  if (!is_built_in()) return read_jfc(fmt::format("{}/{}.jfc", folder_, name));
-  return {.name = fmt::format("the built-in '{}'", name), .root = PresetBuilder(name == "profile").build()};
-}
+XmlNode build_preset(std::string_view name) { return PresetBuilder(name == "profile").build(); }
 
 }  // namespace jfr

@@ -1,4 +1,4 @@
-#include "libformat/rewrite/typo_guard.h"
+#include "libformat/scrub/typo_guard.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,9 +1,9 @@
-#include "libformat/rewrite/throttle.h"
+#include "libformat/scrub/throttle.h"
 
 #include <algorithm>
 
 #include "libformat/reader/datum.h"
-#include "libformat/rewrite/sample_weight.h"
+#include "libformat/scrub/sample_weight.h"
 #include "libformat/writer/encoding.h"
 
 namespace jfr {

@@ -9,7 +9,7 @@
 
 #include "libformat/input/input.h"
 #include "libformat/rewrite/chunk_copy.h"
-#include "libformat/rewrite/event_filter.h"
+#include "libformat/scrub/event_filter.h"
 #include "libformat/settings/setting_value.h"
 
 namespace jfr {

@@ -8,10 +8,7 @@
 namespace jfr {
 
 // Wherever the JVM writes its chunks, now or later, for as long as it lives. It is found among the JVM's open
-// files, without attaching.
+// files, without attaching. Throws Error for JDK 8 and 11.
 std::unique_ptr<Repository> open_repository_of(std::shared_ptr<const JvmProcess> jvm);
-
-// Throws Error for JDK 8 and 11.
-void require_flushing(const JvmProcess& jvm);
 
 }  // namespace jfr

@@ -1,4 +1,4 @@
-#include "libformat/rewrite/event_filter.h"
+#include "libformat/scrub/event_filter.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "libformat/settings/presets/preset_tables.h"
+#include "libformat/settings/built_in/preset_tables.h"
 
 namespace jfr {
 namespace {

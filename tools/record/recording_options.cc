@@ -1,4 +1,4 @@
-#include "tools/attach/settings.h"
+#include "tools/record/recording_options.h"
 
 #include <fmt/core.h>
 

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "tools/attach/settings.h"
 #include "tools/cli/command_line.h"
 #include "tools/cli/console.h"
+#include "tools/record/recording_options.h"
 #include "tools/stream/flush_printer.h"
 
 namespace jfr {

@@ -1,4 +1,4 @@
-#include "tools/stream/stream.h"
+#include "tools/stream/stream_session.h"
 
 #include <algorithm>
 

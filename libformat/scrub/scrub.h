@@ -7,8 +7,8 @@
 #include "libformat/base/output.h"
 #include "libformat/input/input.h"
 #include "libformat/redact/redaction.h"
-#include "libformat/rewrite/event_filter.h"
-#include "libformat/rewrite/throttle.h"
+#include "libformat/scrub/event_filter.h"
+#include "libformat/scrub/throttle.h"
 #include "libformat/select/selection.h"
 
 namespace jfr {

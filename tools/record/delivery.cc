@@ -1,4 +1,4 @@
-#include "tools/attach/delivery.h"
+#include "tools/record/delivery.h"
 
 #include "libformat/base/compressed_output.h"
 #include "tools/attach/snapshot.h"

@@ -1,4 +1,4 @@
-#include "libformat/settings/presets/event_catalog.h"
+#include "libformat/settings/event_catalog.h"
 
 #include <fmt/core.h>
 

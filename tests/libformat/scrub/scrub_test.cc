@@ -1,4 +1,4 @@
-#include "libformat/rewrite/scrub.h"
+#include "libformat/scrub/scrub.h"
 
 #include <gmock/gmock.h>
 

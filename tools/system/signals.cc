@@ -1,4 +1,4 @@
-#include "tools/attach/signals.h"
+#include "tools/system/signals.h"
 
 #include <poll.h>
 

@@ -1,4 +1,4 @@
-#include "tools/attach/timed_recording.h"
+#include "tools/record/timed_recording.h"
 
 #include <fmt/core.h>
 #include <sys/stat.h>

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "libformat/settings/xml/xml_tree.h"
+
+namespace jfr {
+
+// The root element of the built-in `default` or `profile`, made from the tables.
+XmlNode build_preset(std::string_view name);
+
+}  // namespace jfr
