@@ -105,10 +105,7 @@ CopiedChunk ChunkCopier::finish() {
     ++pool_count;
   }
   std::string fields;
-  put_varint(fields, static_cast<uint64_t>(copy_.source->header().start_ticks));
-  put_varint(fields, 0);  // Duration.
-  put_varint(fields, 0);  // The chain ends here.
-  put_byte(fields, Checkpoint::kEndsFlush);
+  put_sole_checkpoint_fields(fields, copy_.source->header().start_ticks);
   put_varint(fields, pool_count);
   std::string head;
   put_record_head(head, kCheckpointTypeId, fields.size() + pools.size());

@@ -10,6 +10,7 @@
 
 #include "libformat/base/cursor.h"
 #include "libformat/base/unicode.h"
+#include "libformat/reader/record.h"
 #include "libformat/types/strings.h"
 
 namespace jfr {
@@ -98,6 +99,14 @@ inline void put_record_head(std::string& out, uint64_t type_id, uint64_t payload
 inline void put_record(std::string& out, uint64_t type_id, std::string_view payload) {
   put_record_head(out, type_id, payload.size());
   out += payload;
+}
+
+// What comes before the count of pools in the only checkpoint of a chunk.
+inline void put_sole_checkpoint_fields(std::string& out, int64_t ticks) {
+  put_varint(out, static_cast<uint64_t>(ticks));
+  put_varint(out, 0);  // Duration.
+  put_varint(out, 0);  // The chain ends here.
+  put_byte(out, Checkpoint::kEndsFlush);
 }
 
 }  // namespace jfr

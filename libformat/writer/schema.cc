@@ -16,11 +16,10 @@ constexpr uint64_t kFirstTypeId = 2;
 
 // The JDK refuses a whole recording for one type whose name has a part like these.
 constexpr std::string_view kJavaKeywords =
-    " abstract assert boolean break byte case catch char class const continue default do double else enum"
-    " extends false final finally float for goto if implements import instanceof int interface long native "
-    "new"
-    " null package private protected public return short static strictfp super switch synchronized this throw"
-    " throws transient true try void volatile while _ ";
+    " abstract assert boolean break byte case catch char class const continue default do double else enum "
+    "extends false final finally float for goto if implements import instanceof int interface long native "
+    "new null package private protected public return short static strictfp super switch synchronized "
+    "this throw throws transient true try void volatile while _ ";
 
 // Only in ASCII: which other letters Java allows depends on the reader's version of Unicode.
 bool is_identifier(std::string_view name) {

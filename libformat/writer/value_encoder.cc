@@ -52,7 +52,7 @@ uint64_t next_constant_owner() {
 
 }  // namespace
 
-ValueEncoder::ValueEncoder(ConstantTable& constants, std::optional<Writer::Time> origin)
+ValueEncoder::ValueEncoder(ConstantTable& constants, std::optional<TimePoint> origin)
     : constants_(constants), owner_(next_constant_owner()), origin_(origin) {}
 
 template <class Encode>
@@ -60,7 +60,7 @@ void ValueEncoder::begin(const DeclaredType& type, Encode&& encode) {
   bytes_.clear();
   references_.clear();
   path_.clear();
-  const std::optional<Writer::Time> origin_before = origin_;
+  const std::optional<TimePoint> origin_before = origin_;
   try {
     encode();
   } catch (const Error& error) {
@@ -71,7 +71,7 @@ void ValueEncoder::begin(const DeclaredType& type, Encode&& encode) {
   }
 }
 
-ValueEncoder::EncodedEvent ValueEncoder::encode_event(const DeclaredType& type, Writer::Time start,
+ValueEncoder::EncodedEvent ValueEncoder::encode_event(const DeclaredType& type, TimePoint start,
                                                       const Writer::Fields& fields) {
   int64_t end = start.time_since_epoch().count();
   begin(type, [&] {
@@ -84,7 +84,7 @@ ValueEncoder::EncodedEvent ValueEncoder::encode_event(const DeclaredType& type, 
     if (duration < 0) throw Error("its duration is negative");
     if (__builtin_add_overflow(end, duration, &end)) throw Error("it ends after the year 2262");
   });
-  return {bytes_, references_, Writer::Time(nanoseconds(end))};
+  return {bytes_, references_, TimePoint(nanoseconds(end))};
 }
 
 Writer::Constant ValueEncoder::encode_constant(const DeclaredType& type, const Value& value) {
@@ -94,7 +94,7 @@ Writer::Constant ValueEncoder::encode_constant(const DeclaredType& type, const V
   return constant;
 }
 
-int64_t ValueEncoder::ticks_at(Writer::Time time) {
+int64_t ValueEncoder::ticks_at(TimePoint time) {
   if (!origin_) origin_ = time;
   // Half the range, so that any two times can be subtracted as well.
   const WideNanos ticks = WideNanos{time.time_since_epoch().count()} - origin_->time_since_epoch().count();
@@ -215,7 +215,7 @@ void ValueEncoder::put_integer(const DeclaredType& type, const Content& content,
     // The extremes stand for "unset" and "forever" in every unit.
     const bool is_extreme = *span == nanoseconds::min() || *span == nanoseconds::max();
     number = span->count() / (is_extreme ? 1 : Clock::nanos_in(content.timespan));
-  } else if (const auto* time = std::get_if<Writer::Time>(&value.data_); time != nullptr && is_time) {
+  } else if (const auto* time = std::get_if<TimePoint>(&value.data_); time != nullptr && is_time) {
     number = content.timestamp == TimeUnit::kTicks
                  ? ticks_at(*time)
                  : std::chrono::floor<std::chrono::milliseconds>(time->time_since_epoch()).count();

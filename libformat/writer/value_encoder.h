@@ -16,16 +16,16 @@ class ValueEncoder {
   struct EncodedEvent {
     std::string_view payload;
     std::span<const uint64_t> constants;
-    Writer::Time end;
+    TimePoint end;
   };
 
   // A tick is a nanosecond, counted from `origin` or else from the first time that is encoded.
-  ValueEncoder(ConstantTable& constants, std::optional<Writer::Time> origin);
+  ValueEncoder(ConstantTable& constants, std::optional<TimePoint> origin);
 
-  EncodedEvent encode_event(const DeclaredType& type, Writer::Time start, const Writer::Fields& fields);
+  EncodedEvent encode_event(const DeclaredType& type, TimePoint start, const Writer::Fields& fields);
   Writer::Constant encode_constant(const DeclaredType& type, const Writer::Value& value);
 
-  int64_t ticks_at(Writer::Time time);
+  int64_t ticks_at(TimePoint time);
 
  private:
   using Value = Writer::Value;
@@ -45,7 +45,7 @@ class ValueEncoder {
 
   ConstantTable& constants_;
   uint64_t owner_;  // Tells this writer's constants from those of others.
-  std::optional<Writer::Time> origin_;
+  std::optional<TimePoint> origin_;
   // A constant is encoded at the end of these, then cut off.
   std::string bytes_;
   std::vector<uint64_t> references_;

@@ -6,13 +6,13 @@
 
 #include <algorithm>
 
-#include "libformat/base/atomic_file.h"
 #include "libformat/base/limits.h"
 #include "libformat/base/units.h"
 #include "libformat/reader/chunk_header.h"
 #include "libformat/reader/record.h"
 #include "libformat/writer/constant_table.h"
 #include "libformat/writer/encoding.h"
+#include "libformat/writer/recording_file.h"
 #include "libformat/writer/schema.h"
 #include "libformat/writer/value_encoder.h"
 
@@ -45,7 +45,7 @@ const Writer::Options& checked(const Writer::Options& options) {
 
 class Writer::Impl {
  public:
-  Impl(std::function<void(std::string_view)> sink, const Options& options)
+  Impl(ChunkHandler sink, const Options& options)
       : encoder(constants, options.start),
         sink_(std::move(sink)),
         options_(checked(options)),
@@ -57,7 +57,7 @@ class Writer::Impl {
     file_.emplace(path);
   }
 
-  void add_event(const DeclaredType& type, Time start, const Fields& fields) {
+  void add_event(const DeclaredType& type, TimePoint start, const Fields& fields) {
     const ValueEncoder::EncodedEvent event = encoder.encode_event(type, start, fields);
     put_record(chunk_, type.id, event.payload);
     constants.use(event.constants);
@@ -66,17 +66,17 @@ class Writer::Impl {
     if (chunk_.size() + constants.used_bytes() >= options_.chunk_size) finish_chunk({});
   }
 
-  void finish_chunk(std::optional<Time> end) {
+  void finish_chunk(std::optional<TimePoint> end) {
     // Chunks abut and last at least a tick: Mission Control drops one that starts when another does.
-    const Time start = chunk_start_   ? *chunk_start_
-                       : has_events() ? earliest_
-                       : end          ? *end
-                                      : Time(std::chrono::system_clock::now());
+    const TimePoint start = chunk_start_   ? *chunk_start_
+                            : has_events() ? earliest_
+                            : end          ? *end
+                                           : TimePoint(std::chrono::system_clock::now());
     ChunkHeader header{.start_nanos = start.time_since_epoch().count(),
                        .start_ticks = encoder.ticks_at(start),
                        .ticks_per_second = kNanosPerSecond};
     if (end) encoder.ticks_at(*end);  // Refuses one that is out of range.
-    const Time finish = std::max({start, latest_, end.value_or(start)});
+    const TimePoint finish = std::max({start, latest_, end.value_or(start)});
     header.duration_nanos = std::max<int64_t>((finish - start).count(), 1);
 
     refusal = "the writer failed earlier, and its recording is incomplete";
@@ -91,7 +91,7 @@ class Writer::Impl {
     refusal = nullptr;
 
     chunk_.resize(ChunkHeader::kSize);
-    chunk_start_ = Time(std::chrono::nanoseconds(header.end_nanos()));
+    chunk_start_ = TimePoint(std::chrono::nanoseconds(header.end_nanos()));
     has_written_ = true;
   }
 
@@ -111,10 +111,7 @@ class Writer::Impl {
 
   void put_checkpoint(int64_t ticks) {
     std::string payload;
-    put_varint(payload, static_cast<uint64_t>(ticks));
-    put_varint(payload, 0);  // Duration.
-    put_varint(payload, 0);  // No other checkpoint follows in the chain.
-    put_byte(payload, Checkpoint::kEndsFlush);
+    put_sole_checkpoint_fields(payload, ticks);
     constants.take_pools(payload);
     put_record(chunk_, kCheckpointTypeId, payload);
   }
@@ -131,13 +128,13 @@ class Writer::Impl {
     put_record(chunk_, kMetadataTypeId, payload + metadata_);
   }
 
-  std::function<void(std::string_view)> sink_;
-  std::optional<AtomicFile> file_;
+  ChunkHandler sink_;
+  std::optional<RecordingFile> file_;
   Options options_;
   std::string chunk_ = std::string(ChunkHeader::kSize, '\0');
-  std::optional<Time> chunk_start_;
-  Time earliest_ = Time::max();
-  Time latest_ = Time::min();
+  std::optional<TimePoint> chunk_start_;
+  TimePoint earliest_ = TimePoint::max();
+  TimePoint latest_ = TimePoint::min();
   bool has_written_ = false;
   std::string metadata_;
   size_t described_types_ = 0;
@@ -146,7 +143,8 @@ class Writer::Impl {
 Writer::Writer(const std::string& path) : Writer(path, Options()) {}
 Writer::Writer(const std::string& path, const Options& options)
     : impl_(std::make_unique<Impl>(path, options)) {}
-Writer::Writer(std::function<void(std::string_view)> sink, const Options& options)
+Writer::Writer(ChunkHandler sink) : Writer(std::move(sink), Options()) {}
+Writer::Writer(ChunkHandler sink, const Options& options)
     : impl_(std::make_unique<Impl>(std::move(sink), options)) {}
 Writer::Writer(Writer&&) noexcept = default;
 Writer& Writer::operator=(Writer&&) noexcept = default;
@@ -221,26 +219,29 @@ Writer::Constant Writer::add_method(std::string_view class_name, std::string_vie
                       Fields{{"type", add_class(class_name)}, {"name", name}, {"descriptor", descriptor}});
 }
 
-Writer::Constant Writer::add_stack_trace(const std::vector<Frame>& frames, bool truncated) {
+Writer::Constant Writer::add_stack_trace(const std::vector<StackFrame>& frames, bool truncated) {
   Array values;
   values.reserve(frames.size());
-  for (const Frame& frame : frames) {
-    values.emplace_back(Fields{{"method", add_method(frame.class_name, frame.method_name, frame.descriptor)},
+  for (const StackFrame& frame : frames) {
+    const Constant method = frame.descriptor.empty()
+                                ? add_method(frame.class_name, frame.method_name)
+                                : add_method(frame.class_name, frame.method_name, frame.descriptor);
+    values.emplace_back(Fields{{"method", method},
                                {"lineNumber", frame.line},
-                               {"type", frame.type}});
+                               {"type", frame.type.empty() ? "Interpreted" : frame.type}});
   }
   Fields fields{{"truncated", truncated}};
   fields.push_back({"frames", std::move(values)});
   return add_constant("StackTrace", std::move(fields));
 }
 
-void Writer::add_event(std::string_view type, Time start, const Fields& fields) {
+void Writer::add_event(std::string_view type, TimePoint start, const Fields& fields) {
   const DeclaredType& declared = usable().schema.get(type);
   if (declared.form != TypeForm::kEvent) throw Error(fmt::format("{} is not an event type", declared.name));
   impl_->add_event(declared, start, fields);
 }
 
-void Writer::add_sample(Time time, Constant thread, Constant stack_trace) {
+void Writer::add_sample(TimePoint time, Constant thread, Constant stack_trace) {
   if (usable().schema.find(kSampleEvent) == nullptr) {
     declare_event(std::string(kSampleEvent),
                   {{"sampledThread", "Thread", {{"Label", "Thread"}}},
@@ -252,7 +253,7 @@ void Writer::add_sample(Time time, Constant thread, Constant stack_trace) {
             {{"sampledThread", thread}, {"stackTrace", stack_trace}, {"state", "STATE_RUNNABLE"}});
 }
 
-void Writer::finish_chunk(std::optional<Time> end) { usable().finish_chunk(end); }
+void Writer::finish_chunk(std::optional<TimePoint> end) { usable().finish_chunk(end); }
 
 void Writer::close() { usable().close(); }
 

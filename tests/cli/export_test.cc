@@ -101,8 +101,8 @@ TEST(ExportCollapsed, NamesNativeFramesByTheirSymbols) {
   RecordingBuilder builder;
   Writer& writer = builder.writer();
   writer.add_sample(RecordingBuilder::time_at(0), writer.add_thread("gc", 0),
-                    writer.add_stack_trace({{"libjvm.so", "Heap::collect", 0, "()L;", "C++"},
-                                            {"", "start_thread", 0, "()L;", "Native"}}));
+                    writer.add_stack_trace({{"libjvm.so", "Heap::collect", "()L;", 0, "C++"},
+                                            {"", "start_thread", "()L;", 0, "Native"}}));
   EXPECT_EQ(export_collapsed(builder).out, "start_thread;Heap::collect 1\n");
 }
 

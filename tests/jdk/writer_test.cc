@@ -36,11 +36,11 @@ TEST(WriterWithJdk, RandomTypesAndValuesAreReadAsWritten) {
 // Three chunks: a sample, none, and an event of a type that the first two lack.
 void write_profile_and_order(const std::string& path) {
   using namespace std::chrono_literals;
-  const Writer::Time noon = std::chrono::sys_days(2024y / 1 / 1) + 12h;
+  const TimePoint noon = std::chrono::sys_days(2024y / 1 / 1) + 12h;
   Writer writer(path, {.utc_offset = 2h});
   const Writer::Constant thread = writer.add_thread("worker", 7, 4242);
   const Writer::Constant stack = writer.add_stack_trace(
-      {{"shop.Cart", "add", 12, "(Ljava/lang/String;I)V"}, {"shop.Main", "run", 3, "()V", "JIT compiled"}});
+      {{"shop.Cart", "add", "(Ljava/lang/String;I)V", 12}, {"shop.Main", "run", "()V", 3, "JIT compiled"}});
   writer.add_sample(noon, thread, stack);
   writer.finish_chunk();
   writer.finish_chunk();

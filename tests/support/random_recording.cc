@@ -158,7 +158,7 @@ class RecordingGenerator {
     now_ += 1 + static_cast<int64_t>(below(1'000'000'000));
     const std::string& type = event_types_[below(event_types_.size())];
     std::string dump = fmt::format("startTime=@{}", now_);
-    writer_.add_event(type, Writer::Time(nanoseconds(now_)), make_fields(shapes_[type], dump));
+    writer_.add_event(type, TimePoint(nanoseconds(now_)), make_fields(shapes_[type], dump));
     result_.dump += fmt::format("{} {{{}}}\n", type, dump);
   }
 
@@ -206,8 +206,7 @@ class RecordingGenerator {
       return {nanoseconds(nanos), fmt::format("{}ns", is_ticks ? nanos : nanos / 1000 * 1000)};
     }
     nanos += now_;
-    return {Writer::Time(nanoseconds(nanos)),
-            fmt::format("@{}", is_ticks ? nanos : nanos - nanos % 1'000'000)};
+    return {TimePoint(nanoseconds(nanos)), fmt::format("@{}", is_ticks ? nanos : nanos - nanos % 1'000'000)};
   }
 
   Made make_array(const std::string& type) {

@@ -8,8 +8,8 @@ namespace jfr {
 inline namespace test {
 namespace {
 
-Writer::Frame parse_test_frame(std::string text) {
-  Writer::Frame frame;
+StackFrame parse_test_frame(std::string text) {
+  StackFrame frame;
   if (const size_t at = text.rfind(" ["); at != std::string::npos && text.ends_with(']')) {
     frame.type = text.substr(at + 2, text.size() - at - 3);
     text.resize(at);
@@ -97,12 +97,12 @@ TypedValue RecordingBuilder::java_class(const std::string& name) {
 }
 
 TypedValue RecordingBuilder::method(const std::string& frame) {
-  const Writer::Frame parsed = parse_test_frame(frame);
+  const StackFrame parsed = parse_test_frame(frame);
   return {"Method", writer_->add_method(parsed.class_name, parsed.method_name, parsed.descriptor)};
 }
 
 TypedValue RecordingBuilder::stack_trace(const Stack& stack, bool truncated) {
-  std::vector<Writer::Frame> frames;
+  std::vector<StackFrame> frames;
   for (const std::string& frame : stack) frames.push_back(parse_test_frame(frame));
   return {"StackTrace", writer_->add_stack_trace(frames, truncated)};
 }

@@ -31,7 +31,7 @@ struct TypedValue {
   template <class Rep, class Period>
   TypedValue(std::chrono::duration<Rep, Period> span)
       : TypedValue("long", span, {{"Timespan", "NANOSECONDS"}}) {}
-  TypedValue(Writer::Time time) : TypedValue("long", time, {{"Timestamp", "MILLISECONDS_SINCE_EPOCH"}}) {}
+  TypedValue(TimePoint time) : TypedValue("long", time, {{"Timestamp", "MILLISECONDS_SINCE_EPOCH"}}) {}
 
   std::string type;
   Writer::Value value;
@@ -46,9 +46,7 @@ class RecordingBuilder {
  public:
   // 2024-01-01T00:00:00Z. All other times are nanoseconds from here.
   static constexpr int64_t kStartNanos = 1'704'067'200'000'000'000;
-  static Writer::Time time_at(int64_t nanos) {
-    return Writer::Time(std::chrono::nanoseconds(kStartNanos + nanos));
-  }
+  static TimePoint time_at(int64_t nanos) { return TimePoint(std::chrono::nanoseconds(kStartNanos + nanos)); }
 
   // Innermost first, each as "pkg.Class.method", then optionally "(I)V", ":12" and " [Native]".
   using Stack = std::vector<std::string>;

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "jfr/error.h"
+#include "jfr/event.h"
 
 namespace jfr {
 
@@ -24,7 +25,7 @@ namespace jfr {
 // A writer belongs to one thread at a time. It holds one chunk and each distinct constant in memory.
 class Writer {
  public:
-  using Time = std::chrono::sys_time<std::chrono::nanoseconds>;
+  using ChunkHandler = std::function<void(std::string_view chunk)>;
 
   // A type and the values of its members, in order: {"Label", "Size"}, {"Category", "Shop", "Orders"}.
   // Built in, from jdk.jfr: Label, Description, Category, Timespan, Timestamp, DataAmount, Percentage,
@@ -93,8 +94,8 @@ class Writer {
 
    private:
     friend class ValueEncoder;
-    std::variant<std::monostate, bool, int64_t, uint64_t, double, std::string, std::chrono::nanoseconds, Time,
-                 Constant, Array, Fields>
+    std::variant<std::monostate, bool, int64_t, uint64_t, double, std::string, std::chrono::nanoseconds,
+                 TimePoint, Constant, Array, Fields>
         data_;
   };
 
@@ -103,17 +104,9 @@ class Writer {
     Value value;
   };
 
-  struct Frame {
-    std::string class_name;  // "java.util.HashMap"
-    std::string method_name;
-    int line = -1;
-    std::string descriptor = "()V";
-    std::string type = "Interpreted";  // Or "JIT compiled", "Inlined", "Native", or a profiler's own word.
-  };
-
   struct Options {
     // When the recording begins. By default, with the earliest event of the first chunk.
-    std::optional<Time> start = {};
+    std::optional<TimePoint> start = {};
     // The zone in which tools show times.
     std::chrono::seconds utc_offset = {};
     // A chunk is finished once its events and constants take this many bytes.
@@ -121,10 +114,12 @@ class Writer {
   };
 
   // The file appears whole at close(). Until then, or without it, whatever is at `path` stays as it was.
+  // It is compressed if its name ends in .gz or .zst.
   explicit Writer(const std::string& path);
   Writer(const std::string& path, const Options& options);
   // Calls `sink` with each finished chunk. End to end, they are the recording.
-  Writer(std::function<void(std::string_view chunk)> sink, const Options& options);
+  explicit Writer(ChunkHandler sink);
+  Writer(ChunkHandler sink, const Options& options);
 
   Writer(Writer&&) noexcept;
   Writer& operator=(Writer&&) noexcept;
@@ -159,17 +154,18 @@ class Writer {
   Constant add_class(std::string_view name);
   Constant add_method(std::string_view class_name, std::string_view name,
                       std::string_view descriptor = "()V");
-  // The innermost frame comes first.
-  Constant add_stack_trace(const std::vector<Frame>& frames, bool truncated = false);
+  // The innermost frame comes first. An empty descriptor is written as "()V", and an empty type as
+  // "Interpreted". A profiler may have words of its own for the type.
+  Constant add_stack_trace(const std::vector<StackFrame>& frames, bool truncated = false);
 
   // Events may come in any order, but tools sort them only within a chunk. Times are exact to the
   // nanosecond for 104 days from the start of the recording.
-  void add_event(std::string_view type, Time start, const Fields& fields = {});
+  void add_event(std::string_view type, TimePoint start, const Fields& fields = {});
   // Adds a jdk.ExecutionSample, which is what tools draw CPU profiles from.
-  void add_sample(Time time, Constant thread, Constant stack_trace);
+  void add_sample(TimePoint time, Constant thread, Constant stack_trace);
 
   // Writes out the current chunk, which lasts until `end` or its last event, whichever is later.
-  void finish_chunk(std::optional<Time> end = {});
+  void finish_chunk(std::optional<TimePoint> end = {});
   // Finishes the last chunk and the file.
   void close();
 

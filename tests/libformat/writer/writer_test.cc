@@ -17,7 +17,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr Writer::Time kWriterStart(1'700'000'000s);
+constexpr TimePoint kWriterStart(1'700'000'000s);
 
 class WriterTest : public testing::Test {
  protected:
@@ -29,7 +29,7 @@ class WriterTest : public testing::Test {
   }
 
   std::vector<std::string> chunks_;
-  Writer writer_{[this](std::string_view chunk) { chunks_.emplace_back(chunk); }, {}};
+  Writer writer_{[this](std::string_view chunk) { chunks_.emplace_back(chunk); }};
 };
 
 TEST(WriterRoundTrip, RandomTypesAndValues) {
@@ -41,6 +41,24 @@ TEST(WriterRoundTrip, RandomTypesAndValues) {
     });
     ASSERT_TRUE(same_text(dump, recording.dump)) << "seed " << seed;
   }
+}
+
+TEST(WriterRoundTrip, StackFramesThroughACompressedFile) {
+  const TemporaryFolder folder;
+  Writer writer(folder / "out.jfr.gz");
+  writer.add_sample(kWriterStart, writer.add_thread("main", 1),
+                    writer.add_stack_trace({{"a.B", "inner", "(I)J", 7, "Inlined"}, {"a.B", "outer"}}));
+  writer.close();
+  EXPECT_THAT(read_file(folder / "out.jfr.gz"), testing::StartsWith("\x1F\x8B"));
+  std::vector<std::string> frames;
+  Recording::open(folder / "out.jfr.gz").for_each_event([&](const Event& event) {
+    for (const StackFrame& frame : event.stack_trace()) {
+      frames.push_back(frame.class_name + '.' + frame.method_name + frame.descriptor + ' ' +
+                       std::to_string(frame.line) + ' ' + frame.type);
+    }
+  });
+  EXPECT_THAT(frames, ElementsAre("a.B.inner(I)J 7 Inlined", "a.B.outer()V -1 Interpreted"));
+  EXPECT_THROW(Writer{std::string()}, Error);
 }
 
 TEST(WriterRoundTrip, ChunksKeepTheRulesOfOtherReaders) {

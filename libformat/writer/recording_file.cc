@@ -1,0 +1,29 @@
+#include "libformat/writer/recording_file.h"
+
+#include <fmt/core.h>
+
+namespace jfr {
+namespace {
+
+const std::string& checked_recording_path(const std::string& path) {
+  if (path.empty()) throw Error("the name of the file to write is empty");
+  for (const std::string_view ending : {".lz4", ".zip", ".xz", ".bz2"}) {
+    if (path.ends_with(ending)) {
+      throw Error(
+          fmt::format("cannot write {} as {}; end the name in .zst or .gz to compress it", path, ending));
+    }
+  }
+  return path;
+}
+
+}  // namespace
+
+RecordingFile::RecordingFile(const std::string& path)
+    : file_(checked_recording_path(path)), encoder_(file_, compression_for_name(path)) {}
+
+void RecordingFile::commit() {
+  encoder_.finish();
+  file_.commit();
+}
+
+}  // namespace jfr

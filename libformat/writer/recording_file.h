@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "libformat/base/atomic_file.h"
+#include "libformat/base/compressed_output.h"
+
+namespace jfr {
+
+// A recording that appears whole at commit(), compressed if its name ends in .gz or .zst.
+class RecordingFile : public Output {
+ public:
+  // Throws Error if `path` cannot be written, or promises another kind of compression.
+  explicit RecordingFile(const std::string& path);
+
+  void write(std::string_view bytes) override { encoder_.write(bytes); }
+  void commit();
+
+ private:
+  AtomicFile file_;
+  CompressedOutput encoder_;
+};
+
+}  // namespace jfr
