@@ -1,12 +1,11 @@
 #include "libformat/live/chunk_store.h"
 
 #include <fcntl.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 
 #include "libformat/base/error.h"
+#include "libformat/input/bytes/stored_stream.h"
 #include "libformat/reader/clock.h"
 
 namespace jfr {
@@ -28,11 +27,8 @@ UniqueFd create_nameless_file() {
 RawChunk ChunkImage::load() const {
   if (memory_ != nullptr) return {header_, {memory_.get(), header_.size}, memory_};
   const auto bytes = std::make_shared<std::vector<uint8_t>>(header_.size);
-  for (size_t filled = 0; filled < bytes->size();) {
-    const ssize_t got = ::pread(file_->get(), bytes->data() + filled, bytes->size() - filled,
-                                static_cast<off_t>(file_offset_ + filled));
-    if (got == 0 || (got < 0 && errno != EINTR)) throw_system_error("read", kStoreFileName);
-    if (got > 0) filled += static_cast<size_t>(got);
+  if (read_at(file_->get(), file_offset_, *bytes, kStoreFileName) != bytes->size()) {
+    throw Error(std::string(kStoreFileName) + " was cut short");
   }
   return {header_, *bytes, bytes};
 }

@@ -29,7 +29,7 @@ class FlushFeed {
   virtual std::optional<Increment> poll() = 0;
   // Whether nothing more will come.
   virtual bool has_ended() const = 0;
-  // After the end: why it came too early, if it did.
+  // After the end: what went wrong, if something is missing.
   virtual std::optional<std::string> fault() const { return std::nullopt; }
   // Becomes readable when poll() should not wait for its turn. May be -1.
   virtual int descriptor() const { return -1; }

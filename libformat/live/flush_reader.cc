@@ -42,8 +42,10 @@ void FlushReader::read(const Flush& flush, const Visit& visit) {
 
 std::vector<EventRecord> events_by_end_time(const Chunk& chunk, const TypeSet& wanted, Bytes part) {
   std::vector<std::pair<int64_t, const uint8_t*>> order;
-  chunk.for_each_event(
-      wanted, part, [&](const EventRecord& event) { order.emplace_back(event.ticks().end(), event.begin); });
+  chunk.for_each_event(wanted, part, [&](const EventRecord& event) {
+    check_event(event);
+    order.emplace_back(event.ticks().end(), event.begin);
+  });
   std::sort(order.begin(), order.end());
   std::vector<EventRecord> events;
   events.reserve(order.size());

@@ -1,7 +1,6 @@
 #include "libformat/live/live_recording.h"
 
-#include "libformat/base/atomic_file.h"
-#include "libformat/base/compressed_output.h"
+#include "libformat/writer/recording_file.h"
 
 namespace jfr {
 
@@ -40,14 +39,12 @@ void LiveRecording::catch_up() {
 
 uint64_t write_dump(const std::vector<ChunkImage>& chunks, const std::string& path) {
   if (chunks.empty()) throw Error("could not write " + path + ": the JVM has flushed nothing yet");
-  AtomicFile file(path);
-  CompressedOutput out(file, compression_for_name(path));
+  RecordingFile file(path);
   uint64_t size = 0;
   for (const ChunkImage& chunk : chunks) {
-    chunk.write_to(out);
+    chunk.write_to(file);
     size += chunk.header().size;
   }
-  out.finish();
   file.commit();
   return size;
 }

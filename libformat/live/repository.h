@@ -26,7 +26,7 @@ class Repository {
   virtual std::vector<std::string> list() = 0;
   // Empty unless it is a regular file that can be read, and then errno tells why.
   virtual UniqueFd open(const std::string& file) = 0;
-  // Becomes readable when a file appears, and never blocks. -1 if there is no telling.
+  // For take_new_entries(). -1 if there is no telling when a file appears.
   virtual int watch() const = 0;
   // Whether nothing more will be written. A killed JVM leaves no mark in its files.
   virtual bool is_abandoned(const Activity& activity) = 0;

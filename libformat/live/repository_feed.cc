@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <ctime>
 #include <deque>
@@ -13,7 +11,9 @@
 
 #include "libformat/base/error.h"
 #include "libformat/base/units.h"
+#include "libformat/input/bytes/stored_stream.h"
 #include "libformat/input/folder_listing.h"
+#include "libformat/live/jvm/platform.h"
 #include "libformat/reader/clock.h"
 
 namespace jfr {
@@ -33,6 +33,7 @@ class RepositoryFeed : public FlushFeed {
   RepositoryFeed(std::unique_ptr<Repository> repository, FeedStart start, Diagnostics& diagnostics)
       : repository_(std::move(repository)), diagnostics_(diagnostics) {
     find_new_chunks();
+    deleted_unread_.clear();  // They went before the stream began.
     if (waiting_.empty()) return;
     struct stat newest {};
     if (::fstat(repository_->open(waiting_.back().name).get(), &newest) == 0) {
@@ -49,20 +50,11 @@ class RepositoryFeed : public FlushFeed {
 
   std::optional<Increment> poll() override {
     if (history_) return std::exchange(history_, std::nullopt);
-    heed_watch();
-    while (!has_ended_) {
-      if (std::optional<Increment> increment = read_next()) {
-        if (!has_asked_ && increment->header.state != 0) ask_if_abandoned();
-        return increment;
-      }
-      // The JVM may have written more between our read and its end, so one more read follows.
-      has_ended_ = is_abandoned_;
-      if (!has_ended_ && !ask_if_abandoned()) {
-        explain_silence();
-        break;
-      }
-    }
-    return std::nullopt;
+    // An exiting JVM deletes its chunks at once, so a new one cannot wait for the next regular look.
+    if (heed_watch()) find_new_chunks();
+    std::optional<Increment> increment = read_or_end();
+    report_deleted_chunks();
+    return increment;
   }
 
   bool has_ended() const override { return has_ended_; }
@@ -71,13 +63,34 @@ class RepositoryFeed : public FlushFeed {
   std::string name() const override { return repository_->name(); }
 
  private:
+  std::optional<Increment> read_or_end() {
+    while (!has_ended_) {
+      if (std::optional<Increment> increment = read_next()) {
+        if (!has_asked_ && increment->header.state != 0) ask_if_abandoned();
+        return increment;
+      }
+      // The JVM may have written more between our read and its end, so one more read follows.
+      has_ended_ = is_abandoned_;
+      if (has_ended_) {
+        warn_of_doubtful_end();
+      } else if (!ask_if_abandoned()) {
+        explain_silence();
+        break;
+      }
+    }
+    return std::nullopt;
+  }
+
+  bool has_read_final_chunk() const {
+    return !current_ && previous_ && (previous_->flags & ChunkHeader::kFinalChunkFlag) != 0;
+  }
+
   // Asked early as well, so that the repository can find its JVM while that is alive.
   bool ask_if_abandoned() {
     has_asked_ = true;
-    const bool is_final = !current_ && previous_ && (previous_->flags & ChunkHeader::kFinalChunkFlag) != 0;
     is_abandoned_ =
         is_abandoned_ || repository_->is_abandoned({std::chrono::steady_clock::now() - last_growth_,
-                                                    current_.has_value(), is_final});
+                                                    current_.has_value(), has_read_final_chunk()});
     return is_abandoned_;
   }
 
@@ -86,6 +99,14 @@ class RepositoryFeed : public FlushFeed {
     has_explained_silence_ = std::chrono::steady_clock::now() - last_growth_ > std::chrono::seconds(3);
     if (has_explained_silence_)
       diagnostics_.note(name() + ": the recording has stopped; waiting for another");
+  }
+
+  // Only the watch tells of a chunk that came and went between two looks, if no later one shows the gap.
+  void warn_of_doubtful_end() {
+    if (descriptor() >= 0 || current_ || !previous_ || has_read_final_chunk()) return;
+    diagnostics_.warning(name() +
+                         ": the last chunk that was read is not marked as the JVM's last; the recording was "
+                         "stopped there, or later chunks were deleted unread");
   }
 
   std::optional<Increment> read_next() {
@@ -121,9 +142,7 @@ class RepositoryFeed : public FlushFeed {
   std::vector<uint8_t> read_up_to(uint64_t size) {
     const int fd = current_->file.get();
     struct stat status {};
-    if (::fstat(fd, &status) != 0 || ::lseek(fd, static_cast<off_t>(delivered_), SEEK_SET) < 0) {
-      throw_system_error("read", current_->name);
-    }
+    if (::fstat(fd, &status) != 0) throw_system_error("read", current_->name);
     if (status.st_mtime > last_write_) {
       last_write_ = status.st_mtime;
       last_growth_ = std::chrono::steady_clock::now();
@@ -131,7 +150,7 @@ class RepositoryFeed : public FlushFeed {
     if (size < delivered_) throw FormatError(0, "the chunk has shrunk");
     if (size > static_cast<uint64_t>(status.st_size)) throw FormatError(0, "the chunk is cut short");
     std::vector<uint8_t> bytes(size - delivered_);
-    if (read_fully(fd, bytes.data(), bytes.size(), current_->name) != bytes.size()) {
+    if (read_at(fd, delivered_, bytes, current_->name) != bytes.size()) {
       throw FormatError(0, "the chunk is cut short");
     }
     delivered_ = size;
@@ -145,7 +164,7 @@ class RepositoryFeed : public FlushFeed {
     while (!waiting_.empty() && !current_) {
       ChunkInRepository next = std::move(waiting_.front());
       waiting_.pop_front();
-      if (!next.file) next.file = repository_->open(next.name);
+      if (!next.file) next.file = open_chunk(next.name);
       if (next.file) current_ = std::move(next);
     }
     if (!current_) return false;
@@ -163,24 +182,33 @@ class RepositoryFeed : public FlushFeed {
     return previous_ ? WideNanos{next.start_nanos} - previous_->end_nanos() : 0;
   }
 
-  // An exiting JVM deletes its chunks at once, so a new one cannot wait for the next regular look.
-  void heed_watch() {
-    std::array<char, 4096> events;
-    bool has_changed = false;
-    while (descriptor() >= 0 && ::read(descriptor(), events.data(), events.size()) > 0) has_changed = true;
-    if (has_changed) find_new_chunks();
+  // Returns whether anything was created.
+  bool heed_watch() {
+    const std::vector<std::string> names = take_new_entries(descriptor());
+    announced_.insert(names.begin(), names.end());
+    return !names.empty();
+  }
+
+  UniqueFd open_chunk(const std::string& file_name) {
+    UniqueFd file = repository_->open(file_name);
+    if (file) return file;
+    if (errno == EACCES || errno == EMFILE) throw_system_error("open", name() + '/' + file_name);
+    if (errno == ENOENT) deleted_unread_.push_back(file_name);
+    return file;
   }
 
   void find_new_chunks() {
+    // With those that the watch announced, so that one which is gone already does not go unnoticed.
+    heed_watch();
+    std::set<std::string> names = std::exchange(announced_, {});
+    for (std::string& listed : repository_->list()) names.insert(std::move(listed));
     std::set<std::string> known;
-    for (const std::string& file_name : repository_->list()) {
+    for (const std::string& file_name : names) {
       if (file_name.ends_with(".part")) refuse_unflushed_jvm(name());
       if (!file_name.ends_with(".jfr")) continue;
       known.insert(file_name);
       if (known_.contains(file_name)) continue;
-      UniqueFd file = repository_->open(file_name);
-      if (!file && (errno == EACCES || errno == EMFILE)) throw_system_error("open", name() + '/' + file_name);
-      ChunkInRepository chunk{file_name, {}, std::move(file)};
+      ChunkInRepository chunk{file_name, {}, open_chunk(file_name)};
       if (chunk.file && !admit(chunk)) headless_.push_back(std::move(chunk));
     }
     known_ = std::move(known);
@@ -209,12 +237,24 @@ class RepositoryFeed : public FlushFeed {
   void report_fault(const std::string& file, const FormatError& error) {
     diagnostics_.warning(
         fmt::format("{}: {}: {}; the rest of the file is left out", name(), file, error.what()));
-    fault_ = name() + " had damaged chunks";
+    fault_ = name() + " had chunks that could not be read";
+  }
+
+  void report_deleted_chunks() {
+    if (deleted_unread_.empty()) return;
+    const size_t others = deleted_unread_.size() - 1;
+    diagnostics_.warning(fmt::format(
+        "{}: the chunk {}{} deleted unread, because the stream fell behind the JVM", name(),
+        deleted_unread_.front(), others == 0 ? " was" : fmt::format(" and {} more were", others)));
+    deleted_unread_.clear();
+    fault_ = name() + " had chunks that could not be read";
   }
 
   std::unique_ptr<Repository> repository_;
   Diagnostics& diagnostics_;
   std::set<std::string> known_;
+  std::set<std::string> announced_;          // By the watch, since the last listing.
+  std::vector<std::string> deleted_unread_;  // Not reported yet.
   std::vector<ChunkInRepository> headless_;
   std::deque<ChunkInRepository> waiting_;
   std::optional<ChunkInRepository> current_;

@@ -8,6 +8,7 @@
 #include <cerrno>
 
 #include "libformat/base/error.h"
+#include "libformat/writer/encoding.h"
 
 namespace jfr {
 namespace {
@@ -128,10 +129,8 @@ WireWriter::WireWriter(Output& out) : out_(out) { out_.write(std::string(kWireMa
 
 void WireWriter::write(const ChunkHeader& header, Bytes bytes, bool is_history) {
   std::string head(1, is_history ? kHistoryFrame : kFlushFrame);
-  const uint64_t size = bytes.size();
-  for (int shift = 56; shift >= 0; shift -= 8) head += static_cast<char>(size >> shift);
-  const auto encoded = header.encode();
-  head.append(encoded.begin(), encoded.end());
+  put_big_endian<uint64_t>(head, bytes.size());
+  put_bytes(head, header.encode());
   out_.write(head);
   out_.write_bytes(bytes);
 }

@@ -1,8 +1,8 @@
 // Increments as a stream of bytes, for `jfr stream --raw`:
 //
 //   stream:    "JFRS", the version 1, any number of increments, 'E'
-//   increment: 'F', or 'H' for history; its count of bytes, in 8 bytes big-endian; the chunk's header; the
-//   bytes
+//   increment: 'F', or 'H' for history; the count of bytes, in 8 bytes big-endian; the chunk's header;
+//              the bytes
 #pragma once
 
 #include <memory>

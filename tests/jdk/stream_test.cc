@@ -107,6 +107,23 @@ TEST(Stream, DeliversEachEventOnceAndSoonAndDumpsWithinItsBounds) {
   }
 }
 
+TEST(Stream, TellsOfTheChunksThatAnExitingJvmDeletesWhileTheOutputIsBlocked) {
+  JFR_REQUIRE_JDK(jdk, 17);
+  Ticker jvm(jdk, {"-XX:StartFlightRecording=settings=none"});
+  ChildProcess stream = start_jfr({"stream", jvm.pid(), "--from-start", "--ndjson"});
+  jvm.tell("tick 5000");
+  jvm.tell("rotate");
+  // Far more than a pipe holds is still to come.
+  expect_streamed_ticks(stream, 0, 1);
+  jvm.tell("rotate");
+  jvm.tell("tick 10");
+  jvm.process().wait();
+  const Outcome outcome = stream.wait();
+  EXPECT_EQ(outcome.status, 3) << outcome.err;
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr("deleted unread"));
+  EXPECT_EQ(ticks_in_ndjson(outcome.out), ticks_between(1, 5000));
+}
+
 TEST(Stream, EndsWhenTheJvmIsKilled) {
   JFR_REQUIRE_JDK(jdk, 17);
   const TemporaryFolder folder;

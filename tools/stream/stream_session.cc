@@ -71,14 +71,22 @@ class StreamSession {
     pass_on_next_flush();
     source_->stop_own_recording();
     if (dumper_) recording_->catch_up();
-    // A reader that is slower than the JVM would never get to the end.
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
-    while (pass_on_next_flush() && std::chrono::steady_clock::now() < deadline) continue;
+    pass_on_last_flushes();
     if (wire_) wire_->finish();
     if (!has_seen_news_ && recording_->has_ended() && plan_.source != "-" && !plan_.from_start) {
       console_.note(
           "the JVM has ended, and flushed nothing new; --from-start shows the chunks that are left");
     }
+  }
+
+  // A reader that is slower than the JVM would never get to the end.
+  void pass_on_last_flushes() {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+    while (std::chrono::steady_clock::now() < deadline) {
+      if (!pass_on_next_flush()) return;
+    }
+    if (recording_->next())
+      console_.warning("the stream was behind the JVM, so the last flushes were not passed on");
   }
 
   bool pass_on_next_flush() {

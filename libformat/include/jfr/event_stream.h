@@ -47,11 +47,12 @@ class EventStream {
   void on_event(std::string_view types, EventHandler handler);
   // After the events of each flush.
   void on_flush(FlushHandler handler);
-  // Told of events that were damaged or missed. The stream goes on.
+  // Told of events that were damaged or missed, as when the JVM deletes a chunk while a handler runs. The
+  // stream goes on.
   void on_warning(MessageHandler handler);
 
-  // Bounds on what is retained, in whole chunks. The current chunk is always kept. With neither, it is 250
-  // MB.
+  // Bounds on what is retained, in whole chunks. The current chunk is always kept.
+  // With neither, the size is 250 MB.
   void set_max_age(std::chrono::nanoseconds age);
   void set_max_size(uint64_t bytes);
 
@@ -66,8 +67,8 @@ class EventStream {
   void close();
 
   // Writes what is retained, up to the JVM's latest flush, as an ordinary recording with all its events. It
-  // also works after the JVM has ended. Throws Error before the start or the JVM's first flush, after
-  // close(), or if `path` cannot be written.
+  // is compressed if its name ends in .gz or .zst. This also works after the JVM has ended. Throws Error
+  // before the start or the JVM's first flush, after close(), or if `path` cannot be written.
   void dump(const std::string& path);
 
  private:

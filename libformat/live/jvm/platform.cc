@@ -6,9 +6,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 
 #include "libformat/base/error.h"
 
@@ -94,6 +96,21 @@ UniqueFd watch_for_new_entries(const UniqueFd& folder) {
   return watch;
 }
 
+std::vector<std::string> take_new_entries(int watch) {
+  std::vector<std::string> names;
+  std::array<char, 4096> block;
+  for (ssize_t got = 0; watch >= 0 && (got = ::read(watch, block.data(), block.size())) > 0;) {
+    for (const char* at = block.data(); at < block.data() + got;) {
+      inotify_event event;
+      std::memcpy(&event, at, sizeof event);
+      at += sizeof event;
+      names.emplace_back(at, ::strnlen(at, event.len));
+      at += event.len;
+    }
+  }
+  return names;
+}
+
 void send_signal(const Process& process, int signal) {
 #ifdef SYS_pidfd_send_signal
   if (::syscall(SYS_pidfd_send_signal, process.folder(), signal, nullptr, 0) == 0) return;
@@ -122,6 +139,7 @@ UniqueFd open_handle(int, const std::string&, bool) { refuse_attaching(); }
 UniqueFd new_local_socket() { refuse_attaching(); }
 int64_t peer_process_id(const UniqueFd&) { refuse_attaching(); }
 UniqueFd watch_for_new_entries(const UniqueFd&) { return UniqueFd(); }
+std::vector<std::string> take_new_entries(int) { return {}; }
 void send_signal(const Process&, int) { refuse_attaching(); }
 
 #endif

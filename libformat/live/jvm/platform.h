@@ -49,6 +49,8 @@ int64_t peer_process_id(const UniqueFd& socket);
 
 // Becomes readable when an entry is created in the folder, and never blocks. Empty if that cannot be had.
 UniqueFd watch_for_new_entries(const UniqueFd& folder);
+// The names of those created since the last call, even if they are gone by now. `watch` may be -1.
+std::vector<std::string> take_new_entries(int watch);
 
 // Cannot hit a later process with the same id, on Linux 5.1 and later.
 void send_signal(const Process& process, int signal);

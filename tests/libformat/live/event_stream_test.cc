@@ -52,6 +52,20 @@ TEST(EventStream, ResolvesAConstantThatComesAFlushLate) {
   EXPECT_THAT(places, ::testing::ElementsAre("unknown", "home"));
 }
 
+TEST(EventStream, WarnsOfABrokenEventAndKeepsItFromHandlers) {
+  FakeJvm jvm;
+  jvm.tick(1).chunk().event("test.Tick", Wire().varint(0).varint(0));
+  jvm.tick(1).exit();
+  EventStream stream = EventStream::open_repository(jvm.repository(), EventStream::From::kOldestChunk);
+  std::vector<int64_t> ticks;
+  collect_ticks(stream, ticks);
+  int warnings = 0;
+  stream.on_warning([&](const std::string&) { ++warnings; });
+  stream.start();
+  EXPECT_EQ(ticks, ticks_between(0, 2));
+  EXPECT_EQ(warnings, 1);
+}
+
 TEST(EventStream, SaysWhyItCannotDump) {
   FakeJvm jvm;
   jvm.tick(1).exit();

@@ -22,6 +22,8 @@ class Follower : public Diagnostics {
   explicit Follower(const std::string& path, FeedStart start = FeedStart::kOldestChunk,
                     const Retention& retention = {})
       : recording(follow_repository(open_repository(path, *this), start, *this), retention) {}
+  explicit Follower(std::unique_ptr<Repository> repository)
+      : recording(follow_repository(std::move(repository), FeedStart::kOldestChunk, *this), {}) {}
   explicit Follower(const UniqueFd& wire) : recording(follow_wire(wire.get(), "wire"), {}) {}
 
   void warning(std::string_view message) override { warnings += std::string(message) + '\n'; }
@@ -105,6 +107,73 @@ TEST(RepositoryFeed, TellsOfChunksThatWentUnread) {
   jvm.delete_old_chunks();
   EXPECT_EQ(follower.new_ticks(), (std::vector<int64_t>{0, 2}));
   EXPECT_THAT(follower.warnings, HasSubstr("2.000 s are missing before chunk_997.jfr"));
+}
+
+#ifdef __linux__
+TEST(RepositoryFeed, TellsOfLastChunksThatAnExitingJvmDeleted) {
+  FakeJvm jvm;
+  jvm.tick(1).flush();
+  Follower follower(jvm.repository());
+  EXPECT_EQ(follower.new_ticks(), ticks_between(0, 1));
+  jvm.tick(1).rotate().tick(1).rotate().tick(1).exit();
+  std::filesystem::remove_all(jvm.repository());
+  EXPECT_EQ(follower.new_ticks(), ticks_between(1, 2));
+  EXPECT_TRUE(follower.recording.has_ended());
+  EXPECT_THAT(follower.warnings, HasSubstr(".jfr and 1 more were deleted unread"));
+  EXPECT_TRUE(follower.recording.feed().fault());
+}
+
+TEST(RepositoryFeed, TakesAStoppedRecordingForNoLoss) {
+  FakeJvm jvm;
+  Follower follower(jvm.repository());
+  jvm.tick(1).rotate().tick(1).flush();
+  EXPECT_EQ(follower.new_ticks(), ticks_between(0, 2));
+  jvm.tick(1).publish(0, 0);
+  std::filesystem::remove_all(jvm.repository());
+  EXPECT_EQ(follower.new_ticks(), ticks_between(2, 3));
+  EXPECT_TRUE(follower.recording.has_ended());
+  EXPECT_EQ(follower.warnings, "");
+}
+#endif
+
+TEST(RepositoryFeed, TellsOfDeletedChunksThatWereTooManyToHold) {
+  FakeJvm jvm;
+  for (int i = 0; i < 199; ++i) jvm.tick(1).rotate();
+  jvm.tick(1).exit();
+  Follower follower(jvm.repository());
+  std::filesystem::remove_all(jvm.repository());
+  const size_t lost = 200 - follower.new_ticks().size();
+  EXPECT_THAT(follower.warnings, HasSubstr(" and " + std::to_string(lost - 1) + " more were deleted unread"));
+}
+
+// As on a system without inotify, or with none to spare.
+class UnwatchedRepository : public Repository {
+ public:
+  explicit UnwatchedRepository(const std::string& path) : inner_(open_repository(path, silence_)) {}
+
+  std::string name() const override { return inner_->name(); }
+  std::vector<std::string> list() override { return inner_->list(); }
+  UniqueFd open(const std::string& file) override { return inner_->open(file); }
+  int watch() const override { return -1; }
+  bool is_abandoned(const Activity& activity) override { return inner_->is_abandoned(activity); }
+
+ private:
+  Diagnostics silence_;
+  std::unique_ptr<Repository> inner_;
+};
+
+TEST(RepositoryFeed, WithoutAWatchDoubtsAnEndThatIsNotMarked) {
+  for (const bool misses_a_chunk : {false, true}) {
+    FakeJvm jvm;
+    Follower follower(std::make_unique<UnwatchedRepository>(jvm.repository()));
+    jvm.tick(1);
+    if (misses_a_chunk) jvm.rotate().tick(1);
+    jvm.exit();
+    std::filesystem::remove_all(jvm.repository());
+    EXPECT_EQ(follower.new_ticks(), ticks_between(0, 1));
+    EXPECT_EQ(follower.warnings.find("later chunks were deleted unread") != std::string::npos,
+              misses_a_chunk);
+  }
 }
 
 TEST(RepositoryFeed, EndsWithWhatAKilledJvmHadFlushed) {
