@@ -19,8 +19,8 @@ struct TextSite {
   Bytes bytes;           // The string, or the key that leads to it.
   EncodedString string;  // Neither pooled nor empty.
   TextSyntax syntax;
-  std::string_view
-      secret_key;  // The name of the field or of its partner, if that makes all the text a secret.
+  // The name of the field or of its partner, if that makes all the text a secret.
+  std::string_view secret_key;
 };
 
 // Finds the texts in the values of one chunk. A pooled string or symbol is seen at each place that refers to

@@ -100,6 +100,7 @@ Configuration::~Configuration() = default;
 
 void Configuration::load(const std::string& input) {
   if (input == "none") return;
+  Presets::refuse_if_misspelt(input);
   if (!Presets::is_preset(input)) return load(read_jfc(input));
   if (!std::exchange(uses_presets_, true)) diagnostics_.note("using " + presets_.description());
   Presets::warn_if_it_hides_a_file(input, diagnostics_);
@@ -237,6 +238,13 @@ void Configuration::refuse_unknown_option(const std::string& name) const {
   if (uses_presets_ && std::any_of(built_in.begin(), built_in.end(),
                                    [&](const PresetOption& row) { return row.name == name; })) {
     throw Error(fmt::format("{} has no option '{}'; {}", presets_.jdk(), name, kBuiltInPresetsHint));
+  }
+  if (const size_t dot = name.rfind('.'); dot != std::string::npos) {
+    const std::string key = SettingName{name.substr(0, dot), name.substr(dot + 1)}.key();
+    if (settings().contains(key)) {
+      throw Error(fmt::format("the input has no option {}; did you mean the setting '{}'?",
+                              quote_excerpt(name), key));
+    }
   }
   std::vector<std::string> names;
   std::string listed;

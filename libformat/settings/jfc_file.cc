@@ -28,7 +28,9 @@ void normalise_jfc_names(XmlNode& node, const XmlDocument& file) {
 
 }  // namespace
 
-XmlDocument read_jfc(const std::string& path) { return read_jfc(path, path); }
+XmlDocument read_jfc(const std::string& path) {
+  return path == "-" ? read_jfc("/dev/stdin", "standard input") : read_jfc(path, path);
+}
 
 XmlDocument read_jfc(const std::string& path, std::string name) {
   std::error_code unknown;

@@ -16,7 +16,7 @@ inline constexpr size_t kLargestJfcFile = size_t{16} << 20;
 
 // Throws unless it is XML of at most 16 MB with the root <configuration>. Names of known elements come back
 // in lower case.
-XmlDocument read_jfc(const std::string& path);
+XmlDocument read_jfc(const std::string& path);  // "-" is standard input.
 XmlDocument read_jfc(const std::string& path, std::string name);
 XmlDocument parse_jfc(std::string_view bytes, std::string name);
 

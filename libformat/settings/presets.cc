@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "jfr/error.h"
 #include "libformat/base/file.h"
+#include "libformat/base/strings.h"
 #include "libformat/live/jvm/jdk_conventions.h"
 #include "libformat/settings/built_in/preset_builder.h"
 #include "libformat/settings/jfc_file.h"
@@ -56,6 +58,15 @@ bool Presets::is_preset(std::string_view name) {
 void Presets::warn_if_it_hides_a_file(const std::string& name, Diagnostics& diagnostics) {
   if (!name.ends_with(".jfc") || !is_readable_path(name)) return;
   diagnostics.warning(fmt::format("'{0}' means the preset; write ./{0} for the file in this folder", name));
+}
+
+void Presets::refuse_if_misspelt(const std::string& name) {
+  constexpr size_t kMostEdits = 2;
+  if (is_preset(name) || name.find('/') != std::string::npos || ::access(name.c_str(), F_OK) == 0) return;
+  for (const std::string_view preset : {"default", "profile"}) {
+    if (edit_distance(to_lower_ascii(without_jfc_suffix(name)), preset) > kMostEdits) continue;
+    throw Error(fmt::format("there is no file or preset '{}'; did you mean '{}'?", name, preset));
+  }
 }
 
 XmlDocument Presets::load(std::string_view name) const {

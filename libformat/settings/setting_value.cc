@@ -146,8 +146,8 @@ std::string_view accepted_forms(SettingKind kind) {
     case SettingKind::kThrottle:
       return "'off' or a count per unit (ns, us, ms, s, m, h, d), such as '100/s'";
     case SettingKind::kThrottleOrTimespan:
-      return "'off', a count per unit (ns, us, ms, s, m, h, d) such as '500/s', or a timespan such as '10 "
-             "ms'";
+      return "'off', a count per unit (ns, us, ms, s, m, h, d) such as '500/s', or "
+             "a timespan such as '10 ms'";
     case SettingKind::kDeprecationLevel:
       return "'forRemoval' or 'all'";
     case SettingKind::kMethodFilter:

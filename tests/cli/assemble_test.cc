@@ -136,6 +136,8 @@ TEST_F(Assembly, DoesNotSplitWhatFits) {
                                             size + ")\n"));
   EXPECT_EQ(run({"disassemble", "--max-chunks", "3", "app.jfr"}).status, 1);
   EXPECT_EQ(run({"disassemble", "--max-chunks", "0", "app.jfr"}).status, 1);
+  EXPECT_THAT(run({"disassemble", "--max-chunks", "x", "app.jfr"}).err,
+              HasSubstr("a whole number from 1 to"));
   EXPECT_EQ(run({"disassemble", "--max-chunks", "1", "--output", "missing", "app.jfr"}).status, 1);
   EXPECT_THAT(list_folder(here_), ElementsAre("app.jfr"));
 }

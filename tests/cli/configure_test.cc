@@ -68,6 +68,15 @@ TEST_F(ConfigureCommand, WorksWithNoJdkInReach) {
             "jdk.ThreadSleep#threshold       10 ms    5 ms\n");
 }
 
+TEST_F(ConfigureCommand, TakesItsInputFromAPipeAndKnowsAMisspeltPreset) {
+  EXPECT_EQ(configure("--input - t=5ms", {.input = std::string(kSmallJfc)}).status, 0);
+  EXPECT_THAT(configure("--diff small.jfc custom.jfc").out,
+              testing::ContainsRegex("a#threshold +1 ms +5 ms"));
+  for (const char* words : {"--diff defualt small.jfc", "--check Default.jfc"}) {
+    EXPECT_THAT(configure(words).err, testing::HasSubstr("did you mean 'default'?"));
+  }
+}
+
 TEST_F(ConfigureCommand, TakesPresetsFromTheNearestJdk) {
   const std::string option = "--jdk " + make_jdk("option", "11.0.1");
   const std::string home = "JAVA_HOME=" + make_jdk("home", "17.0.2");
@@ -94,6 +103,10 @@ TEST_F(ConfigureCommand, AFailureLeavesTheOutputAlone) {
   const std::vector<std::tuple<std::string, int, std::string>> cases = {
       {"gc=off jdk.CPULoad#enabled=ture", 1, "takes 'true' or 'false'"},
       {"--input missing.jfc", 1, "missing.jfc: No such file"},
+      {"--input profil", 1, "did you mean 'profile'?"},
+      {"--input ,", 1, "--input is empty"},
+      {"jdk.FileRead.threshold=5ms", 1, "did you mean the setting 'jdk.FileRead#threshold'?"},
+      {"profile", 2, "goes after --input"},
       {"--input old.jfc", 1, "old.jfc:1: the format version is '1.0'"},
       {"--input other.xml", 1, "not a settings file"},
       {"--input huge.jfc", 1, "the limit is 16 MB"},

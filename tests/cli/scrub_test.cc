@@ -88,6 +88,8 @@ TEST_F(ScrubCommand, RefusesWrongUsageAndNeverReplacesItsInput) {
                                             {"scrub", "--check", "in.jfr", "a"},
                                             {"scrub", "--exclude-events", "", "in.jfr"},
                                             {"scrub", "--throttle", "Order=fast", "in.jfr"},
+                                            {"scrub", "--redact-regex", "", "in.jfr"},
+                                            {"scrub", "--exclude-events", "in.jfr"},
                                             {"scrub", "--throttle", "1/s", "in.jfr"},
                                             {"scrub", "--redact-regex", "(hunter2x", "in.jfr"}};
   for (const std::vector<std::string>& arguments : cases) {
@@ -98,6 +100,29 @@ TEST_F(ScrubCommand, RefusesWrongUsageAndNeverReplacesItsInput) {
   EXPECT_EQ(read_file(folder_ / "in.jfr"), before);
 }
 
+TEST_F(ScrubCommand, RefusesAGlobThatTheShellHasExpanded) {
+  const std::string before = read_file(folder_ / "in.jfr");
+  write_file(folder_ / "a.jfr", before);
+  write_file(folder_ / "b.jfr", before);
+  for (const char* option :
+       {"--include-events", "--exclude-categories", "--include-threads", "--redact-key"}) {
+    const Outcome got = run({"scrub", option, "a.jfr", "b.jfr", "in.jfr"});
+    EXPECT_EQ(got.status, 1) << option;
+    EXPECT_THAT(got.err, HasSubstr("quote wildcards"));
+  }
+  EXPECT_EQ(read_file(folder_ / "in.jfr"), before);
+  write_file(folder_ / "main", "");
+  EXPECT_THAT(run({"scrub", "--exclude-threads", "main,", "in.jfr"}).out, HasSubstr("shop.Order 1/12"));
+}
+
+TEST_F(ScrubCommand, KeepsItsReportOutOfACopyOnStandardOutput) {
+  run({"scrub", "in.jfr", "out.jfr"});
+  for (const char* name : {"-", "/dev/stdout", "/dev/fd/1"}) {
+    EXPECT_TRUE(run({"scrub", "in.jfr", name}).out == read_file(folder_ / "out.jfr")) << name;
+    EXPECT_EQ(run({"scrub", "in.jfr", name}, {.terminal = true}).status, 2) << name;
+  }
+}
+
 TEST_F(ScrubCommand, CompressesByNameAndWorksInAPipe) {
   for (const auto& [name, magic] :
        {std::pair("out.jfr.gz", "\x1F\x8B"), std::pair("out.zst", "\x28\xB5\x2F\xFD")}) {
@@ -105,6 +130,8 @@ TEST_F(ScrubCommand, CompressesByNameAndWorksInAPipe) {
     EXPECT_THAT(read_file(folder_ / name), testing::StartsWith(magic));
     EXPECT_EQ(events_of(name), events_of("in.jfr"));
   }
+  EXPECT_THAT(run({"scrub", "in.jfr", "out.zip"}).err, HasSubstr("end the name in .zst or .gz"));
+  EXPECT_FALSE(file_exists(folder_ / "out.zip"));
   run({"scrub", "--redact", "in.jfr", "out.jfr"});
   EXPECT_EQ(run({"scrub", "--redact", "-", "-"}, {.input = read_file(folder_ / "out.jfr.gz")}).out,
             read_file(folder_ / "out.jfr"));

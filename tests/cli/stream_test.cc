@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <thread>
 
 #include "tests/libformat/live/fake_jvm.h"
 #include "tests/support/files.h"
@@ -100,6 +101,21 @@ TEST(StreamCommand, DumpsWhenItsReaderGoesAway) {
   EXPECT_EQ(ticks_in_file(folder / "dump.jfr"), ticks_between(0, 3));
 }
 
+TEST(StreamCommand, WarnsIfItEndsBehindTheJvm) {
+  FakeJvm jvm;
+  // Each is more than a pipe holds.
+  for (int i = 0; i < 4; ++i) jvm.tick(2000).rotate();
+  ChildProcess stream = start_jfr({"stream", jvm.repository(), "--from-start", "--ndjson"});
+  stream.read_line();
+  stream.signal(SIGINT);
+  // It finishes this flush and the next, and then has two seconds for the rest.
+  EXPECT_EQ(next_streamed_ticks(stream, 4000), ticks_between(1, 4001));
+  std::this_thread::sleep_for(std::chrono::milliseconds(2100));
+  const Outcome outcome = stream.wait();
+  EXPECT_EQ(ticks_in_ndjson(outcome.out), ticks_between(4001, 6000));
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr("the last flushes were not passed on"));
+}
+
 TEST(StreamCommand, EndsAfterItsDurationAndWarnsOfAMistypedName) {
   FakeJvm jvm;
   jvm.tick(1).flush();
@@ -130,6 +146,14 @@ TEST(StreamCommand, SaysWhatIsWrong) {
       {{"stream", "-", "--dump-on-match"}, 2, "need --dump"},
       {{"stream", "-", "--max-age", "1m"}, 2, "--dump FILE, which is missing"},
       {{"stream", "-", "gc=high"}, 2, "needs a PID"},
+      {{"stream", "-", "--dump", ""}, 1, "name of the file to write is empty"},
+      {{"stream", "-", "--dump", old / "x.jfr", "--quiet", "--events", "X"}, 2, "a dump holds all events"},
+      {{"stream", "-", "x.jfr"}, 2, "a file goes after --dump"},
+      {{"stream", "-", "--where", "duration", ">", "1s"}, 2, "needs quotes"},
+      {{"record", "start", "999999999"}, 2, "'start' is not a process id"},
+      {{"record", "999999999", "30s"}, 2, "a time goes after --duration"},
+      {{"record", "999999999", "profile"}, 2, "settings go after --settings"},
+      {{"record", "999999999", "x.jfr"}, 2, "a file goes after --output"},
       {{"record"}, 2, "missing PID"},
       {{"record", "app"}, 2, "'app' is not a process id"},
       {{"record", "999999999", "duration=1s"}, 2, "use --duration"},

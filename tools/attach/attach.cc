@@ -131,8 +131,7 @@ class Conversation {
       if (elapsed() > kTimeToInstallHandler) {
         throw Error(
             fmt::format("{} is not listening at /tmp/{}, and the signal that asks it to might end it, so "
-                        "none was sent; it "
-                        "is still starting, or runs with -Xrs and has lost its socket",
+                        "none was sent; it is still starting, or runs with -Xrs and has lost its socket",
                         jvm_.name(), socket_name_));
       }
     }

@@ -34,10 +34,10 @@ std::string take_last_word(std::string_view& text, std::string_view lead) {
 }
 
 Error not_recording(const JvmProcess& jvm) {
-  return Error(fmt::format(
-      "{0} is not recording; begin with 'jfr record --start {1}', or record once with 'jfr record {1} "
-      "--duration 30s'",
-      jvm.name(), jvm.id()));
+  return Error(
+      fmt::format("{0} is not recording; begin with 'jfr record --start {1}', or record once with 'jfr "
+                  "record {1} --duration 30s'",
+                  jvm.name(), jvm.id()));
 }
 
 std::string on_one_line(std::string_view reply) {

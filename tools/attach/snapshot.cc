@@ -1,13 +1,12 @@
 #include "tools/attach/snapshot.h"
 
-#include <fmt/core.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <vector>
 
 #include "libformat/base/error.h"
+#include "libformat/input/bytes/stored_stream.h"
 #include "tools/attach/recorder.h"
 
 namespace jfr {
@@ -42,9 +41,7 @@ class JvmFileSource : public ChunkSource {
  private:
   std::vector<uint8_t> read(uint64_t size) const {
     std::vector<uint8_t> bytes(std::min(size, size_ - offset_));
-    if (::lseek(file_.get(), static_cast<off_t>(offset_), SEEK_SET) < 0)
-      throw_system_error("read", origin_->name);
-    bytes.resize(read_fully(file_.get(), bytes.data(), bytes.size(), origin_->name));
+    bytes.resize(read_at(file_.get(), offset_, bytes, origin_->name));
     return bytes;
   }
 

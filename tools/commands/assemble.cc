@@ -3,9 +3,9 @@
 #include <filesystem>
 
 #include "libformat/assemble/copy_chunks.h"
-#include "libformat/base/atomic_file.h"
-#include "libformat/base/compressed_output.h"
+#include "libformat/base/file.h"
 #include "libformat/input/folder_listing.h"
+#include "libformat/writer/recording_file.h"
 #include "tools/cli/input_options.h"
 #include "tools/commands/commands.h"
 
@@ -14,7 +14,7 @@ namespace {
 
 void check_assembly_target(const std::string& path) {
   if (!path.ends_with(".jfr") && !path.ends_with(".jfr.gz") && !path.ends_with(".jfr.zst")) {
-    throw Error(fmt::format("the name {} must end with .jfr, .jfr.gz or .jfr.zst", path));
+    throw Error(fmt::format("the output's name must end with .jfr, .jfr.gz or .jfr.zst, unlike '{}'", path));
   }
   if (std::filesystem::exists(path)) {
     throw Error(fmt::format("{} already exists; remove it or choose another name", path));
@@ -38,26 +38,26 @@ ExitStatus run_assemble(CommandLine& line, Console& console) {
   line.usage("REPOSITORY OUT");
   line.about(
       "Joins the *.jfr files in a JVM's repository folder into one recording, in the order of their start "
-      "times. The unfinished chunk of a running or killed JVM is kept to its last flush, so the JDK's tools "
-      "can "
-      "read the result.\n"
+      "times. The unfinished chunk of a running or killed JVM is kept to its last flush, so the JDK's "
+      "tools can read the result.\n"
       "OUT must not exist. It ends with .jfr, or with .jfr.gz or .jfr.zst to be compressed.");
   line.example("jfr assemble /tmp/2026_03_14_09_26_53_4711 crash.jfr", "Save what a killed JVM left behind.");
   const std::vector<std::string> arguments = line.parse();
-  if (arguments.size() != 2) throw UsageError("expected a repository folder and a file to write");
+  if (arguments.size() != 2) {
+    throw UsageError(fmt::format("expected a repository folder and a file to write{}",
+                                 arguments.size() > 2 ? "; whole recordings can be joined with cat" : ""));
+  }
   const std::string& target = arguments[1];
   check_assembly_target(target);
   const std::vector<std::string> paths = chunk_files_to_assemble(arguments[0]);
 
-  AtomicFile file(target);
+  RecordingFile file(target);
   std::string listing = "\nAssembling files... \n\n";
   for (const std::string& path : paths) listing += ' ' + absolute_path(path) + '\n';
   console.out().write(listing);
 
   Input input(open_paths(paths), 1, console);
-  CompressedOutput out(file, compression_for_name(target));
-  join_chunks(input, out);
-  out.finish();
+  join_chunks(input, file);
   file.commit();
   console.out().write("\nFinished.\n");
   return finish_reading(input);

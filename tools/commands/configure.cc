@@ -22,7 +22,9 @@ struct ConfigureArguments {
   void load_inputs(Configuration& configuration) const {
     if (input_lists.empty()) configuration.load("default");
     for (const std::string& list : input_lists) {
-      for (const std::string& input : split_list(list)) configuration.load(input);
+      const std::vector<std::string> inputs = split_list(list);
+      if (inputs.empty()) throw Error("--input is empty; to start from nothing, write --input none");
+      for (const std::string& input : inputs) configuration.load(input);
     }
   }
 };
@@ -47,15 +49,14 @@ void declare_configure(CommandLine& line, ConfigureArguments& arguments) {
   line.usage("--check FILE...");
   line.usage("--diff A B");
   line.about(
-      "Writes a .jfc file, which tells Flight Recorder what to record. It starts from presets or other files "
-      "and "
-      "applies assignments from left to right. A value that the JVM would silently ignore is refused.\n"
+      "Writes a .jfc file, which tells Flight Recorder what to record. It starts from presets or "
+      "other files and applies assignments from left to right. A value that the JVM would "
+      "silently ignore is refused.\n"
       "OPTION=VALUE sets one of the options listed below, and with it a group of settings. "
-      "EVENT#SETTING=VALUE "
-      "changes one setting. +EVENT#SETTING=VALUE also adds it if the input lacks it.");
+      "EVENT#SETTING=VALUE changes one setting. +EVENT#SETTING=VALUE also adds it if the input lacks it.");
   line.option("--input", "FILES", arguments.input_lists,
-              "What to start from, with commas between: .jfc files, 'default', 'profile' or 'none'. Without "
-              "it, 'default'.");
+              "What to start from, with commas between: .jfc files, 'default', 'profile', 'none', or - for "
+              "standard input. Without it, 'default'.");
   line.option("--output", "FILE", arguments.outputs, "The .jfc file to write. Without it, custom.jfc.");
   line.flag("--interactive", arguments.interactive,
             "Ask for each option. Answers may be piped in, one a line.");
@@ -101,9 +102,10 @@ std::vector<Assignment> parse_configure_assignments(const std::vector<std::strin
   for (const std::string& word : operands) {
     std::optional<Assignment> assignment = Assignment::parse(word);
     if (!assignment) {
+      const bool is_file = word.ends_with(".jfc") || Presets::is_preset(word);
       throw UsageError(
           fmt::format("'{}' is not of the form OPTION=VALUE or EVENT#SETTING=VALUE{}", word,
-                      word.ends_with(".jfc") ? "; a file goes after --input, --output or --check" : ""));
+                      is_file ? "; a file or preset goes after --input, --output or --check" : ""));
     }
     assignments.push_back(std::move(*assignment));
   }

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <utility>
 
 #include "libformat/assemble/copy_chunks.h"
 #include "libformat/base/file.h"
+#include "libformat/base/strings.h"
 #include "tools/cli/input_options.h"
 #include "tools/commands/commands.h"
 
@@ -45,16 +47,26 @@ ExitStatus run_disassemble(CommandLine& line, Console& console) {
   std::optional<std::string> folder;
   std::optional<int64_t> max_chunks;
   std::optional<int64_t> max_size;
-  line.option("--output", "DIR", folder, "The folder to write to. The default is the current one.");
-  line.integer("--max-chunks", max_chunks, INT32_MIN, INT32_MAX,
-               "The most chunks in a file. The default is 5, unless --max-size is given.");
+  line.option("--output", "DIR", folder,
+              "The folder to write to, which must exist. The default is the current one.");
+  const CommandLine::Handler set_max_chunks = [&max_chunks](const std::string& value) {
+    max_chunks = parse_integer(value);
+    if (!max_chunks || !std::in_range<int32_t>(*max_chunks)) {
+      throw UsageError(
+          fmt::format("--max-chunks takes a whole number from 1 to {}, not '{}'", INT32_MAX, value));
+    }
+  };
+  line.option("--max-chunks", "N", set_max_chunks,
+              "The most chunks in a file. The default is 5, unless --max-size is given.");
   line.size("--max-size", max_size,
             "The most bytes in a file, such as 50M. A larger chunk gets its own file.");
   line.example("mkdir parts && jfr disassemble --max-size 25M --output parts app.jfr",
                "Make files small enough to attach.");
   line.example("jfr disassemble --max-chunks 1 app.jfr", "Make a file of each chunk.");
   const std::vector<std::string> files = line.parse();
-  if (files.size() != 1) throw UsageError(files.empty() ? "missing file" : "only one file can be split");
+  if (files.empty()) throw UsageError("missing file");
+  if (files.size() > 1)
+    throw UsageError("only one file can be split; the folder to write to goes after --output");
   // Not wrong usage, because the JDK's tool exits with 1 here.
   if (max_chunks.value_or(1) < 1) throw Error("--max-chunks must be at least 1");
   if (max_size.value_or(1) < 1) throw Error("--max-size must be at least 1");

@@ -8,9 +8,8 @@ namespace jfr {
 ExitStatus run_dump(CommandLine& line, Console& console) {
   line.usage("[OPTION...] PID OUT");
   line.about(
-      "Copies what a running JVM has recorded so far to the file OUT, or with '-' to standard output. The "
-      "JVM "
-      "goes on recording.");
+      "Copies what a running JVM has recorded so far, and lets it go on recording.\n"
+      "OUT is compressed if it ends in .zst or .gz, and - is standard output.");
   DumpPlan plan;
   line.option("--name", "NAME", plan.name, "Copy one recording, not all that the JVM holds.");
   declare_bounds(line, plan.bounds);
@@ -20,17 +19,15 @@ ExitStatus run_dump(CommandLine& line, Console& console) {
   line.example("jfr dump 4711 incident.jfr --max-age 10m", "Keep the last ten minutes.");
   line.example("ssh host jfr dump 4711 - > app.jfr", "Fetch a recording from another machine.");
   const std::vector<std::string> operands = line.parse();
-  if (operands.size() != 2) {
-    throw UsageError(operands.empty()       ? "missing PID"
-                     : operands.size() == 1 ? "missing output file"
-                                            : "too many arguments");
-  }
+  if (operands.empty()) throw UsageError("missing PID; 'jfr ps' lists the JVMs");
+  if (operands.size() != 2)
+    throw UsageError(operands.size() == 1 ? "missing output file" : "too many arguments");
   check_bounds(plan.bounds);
 
   const JvmProcess jvm = JvmProcess::open(parse_pid(operands[0]));
-  Delivery delivery(operands[1], console);
+  RecordingOutput out(operands[1], console);
   const Signals signals;
-  delivery.deliver(Recorder(jvm, signals).dump(plan), jvm.name());
+  deliver_jvm_file(Recorder(jvm, signals).dump(plan), jvm, out, console);
   return kDone;
 }
 

@@ -87,8 +87,8 @@ void stop_continuous_recording(const Recorder& recorder, const RecordOptions& op
   const RecordingStatus recording = recorder.find(options.name.value_or(kContinuousRecordingName));
   // Copied first, so that a failure loses nothing.
   if (options.output) {
-    Delivery delivery(*options.output, console);
-    delivery.deliver(recorder.dump({.name = recording.id}), recorder.jvm().name());
+    RecordingOutput out(*options.output, console);
+    deliver_jvm_file(recorder.dump({.name = recording.id}), recorder.jvm(), out, console);
   }
   recorder.stop(recording.id);
   console.note(fmt::format("stopped '{}' in {}", recording.name, recorder.jvm().name()));
@@ -97,20 +97,21 @@ void stop_continuous_recording(const Recorder& recorder, const RecordOptions& op
 }  // namespace
 
 ExitStatus run_record(CommandLine& line, Console& console) {
-  line.usage("PID [--duration TIME] [--output FILE] [OPTION...] [option=value...]");
-  line.usage("--start PID [--name NAME] [OPTION...] [option=value...]");
+  line.usage("PID [--duration TIME] [--output FILE] [OPTION...] [ASSIGNMENT...]");
+  line.usage("--start PID [--name NAME] [OPTION...] [ASSIGNMENT...]");
   line.usage("--check PID [--name NAME]");
   line.usage("--stop PID [--name NAME] [--output FILE]");
   line.about(
       "Records a running JVM for a time and fetches the file, or manages a continuous recording in it. It "
-      "needs "
-      "no JDK, and root can use it on other users' JVMs and on those in containers.\n"
-      "Each option=value changes the settings, as in 'jfr configure'.");
+      "needs no JDK, and root can use it on other users' JVMs and on those in containers.\n"
+      "An ASSIGNMENT such as gc=high or jdk.FileRead#threshold=5ms changes the "
+      "settings, as in 'jfr configure'.");
   RecordOptions options;
   line.duration("--duration", options.duration_nanos,
                 "How long to record. Ctrl-C ends it early, and the file is still written.");
   line.option("--output", "FILE", options.output,
-              "Where to write, or '-' for standard output. The default is jvm-PID-TIME.jfr.");
+              "Where to write, or - for standard output. It is compressed if it ends in .zst or .gz. The "
+              "default is jvm-PID-TIME.jfr.");
   options.settings.declare(line);
   declare_bounds(line, options.bounds);
   line.flag("--start", options.start, "Begin a recording that goes on until it is stopped.");
@@ -121,12 +122,13 @@ ExitStatus run_record(CommandLine& line, Console& console) {
                "Profile for half a minute.");
   line.example("jfr record --start 4711 --max-age 30m",
                "Always have the last half hour ready for 'jfr dump'.");
-  std::vector<std::string> operands = line.parse();
+  const std::vector<std::string> operands = line.parse();
   if (operands.empty()) throw UsageError("missing PID; 'jfr ps' lists the JVMs");
-  options.settings.take_assignments(operands);
+  const int64_t pid = parse_pid(operands[0]);
+  options.settings.take_assignments(std::span(operands).subspan(1), "--output");
   options.require_consistency();
 
-  const JvmProcess jvm = JvmProcess::open(parse_pid(operands[0]));
+  const JvmProcess jvm = JvmProcess::open(pid);
   const Signals signals;
   const Recorder recorder(jvm, signals);
   if (options.start) {
@@ -136,10 +138,10 @@ ExitStatus run_record(CommandLine& line, Console& console) {
   } else if (options.stop) {
     stop_continuous_recording(recorder, options, console);
   } else {
-    Delivery delivery(options.output.value_or(default_recording_path(jvm)), console);
-    delivery.deliver(
-        record_for_a_time(jvm, options.plan(jvm, console), options.duration_nanos, signals, console),
-        jvm.name());
+    RecordingOutput out(options.output.value_or(default_recording_path(jvm)), console);
+    const RecordingPlan plan = options.plan(jvm, console);
+    deliver_jvm_file(record_for_a_time(jvm, plan, options.duration_nanos, signals, console), jvm, out,
+                     console);
   }
   return kDone;
 }

@@ -2,22 +2,33 @@
 
 #include <fmt/core.h>
 
-#include "libformat/base/atomic_file.h"
-#include "libformat/base/compressed_output.h"
+#include <algorithm>
+#include <filesystem>
+
 #include "libformat/base/strings.h"
 #include "tools/cli/input_options.h"
 #include "tools/commands/commands.h"
+#include "tools/record/recording_output.h"
 #include "tools/scrub/destination.h"
 #include "tools/scrub/report.h"
 
 namespace jfr {
 namespace {
 
-// An empty list is most likely a shell variable that was not set.
+// An empty list is most likely a shell variable that was not set, and the name of a file a glob that the
+// shell has expanded. The other names that it gave would be taken for IN and OUT.
 void declare_scrub_list(CommandLine& line, const std::string& name, std::string_view value_name,
                         std::string_view help, const CommandLine::Handler& add) {
-  const auto handler = [name, add](const std::string& list) {
+  const auto handler = [&line, name, add](const std::string& list) {
     if (split_list(list).empty()) throw UsageError(name + " has an empty list");
+    if (std::error_code unknown; std::filesystem::exists(list, unknown)) {
+      const std::vector<std::string>& words = line.arguments();
+      if (words.size() >= 2 && words[words.size() - 2] == name) throw UsageError("missing value for " + name);
+      throw Error(
+          fmt::format("{0} was given the file '{1}'; quote wildcards so that the shell leaves them alone, "
+                      "or write '{1},' if that name is meant",
+                      name, list));
+    }
     add(list);
   };
   line.option(name, value_name, handler, help);
@@ -73,19 +84,16 @@ ExitStatus check_for_secrets(Input& input, const ScrubRequest& request, Console&
 
 ExitStatus write_scrubbed_copy(Input& input, const ScrubRequest& request, const ScrubDestination& destination,
                                Console& console) {
-  std::optional<AtomicFile> file;
-  if (!destination.is_standard_output) file.emplace(destination.path);
-  CompressedOutput out(file ? *file : console.raw_out(), compression_for_name(destination.path));
+  RecordingOutput out(destination.path, console);
   const ScrubReport report = scrub(input, request, &out);
-  out.finish();
-  if (file) file->commit();
+  out.commit();
 
   std::string text = describe_removals(report, destination.shown_path());
   if (request.secrets != nullptr) text += describe_secrets(report.redactions, "Redacted values:");
-  if (file) {
-    console.out().write(text);
-  } else {
+  if (out.is_standard_output()) {
     console.note(trim(text));
+  } else {
+    console.out().write(text);
   }
   warn_of_kept_names(report, console);
   return finish_reading(input);
@@ -95,17 +103,14 @@ void explain_scrub(CommandLine& line) {
   line.usage("[OPTION...] IN [OUT]");
   line.usage("--check [OPTION...] IN");
   line.about(
-      "Copies a recording without some of its events, or without its secrets. Nothing that is removed stays "
-      "in the "
-      "copy's bytes. With no option it repairs a damaged or unfinished recording.\n"
+      "Copies a recording without some of its events, or without its secrets. Nothing that is removed "
+      "stays in the copy's bytes. With no option it repairs a damaged or unfinished recording.\n"
       "Filters alone do not make a recording safe to share. They leave in the secrets in JVM and program "
-      "arguments, "
-      "agent options, exception messages, thread names, file paths, child commands and your own events. "
-      "--redact "
-      "replaces those. Host names, user names, paths and the names of classes and methods stay even then.\n"
-      "OUT is NAME-scrubbed.jfr beside IN unless it is given, and - is standard output. It is compressed if "
-      "it ends in "
-      ".zst or .gz, and it is replaced only once the copy is whole.");
+      "arguments, agent options, exception messages, thread names, file paths, child commands and your "
+      "own events. --redact replaces those. Host names, user names, paths and the names of classes and "
+      "methods stay even then.\n"
+      "OUT is NAME-scrubbed.jfr beside IN unless it is given, and - is standard output. It is compressed "
+      "if it ends in .zst or .gz, and it is replaced only once the copy is whole.");
   line.example("jfr scrub --redact app.jfr shared.jfr.zst", "Make a small copy without secrets.");
   line.example("jfr scrub --check shared.jfr.zst", "Fail a script if a recording holds secrets.");
   line.example("jfr scrub --from 14:02 --to 14:05 app.jfr incident.jfr", "Cut out an incident.");
@@ -123,19 +128,20 @@ ExitStatus run_scrub(CommandLine& line, Console& console) {
   line.option(
       "--throttle", "EVENT=RATE",
       [&](const std::string& text) { request.throttles.push_back(parse_throttle_rule(text)); },
-      "Thin a type of event to at most a rate such as 100/s. Kept samples take over the weight of the "
-      "others.");
+      "Thin a type of event to at most a rate such as 100/s. Kept samples take over "
+      "the weight of the others.");
   bool redact = false;
   bool check = false;
   std::vector<std::string> key_globs;
   std::vector<std::string> regexes;
   line.flag("--redact", redact, "Replace passwords, tokens and keys with [REDACTED], wherever they occur.");
-  declare_scrub_list(line, "--redact-key", "GLOB",
-                     "Redact, and treat the values of these keys as secrets too. Case is ignored.",
-                     [&](const std::string& list) {
-                       for (std::string& glob : split_list(list)) key_globs.push_back(std::move(glob));
-                     });
-  line.option("--redact-regex", "RE", regexes,
+  declare_scrub_list(
+      line, "--redact-key", "LIST",
+      "Redact, and treat the values of keys that match these globs as secrets too. Case is ignored.",
+      [&](const std::string& list) {
+        for (std::string& glob : split_list(list)) key_globs.push_back(std::move(glob));
+      });
+  line.option("--redact-regex", "REGEX", regexes,
               "Redact, and treat what this RE2 expression matches as a secret too, or only its group "
               "(?P<secret>...).");
   line.flag("--check", check,
@@ -148,6 +154,7 @@ ExitStatus run_scrub(CommandLine& line, Console& console) {
         check ? "--check takes one file, and writes none"
               : "too many arguments; scrub reads one file or folder, and globs in filters need quotes");
   }
+  if (std::count(regexes.begin(), regexes.end(), "") > 0) throw UsageError("--redact-regex is empty");
 
   std::optional<SecretFinder> secrets;
   try {
@@ -156,16 +163,13 @@ ExitStatus run_scrub(CommandLine& line, Console& console) {
   } catch (const Error& error) {
     throw UsageError(error.what());
   }
-  // The search for secrets must see the whole input, so the selection is applied later than usual.
+  // Not options.open(): the search for secrets must see the whole input, so the selection is applied later.
   request.selection = options.selection();
   Input input(open_paths({paths.front()}), options.jobs(), console);
   if (check) return check_for_secrets(input, request, console);
 
   const auto destination =
       ScrubDestination::choose(paths.front(), paths.size() > 1 ? std::optional(paths.back()) : std::nullopt);
-  if (destination.is_standard_output && console.out_is_terminal()) {
-    throw UsageError("a recording is binary, and standard output is a terminal; name a file or use a pipe");
-  }
   request.checks_first = destination.is_stream;
   return write_scrubbed_copy(input, request, destination, console);
 }

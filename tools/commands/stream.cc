@@ -21,6 +21,8 @@ void require_consistent_stream(const StreamPlan& plan, const Console& console) {
          "--dump-on-match and --quiet need --dump FILE");
   refuse(!plan.dump_path && (plan.bounds.max_age_nanos || plan.bounds.max_size),
          "--max-age and --max-size bound what is retained for --dump FILE, which is missing");
+  refuse(plan.quiet && !plan.dump_on_match && !plan.filter.empty(),
+         "a dump holds all events, so with --quiet the filters serve only --dump-on-match, which is missing");
   refuse(plan.dump_interval_nanos && !plan.dump_on_match, "--dump-interval needs --dump-on-match");
   refuse(plan.duration_nanos == 0, "--duration must be more than 0");
   check_bounds(plan.bounds);
@@ -29,12 +31,14 @@ void require_consistent_stream(const StreamPlan& plan, const Console& console) {
 }  // namespace
 
 ExitStatus run_stream(CommandLine& line, Console& console) {
-  line.usage("[OPTION...] PID [option=value...]");
+  line.usage("[OPTION...] PID [ASSIGNMENT...]");
   line.usage("[OPTION...] REPOSITORY|-");
   line.about(
-      "Shows the events of a running JVM, of JDK 17 or later, as it flushes them about once a second. It can "
-      "also retain the latest minutes, and write them when something goes wrong.\n"
-      "A JVM that is not recording, or is given settings, gets a recording for as long as the stream lasts.");
+      "Shows the events of a running JVM, of JDK 17 or later, as it flushes them about once a second. It "
+      "can also retain the latest minutes, and write them when something goes wrong.\n"
+      "A JVM that is not recording gets a recording for as long as the stream lasts. So does one that is "
+      "given --settings, or an ASSIGNMENT as in 'jfr configure'.\n"
+      "REPOSITORY is the folder in which a JVM writes its chunks, and - is the output of --raw.");
   StreamPlan plan;
   TypeFilterOptions type_options(line);
   line.option("--where", "CONDITION", plan.filter.where,
@@ -58,11 +62,11 @@ ExitStatus run_stream(CommandLine& line, Console& console) {
                "Keep the five minutes before each slow event.");
   line.example("ssh host jfr stream --raw 4711 | jfr stream - --dump incident.jfr",
                "Follow a JVM on another machine.");
-  std::vector<std::string> operands = line.parse();
+  const std::vector<std::string> operands = line.parse();
   if (operands.empty()) throw UsageError("missing PID or repository; 'jfr ps' lists the JVMs");
-  plan.settings.take_assignments(operands);
+  plan.settings.take_assignments(std::span(operands).subspan(1), "--dump");
   plan.source = operands[0];
-  plan.filter.types = type_options.filters(operands);
+  plan.filter.types = type_options.filters({plan.source});
   plan.style = style_options.style();
   require_consistent_stream(plan, console);
   return follow_stream(plan, console);

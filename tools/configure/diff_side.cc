@@ -57,6 +57,7 @@ SettingsDiffSide read_settings_diff_side(const std::string& name, const Presets&
     Presets::warn_if_it_hides_a_file(name, console);
     return {.values = settings_as_the_jvm_reads(presets.load(name), console)};
   }
+  Presets::refuse_if_misspelt(name);
   std::error_code missing;
   if (name != "-" && !std::filesystem::is_fifo(name, missing))
     return read_seekable_diff_side(name, name, console);

@@ -16,7 +16,7 @@ namespace {
 
 // The file to check is the user's own if there is one, even if it has the name of a preset.
 XmlDocument read_file_to_check(const std::string& name, const Presets& presets) {
-  if (name == "-") return read_jfc("/dev/stdin", "standard input");
+  Presets::refuse_if_misspelt(name);
   return Presets::is_preset(name) && ::access(name.c_str(), F_OK) != 0 ? presets.load(name) : read_jfc(name);
 }
 

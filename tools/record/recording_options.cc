@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "libformat/settings/configuration.h"
+#include "libformat/base/units.h"
 #include "libformat/settings/jfc_file.h"
 
 namespace jfr {
@@ -19,31 +19,46 @@ XmlDocument preset_of_jvm(const JvmProcess& jvm, const std::string& preset) {
 }
 
 // The JVM takes these beside the options of the settings, so people who know jcmd will try them.
-void refuse_jcmd_option(const std::string& key) {
-  constexpr std::pair<std::string_view, std::string_view> kOurNames[] = {
-      {"duration", "--duration"}, {"filename", "--output"}, {"maxage", "--max-age"},
-      {"maxsize", "--max-size"},  {"name", "--name"},       {"settings", "--settings"}};
-  for (const auto& [theirs, ours] : kOurNames) {
+void refuse_jcmd_option(const std::string& key, std::string_view file_option) {
+  const std::pair<std::string_view, std::string_view> our_names[] = {
+      {"duration", "--duration"},
+      {"filename", file_option},
+      {"maxage", "--max-age"},
+      {"maxsize", "--max-size"},
+      {"name", "jfr record --start --name"},
+      {"settings", "--settings"},
+      {"path-to-gc-roots", "jfr dump --path-to-gc-roots"}};
+  for (const auto& [theirs, ours] : our_names) {
     if (key == theirs)
       throw UsageError(fmt::format("{}= is not an option of the settings; use {}", key, ours));
   }
+}
+
+std::string hint_at_stray_word(const std::string& word, std::string_view file_option) {
+  if (parse_duration(word)) return "a time goes after --duration";
+  if (Presets::is_preset(word) || word.ends_with(".jfc")) return "settings go after --settings";
+  if (word.find(".jfr") != std::string::npos) return fmt::format("a file goes after {}", file_option);
+  return "a value with spaces needs quotes, and a list needs commas";
 }
 
 }  // namespace
 
 void RecordingSettings::declare(CommandLine& line) {
   line.option("--settings", "NAME|FILE", source,
-              "What to record: the JVM's preset 'default' or 'profile', 'none', or a .jfc file.");
+              "What to record: the JVM's preset 'default' or 'profile', 'none', a .jfc file, or - "
+              "for one on standard input.");
 }
 
-void RecordingSettings::take_assignments(std::vector<std::string>& operands) {
-  for (size_t i = 1; i < operands.size(); ++i) {
-    const std::optional<Assignment> assignment = Assignment::parse(operands[i]);
-    if (!assignment) throw UsageError(fmt::format("'{}' is not of the form option=value", operands[i]));
-    refuse_jcmd_option(assignment->key);
-    assignments.push_back(operands[i]);
+void RecordingSettings::take_assignments(std::span<const std::string> words, std::string_view file_option) {
+  for (const std::string& word : words) {
+    std::optional<Assignment> assignment = Assignment::parse(word);
+    if (!assignment) {
+      throw UsageError(fmt::format("'{}' is not of the form OPTION=VALUE or EVENT#SETTING=VALUE; {}", word,
+                                   hint_at_stray_word(word, file_option)));
+    }
+    refuse_jcmd_option(assignment->key, file_option);
+    assignments.push_back(std::move(*assignment));
   }
-  if (!operands.empty()) operands.resize(1);
 }
 
 void RecordingSettings::apply_to(RecordingPlan& plan, const JvmProcess& jvm, Diagnostics& diagnostics) const {
@@ -57,12 +72,13 @@ void RecordingSettings::apply_to(RecordingPlan& plan, const JvmProcess& jvm, Dia
   } else {
     configuration.load(input);
   }
-  for (const std::string& text : assignments) configuration.assign(Assignment::parse(text).value());
+  for (const Assignment& assignment : assignments) configuration.assign(assignment);
   plan.jfc = configuration.to_jfc();
 }
 
 void declare_bounds(CommandLine& line, RecordingBounds& bounds) {
-  line.duration("--max-age", bounds.max_age_nanos, "Keep only the chunks of the last so long, such as 10m.");
+  line.duration("--max-age", bounds.max_age_nanos,
+                "Keep only the latest chunks, back to this age, such as 10m.");
   line.size("--max-size", bounds.max_size, "Keep only the latest chunks that fit this size, such as 100M.");
 }
 

@@ -1,10 +1,13 @@
+// The options that `record`, `dump` and `stream` share.
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "libformat/base/diagnostics.h"
+#include "libformat/settings/configuration.h"
 #include "tools/attach/recorder.h"
 #include "tools/cli/command_line.h"
 
@@ -12,13 +15,13 @@ namespace jfr {
 
 // What to record, in the words of the command line.
 struct RecordingSettings {
-  std::optional<std::string> source;     // A preset or a file.
-  std::vector<std::string> assignments;  // option=value, as for `jfr configure`.
+  std::optional<std::string> source;  // A preset or a file.
+  std::vector<Assignment> assignments;
 
   // Declares --settings. Call it before CommandLine::parse().
   void declare(CommandLine& line);
-  // Moves the assignments out of a command's operands, of which the first is never one.
-  void take_assignments(std::vector<std::string>& operands);
+  // Throws UsageError for any other word. `file_option` is where the command takes the name of a recording.
+  void take_assignments(std::span<const std::string> words, std::string_view file_option);
   bool are_given() const { return source || !assignments.empty(); }
 
   // Checks everything that the JVM would ignore without a word. JDK 8 and 11 take no assignments, so they are

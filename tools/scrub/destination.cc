@@ -6,6 +6,7 @@
 
 #include "libformat/base/file.h"
 #include "tools/cli/command_line.h"
+#include "tools/record/recording_output.h"
 
 namespace jfr {
 namespace {
@@ -46,15 +47,15 @@ ScrubDestination ScrubDestination::choose(const std::string& in, const std::opti
   ScrubDestination destination{out ? *out : default_copy_name(in)};
   const std::string& path = destination.path;
   if (path.empty()) throw UsageError("the name of the copy is empty");
-  destination.is_standard_output = path == "-" || path == "/dev/stdout";
-  destination.is_stream = destination.is_standard_output || is_pipe_or_device(path);
-  const std::string file = destination.is_standard_output ? "/dev/stdout" : path;
+  const bool is_standard_output = names_standard_output(path);
+  destination.is_stream = is_standard_output || is_pipe_or_device(path);
+  const std::string file = is_standard_output ? "/dev/stdout" : path;
   if (!is_pipe_or_device(file)) refuse_overwriting_input(in, file);
   return destination;
 }
 
 std::string ScrubDestination::shown_path() const {
-  if (is_standard_output) return "standard output";
+  if (names_standard_output(path)) return "standard output";
   std::error_code unknown;
   const std::string real = is_stream ? "" : fs::canonical(path, unknown).string();
   return real.empty() ? absolute_path(path) : real;

@@ -8,7 +8,6 @@ namespace jfr {
 // Where the copy of a recording goes.
 struct ScrubDestination {
   std::string path;
-  bool is_standard_output = false;
   bool is_stream = false;  // What is written there cannot be taken back.
 
   // Throws UsageError if `out` is needed and missing, or would replace the input or a part of it.

@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include "libformat/base/atomic_file.h"
-#include "tools/record/delivery.h"
+#include "tools/record/recording_output.h"
 
 namespace jfr {
 namespace {
@@ -20,7 +19,7 @@ Dumper::Dumper(std::string path, std::chrono::nanoseconds match_interval, Diagno
     : path_(std::move(path)), match_interval_(match_interval), diagnostics_(diagnostics) {
   struct stat status {};
   // Opening a named pipe for a trial would end its reader's input.
-  if (::stat(path_.c_str(), &status) != 0 || !S_ISFIFO(status.st_mode)) const AtomicFile trial(path_);
+  if (::stat(path_.c_str(), &status) != 0 || !S_ISFIFO(status.st_mode)) const RecordingFile trial(path_);
   const TemporaryFolder trial_of_store;
 }
 
