@@ -33,6 +33,17 @@ size_t read_fully(int fd, void* buffer, size_t size, std::string_view name) {
   return filled;
 }
 
+size_t read_at(int fd, uint64_t offset, std::span<uint8_t> into, std::string_view name) {
+  size_t filled = 0;
+  while (filled < into.size()) {
+    const ssize_t got = ::pread(fd, &into[filled], into.size() - filled, static_cast<off_t>(offset + filled));
+    if (got == 0) break;
+    if (got < 0 && errno != EINTR) throw_system_error("read", name);
+    if (got > 0) filled += static_cast<size_t>(got);
+  }
+  return filled;
+}
+
 std::string read_file(const std::string& path, size_t max_size) {
   constexpr size_t kStep = size_t{64} << 10;
   const UniqueFd fd = open_for_reading(path);
@@ -64,6 +75,14 @@ TemporaryFolder::TemporaryFolder() {
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
+}
+
+UniqueFd create_nameless_file() {
+  const TemporaryFolder folder;
+  const std::string path = folder / "nameless";
+  UniqueFd fd(::open(path.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0600));
+  if (!fd) throw_system_error("create a file in", folder.path());
+  return fd;
 }
 
 }  // namespace jfr

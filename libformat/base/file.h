@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -31,6 +33,9 @@ UniqueFd open_for_reading(const std::string& path);
 // Reads until `size` bytes have come or the input ends, and returns how many came.
 size_t read_fully(int fd, void* buffer, size_t size, std::string_view name);
 
+// Fills `into` from `offset` on, or as far as the file goes, and returns how many bytes that was.
+size_t read_at(int fd, uint64_t offset, std::span<uint8_t> into, std::string_view name);
+
 // The whole of a small file. Throws if it holds more than `max_size` bytes.
 std::string read_file(const std::string& path, size_t max_size);
 
@@ -54,5 +59,8 @@ class TemporaryFolder {
  private:
   std::string path_;
 };
+
+// A private file in TMPDIR for writing and reading, which is gone once it is closed.
+UniqueFd create_nameless_file();
 
 }  // namespace jfr

@@ -79,8 +79,10 @@ class OrderedTasks {
   }
 
   bool empty() const { return tasks_.empty(); }
-  // Whether enough is queued to keep every thread busy. Popping then bounds the memory in flight.
-  bool full() const { return tasks_.size() >= 2 * pool_.jobs() - (pool_.jobs() == 1 ? 1 : 0); }
+  // Whether enough is queued to keep every thread busy. Popping then bounds the memory in flight. While the
+  // owner runs one function it pops nothing, and meanwhile each other thread can finish two and begin a
+  // third.
+  bool full() const { return tasks_.size() >= (pool_.jobs() == 1 ? 1 : 3 * pool_.jobs() - 1); }
 
  private:
   struct Pending : TaskPool::Task {

@@ -1,11 +1,8 @@
 #include "libformat/live/chunk_store.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 
 #include "libformat/base/error.h"
-#include "libformat/input/bytes/stored_stream.h"
 #include "libformat/reader/clock.h"
 
 namespace jfr {
@@ -14,13 +11,6 @@ namespace {
 // Small chunks share a file, to spare descriptors. Its space is free once the last of them is dropped.
 constexpr uint64_t kStoreFileSize = uint64_t{16} << 20;
 constexpr std::string_view kStoreFileName = "the temporary file of retained chunks";
-
-UniqueFd create_nameless_file() {
-  const TemporaryFolder folder;
-  UniqueFd file(::open((folder / "chunks").c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-  if (!file) throw_system_error("create a file in", folder.path());
-  return file;
-}
 
 }  // namespace
 

@@ -11,7 +11,6 @@
 
 #include "libformat/base/error.h"
 #include "libformat/base/units.h"
-#include "libformat/input/bytes/stored_stream.h"
 #include "libformat/input/folder_listing.h"
 #include "libformat/live/jvm/platform.h"
 #include "libformat/reader/clock.h"

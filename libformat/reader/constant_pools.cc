@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "libformat/base/limits.h"
 #include "libformat/reader/chunk.h"
 #include "libformat/types/skip.h"
@@ -111,13 +113,31 @@ void ConstantPools::add(Batch batch, const Chunk& chunk, int& faults) {
   }
 }
 
-KeyMap ConstantPools::map_keys(const Pool& pool) const {
+size_t ConstantPools::count(const Type& type) const {
+  if (pools_[type.index] == nullptr) return 0;
   size_t entries = 0;
-  for (const Stretch& stretch : pool.stretches) entries += stretch.end - stretch.begin;
-  KeyMap keys(entries);
-  // The entry that the chain reaches last wins, so go backwards.
-  for (auto stretch = pool.stretches.rbegin(); stretch != pool.stretches.rend(); ++stretch) {
-    for (Slot slot = stretch->end; slot-- != stretch->begin;) keys.insert(constants_[slot].key, slot);
+  for (const Stretch& stretch : pools_[type.index]->stretches) entries += stretch.end - stretch.begin;
+  return entries;
+}
+
+ConstantPools::Keys ConstantPools::map_keys(const Type& type) const {
+  constexpr size_t kMostPlacesPerKey = 8;  // No more memory than a hash table takes.
+  Keys keys;
+  uint64_t greatest = 0;
+  for_each(type, [&](Slot slot) {
+    keys.least = std::min(keys.least, constants_[slot].key);
+    greatest = std::max(greatest, constants_[slot].key);
+  });
+  // The entry that the chain reaches last wins.
+  if (greatest - keys.least < kMostPlacesPerKey * count(type)) {
+    keys.by_place.assign(greatest - keys.least + 1, kNoSlot);
+    for_each(type, [&](Slot slot) { keys.by_place[constants_[slot].key - keys.least] = slot; });
+    return keys;
+  }
+  keys.by_hash = KeyMap(count(type));
+  const std::vector<Stretch>& stretches = pools_[type.index]->stretches;
+  for (auto stretch = stretches.rbegin(); stretch != stretches.rend(); ++stretch) {
+    for (Slot slot = stretch->end; slot-- != stretch->begin;) keys.by_hash.insert(constants_[slot].key, slot);
   }
   return keys;
 }

@@ -40,12 +40,13 @@ class ConstantPools {
   // kNoSlot if the key has no entry, which is how null is written. Of duplicates, the JDK's choice wins.
   Slot find(const Type& type, uint64_t key) const {
     Pool* pool = pools_[type.index].get();
-    return pool == nullptr ? kNoSlot : pool->keys.get([&] { return map_keys(*pool); }).find(key);
+    return pool == nullptr ? kNoSlot : pool->keys.get([&] { return map_keys(type); }).find(key);
   }
 
   const Constant& operator[](Slot slot) const { return constants_[slot]; }
   size_t size() const { return constants_.size(); }
 
+  size_t count(const Type& type) const;
   // Every entry of a type, the losers among duplicates too.
   template <class Visit>
   void for_each(const Type& type, Visit&& visit) const {
@@ -63,15 +64,25 @@ class ConstantPools {
     Slot begin;
     Slot end;
   };
+  // HotSpot numbers stack traces and threads in sequence, which a vector can index. Other keys are hashed.
+  struct Keys {
+    uint64_t least = UINT64_MAX;
+    std::vector<Slot> by_place;
+    KeyMap by_hash;
+
+    Slot find(uint64_t key) const {
+      return key - least < by_place.size() ? by_place[key - least] : by_hash.find(key);
+    }
+  };
   struct Pool {
     std::vector<Stretch> stretches;
-    Once<KeyMap> keys;
+    Once<Keys> keys;
   };
 
   struct Batch;
 
   void add(Batch batch, const Chunk& chunk, int& faults);
-  KeyMap map_keys(const Pool& pool) const;
+  Keys map_keys(const Type& type) const;
 
   std::vector<Constant> constants_;           // In the order of the chain.
   std::vector<std::unique_ptr<Pool>> pools_;  // By type index.

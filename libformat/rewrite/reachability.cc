@@ -16,12 +16,6 @@ namespace {
 constexpr uint64_t kNoEncodedKey = UINT64_MAX;
 constexpr size_t kMaskedBlock = 64;
 
-// Method, line, bytecode index and frame type, as every known producer writes them.
-bool is_usual_frame(const Type& type) {
-  return type.fields.size() == 4 && type.leading_varints == 4 && type.field(0).is_pooled &&
-         !type.field(1).is_pooled && !type.field(2).is_pooled && type.field(3).is_pooled;
-}
-
 [[gnu::always_inline]] inline uint64_t top_bits_of_block(const uint8_t* block) {
   uint64_t bits = 0;
 #ifdef __SSE2__
@@ -38,15 +32,6 @@ bool is_usual_frame(const Type& type) {
   }
 #endif
   return bits;
-}
-
-// A bit for each byte of a block that ends a varint, up to the first varint of nine bytes.
-[[gnu::always_inline]] inline uint64_t varint_ends_in_block(const uint8_t* block) {
-  const uint64_t more = top_bits_of_block(block);
-  uint64_t long_numbers = more & more >> 1;
-  long_numbers &= long_numbers >> 2;
-  long_numbers &= long_numbers >> 4;
-  return ~more & ~long_numbers & (long_numbers - 1);
 }
 
 // The bytes of the varint in the low end of `word`.
@@ -73,10 +58,9 @@ Reachability::RecentKeys& Reachability::recent_keys(const Type& type) {
   constexpr size_t kMostCells = 32'768;
   RecentKeys& keys = recent_[type.index];
   if (keys.type == nullptr) {
-    size_t constants = 0;
-    pools_.for_each(type, [&](Slot) { ++constants; });
     keys.type = &type;
-    keys.cells.assign(std::bit_ceil(std::clamp(4 * constants, kFewestCells, kMostCells)), kNoEncodedKey);
+    keys.cells.assign(std::bit_ceil(std::clamp(4 * pools_.count(type), kFewestCells, kMostCells)),
+                      kNoEncodedKey);
     keys.shift = 64 - std::countr_zero(keys.cells.size());
   }
   return keys;
@@ -86,7 +70,7 @@ Reachability::Step Reachability::step_for(const Field& field) {
   using Op = Step::Op;
   const Type& type = *field.type;
   if (field.is_pooled) return {field.is_array ? Op::kKeyArray : Op::kKey, 0, &type, &recent_keys(type)};
-  if (field.is_array) return {is_usual_frame(type) ? Op::kFrames : Op::kArray, 0, &type};
+  if (field.is_array) return {type.is_usual_frame ? Op::kFrames : Op::kArray, 0, &type};
   if (type.kind != Kind::kStruct) return steps_of(type).front();
   return {type.skip_steps.empty() ? Op::kBytes : Op::kStruct, 0, &type};
 }
@@ -192,7 +176,7 @@ Cursor Reachability::after_frames(const Type& frame, Cursor cursor) {
     const uint8_t* const block = cursor.position();
     size_t used = 0;
     if (cursor.remaining() >= kMaskedBlock + sizeof(uint64_t) && block < value_end_) {
-      uint64_t ends = varint_ends_in_block(block);
+      uint64_t ends = varint_ends(top_bits_of_block(block));
       if (const auto left = static_cast<size_t>(value_end_ - block); left < kMaskedBlock) {
         ends &= (uint64_t{1} << left) - 1;
       }
@@ -224,7 +208,7 @@ Cursor Reachability::after_frames(const Type& frame, Cursor cursor) {
   using Op = Step::Op;
   const auto bits_below = [](size_t position) { return (uint64_t{1} << position) - 1; };
   const uint8_t* const block = value.data();
-  uint64_t ends = varint_ends_in_block(block) & bits_below(value.size());
+  uint64_t ends = varint_ends(top_bits_of_block(block)) & bits_below(value.size());
   size_t at = 0;
   const auto pass_varint = [&] {
     if (ends == 0) return false;

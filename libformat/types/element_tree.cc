@@ -26,7 +26,7 @@ void ElementTree::read_strings(Cursor& cursor) {
   }
 }
 
-std::string_view ElementTree::read_string_index(Cursor& cursor) {
+[[gnu::always_inline]] inline std::string_view ElementTree::read_string_index(Cursor& cursor) {
   const uint64_t index = cursor.varint();
   if (index >= strings_.size()) [[unlikely]] {
     cursor.fail(fmt::format("the metadata refers to string {} of {}", index, strings_.size()));
@@ -38,7 +38,8 @@ std::string_view ElementTree::read_string_index(Cursor& cursor) {
   return strings_[index];
 }
 
-void ElementTree::read_element(Cursor& cursor, int depth) {
+// By value, so that the cursor stays in registers. Returns it past the element.
+Cursor ElementTree::read_element(Cursor cursor, int depth) {
   if (depth > limits::kMetadataDepth) {
     cursor.fail(fmt::format("the metadata is nested deeper than the limit of {}", limits::kMetadataDepth));
   }
@@ -51,8 +52,9 @@ void ElementTree::read_element(Cursor& cursor, int depth) {
     const std::string_view key = read_string_index(cursor);
     attributes_.push_back({key, read_string_index(cursor)});
   }
-  for (size_t children = cursor.count(); children > 0; --children) read_element(cursor, depth + 1);
+  for (size_t children = cursor.count(); children > 0; --children) cursor = read_element(cursor, depth + 1);
   elements_[position].size = static_cast<uint32_t>(elements_.size() - position);
+  return cursor;
 }
 
 }  // namespace jfr

@@ -38,7 +38,7 @@ class ElementTree {
 
  private:
   void read_strings(Cursor& cursor);
-  void read_element(Cursor& cursor, int depth);
+  Cursor read_element(Cursor cursor, int depth);
   std::string_view read_string_index(Cursor& cursor);
 
   std::vector<std::string_view> strings_;

@@ -35,16 +35,17 @@ class Metadata::Builder {
  private:
   using Element = ElementTree::Element;
 
-  std::optional<std::string_view> attribute(const Element& element, std::string_view name) const {
+  [[gnu::always_inline]] std::optional<std::string_view> attribute(const Element& element,
+                                                                   std::string_view name) const {
     return find_attribute(tree_.attributes(element), name);
   }
 
-  std::string_view required(const Element& element, std::string_view name) const {
+  [[gnu::always_inline]] std::string_view required(const Element& element, std::string_view name) const {
     if (const auto value = attribute(element, name)) return *value;
     throw FormatError(offset_, fmt::format("a '{}' in the metadata has no '{}'", element.name, name));
   }
 
-  uint64_t required_id(const Element& element, std::string_view name) const {
+  [[gnu::always_inline]] uint64_t required_id(const Element& element, std::string_view name) const {
     if (const auto id = parse_integer(required(element, name))) return static_cast<uint64_t>(*id);
     throw FormatError(offset_,
                       fmt::format("a '{}' in the metadata has a type id that is no number", element.name));

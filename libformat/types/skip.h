@@ -21,6 +21,8 @@ Cursor after_composite_field(const Field& field, Cursor cursor);
 inline void skip_field(const Field& field, Cursor& cursor) {
   if (field.is_varint()) {
     cursor.skip_varints(1);
+  } else if (!field.is_array && field.type->kind <= Kind::kByte) {
+    cursor.take(1);
   } else {
     cursor = after_composite_field(field, cursor);
   }

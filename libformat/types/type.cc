@@ -5,13 +5,6 @@
 
 namespace jfr {
 
-std::optional<std::string_view> find_attribute(std::span<const Attribute> attributes, std::string_view name) {
-  for (const Attribute& attribute : attributes) {
-    if (attribute.name == name) return attribute.value;
-  }
-  return std::nullopt;
-}
-
 std::vector<std::string_view> Annotation::values(std::string_view member) const {
   // Element N is the attribute "member-N", and attributes come in any order.
   std::vector<std::optional<std::string_view>> by_position(attributes.size());

@@ -16,7 +16,14 @@ struct Attribute {
   std::string_view value;
 };
 
-std::optional<std::string_view> find_attribute(std::span<const Attribute> attributes, std::string_view name);
+// Inline, so that comparing with a literal name takes no call.
+[[gnu::always_inline]] inline std::optional<std::string_view> find_attribute(
+    std::span<const Attribute> attributes, std::string_view name) {
+  for (const Attribute& attribute : attributes) {
+    if (attribute.name == name) return attribute.value;
+  }
+  return std::nullopt;
+}
 
 struct Annotation {
   const Type* type;

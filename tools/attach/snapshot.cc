@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "libformat/base/error.h"
-#include "libformat/input/bytes/stored_stream.h"
 #include "tools/attach/recorder.h"
 
 namespace jfr {

@@ -7,7 +7,6 @@
 #include <algorithm>
 
 #include "libformat/base/error.h"
-#include "libformat/input/bytes/stored_stream.h"
 
 namespace jfr {
 

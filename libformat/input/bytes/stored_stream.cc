@@ -40,26 +40,7 @@ class MemoryStream : public ByteStream {
   Bytes bytes_;
 };
 
-UniqueFd create_nameless_file() {
-  const TemporaryFolder folder;
-  const std::string path = folder / "copy";
-  UniqueFd fd(::open(path.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0600));
-  if (!fd) throw_system_error("create", path);
-  return fd;
-}
-
 }  // namespace
-
-size_t read_at(int fd, uint64_t offset, std::span<uint8_t> into, std::string_view name) {
-  size_t filled = 0;
-  while (filled < into.size()) {
-    const ssize_t got = ::pread(fd, &into[filled], into.size() - filled, static_cast<off_t>(offset + filled));
-    if (got == 0) break;
-    if (got < 0 && errno != EINTR) throw_system_error("read", name);
-    if (got > 0) filled += static_cast<size_t>(got);
-  }
-  return filled;
-}
 
 std::unique_ptr<ByteStream> stream_file(int fd, std::string name) {
   return std::make_unique<FileStream>(fd, std::move(name));

@@ -9,9 +9,6 @@
 
 namespace jfr {
 
-// Reads `size` bytes at `offset`, or as many as the file has there.
-size_t read_at(int fd, uint64_t offset, std::span<uint8_t> into, std::string_view name);
-
 // From the start of a regular file, or of memory. The first argument must outlive the stream.
 std::unique_ptr<ByteStream> stream_file(int fd, std::string name);
 std::unique_ptr<ByteStream> stream_memory(Bytes bytes);

@@ -31,7 +31,7 @@ TEST(TasksThreaded, ResultsComeInOrderOnTheCallersThreadWithFewInFlight) {
         },
         [&](size_t i) {
           EXPECT_EQ(std::this_thread::get_id(), caller);
-          EXPECT_LE(started - merged, 2 * jobs);
+          EXPECT_LE(started - merged, 3 * jobs);
           EXPECT_EQ(i, merged++);
         });
     EXPECT_EQ(merged, 100U);

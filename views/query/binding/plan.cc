@@ -16,10 +16,9 @@ class EventTypeIndex {
     for (const Type& type : metadata.types()) {
       if (type.is_event) all_.push_back(&type);
     }
-    by_ending_ = all_;
-    std::stable_sort(by_ending_.begin(), by_ending_.end(), [](const Type* a, const Type* b) {
-      return simple_name(a->name) < simple_name(b->name);
-    });
+    for (const Type* type : all_) by_ending_.push_back({simple_name(type->name), type});
+    std::stable_sort(by_ending_.begin(), by_ending_.end(),
+                     [](const Entry& a, const Entry& b) { return a.ending < b.ending; });
   }
 
   const std::vector<const Type*>& all() const { return all_; }
@@ -32,9 +31,9 @@ class EventTypeIndex {
     std::vector<const Type*> found;
     const Type* longer = nullptr;
     auto next = std::partition_point(by_ending_.begin(), by_ending_.end(),
-                                     [&](const Type* type) { return simple_name(type->name) < ending; });
-    for (; next != by_ending_.end() && simple_name((*next)->name) == ending; ++next) {
-      const Type& type = **next;
+                                     [&](const Entry& entry) { return entry.ending < ending; });
+    for (; next != by_ending_.end() && next->ending == ending; ++next) {
+      const Type& type = *next->type;
       if (type.name == name) {
         found.push_back(&type);
       } else if (!source.is_exact && type.name.ends_with(name) &&
@@ -48,8 +47,13 @@ class EventTypeIndex {
   }
 
  private:
+  struct Entry {
+    std::string_view ending;
+    const Type* type;
+  };
+
   std::vector<const Type*> all_;
-  std::vector<const Type*> by_ending_;
+  std::vector<Entry> by_ending_;
 };
 
 bool never_holds(const Formula& condition) {
@@ -224,15 +228,33 @@ std::vector<FeedBinder::Subject> find_subjects(const Query& query, const EventTy
   return subjects;
 }
 
-bool only_counts(const Query& query, const Feed& feed) {
+bool is_start_time(const Formula& formula, const TypePlan& plan) {
+  if (formula.op != Op::kInput) return false;
+  const FieldAccess& access = plan.accesses[formula.input];
+  if (access.mode != FieldAccess::Mode::kNumber || access.field != plan.type->start_time_field) return false;
+  const Field& field = plan.type->field(access.field);
+  return field.type->kind == Kind::kLong && field.content.timestamp == TimeUnit::kTicks &&
+         field.content.timespan == TimeUnit::kNone;
+}
+
+bool only_tallies(const Query& query, const Feed& feed, const TypePlan& plan) {
+  const auto is_tally = [&](const Feed::Contribution& given) {
+    const Aggregate family = query.grouping->accumulations[given.accumulation].family;
+    const bool takes_ends =
+        family == Aggregate::kFirst || family == Aggregate::kLast || family == Aggregate::kDiff;
+    return !given.filter &&
+           (family == Aggregate::kCount || (takes_ends && is_start_time(given.argument, plan)));
+  };
   return query.grouping && !feed.where && !feed.fan_out &&
          std::all_of(feed.keys.begin(), feed.keys.end(),
                      [](const Formula& key) { return key.is_constant(); }) &&
-         std::all_of(feed.contributions.begin(), feed.contributions.end(),
-                     [&](const Feed::Contribution& given) {
-                       return !given.filter &&
-                              query.grouping->accumulations[given.accumulation].family == Aggregate::kCount;
-                     });
+         std::all_of(feed.contributions.begin(), feed.contributions.end(), is_tally);
+}
+
+void add_feed(TypePlan& plan, const Query& query, Feed feed) {
+  if (!only_tallies(query, feed, plan)) return plan.feeds.push_back(std::move(feed));
+  for (const Feed::Contribution& given : feed.contributions) plan.needs_ends |= !given.argument.is_constant();
+  plan.tallying_feeds.push_back(std::move(feed));
 }
 
 void merge_types(std::vector<ScalarType>& types, const std::vector<ScalarType>& others) {
@@ -293,13 +315,13 @@ QueryPlan plan_queries(std::span<const Query* const> queries, std::shared_ptr<co
       TypePlan& type_plan = plan.types[place];
       std::optional<Feed> feed = FeedBinder(query, index, subject, plan, type_plan, contexts).run();
       if (!feed) continue;
-      (only_counts(query, *feed) ? type_plan.counting_feeds : type_plan.feeds).push_back(std::move(*feed));
+      add_feed(type_plan, query, std::move(*feed));
       shape.types.emplace(subject.type->name);
       shape.is_experimental |= subject.type->annotation("jdk.jfr.Experimental") != nullptr;
     }
   }
   std::erase_if(plan.types,
-                [](const TypePlan& type) { return type.feeds.empty() && type.counting_feeds.empty(); });
+                [](const TypePlan& type) { return type.feeds.empty() && type.tallying_feeds.empty(); });
   for (TypePlan& type : plan.types) {
     if (type.needs_order)
       type.fields_to_read =

@@ -37,8 +37,10 @@ struct TypePlan {
   const Type* type = nullptr;
   std::vector<FieldAccess> accesses;
   std::vector<Feed> feeds;
-  std::vector<Feed> counting_feeds;  // These need only the number of events.
-  int fields_to_read = 0;            // From the start of an event.
+  // These need only the number of events and, with `needs_ends`, when the first and the last of them began.
+  std::vector<Feed> tallying_feeds;
+  bool needs_ends = false;
+  int fields_to_read = 0;  // From the start of an event.
   bool needs_order = false;
 };
 

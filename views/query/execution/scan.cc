@@ -1,5 +1,7 @@
 #include "views/query/execution/scan.h"
 
+#include <array>
+
 #include "views/query/reading/event_inputs.h"
 
 namespace jfr {
@@ -20,7 +22,8 @@ class Scanner {
     for (const TypePlan& type_plan : plan.types) {
       Lane& lane = lane_of(*type_plan.type);
       lane.is_planned = true;
-      if (!type_plan.feeds.empty() || chunk.has_selector()) task_for(*type_plan.type).plan = &type_plan;
+      if (!type_plan.feeds.empty() || type_plan.needs_ends || chunk.has_selector())
+        task_for(*type_plan.type).plan = &type_plan;
     }
     if (options.reads_settings) watch_settings();
   }
@@ -33,8 +36,8 @@ class Scanner {
                              : type_plan.type->id > kCheckpointTypeId ? lane.records
                                                                       : 0;
       result_.event_counts.push_back(count);
-      for (size_t i = 0; count > 0 && i < type_plan.counting_feeds.size(); ++i)
-        add_count(type_plan.counting_feeds[i], count);
+      for (size_t i = 0; count > 0 && i < type_plan.tallying_feeds.size(); ++i)
+        add_tally(type_plan.tallying_feeds[i], count, lane.task);
     }
     for (ScanResult::OfQuery& state : result_.queries) {
       if (state.rows) state.rows->drop_rows_beyond_limit();
@@ -45,6 +48,21 @@ class Scanner {
  private:
   static constexpr uint64_t kMostDirectIds = 8192;
 
+  // The start ticks of the first and the last of some events.
+  struct Ends {
+    struct End {
+      FeedOrder order;
+      int64_t start_ticks = 0;
+    };
+
+    void add(const End& event) {
+      if (!first || event.order < first->order) first = event;
+      if (!last || last->order < event.order) last = event;
+    }
+
+    std::optional<End> first;
+    std::optional<End> last;
+  };
   // What is done with each event of a type, beyond counting it.
   struct Task {
     const Type* type;
@@ -52,6 +70,8 @@ class Scanner {
     bool holds_settings = false;
     uint64_t selected = 0;
     std::optional<EventInputs> inputs;
+    std::array<Ends, 2>
+        ends;  // Of the events with a start and of those without, since DIFF skips the latter.
   };
   struct Lane {
     uint64_t records = 0;
@@ -103,6 +123,10 @@ class Scanner {
       task.inputs->load(event, chunk_.cursor({payload, end}));
       feed_event(*task.plan, *task.inputs, begin);
     }
+    if (task.plan != nullptr && task.plan->needs_ends) {
+      const EventTicks ticks = event.ticks();
+      task.ends[ticks.start == INT64_MIN ? 1 : 0].add({order_of(begin, ticks.end()), ticks.start});
+    }
     ++task.selected;
   }
 
@@ -115,11 +139,13 @@ class Scanner {
     result_.settings.push_back({type, std::move(name), fields["value"].string().value_or("")});
   }
 
+  FeedOrder order_of(const uint8_t* begin, int64_t end_ticks) const {
+    return FeedOrder::of_event(chunk_.index(), static_cast<size_t>(begin - chunk_.bytes().data()), end_ticks);
+  }
+
   [[gnu::always_inline]] void feed_event(const TypePlan& type_plan, EventInputs& inputs,
                                          const uint8_t* begin) {
-    const FeedOrder order =
-        FeedOrder::of_event(chunk_.index(), static_cast<size_t>(begin - chunk_.bytes().data()),
-                            type_plan.needs_order ? inputs.end_ticks() : 0);
+    const FeedOrder order = order_of(begin, type_plan.needs_order ? inputs.end_ticks() : 0);
     for (const Feed& feed : type_plan.feeds) {
       inputs.for_each_match(feed, [&] {
         ScanResult::OfQuery& state = count_events(feed.query, 1);
@@ -143,12 +169,24 @@ class Scanner {
     for (const Feed::Output& output : feed.outputs) rows.set(output.column, output.formula.evaluate(inputs));
   }
 
-  void add_count(const Feed& feed, uint64_t count) {
+  void add_tally(const Feed& feed, uint64_t count, const Task* task) {
     Groups& groups = *count_events(feed.query, count).groups;
     auto no_inputs = [](size_t) { return Scalar(); };
     const size_t group = groups.find_or_add(compute_keys(feed, no_inputs));
-    for (const Feed::Contribution& given : feed.contributions)
-      groups.accumulator(given.accumulation).add(group, Scalar::integer(count), {});
+    for (const Feed::Contribution& given : feed.contributions) {
+      Accumulator& accumulator = groups.accumulator(given.accumulation);
+      if (given.argument.is_constant()) {
+        accumulator.add(group, Scalar::integer(count), {});
+        continue;
+      }
+      for (const Ends& ends : task->ends) {
+        for (const std::optional<Ends::End>& end : {ends.first, ends.last}) {
+          if (!end) continue;
+          const WideNanos start = chunk_.clock().timestamp(end->start_ticks, TimeUnit::kTicks);
+          accumulator.add(group, Scalar::timestamp(start), end->order);
+        }
+      }
+    }
   }
 
   template <class Inputs>

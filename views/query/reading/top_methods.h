@@ -8,9 +8,8 @@
 
 namespace jfr {
 
-// The innermost method of every stack trace in a chunk, which is what most profiles group by. Looking up
-// stack traces as events name them would miss the cache several times for each; one sweep over the pool does
-// not.
+// The innermost methods of a chunk's stack traces, which is what most profiles group by. Reading a stack
+// trace when an event names it misses the cache, so once many have been asked for, one sweep reads the rest.
 class TopMethods {
  public:
   struct Method {
@@ -25,16 +24,26 @@ class TopMethods {
 
   // Null if there is no such stack trace, or it has no frames.
   Method* find(uint64_t stack_key) {
-    const uint64_t place = stack_key - least_key_;
-    const uint32_t index = place < by_place_.size() ? by_place_[place] : by_key_.find(stack_key);
-    return index < methods_.size() ? &methods_[index] : nullptr;
+    const Slot stack = pools_.find(stack_trace_, stack_key);
+    if (stack == kNoSlot) return nullptr;
+    if (by_stack_[stack] == kUnread) read_or_sweep(stack);
+    return by_stack_[stack] == kNoMethod ? nullptr : &methods_[by_stack_[stack]];
   }
 
  private:
-  // HotSpot numbers stack traces in sequence, which a vector can index. Other keys are hashed.
-  uint64_t least_key_ = UINT64_MAX;
-  std::vector<uint32_t> by_place_;
-  KeyMap by_key_;
+  static constexpr uint32_t kUnread = UINT32_MAX;
+  static constexpr uint32_t kNoMethod = UINT32_MAX - 1;
+
+  void read_or_sweep(Slot stack);
+  void read(Slot stack);
+
+  const Chunk& chunk_;
+  const ConstantPools& pools_;
+  const Type& stack_trace_;
+  int frames_field_;
+  size_t reads_until_sweep_;
+  std::vector<uint32_t> by_stack_;  // By slot, a place in `methods_`.
+  KeyMap by_method_key_;
   std::vector<Method> methods_;
 };
 
