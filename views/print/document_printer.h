@@ -10,8 +10,7 @@
 
 namespace jfr {
 
-// Puts the events of successive chunks in the JDK's order, gives them their contexts, and writes one
-// document.
+// Writes the events of successive chunks as one document, in the JDK's order and with their contexts.
 class DocumentPrinter {
  public:
   DocumentPrinter(const PrintStyle& style, TaskPool& pool, Output& out);

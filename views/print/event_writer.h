@@ -12,10 +12,16 @@ namespace jfr {
 
 // What the formats share while they write one event: indentation, the cache, and the guards against constants
 // that refer to each other in a circle or expand without end.
+//
+// A subclass passes itself as `writer`, so that no call is virtual. It has write_event(), kSurrogates, form()
+// for the cache, and write_null(), _integer(), _floating(), _string(), _array() and _structure().
 class EventWriter {
  public:
   EventWriter(const EventRecord& event, const PrintStyle& style, ConstantTextCache& cache, TextBuffer& out)
       : event_(event), chunk_(*event.chunk), style_(style), out_(out), cache_(cache), start_(out.size()) {}
+
+  // Whether it is a structure whose text varies from event to event, and so cannot be cached.
+  static bool depends_on_event(const Datum& /*value*/) { return false; }
 
  protected:
   // Marks a structure as being written, for as long as it lives.
@@ -47,7 +53,7 @@ class EventWriter {
     const Type& type = *field.type;
     if (field.is_array || (!field.is_pooled && type.kind > Kind::kLong && type.kind != Kind::kString)) {
       Cursor copy = cursor;
-      writer.write_value(Datum::read(chunk_, field, copy));
+      write_value(writer, Datum::read(chunk_, field, copy));
       cursor = copy;
     } else if (field.is_pooled) {
       write_constant(writer, field, cursor.varint());
@@ -57,7 +63,7 @@ class EventWriter {
     } else if (const EncodedString string = read_encoded_string(cursor); string.tag == StringTag::kPooled) {
       write_constant(writer, field, string.key);
     } else if (string.tag == StringTag::kNull) {
-      writer.write_value({});
+      writer.write_null();
     } else {
       writer.write_string(decode_string(string, scratch_, Writer::kSurrogates));
     }
@@ -67,13 +73,30 @@ class EventWriter {
   void write_constant(Writer& writer, const Field& field, uint64_t key) {
     const Slot slot = chunk_.pools().find(*field.type, key);
     if (!copy_cached(slot, writer.form()))
-      writer.write_value(Datum::constant_in(chunk_, slot, field.content));
+      write_value(writer, Datum::constant_in(chunk_, slot, field.content));
   }
 
+  // Not inline, which keeps the loops over fields small.
   template <class Writer>
-  void write_string_value(Writer& writer, const Datum& value) {
-    write_cached(value, writer.form(),
-                 [&] { writer.write_string(value.text(scratch_, Writer::kSurrogates).value_or("")); });
+  [[gnu::noinline]] void write_value(Writer& writer, const Datum& value) {
+    check_limits();
+    if (!value || closes_circle(value)) {
+      writer.write_null();
+    } else if (value.is_array()) {
+      const Visit visit(*this, value.slot());
+      writer.write_array(value);
+    } else if (Writer::depends_on_event(value)) {
+      writer.write_structure(value);
+    } else if (value.is(Kind::kStruct)) {
+      write_cached(value, writer.form(), [&] { writer.write_structure(value); });
+    } else if (value.is(Kind::kString)) {
+      write_cached(value, writer.form(),
+                   [&] { writer.write_string(value.text(scratch_, Writer::kSurrogates).value_or("")); });
+    } else if (is_floating(value.type().kind)) {
+      writer.write_floating(value);
+    } else {
+      writer.write_integer(value.integer(), value.type().kind, value.content());
+    }
   }
 
   bool copy_cached(Slot slot, int form) {

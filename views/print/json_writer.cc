@@ -44,31 +44,13 @@ void JsonWriter::write_object(const Type& type, Cursor cursor) {
 }
 
 void JsonWriter::write_array(const Datum& array) {
-  const Visit visit(*this, array.slot());
   Datum::Elements elements(array);
   out_ << '[';
   for (size_t i = 0, shown = shown_length(array, elements.remaining()); i < shown; ++i) {
     if (i > 0) out_ << comma_;
-    write_value(elements.next());
+    write_value(*this, elements.next());
   }
   out_ << ']';
-}
-
-void JsonWriter::write_value(const Datum& value) {
-  check_limits();
-  if (!value || closes_circle(value)) {
-    out_ << "null";
-  } else if (value.is_array()) {
-    write_array(value);
-  } else if (value.is(Kind::kStruct)) {
-    write_cached(value, form(), [&] { write_object(value.type(), value.cursor()); });
-  } else if (value.is(Kind::kString)) {
-    write_string_value(*this, value);
-  } else if (is_floating(value.type().kind)) {
-    write_floating(value);
-  } else {
-    write_integer(value.integer(), value.type().kind, value.content());
-  }
 }
 
 void JsonWriter::write_string(std::string_view text) { append_json_string(out_, text); }
@@ -87,7 +69,7 @@ void JsonWriter::write_integer(int64_t value, Kind kind, const Content& content)
 
 void JsonWriter::write_floating(const Datum& value) {
   if (!std::isfinite(value.floating())) {
-    out_ << "null";
+    write_null();
   } else if (is_time(value.type().kind, value.content())) {
     out_ << '"';
     append_iso(time_of(value), value.content());

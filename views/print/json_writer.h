@@ -14,15 +14,16 @@ class JsonWriter : public EventWriter {
   using EventWriter::EventWriter;
 
   void write_event();
-  void write_value(const Datum& value);
+  void write_null() { out_ << "null"; }
   void write_integer(int64_t value, Kind kind, const Content& content);
+  void write_floating(const Datum& value);
   void write_string(std::string_view text);
+  void write_array(const Datum& array);
+  void write_structure(const Datum& value) { write_object(value.type(), value.cursor()); }
   int form() const { return is_compact_ ? 0 : level_; }
 
  private:
   void write_object(const Type& type, Cursor cursor);
-  void write_array(const Datum& array);
-  void write_floating(const Datum& value);
   void begin_member(std::string_view name, bool is_first);
   void begin_line();
 

@@ -57,8 +57,8 @@ class PrintableChunk {
   ChunkPtr chunk_;  // Null once the events are formatted.
   std::unique_ptr<EventPrinter> printer_;
   bool is_text_;
-  std::vector<PrintEntry>
-      entries_;  // An event's item is its offset in the chunk, or its index in formatted_.
+  // An event's item is its offset in the chunk, or its index in formatted_.
+  std::vector<PrintEntry> entries_;
   std::vector<Context> contexts_;
   std::vector<Formatted> formatted_;
   TextBuffer text_;

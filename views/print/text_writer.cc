@@ -58,28 +58,9 @@ void TextWriter::write_context_lines() {
   event_.fields().for_each_field([&](const Field& field, const Datum& value) {
     if (!field.content.is_contextual) return;
     out_ << "  Context: " << simple_name(event_.type->name) << '.' << field.name << " = ";
-    write_value(value);
+    write_value(*this, value);
     out_ << '\n';
   });
-}
-
-void TextWriter::write_value(const Datum& value) {
-  check_limits();
-  if (!value || closes_circle(value)) {
-    out_ << "N/A";
-  } else if (value.is_array()) {
-    write_array(value);
-  } else if (value.is(Role::kOldObject)) {
-    write_path_to_root(value);  // Depends on the event, so it cannot be cached.
-  } else if (value.is(Kind::kStruct)) {
-    write_cached(value, form(), [&] { write_structure(value); });
-  } else if (value.is(Kind::kString)) {
-    write_string_value(*this, value);
-  } else if (is_floating(value.type().kind)) {
-    write_floating(value);
-  } else {
-    write_integer(value.integer(), value.type().kind, value.content());
-  }
 }
 
 void TextWriter::write_string(std::string_view text) { out_ << '"' << text << '"'; }
@@ -92,6 +73,8 @@ void TextWriter::write_structure(const Datum& value) {
       return write_class(value);
     case Role::kClassLoader:
       return write_class_loader(value);
+    case Role::kOldObject:
+      return write_path_to_root(value);
     case Role::kMethod:
       out_ << method_signature(value);
       return;
@@ -110,14 +93,13 @@ void TextWriter::write_structure(const Datum& value) {
 }
 
 void TextWriter::write_array(const Datum& array) {
-  const Visit visit(*this, array.slot());
   // The JDK leaves the frames of a stack trace that is not the event's own on one line.
   const bool is_one_line = array.type().role == Role::kStackFrame;
   out_ << "[\n";
   ++level_;
   for (Datum::Elements elements(array); elements.remaining() > 0;) {
     indent();
-    write_value(elements.next());
+    write_value(*this, elements.next());
     if (!is_one_line) {
       out_ << '\n';
     } else if (elements.remaining() > 0) {

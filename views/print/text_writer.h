@@ -14,9 +14,13 @@ class TextWriter : public EventWriter {
   void write_event();
   void write_context_lines();
   // These leave the line open.
-  void write_value(const Datum& value);
+  void write_null() { out_ << "N/A"; }
   void write_integer(int64_t value, Kind kind, const Content& content);
+  void write_floating(const Datum& value);
   void write_string(std::string_view text);
+  void write_array(const Datum& array);
+  void write_structure(const Datum& value);
+  static bool depends_on_event(const Datum& value) { return value.is(Role::kOldObject); }
   int form() const { return kValueForm + level_; }
 
  private:
@@ -27,8 +31,6 @@ class TextWriter : public EventWriter {
   // The event's thread or stack trace, which come last and are left out when they are null.
   template <class Write>
   void write_standard_field(int index, Cursor cursor, Form form, Write&& write);
-  void write_structure(const Datum& value);
-  void write_array(const Datum& array);
   void write_thread(const Datum& thread);
   void write_class(const Datum& type);
   void write_class_loader(const Datum& loader);
@@ -38,8 +40,7 @@ class TextWriter : public EventWriter {
   void write_path_to_root(const Datum& old_object);
   void write_object_on_path(const Datum& old_object, int64_t array_length);
 
-  // In text_writer_numbers.cc.
-  void write_floating(const Datum& value);
+  // In text_writer_numbers.cc, with write_integer() and write_floating().
   void write_time(WideNanos time, const Content& content);
   bool write_with_unit(int64_t whole, double number, const Content& content);
 

@@ -38,7 +38,6 @@ void XmlWriter::write_fields(const Type& type, Cursor cursor) {
 }
 
 void XmlWriter::write_array(const Datum& array) {
-  const Visit visit(*this, array.slot());
   Datum::Elements elements(array);
   (out_ << " size=\"").append_unsigned(elements.remaining());
   out_ << "\">\n";
@@ -47,39 +46,28 @@ void XmlWriter::write_array(const Datum& array) {
     begin_element(array.type(), false);
     (out_ << " index=\"").append_unsigned(i);
     out_ << '"';
-    write_value(elements.next());
+    write_value(*this, elements.next());
   }
   --level_;
   indent();
   out_ << "</array>\n";
 }
 
-void XmlWriter::write_value(const Datum& value) {
-  check_limits();
-  if (!value || closes_circle(value)) {
-    out_ << " xsi:nil=\"true\"/>\n";
-  } else if (value.is_array()) {
-    write_array(value);
-  } else if (value.is(Kind::kStruct)) {
-    write_cached(value, form(), [&] {
-      out_ << ">\n";
-      write_fields(value.type(), value.cursor());
-      indent();
-      out_ << "</struct>\n";
-    });
-  } else if (value.is(Kind::kString)) {
-    write_string_value(*this, value);
-  } else if (value.type().kind <= Kind::kLong) {
-    write_integer(value.integer(), value.type().kind, value.content());
+void XmlWriter::write_structure(const Datum& value) {
+  out_ << ">\n";
+  write_fields(value.type(), value.cursor());
+  indent();
+  out_ << "</struct>\n";
+}
+
+void XmlWriter::write_floating(const Datum& value) {
+  out_ << '>';
+  if (is_time(value.type().kind, value.content()) && std::isfinite(value.floating())) {
+    append_iso(time_of(value), value.content());
   } else {
-    out_ << '>';
-    if (is_time(value.type().kind, value.content()) && std::isfinite(value.floating())) {
-      append_iso(time_of(value), value.content());
-    } else {
-      append_plain_floating(value);
-    }
-    out_ << "</value>\n";
+    append_plain_floating(value);
   }
+  out_ << "</value>\n";
 }
 
 void XmlWriter::write_string(std::string_view text) {

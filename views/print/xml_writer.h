@@ -17,14 +17,16 @@ class XmlWriter : public EventWriter {
 
   void write_event();
   // These finish the element whose opening tag was begun.
-  void write_value(const Datum& value);
+  void write_null() { out_ << " xsi:nil=\"true\"/>\n"; }
   void write_integer(int64_t value, Kind kind, const Content& content);
+  void write_floating(const Datum& value);
   void write_string(std::string_view text);
+  void write_array(const Datum& array);
+  void write_structure(const Datum& value);
   int form() const { return level_; }
 
  private:
   void write_fields(const Type& type, Cursor cursor);
-  void write_array(const Datum& array);
   void begin_element(const Type& type, bool is_array);
 };
 
