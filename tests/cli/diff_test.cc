@@ -150,7 +150,8 @@ TEST_F(Diff, ComparesAViewByItsKeyBeyondItsLimit) {
 TEST_F(Diff, RefusesWhatItCannotCompare) {
   const std::string shop = testdata("shop.jfr");
   const std::tuple<std::vector<std::string>, int, const char*> cases[] = {
-      {{"diff", shop}, 2, "expected two recordings"},
+      {{"diff", shop}, 2, "missing AFTER"},
+      {{"diff", shop, shop, shop}, 2, "too many arguments; diff takes two recordings"},
       {{"diff", "-", "-"}, 2, "only one recording"},
       {{"diff", "--view", "hot-method", shop, shop}, 2, "did you mean 'hot-methods'"},
       {{"diff", "--view", "hot-methods", "--fail-above", "1", shop, shop}, 2, "cannot be combined"},

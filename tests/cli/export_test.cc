@@ -353,7 +353,7 @@ TEST_F(ExportEvents, RefusesWhatItCannotDoAndLeavesNothing) {
       {{"export", "--format", "csv", "--events", "Ordr", "--output", "out", shop},
        1,
        "did you mean 'shop.Order'"},
-      {{"export", "--format", "csv", "--output", shop, shop}, 1, "could not make the folder"},
+      {{"export", "--format", "csv", "--output", source_path("dev"), shop}, 1, "could not make the folder"},
       {{"export", "--format", "pprof", "--profile", "native", "--output", "out", shop}, 1, "--nativemem"},
   };
   for (const auto& [arguments, status, message] : cases) {

@@ -69,6 +69,14 @@ TEST(Program, WrongUsageNamesTheCauseAndExitsWith2) {
       {{""}, "unknown command ''\n"},
       {{"version", "--hlep"}, "unknown option --hlep; did you mean '--help'?\n"},
       {{"version", "--xyzzy=1"}, "unknown option --xyzzy\n"},
+      {{"hot-methods"}, "it is a view: jfr view hot-methods FILE\n"},
+      {{"--json", "print"}, "the command comes before its options\n"},
+      {{jfr_program()}, "the command comes before the file"},
+      {{"flamegraph", "-o", "a.html"}, "unknown option -o; did you mean '--output'?\n"},
+      {{"view", "--output", "a.csv"}, "unknown option --output; to keep the result, add > FILE\n"},
+      {{"view", "--csv"}, "unknown option --csv; this command has --format csv\n"},
+      {{"print", "--json=1", "--app"}, "--json takes no value\n"},
+      {{"print", "--threads=", "a.jfr"}, "missing value for --threads\n"},
       {{"version", "extra"}, "too many arguments\n\nUsage: jfr version\n"},
   };
   for (const auto& [arguments, message] : cases) {

@@ -69,5 +69,23 @@ TEST(QueryCommand, BadSyntaxIsWrongUsageAndABadNameAFailure) {
   EXPECT_EQ(name.out, "");
 }
 
+TEST(QueryCommand, TheQueryMayComeLast) {
+  EXPECT_EQ(jfr_output({"query", "--json", testdata("modern.jfr"), "select count(*) as n from Request"}),
+            "[\n  {\"n\": 200}\n]\n");
+}
+
+TEST(QueryCommand, ExplainsTheUsualSlips) {
+  const std::string shop = testdata("shop.jfr");
+  const std::pair<std::vector<std::string>, const char*> cases[] = {
+      {{"query", "SELECT", "region", "FROM", "Order", shop}, "put the whole query in quotes"},
+      {{"query", shop}, "missing query\n"},
+      {{"query", "gc", shop}, "gc is a view"},
+  };
+  for (const auto& [arguments, message] : cases) {
+    const Outcome outcome = run_jfr(arguments);
+    EXPECT_TRUE(outcome.status == 2 && outcome.err.find(message) != std::string::npos) << outcome;
+  }
+}
+
 }  // namespace
 }  // namespace jfr

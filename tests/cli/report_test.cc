@@ -107,7 +107,7 @@ TEST(Report, LeavesOutEnvironmentPropertiesAndArguments) {
   builder.event("jdk.JavaExceptionThrow", {.stack = {"a.B.c"}},
                 {{"message", "hunter2"}, {"thrownClass", builder.java_class("a.E")}});
   for (const std::string& report :
-       {report_on(builder), jfr_output({"report", "--output", "-", "-"}, {.input = builder.bytes()})}) {
+       {report_on(builder), jfr_output({"report", "--format", "html", "-"}, {.input = builder.bytes()})}) {
     EXPECT_THAT(report, HasSubstr("Test VM (25+1)"));
     EXPECT_THAT(report, Not(HasSubstr("hunter2")));
   }

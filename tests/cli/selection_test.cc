@@ -106,7 +106,7 @@ TEST_F(SelectionOptions, GiveAScrubbedCopyTheTimeOfTheRange) {
 TEST_F(SelectionOptions, AreRepeatedInTheCommandsThatAReportSuggests) {
   EXPECT_THAT(
       jfr_output({"report", "--threads", "pool-*", "--jobs", "1", "--from=+2s", testdata("shop.jfr")}),
-      HasSubstr("cpu.html --threads 'pool-*' --from=+2s "));
+      HasSubstr("cpu.html --from +2s --threads 'pool-*' "));
 }
 
 TEST_F(SelectionOptions, DoNotDecodeChunksOutsideTheRange) {

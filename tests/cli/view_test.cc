@@ -72,6 +72,7 @@ TEST(ViewCommand, ShowsEventTypes) {
   EXPECT_TRUE(view_output_has(jfr_output({"view", "types", "-"}, {.input = modern}), " Request (200) "));
   const std::string requests = jfr_output({"view", "Request", "-"}, {.input = modern});
   EXPECT_EQ(lines_of(requests).size(), 5 + 200);
+  EXPECT_EQ(jfr_output({"view", "-", "Request"}, {.input = modern}), requests);
   EXPECT_EQ(
       lines_of(jfr_output({"view", "Request WHERE path = '/articles/0' LIMIT 100", "-"}, {.input = modern}))
           .size(),
@@ -103,6 +104,9 @@ TEST(ViewCommand, RefusesWhatItCannotDo) {
       {{"view", "--cell-height", "-1", "gc", shop}, 2, "--cell-height"},
       {{"view", "--format", "csv", "all-views", shop}, 2, "one table"},
       {{"view", "hot-method", shop}, 1, "did you mean 'hot-methods'?"},
+      {{"view", shop, "hot-method"}, 1, "did you mean 'hot-methods'?"},
+      {{"view", shop, "missing.jfr"}, 1, "could not open missing.jfr"},
+      {{"view", "select * from CPULoad", shop}, 2, "'jfr query' runs it"},
       {{"view", "gc", source_path("CMakeLists.txt")}, 1, "CMakeLists.txt"},
   };
   for (const auto& [arguments, status, message] : cases) {

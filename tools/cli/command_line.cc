@@ -6,6 +6,7 @@
 
 #include "libformat/base/strings.h"
 #include "libformat/base/units.h"
+#include "views/text/wrapping.h"
 
 namespace jfr {
 namespace {
@@ -15,18 +16,8 @@ constexpr size_t kHelpWidth = 100;
 // Continues a line that already reaches `column`, and indents further lines to it.
 std::string wrap_help(std::string_view text, size_t column) {
   std::string wrapped;
-  size_t at = column;
-  for (const std::string& word : split_list(text, ' ')) {
-    if (at > column && at + 1 + word.size() > kHelpWidth) {
-      wrapped += '\n' + std::string(column, ' ');
-      at = column;
-    } else if (at > column) {
-      wrapped += ' ';
-      ++at;
-    }
-    wrapped += word;
-    at += word.size();
-  }
+  for (const std::string& line : wrap_words(split_list(text, ' '), kHelpWidth - column))
+    wrapped += (wrapped.empty() ? "" : '\n' + std::string(column, ' ')) + line;
   return wrapped + '\n';
 }
 
@@ -69,19 +60,26 @@ void CommandLine::option(std::string_view name, std::string_view value_name, std
   option(name, value_name, add, help);
 }
 
-void CommandLine::choice(std::string_view name, std::vector<std::string> choices, std::string& target,
+void CommandLine::choice(std::string_view name, std::vector<std::string> choices, Handler handler,
                          std::string_view help) {
   std::string listed;
   for (const std::string& word : choices) listed += (listed.empty() ? "" : "|") + word;
-  const Handler set = [&target, choices, listed, name = std::string(name)](const std::string& value) {
+  const Handler check = [handler = std::move(handler), choices, listed,
+                         name = std::string(name)](const std::string& value) {
     if (std::find(choices.begin(), choices.end(), value) == choices.end()) {
       throw UsageError(
           fmt::format("{} takes {}, not '{}'{}", name, listed, value, did_you_mean(value, choices)));
     }
-    target = value;
+    handler(value);
   };
-  option(name, listed, set, help);
+  option(name, listed, check, help);
   options_.back().choices = std::move(choices);
+}
+
+void CommandLine::choice(std::string_view name, std::vector<std::string> choices, std::string& target,
+                         std::string_view help) {
+  const Handler set = [&target](const std::string& value) { target = value; };
+  choice(name, std::move(choices), set, help);
 }
 
 void CommandLine::integer(std::string_view name, std::optional<int64_t>& target, int64_t least, int64_t most,
@@ -103,6 +101,13 @@ void CommandLine::duration(std::string_view name, std::optional<int64_t>& nanos,
 
 void CommandLine::size(std::string_view name, std::optional<int64_t>& bytes, std::string_view help) {
   option(name, "SIZE", quantity_handler(name, bytes, parse_size, "a size such as 4096, 512k or 100MB"), help);
+}
+
+const CommandLine::Option* CommandLine::find_option(std::string_view name) const {
+  for (const Option& entry : options_) {
+    if (entry.name == name) return &entry;
+  }
+  return nullptr;
 }
 
 std::string CommandLine::usage_text() const {

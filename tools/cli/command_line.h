@@ -36,6 +36,7 @@ class CommandLine {
     std::string help;
     std::vector<std::string> choices;
     Handler handler;
+    std::vector<std::string> values;  // Those that parse() found.
   };
   struct Example {
     std::string command;
@@ -59,6 +60,8 @@ class CommandLine {
               std::string_view help);
   void option(std::string_view name, std::string_view value_name, std::vector<std::string>& target,
               std::string_view help);
+  void choice(std::string_view name, std::vector<std::string> choices, Handler handler,
+              std::string_view help);
   void choice(std::string_view name, std::vector<std::string> choices, std::string& target,
               std::string_view help);
   void integer(std::string_view name, std::optional<int64_t>& target, int64_t least, int64_t most,
@@ -70,6 +73,8 @@ class CommandLine {
   std::vector<std::string> parse();
 
   const std::vector<Option>& options() const { return options_; }
+  // Null if there is none.
+  const Option* find_option(std::string_view name) const;
   const std::vector<std::string>& arguments() const { return arguments_; }
   const std::vector<std::string>& synopses() const { return synopses_; }
   std::string usage_text() const;

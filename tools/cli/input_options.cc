@@ -86,6 +86,16 @@ std::unique_ptr<Input> InputOptions::open(const std::vector<std::string>& paths,
   return input;
 }
 
+std::vector<std::string> words_that_select_events(const CommandLine& line) {
+  std::vector<std::string> words;
+  for (const char* name : {"--from", "--to", "--context", "--threads", "--pid"}) {
+    const CommandLine::Option* option = line.find_option(name);
+    if (option == nullptr) continue;
+    for (const std::string& value : option->values) words.insert(words.end(), {option->name, value});
+  }
+  return words;
+}
+
 ExitStatus finish_reading(Input& input) { return input.report_damage() ? kDamagedInput : kDone; }
 
 }  // namespace jfr

@@ -41,6 +41,9 @@ class InputOptions {
 // --threads, --stack-filter and --app alone, for a command that never sees a whole recording.
 void declare_thread_and_stack_selection(CommandLine& line, Selection& selection);
 
+// Once `line` is parsed: the words that make another command read the same events, with whole stacks.
+std::vector<std::string> words_that_select_events(const CommandLine& line);
+
 // Reports any damage, and returns the status that a command ends with after writing its result.
 ExitStatus finish_reading(Input& input);
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "libformat/select/type_filter.h"
-#include "tools/cli/command_line.h"
-#include "views/print/event_printer.h"
+#include "tools/cli/format_option.h"
+#include "views/print/print_formats.h"
 
 namespace jfr {
 
@@ -16,7 +16,7 @@ class TypeFilterOptions {
  public:
   explicit TypeFilterOptions(CommandLine& line);
 
-  // `operands` are the command's, in which it looks for a list that was written with spaces.
+  // `operands` are the command's, among which it looks for a name that was meant for a filter.
   TypeFilters filters(const std::vector<std::string>& operands = {}) const;
 
  private:
@@ -24,15 +24,17 @@ class TypeFilterOptions {
   std::vector<std::string> categories_;
 };
 
-// --stack-depth, and a flag for each of the given formats. Construct it before CommandLine::parse().
+// --format, its flags and --stack-depth. Construct it before CommandLine::parse().
 class PrintStyleOptions {
  public:
-  PrintStyleOptions(CommandLine& line, std::initializer_list<PrintFormat> formats);
+  // `only` has the formats to offer beside text, if not all are.
+  explicit PrintStyleOptions(CommandLine& line, std::initializer_list<PrintFormat> only = {});
 
   PrintStyle style() const;
 
  private:
-  std::vector<PrintFormat> chosen_;
+  std::vector<EventFormat> offered_;
+  FormatOption<EventFormat> format_;
   std::optional<int64_t> stack_depth_;
 };
 

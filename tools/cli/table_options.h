@@ -3,22 +3,23 @@
 #include <optional>
 #include <string>
 
-#include "tools/cli/command_line.h"
-#include "views/table/table.h"
+#include "tools/cli/format_option.h"
+#include "views/table/table_formats.h"
 
 namespace jfr {
 
-// --format, --width, --truncate and --cell-height, defined once. Construct it before CommandLine::parse().
+// --format, --width, --truncate and --cell-height. Construct it before CommandLine::parse().
 class TableOptions {
  public:
   explicit TableOptions(CommandLine& line);
   TableOptions(const TableOptions&) = delete;
   TableOptions& operator=(const TableOptions&) = delete;
 
-  TableFormat format() const;
+  // The name of `output` decides where no format was given.
+  TableFormat format(const std::optional<std::string>& output = std::nullopt) const;
 
  private:
-  std::string syntax_ = "table";
+  FormatOption<TableWriter> writer_;
   std::string truncation_;
   std::optional<int64_t> width_;
   std::optional<int64_t> cell_height_;

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "libformat/base/strings.h"
+#include "tools/cli/operands.h"
+#include "views/catalogue/catalogue.h"
 
 namespace jfr {
 namespace {
@@ -29,6 +31,13 @@ constexpr Command kCommands[] = {
     {"help", "Show the commands, or the help of one", run_help},
 };
 
+std::string advice_on_unknown_command(const std::string& name, std::span<const std::string> commands) {
+  if (find_view(name) != nullptr) return fmt::format("; it is a view: jfr view {} FILE", name);
+  if (std::string nearest = did_you_mean(name, commands); !nearest.empty()) return nearest;
+  if (name.starts_with('-')) return "; the command comes before its options";
+  return path_exists(name) ? "; the command comes before the file, as in 'jfr report FILE'" : "";
+}
+
 }  // namespace
 
 std::span<const Command> all_commands() { return kCommands; }
@@ -39,7 +48,8 @@ const Command& find_command(std::string_view name) {
     if (command.name == name) return command;
     names.emplace_back(command.name);
   }
-  throw UsageError(fmt::format("unknown command '{}'{}", name, did_you_mean(name, names)));
+  throw UsageError(
+      fmt::format("unknown command '{}'{}", name, advice_on_unknown_command(std::string(name), names)));
 }
 
 }  // namespace jfr

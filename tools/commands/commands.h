@@ -8,6 +8,7 @@
 
 namespace jfr {
 
+// To add one, add its file, its function below, a row to commands.cc and a man page.
 struct Command {
   std::string_view name;
   std::string_view summary;

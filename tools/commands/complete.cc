@@ -9,7 +9,7 @@
 #include "libformat/base/strings.h"
 #include "libformat/live/jvm/jvm_process.h"
 #include "tools/commands/commands.h"
-#include "views/catalogue/catalogue.h"
+#include "views/catalogue/view_printer.h"
 
 namespace jfr {
 namespace {
@@ -34,9 +34,6 @@ class Completions {
       for (const Command& command : all_commands()) add(command.name, command.summary);
     } else if (placeholder == "VIEW") {
       for (const View& view : all_views()) add(view.name, view.answers);
-      add("all-views", "Every view that the JDK's tool has");
-      add("all-events", "Every event, by type");
-      add("types", "The count of events of each type");
     } else if (placeholder == "PID") {
       JvmProcess::for_each([&](const JvmProcess& jvm) { add(std::to_string(jvm.id()), jvm.command()); });
     } else {
@@ -45,6 +42,11 @@ class Completions {
         takes_files_ |= placeholder.find(path) != std::string_view::npos;
       takes_files_ |= placeholder == "IN" || placeholder == "A" || placeholder == "B";
     }
+  }
+
+  // Only `jfr view` takes these for a VIEW.
+  void add_overviews() {
+    for (const Overview& overview : all_overviews()) add(overview.name, overview.description);
   }
 
   std::string text() const { return (takes_files_ ? "files\n" : "words\n") + lines_; }
@@ -56,10 +58,8 @@ class Completions {
 };
 
 const CommandLine::Option* option_with_value(const CommandLine& line, std::string_view name) {
-  for (const CommandLine::Option& option : line.options()) {
-    if (option.name == name && !option.value_name.empty()) return &option;
-  }
-  return nullptr;
+  const CommandLine::Option* option = line.find_option(name);
+  return option != nullptr && !option->value_name.empty() ? option : nullptr;
 }
 
 // Leaves out the options and their values.
@@ -101,6 +101,7 @@ void complete_argument(const CommandLine& line, std::span<const std::string> bef
       for (std::string& placeholder : split_list(placeholder_at(line, synopsis, position), '|')) {
         if (std::find(seen.begin(), seen.end(), placeholder) != seen.end()) continue;
         completions.add_for(placeholder);
+        if (placeholder == "VIEW") completions.add_overviews();
         seen.push_back(std::move(placeholder));
       }
     }

@@ -1,13 +1,15 @@
 #include <fmt/core.h>
 
-#include "libformat/base/strings.h"
 #include "tools/cli/input_options.h"
+#include "tools/cli/operands.h"
 #include "tools/cli/profile_options.h"
+#include "tools/cli/result_file.h"
 #include "tools/cli/table_options.h"
 #include "tools/commands/commands.h"
 #include "views/diff/comparison.h"
 #include "views/diff/profile_diff.h"
 #include "views/diff/view_diff.h"
+#include "views/html/page.h"
 
 namespace jfr {
 namespace {
@@ -39,14 +41,7 @@ bool report_growth(const std::vector<MethodChange>& changes, double most_points,
 
 const View& view_to_compare(const std::string& name) {
   if (const View* view = find_view(name)) return *view;
-  std::vector<std::string> names;
-  for (const View& view : all_views()) names.emplace_back(view.name);
-  throw UsageError(fmt::format("there is no view named '{}'{}", name, did_you_mean(name, names)));
-}
-
-bool names_a_page(const std::optional<std::string>& path) {
-  const std::string name = to_lower_ascii(path.value_or(""));
-  return name.ends_with(".html") || name.ends_with(".htm");
+  throw UsageError(describe_unknown_view(name));
 }
 
 }  // namespace
@@ -56,9 +51,8 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   line.usage("[OPTION...] BEFORE AFTER");
   line.usage("--view VIEW [OPTION...] BEFORE AFTER");
   line.about(
-      "Lists the methods whose weight changed most, as a rate per second and as a share, so that recordings "
-      "of "
-      "different lengths compare. A change that sampling could explain is marked as noise.");
+      "Lists the methods whose weight changed most, as a rate per second and as a share, so that "
+      "recordings of different lengths compare. A change that sampling could explain is marked as noise.");
   std::optional<std::string> output;
   std::optional<double> fail_above;
   std::optional<int64_t> limit;
@@ -69,8 +63,8 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
       "Compare the groups of this view by their keys, in place of a profile.");
   line.option(
       "--output", "FILE", output,
-      "For a name that ends in .html, also draw a differential flame graph. Otherwise, where to write "
-      "the table.");
+      "Where to write the table, in the format that the name ends in. A name that ends in .html gets a "
+      "differential flame graph, and the table goes to standard output.");
   line.option(
       "--fail-above", "PERCENT", [&](const std::string& text) { fail_above = parse_percentage_points(text); },
       "Exit with 1 if the share of any method grew by more than this many points.");
@@ -84,17 +78,18 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   line.example("jfr diff --view exception-by-type old.jfr new.jfr", "See which exceptions are new.");
   line.example("jfr diff --fail-above 5 --format markdown main.jfr branch.jfr", "Guard a benchmark in CI.");
   const std::vector<std::string> files = line.parse();
-  if (files.size() != 2)
-    throw UsageError("expected two recordings, BEFORE and AFTER; either may be a folder");
+  require_operands(files, {"BEFORE", "AFTER"}, "; diff takes two recordings, and either may be a folder");
   if (files[0] == "-" && files[1] == "-") throw UsageError("only one recording can come from standard input");
   const auto most_rows = limit == 0 ? SIZE_MAX : static_cast<size_t>(limit.value_or(kUsualLimit));
-  const bool draws_page = names_a_page(output);
+  const bool draws_page = output && is_named_as(*output, kPageFormat);
   if (view != nullptr && (profile.any_given() || fail_above || draws_page)) {
     throw UsageError(
         "--view cannot be combined with --profile, --by-thread, --lines, --fail-above or a page");
   }
 
-  ResultFile result(output, files, ResultFile::kText, console);
+  const TableFormat format = table.format(output);
+  ResultFile result(output, draws_page ? kPageFormat : writer_of(format.syntax),
+                    draws_page ? ResultFile::kPage : ResultFile::kText, files, console);
   const std::unique_ptr<Input> before = options.open({files[0]}, console);
   const std::unique_ptr<Input> after = options.open({files[1]}, console);
   const auto finish_both = [&] {
@@ -102,7 +97,7 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
     return std::max(first, finish_reading(*after));
   };
   if (view != nullptr) {
-    write_table(compare_view(*view, *before, *after, most_rows), table.format(), result.out());
+    write_table(compare_view(*view, *before, *after, most_rows), format, result.out());
     result.commit();
     return finish_both();
   }
@@ -116,7 +111,7 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   const std::vector<MethodChange> changes = compare_methods(samples.before, samples.after);
   console.note(describe_comparison(samples));
   write_table(method_changes_as_table({changes.data(), std::min(changes.size(), most_rows)}, samples.kind),
-              table.format(), draws_page ? console.out() : result.out());
+              format, draws_page ? console.out() : result.out());
   if (draws_page) {
     write_flame_graph_page(DifferentialFlameGraph(std::move(samples)).graph(), false, after->tasks(),
                            result.out());

@@ -1,29 +1,43 @@
 #include <fmt/core.h>
 
+#include <filesystem>
+
+#include "tools/cli/format_option.h"
 #include "tools/cli/input_options.h"
 #include "tools/cli/print_options.h"
 #include "tools/cli/profile_options.h"
+#include "tools/cli/result_file.h"
 #include "tools/commands/commands.h"
-#include "views/export/collapsed.h"
+#include "views/export/export_formats.h"
 #include "views/export/flat_files.h"
-#include "views/export/pprof.h"
 #include "views/profile/weight_text.h"
 
 namespace jfr {
 namespace {
 
-ExitStatus export_profile(Input& input, const ProfileOptions& profile, bool is_pprof, ResultFile& result) {
-  const StackDetail detail{.lines = is_pprof, .parameters = is_pprof, .classes = is_pprof};
-  const SampleSet samples = collect_samples(input, profile.kind(), profile.refine(detail));
+ExitStatus export_profile(Input& input, const ProfileOptions& profile,
+                          const ExportFormat::ProfileWriter& writer, ResultFile& result) {
+  const SampleSet samples = collect_samples(input, profile.kind(), profile.refine(writer.detail));
   const ExitStatus status = finish_reading(input);
   require_samples(samples, profile.kind());
-  if (is_pprof) {
-    write_pprof(samples, result.out());
-  } else {
-    write_collapsed(samples.profile, result.out());
-  }
+  writer.write(samples, result.out());
   result.commit();
   return status;
+}
+
+std::string folder_for_events(const std::optional<std::string>& output, const ExportFormat& format) {
+  if (!output || output->empty() || *output == "-")
+    throw UsageError("missing --output: the folder for a file of each type");
+  std::error_code unknown;
+  const bool names_a_file =
+      has_known_suffix(*output) || compression_for_name(*output) != OutputCompression::kNone;
+  if (names_a_file && !std::filesystem::is_directory(*output, unknown)) {
+    throw UsageError(
+        fmt::format("{} is the name of a file, but {} gives a folder with a file for each type; "
+                    "'jfr query' and 'jfr print' write a single one",
+                    *output, format.name));
+  }
+  return *output;
 }
 
 ExitStatus export_events(Input& input, TypeFilters& filters, const FlatExport& request) {
@@ -41,15 +55,14 @@ ExitStatus run_export(CommandLine& line, Console& console) {
   line.usage("--format collapsed|pprof [OPTION...] FILE... [--output FILE]");
   line.usage("--format csv|ndjson [OPTION...] FILE... --output FOLDER");
   line.about(
-      "Converts recordings for other tools: a profile to collapsed stacks or pprof, or the events to one "
-      "flat "
-      "file of CSV or NDJSON for each type.");
-  std::string format;
+      "Converts recordings for other tools: a profile to collapsed stacks or pprof, or the events to "
+      "one flat file of CSV or NDJSON for each type.");
   std::optional<std::string> output;
   std::optional<int64_t> stack_depth;
-  line.choice("--format", {"collapsed", "pprof", "csv", "ndjson"}, format, "What to write.");
+  FormatOption<ExportFormat> formats(line, export_formats(), DefaultFormat::kNone);
   line.option("--output", "PATH", output,
-              "The file for a profile, by default standard output, or the folder for events.");
+              "The folder for events, or the file for a profile, which by default goes to standard output. "
+              "A name such as cpu.pb.gz or cpu.collapsed needs no --format.");
   ProfileOptions profile(line);
   TypeFilterOptions types(line);
   line.integer("--stack-depth", stack_depth, 0, INT32_MAX,
@@ -60,24 +73,23 @@ ExitStatus run_export(CommandLine& line, Console& console) {
                "Feed go tool pprof.");
   line.example("jfr export --format csv --events 'GC*' fleet/ --output tables", "Feed DuckDB or Spark.");
   const std::vector<std::string> files = line.parse();
+  const ExportFormat& format = formats.format(output);
   TypeFilters filters = types.filters(files);
-  if (format.empty()) throw UsageError("missing --format: collapsed, pprof, csv or ndjson");
 
-  if (format == "collapsed" || format == "pprof") {
+  if (!format.events) {
     if (!filters.empty() || stack_depth) {
       throw UsageError("--events, --categories and --stack-depth are for csv and ndjson; use --profile");
     }
-    const bool is_pprof = format == "pprof";
-    ResultFile result(output, files, is_pprof ? ResultFile::kNotForTerminals : ResultFile::kText, console);
-    return export_profile(*options.open(files, console), profile, is_pprof, result);
+    ResultFile result(output, format, format.profile.is_gzipped ? ResultFile::kGzipped : ResultFile::kText,
+                      files, console);
+    return export_profile(*options.open(files, console), profile, format.profile, result);
   }
   if (profile.any_given()) {
     throw UsageError("--profile, --by-thread and --lines are for collapsed and pprof; use --events");
   }
-  if (!output || *output == "-") throw UsageError("missing --output: the folder for a file of each type");
-  return export_events(*options.open(files, console, 2), filters,
-                       {*output, format == "csv" ? FlatSyntax::kCsv : FlatSyntax::kNdjson,
-                        static_cast<size_t>(stack_depth.value_or(INT32_MAX))});
+  const FlatExport request{folder_for_events(output, format), *format.events,
+                           static_cast<size_t>(stack_depth.value_or(INT32_MAX))};
+  return export_events(*options.open(files, console, 2), filters, request);
 }
 
 }  // namespace jfr

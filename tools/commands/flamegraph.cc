@@ -1,7 +1,9 @@
 #include "tools/cli/input_options.h"
 #include "tools/cli/profile_options.h"
+#include "tools/cli/result_file.h"
 #include "tools/commands/commands.h"
 #include "views/html/flame_graph.h"
+#include "views/html/page.h"
 
 namespace jfr {
 
@@ -20,7 +22,7 @@ ExitStatus run_flamegraph(CommandLine& line, Console& console) {
   line.example("jfr flamegraph --profile alloc --app --lines app.jfr --output alloc.html",
                "See which lines of your own code allocate.");
   const std::vector<std::string> files = line.parse();
-  ResultFile page(output, files, ResultFile::kNotForTerminals, console);
+  ResultFile page(output, kPageFormat, ResultFile::kPage, files, console);
   const std::unique_ptr<Input> input = options.open(files, console);
 
   const SampleSet samples = collect_samples(*input, profile.kind(), profile.refine(kFlameGraphDetail));

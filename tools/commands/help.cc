@@ -1,3 +1,4 @@
+#include "tools/cli/operands.h"
 #include "tools/commands/commands.h"
 
 namespace jfr {
@@ -13,6 +14,7 @@ std::string program_help() {
     text += help_row(command.name, command.summary, kSummaryColumn);
   return text +
          "\nExamples:\n"
+         "  jfr report app.jfr\n"
          "  jfr summary app.jfr\n"
          "  jfr view hot-methods app.jfr\n"
          "  jfr print --json --events GarbageCollection app.jfr\n"
@@ -26,7 +28,7 @@ ExitStatus run_help(CommandLine& line, Console& console) {
   line.about("Lists the commands, or shows the options and examples of one.");
   line.example("jfr help print", "Show the options of print.");
   const std::vector<std::string> operands = line.parse();
-  if (operands.size() > 1) throw UsageError("too many arguments");
+  require_operands(operands, {"[COMMAND]"});
   if (operands.empty()) throw HelpRequested(program_help());
   const Command& command = find_command(operands.front());
   CommandLine asking(command.name, {"--help"});

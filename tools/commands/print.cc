@@ -10,8 +10,7 @@ ExitStatus run_print(CommandLine& line, Console& console) {
   line.usage("[OPTION...] FILE...");
   line.about("Shows the events of a recording with all their fields, in the order in which they ended.");
   TypeFilterOptions type_options(line);
-  PrintStyleOptions style_options(
-      line, {PrintFormat::kExactText, PrintFormat::kJson, PrintFormat::kNdjson, PrintFormat::kXml});
+  PrintStyleOptions style_options(line);
   InputOptions options(line,
                        InputOptions::kSelection | InputOptions::kPid | InputOptions::kShowsRecordingZone);
   line.example("jfr print --events GarbageCollection,CPULoad app.jfr", "Show two types of event.");

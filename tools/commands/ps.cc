@@ -4,6 +4,7 @@
 #include "libformat/live/jvm/jvm_process.h"
 #include "tools/attach/jvm_process.h"
 #include "tools/attach/text_columns.h"
+#include "tools/cli/format_option.h"
 #include "tools/commands/commands.h"
 #include "views/text/escaping.h"
 
@@ -50,23 +51,30 @@ std::string jvms_as_json(const std::vector<ListedJvm>& jvms) {
   return out.str();
 }
 
+struct JvmListFormat : OutputFormat {
+  std::string (*write)(const std::vector<ListedJvm>& jvms);
+};
+
+constexpr JvmListFormat kJvmListFormats[] = {
+    {{"text", ".txt", "a line for each JVM"}, jvms_as_text},
+    {{"json", ".json", "an array of objects", true}, jvms_as_json},
+};
+
 }  // namespace
 
 ExitStatus run_ps(CommandLine& line, Console& console) {
-  line.usage("[--json] [PID...]");
-  line.about(
-      "Lists the running JVMs, those in containers included. It only reads /proc, and disturbs none of "
-      "them.");
-  bool json = false;
-  line.flag("--json", json, "Write JSON.");
+  line.usage("[OPTION...] [PID...]");
+  line.about("Lists the running JVMs, those in containers too. It only reads /proc, and disturbs no JVM.");
+  FormatOption<JvmListFormat> formats(line, kJvmListFormats);
   line.example("sudo jfr ps", "List the JVMs of all users.");
   const std::vector<std::string> operands = line.parse();
+  const JvmListFormat& format = formats.format();
 
   std::vector<ListedJvm> jvms;
   const auto add = [&](const JvmProcess& jvm) { jvms.push_back(describe_jvm(jvm)); };
   for (const std::string& operand : operands) add(JvmProcess::open(parse_pid(operand)));
   const size_t hidden = operands.empty() ? JvmProcess::for_each(add) : 0;
-  console.out().write(json ? jvms_as_json(jvms) : jvms_as_text(jvms));
+  console.out().write(format.write(jvms));
   if (hidden > 0) {
     console.note(fmt::format("no permission to look into {} more named java; root sees them all", hidden));
   }

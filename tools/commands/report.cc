@@ -3,14 +3,18 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "tools/cli/format_option.h"
 #include "tools/cli/input_options.h"
-#include "tools/cli/profile_options.h"
+#include "tools/cli/result_file.h"
 #include "tools/commands/commands.h"
+#include "views/html/page.h"
 #include "views/report/report_page.h"
 #include "views/report/report_text.h"
 
 namespace jfr {
 namespace {
+
+constexpr OutputFormat kReportFormats[] = {{"text", ".txt", "one screen"}, kPageFormat};
 
 std::string quote_for_shell(const std::string& word) {
   constexpr std::string_view kPlain =
@@ -21,23 +25,21 @@ std::string quote_for_shell(const std::string& word) {
   return quoted + '\'';
 }
 
-// A page is passed on, so it keeps the user's folders to itself.
-std::string suggested_operands(const std::vector<std::string>& files, bool without_folders) {
-  if (files.size() != 1 || files[0] == "-") return files.size() > 1 ? "FILE..." : "FILE";
-  const std::string& path = files[0];
-  return quote_for_shell(without_folders ? path.substr(path.rfind('/', path.size() - 2) + 1) : path);
-}
-
-// So that a suggested command looks at the same events. It keeps to its own frames.
-std::string suggested_selection(const std::vector<std::string>& arguments) {
-  std::string words;
-  for (auto word = arguments.begin(); word != arguments.end() && *word != "--"; ++word) {
-    const std::string name = word->substr(0, word->find('='));
-    if (name != "--from" && name != "--to" && name != "--threads" && name != "--context") continue;
-    words += quote_for_shell(*word) + ' ';
-    if (name == *word && word + 1 != arguments.end()) words += quote_for_shell(*++word) + ' ';
+// What makes a suggested command look at the same events. A page is passed on, so it keeps the user's
+// folders to itself.
+std::string suggested_arguments(const CommandLine& line, const std::vector<std::string>& files,
+                                bool is_page) {
+  std::vector<std::string> words = words_that_select_events(line);
+  if (files.size() > 1) {
+    words.emplace_back("FILE...");
+  } else if (!files.empty()) {
+    const std::string& path = files[0];
+    const std::string shown = is_page ? path.substr(path.rfind('/', path.size() - 2) + 1) : path;
+    words.push_back(path == "-" ? "FILE" : shown.starts_with('-') ? "./" + shown : shown);
   }
-  return words;
+  std::string text;
+  for (const std::string& word : words) text += (text.empty() ? "" : " ") + quote_for_shell(word);
+  return text;
 }
 
 ReportScreen report_screen_of(const Console& console) {
@@ -55,30 +57,32 @@ ReportScreen report_screen_of(const Console& console) {
 ExitStatus run_report(CommandLine& line, Console& console) {
   line.usage("[OPTION...] FILE... [--output PAGE.html]");
   line.about(
-      "Says where CPU time goes, which code allocates, what threads wait for, what holds on to memory and "
-      "which "
-      "exceptions are thrown. Each answer names your own code and a command that digs deeper.\n"
+      "Says where CPU time goes, which code allocates, what threads wait for, what holds on to memory "
+      "and which exceptions are thrown. Each answer names your own code and a command that digs deeper.\n"
       "The report holds no environment variables, system properties or arguments.");
   std::optional<std::string> output;
-  line.option("--output", "FILE", output, "Write a page, which adds flame graphs and charts over time.");
+  line.option("--output", "FILE", output, "Where to write it. A name that ends in .html gives the page.");
+  FormatOption<OutputFormat> formats(line, kReportFormats);
   InputOptions options(line, InputOptions::kSelection | InputOptions::kPid);
   line.example("jfr report app.jfr", "Take a first look at a recording.");
   line.example("jfr report --app --stack-filter 'org.springframework.*' app.jfr", "Look past a framework.");
   line.example("jfr report app.jfr --output report.html", "Make a page for a colleague.");
   const std::vector<std::string> files = line.parse();
-
-  std::optional<ResultFile> page;
-  if (output) page.emplace(output, files, ResultFile::kNotForTerminals, console);
+  const OutputFormat& format = formats.format(output);
+  const bool is_page = format.name == kPageFormat.name;
+  ResultFile result(output, format, is_page ? ResultFile::kPage : ResultFile::kText, files, console);
   const std::unique_ptr<Input> input = options.open(files, console);
-  const Report report = make_report(*input, page ? ReportStacks::kForFlameGraphs : ReportStacks::kNone);
-  const std::string operands =
-      suggested_selection(line.arguments()) + suggested_operands(files, page.has_value());
-  if (page) {
-    write_report_page(report, operands, input->tasks(), page->out());
-    page->commit();
+
+  const Report report = make_report(*input, is_page ? ReportStacks::kForFlameGraphs : ReportStacks::kNone);
+  const std::string arguments = suggested_arguments(line, files, is_page);
+  if (is_page) {
+    write_report_page(report, arguments, input->tasks(), result.out());
+  } else if (result.is_standard_output()) {
+    console.raw_out().write(report_as_text(report, arguments, report_screen_of(console)));
   } else {
-    console.raw_out().write(report_as_text(report, operands, report_screen_of(console)));
+    result.out().write(report_as_text(report, arguments, {}));
   }
+  result.commit();
   return finish_reading(*input);
 }
 

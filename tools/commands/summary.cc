@@ -1,23 +1,36 @@
 #include "views/summary/summary.h"
 
+#include "tools/cli/format_option.h"
 #include "tools/cli/input_options.h"
 #include "tools/commands/commands.h"
 
 namespace jfr {
+namespace {
+
+struct SummaryFormat : OutputFormat {
+  std::string (*write)(const Summary& summary);
+};
+
+constexpr SummaryFormat kSummaryFormats[] = {
+    {{"text", ".txt", "for reading"}, summary_as_text},
+    {{"json", ".json", "one object", true}, summary_as_json},
+};
+
+}  // namespace
 
 ExitStatus run_summary(CommandLine& line, Console& console) {
   line.usage("[OPTION...] FILE...");
   line.about(
       "Shows when a recording began, how long it is, and the count and size of each type of event in it.");
-  bool json = false;
-  line.flag("--json", json, "Write JSON.");
+  FormatOption<SummaryFormat> formats(line, kSummaryFormats);
   InputOptions options(line, InputOptions::kPid);
   line.example("jfr summary app.jfr", "See what a recording holds, and whether it is damaged.");
   line.example("jfr summary --json app.jfr | jq '.events[0]'", "Find the most frequent event in a script.");
-  const std::unique_ptr<Input> input = options.open(line.parse(), console);
+  const std::vector<std::string> files = line.parse();
+  const SummaryFormat& format = formats.format();
 
-  const Summary summary = summarize(*input);
-  console.out().write(json ? summary_as_json(summary) : summary_as_text(summary));
+  const std::unique_ptr<Input> input = options.open(files, console);
+  console.out().write(format.write(summarize(*input)));
   return finish_reading(*input);
 }
 

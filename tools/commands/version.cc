@@ -1,3 +1,4 @@
+#include "tools/cli/operands.h"
 #include "tools/commands/commands.h"
 
 namespace jfr {
@@ -6,7 +7,7 @@ ExitStatus run_version(CommandLine& line, Console& console) {
   line.usage("");
   line.about("Prints the version of this program.");
   line.example("jfr version", "Print the version number alone, as the JDK's tool does.");
-  if (!line.parse().empty()) throw UsageError("too many arguments");
+  require_operands(line.parse(), {});
   console.out().write(JFR_VERSION "\n");
   return kDone;
 }

@@ -1,9 +1,9 @@
-#include <unistd.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
-#include "libformat/base/strings.h"
 #include "tools/cli/input_options.h"
+#include "tools/cli/operands.h"
 #include "tools/cli/table_options.h"
 #include "tools/commands/commands.h"
 #include "views/catalogue/listings.h"
@@ -13,21 +13,20 @@ namespace jfr {
 namespace {
 
 bool names_a_view(const std::string& word) {
-  return find_view(word) != nullptr || word == "types" || equals_ignoring_case(word, "all-views") ||
-         equals_ignoring_case(word, "all-events");
+  return find_view(word) != nullptr || find_overview(word) != nullptr;
 }
 
 // Removes the view's name from the operands. Nothing if they are all files.
 std::optional<std::string> take_view_name(std::vector<std::string>& operands) {
-  const auto exists = [](const std::string& path) { return path == "-" || access(path.c_str(), F_OK) == 0; };
   if (operands.empty()) return std::nullopt;
-  if (!names_a_view(operands.front())) {
-    // The name may also come last. Otherwise the first word is an event type, unless it is plainly a file.
-    if (names_a_view(operands.back()) && !exists(operands.back())) {
+  if (const std::string& first = operands.front(); !names_a_view(first)) {
+    // The first word is an event type, unless it is plainly a file. The name may then come last.
+    const bool starts_with_file =
+        first == "-" || first.ends_with(".jfr") ||
+        (path_exists(first) && (operands.size() == 1 || first.find_first_of("./") != std::string::npos));
+    if (is_name_and_not_file(operands.back()) && (starts_with_file || names_a_view(operands.back()))) {
       std::rotate(operands.begin(), operands.end() - 1, operands.end());
-    } else if (const std::string& first = operands.front();
-               first.ends_with(".jfr") ||
-               (exists(first) && (operands.size() == 1 || first.find_first_of("./") != std::string::npos))) {
+    } else if (starts_with_file) {
       return std::nullopt;
     }
   }
@@ -51,8 +50,7 @@ ExitStatus run_view(CommandLine& line, Console& console) {
       "Answers a common question about a recording. Without a VIEW, it lists the views that have data in the "
       "file.\n"
       "VIEW is one of the names below, an event type such as ThreadSleep, 'types' to count the events of "
-      "each "
-      "type, 'all-events' for every event, or 'all-views' for all the views that the JDK's tool has.");
+      "each type, 'all-events' for every event, or 'all-views' for all the views that the JDK's tool has.");
   TableOptions table(line);
   bool verbose = false;
   line.flag("--verbose", verbose, "Also show the view's query, which 'jfr query' runs to the same result.");
@@ -67,23 +65,22 @@ ExitStatus run_view(CommandLine& line, Console& console) {
 
   if (operands.empty() && !options.has_pid()) throw UsageError("missing view and file");
   const std::optional<std::string> name = take_view_name(operands);
-  const bool is_all_views = name && equals_ignoring_case(*name, "all-views");
-  const bool is_all_events = name && equals_ignoring_case(*name, "all-events");
+  if (name && looks_like_query(*name)) throw UsageError("that is a query, and 'jfr query' runs it");
+  const Overview* overview = name ? find_overview(*name) : nullptr;
   TableFormat format = table.format();
   format.shows_fields = verbose;
-  if ((is_all_views || is_all_events) && format.syntax == TableFormat::Syntax::kCsv)
-    throw UsageError("a CSV file holds one table; name one view, or use --format json");
+  if (const TableWriter& writer = writer_of(format.syntax);
+      overview != nullptr && overview->has_several_tables && !writer.holds_several_tables()) {
+    throw UsageError(fmt::format("{} holds one table; name one view, or use --format json", writer.name));
+  }
 
-  const std::unique_ptr<Input> input = options.open(operands, console, is_all_events ? 2 : 1);
+  const std::unique_ptr<Input> input =
+      options.open(operands, console, overview != nullptr ? overview->passes : 1);
   ViewPrinter printer(*input, format, console.out());
   if (!name) {
     printer.print_views_with_data();
-  } else if (is_all_views) {
-    printer.print_all_views();
-  } else if (is_all_events) {
-    printer.print_all_events();
-  } else if (name == "types") {
-    printer.print_types();
+  } else if (overview != nullptr) {
+    (printer.*overview->print)();
   } else if (const View* view = find_view(*name)) {
     printer.print_view(*view);
   } else {

@@ -593,7 +593,7 @@ constexpr View kViews[] = {
        SHARE({weight})
      FROM {samples} GROUP BY 1, 2 ORDER BY 3 DESC LIMIT 25)sql",
    .samples = ProfileKind::kCpu, .is_addition = true},
-  // A thread that parks on a condition is idle, not held up.
+  // The condition is is_lock_class() in SQL, so that the query stands alone. A test holds the two together.
   {.name = "locks-by-site", .topic = kApplication, .title = "Lock Waits by Site",
    .answers = "Where did threads lose the most time to monitors and java.util.concurrent locks?",
    .query = R"sql(
@@ -638,6 +638,16 @@ const View* find_view(std::string_view name) {
     if (equals_ignoring_case(view.name, name)) return &view;
   }
   return nullptr;
+}
+
+std::vector<std::string> names_of_views() {
+  std::vector<std::string> names;
+  for (const View& view : kViews) names.emplace_back(view.name);
+  return names;
+}
+
+std::string describe_unknown_view(std::string_view name) {
+  return "there is no view named '" + std::string(name) + '\'' + did_you_mean(name, names_of_views());
 }
 
 }  // namespace jfr

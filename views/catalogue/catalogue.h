@@ -2,13 +2,15 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "views/profile/sample_sources.h"
 
 namespace jfr {
 
-// A view is a named query. To add one, add an entry to catalogue.cc.
+// A view is a named query. To add one, add an entry to catalogue.cc and its line to man/jfr-view.1.
 struct View {
   enum class Topic : uint8_t { kApplication, kJvm, kEnvironment };
 
@@ -31,5 +33,8 @@ struct View {
 std::span<const View> all_views();
 // In any case. Null if there is none.
 const View* find_view(std::string_view name);
+std::vector<std::string> names_of_views();
+// For a name that find_view() does not know, with the nearest that it does.
+std::string describe_unknown_view(std::string_view name);
 
 }  // namespace jfr

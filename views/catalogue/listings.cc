@@ -60,7 +60,7 @@ Table tabulate_views(std::vector<const View*> views) {
   return table;
 }
 
-std::string list_types(EventTypeList types) {
+std::string list_event_counts(EventTypeList types) {
   std::vector<std::string> entries;
   for (const EventTypeFacts* type : types) {
     if (type->is_experimental) continue;
@@ -83,7 +83,7 @@ std::string list_types(EventTypeList types) {
   return out.str();
 }
 
-Table tabulate_types(EventTypeList types) {
+Table tabulate_event_counts(EventTypeList types) {
   std::map<std::string_view, uint64_t> counts;
   for (const EventTypeFacts* type : types) counts[type->name] = type->count;
   Table table;
@@ -110,15 +110,6 @@ std::string list_views_by_type(EventTypeList types, std::span<const ViewResult> 
     out << '\n';
   }
   return out.str();
-}
-
-std::string describe_unknown_view(std::string_view name, EventTypeList types) {
-  std::vector<std::string> names{"all-views", "all-events", "types"};
-  for (const View& view : all_views()) names.emplace_back(view.name);
-  for (const EventTypeFacts* type : types) names.push_back(type->name);
-  const std::string advice = did_you_mean(name, names);
-  return fmt::format("there is no view or event type named '{}'{}", name,
-                     advice.empty() ? "; 'jfr view FILE' lists the views that have data" : advice);
 }
 
 }  // namespace jfr

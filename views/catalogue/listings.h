@@ -15,12 +15,9 @@ std::string list_views(std::vector<const View*> views);
 Table tabulate_views(std::vector<const View*> views);
 
 // With their counts. The text is the JDK's, which leaves out experimental types.
-std::string list_types(EventTypeList types);
-Table tabulate_types(EventTypeList types);
+std::string list_event_counts(EventTypeList types);
+Table tabulate_event_counts(EventTypeList types);
 
 std::string list_views_by_type(EventTypeList types, std::span<const ViewResult> results);
-
-// With the nearest view or type.
-std::string describe_unknown_view(std::string_view name, EventTypeList types);
 
 }  // namespace jfr

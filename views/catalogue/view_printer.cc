@@ -5,11 +5,10 @@
 #include <algorithm>
 
 #include "libformat/base/strings.h"
-#include "libformat/base/unicode.h"
 #include "views/catalogue/advice.h"
 #include "views/catalogue/listings.h"
 #include "views/query/language/lexer.h"
-#include "views/text/escaping.h"
+#include "views/text/wrapping.h"
 
 namespace jfr {
 namespace {
@@ -25,14 +24,8 @@ std::string wrap_query(std::string_view query, size_t width) {
     previous_end = token.place.end;
   }
   std::string wrapped;
-  size_t used = 0;
-  for (const std::string& word : words) {
-    const size_t length = utf16_length(word);
-    const bool fits = used + 1 + length < width;
-    if (!wrapped.empty()) wrapped += fits ? ' ' : '\n';
-    used = fits && used > 0 ? used + 1 + length : length;
-    wrapped += word;
-  }
+  for (const std::string& line : wrap_words(words, width - 1))
+    wrapped += (wrapped.empty() ? "" : "\n") + line;
   return wrapped;
 }
 
@@ -66,7 +59,34 @@ std::string describe_missing_type(const ViewResult& result) {
                      since == 0 ? "the JDK's own Flight Recorder" : fmt::format("JDK {} or later", since));
 }
 
+std::string describe_unknown_name(std::string_view name, EventTypeList types) {
+  std::vector<std::string> names = names_of_views();
+  for (const Overview& overview : all_overviews()) names.emplace_back(overview.name);
+  for (const EventTypeFacts* type : types) names.push_back(type->name);
+  const std::string advice = did_you_mean(name, names);
+  return fmt::format("there is no view or event type named '{}'{}", name,
+                     advice.empty() ? "; 'jfr view FILE' lists the views that have data" : advice);
+}
+
+constexpr Overview kOverviews[] = {
+    {"all-views", "Every view that the JDK's tool has", &ViewPrinter::print_all_views, true},
+    {"all-events", "Every event, by type", &ViewPrinter::print_all_events, true, 2},
+    {"types", "The count of events of each type", &ViewPrinter::print_types},
+};
+
 }  // namespace
+
+std::span<const Overview> all_overviews() { return kOverviews; }
+
+const Overview* find_overview(std::string_view name) {
+  // As in the JDK, case matters only where the name could be an event type's.
+  const std::string wanted =
+      name.find('-') == std::string_view::npos ? std::string(name) : to_lower_ascii(name);
+  for (const Overview& overview : kOverviews) {
+    if (overview.name == wanted) return &overview;
+  }
+  return nullptr;
+}
 
 void ViewPrinter::tell(const std::vector<std::string>& notes, const std::vector<std::string>& warnings) {
   for (const std::string& note : notes) {
@@ -102,21 +122,18 @@ void ViewPrinter::write_timing() {
   out_.write(fmt::format("\nExecution: {}\n\n", cell_text(Scalar::duration(elapsed.count()))));
 }
 
-void ViewPrinter::begin_section(std::string_view name, std::string_view title) {
-  const bool is_first = sections_++ == 0;
+bool ViewPrinter::begin_section(std::string_view name, std::string_view title, const Table& table) {
+  const TableWriter::Sections& sections = writer_of(format_.syntax).sections;
+  if (sections.omits_empty_tables && table.row_count() == 0) return false;
   TextBuffer text;
-  if (format_.syntax == TableFormat::Syntax::kJson) {
-    append_json_string(text << (is_first ? "{\n" : ",\n"), name);
-    text << ": ";
-  } else if (format_.syntax == TableFormat::Syntax::kMarkdown) {
-    append_markdown_text(text << (is_first ? "## " : "\n## "), title);
-    text << "\n\n";
-  }
+  if (sections.begin != nullptr) sections.begin(text, {name, title, sections_++ == 0});
   out_.write(text.view());
+  return true;
 }
 
 void ViewPrinter::end_sections() {
-  if (format_.syntax == TableFormat::Syntax::kJson) out_.write(sections_ == 0 ? "{}\n" : "}\n");
+  const TableWriter::Sections& sections = writer_of(format_.syntax).sections;
+  out_.write(sections_ == 0 ? sections.if_none : sections.closing);
   write_timing();
 }
 
@@ -143,10 +160,7 @@ void ViewPrinter::print_all_views() {
   std::vector<ViewResult> results;
   for (const size_t number : numbers) {
     ViewResult& result = results.emplace_back(views.finish(number));
-    if (format_.syntax != TableFormat::Syntax::kMarkdown || result.table.row_count() > 0) {
-      begin_section(result.view->name, result.view->title);
-      write_view(result);
-    }
+    if (begin_section(result.view->name, result.view->title, result.table)) write_view(result);
     result.table = {};
   }
   end_sections();
@@ -167,7 +181,7 @@ void ViewPrinter::print_event_type(std::string_view name) {
   const size_t number = queries.add(std::move(query));
   queries.run(input_);
   QueryResult result = queries.finish(number);
-  if (result.types.empty()) throw Error(describe_unknown_view(name, queries.event_types()));
+  if (result.types.empty()) throw Error(describe_unknown_name(name, queries.event_types()));
 
   // The JDK marks an experimental type twice here.
   const EventTypeFacts& type = *result.types.front();
@@ -195,8 +209,7 @@ void ViewPrinter::print_all_events() {
     Table table = queries.finish(i).table;
     const std::string& title = types[i]->label.empty() ? types[i]->name : types[i]->label;
     table.title = table.row_count() == 0 ? title : types[i]->label;
-    if (format_.syntax == TableFormat::Syntax::kMarkdown && table.row_count() == 0) continue;
-    begin_section(types[i]->name, title);
+    if (!begin_section(types[i]->name, title, table)) continue;
     write_result(table, "");
     if (writes_text()) out_.write("\n");
   }
@@ -207,8 +220,8 @@ void ViewPrinter::print_types() {
   QuerySet queries;
   queries.add(parse_query("SELECT COUNT(*) FROM *"));
   queries.run(input_);
-  if (writes_text()) return out_.write(list_types(queries.event_types()));
-  write_table(tabulate_types(queries.event_types()), format_, out_);
+  if (writes_text()) return out_.write(list_event_counts(queries.event_types()));
+  write_table(tabulate_event_counts(queries.event_types()), format_, out_);
 }
 
 void ViewPrinter::print_views_with_data() {
@@ -225,9 +238,7 @@ void ViewPrinter::print_views_with_data() {
     return;
   }
   out_.write(with_data.empty() ? "No view has data in this recording.\n" : list_views(with_data));
-  tell(
-      {"these views have data; 'jfr view NAME FILE' shows one, and 'jfr view types FILE' lists the event "
-       "types"});
+  tell({"these views have data; 'jfr view NAME FILE' shows one, and 'jfr view types FILE' the event types"});
 }
 
 void ViewPrinter::print_query(Query query) {

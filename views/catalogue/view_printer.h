@@ -3,9 +3,11 @@
 
 #include <chrono>
 #include <set>
+#include <span>
 #include <string>
 
 #include "views/catalogue/view_set.h"
+#include "views/table/table_formats.h"
 
 namespace jfr {
 
@@ -17,8 +19,7 @@ class ViewPrinter {
 
   void print_view(const View& view);
   void print_all_views();
-  // The name may be followed by the clauses of a query. Throws Error, with the nearest name, if it is
-  // unknown.
+  // The clauses of a query may follow the name. An unknown one throws Error, with the nearest.
   void print_event_type(std::string_view name);
   // The input must allow a second pass.
   void print_all_events();
@@ -32,8 +33,8 @@ class ViewPrinter {
   void write_view(const ViewResult& result);
   void write_result(const Table& table, const std::string& query);
   void write_timing();
-  // One of several tables.
-  void begin_section(std::string_view name, std::string_view title);
+  // Before one of several tables. False if the format leaves that table out.
+  bool begin_section(std::string_view name, std::string_view title, const Table& table);
   void end_sections();
   void tell(const std::vector<std::string>& notes, const std::vector<std::string>& warnings = {});
 
@@ -44,5 +45,18 @@ class ViewPrinter {
   std::set<std::string> told_;
   size_t sections_ = 0;
 };
+
+// What `jfr view` takes in place of a view's name, beside an event type.
+struct Overview {
+  std::string_view name;
+  std::string_view description;
+  void (ViewPrinter::*print)();
+  bool has_several_tables = false;
+  int passes = 1;
+};
+
+std::span<const Overview> all_overviews();
+// Null if there is none.
+const Overview* find_overview(std::string_view name);
 
 }  // namespace jfr

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "libformat/base/atomic_file.h"
+#include "views/export/export_formats.h"
 
 namespace jfr {
 namespace {
@@ -90,8 +91,8 @@ class FlatExporter {
         const std::string safe = safe_file_name(name);
         if ((safe == name) != safe_names) continue;
         table.layout.emplace(request_.syntax, table.schema.columns());
-        table.file.emplace(fmt::format("{}/{}.{}", request_.folder, names.take(safe),
-                                       request_.syntax == FlatSyntax::kCsv ? "csv" : "ndjson"));
+        table.file.emplace(fmt::format("{}/{}{}", request_.folder, names.take(safe),
+                                       describe(request_.syntax).usual_suffix()));
         table.file->write(table.layout->header());
       }
     }

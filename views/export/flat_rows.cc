@@ -22,16 +22,15 @@ void append_flat_text(TextBuffer& out, std::string_view text, FlatSyntax syntax)
   }
 }
 
-// In UTC and of fixed length, and nothing for a time that is unset or that no database could read.
+// Nothing for a time that is unset or that no database could read.
 void append_flat_time(TextBuffer& out, WideNanos nanos, FlatSyntax syntax) {
   constexpr int kLastYear = 9999;
   if (nanos == kUnsetTime) return;
   const CivilTime time = to_civil_time(nanos, 0);
   if (time.year < 1 || time.year > kLastYear) return;
   const std::string_view quote = syntax == FlatSyntax::kNdjson ? "\"" : "";
-  append_date(out << quote, time);
-  append_time_of_day(out << 'T', time, 9);
-  out << 'Z' << quote;
+  append_sortable_time(out << quote, time);
+  out << quote;
 }
 
 void append_flat_floating(TextBuffer& out, const Datum& value, FlatSyntax syntax) {

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "views/print/print_formats.h"
+
 namespace jfr {
 
 DocumentPrinter::DocumentPrinter(const PrintStyle& style, TaskPool& pool, Output& out)
     : is_text_(style.is_text()),
-      formatter_(document_frame(style.format), pool, out,
+      formatter_(describe(style.format).frame, pool, out,
                  [this](uint32_t chunk, size_t events) { release(chunk, events); }) {}
 
 void DocumentPrinter::add(std::unique_ptr<PrintableChunk> chunk) {

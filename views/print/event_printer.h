@@ -9,6 +9,7 @@
 
 namespace jfr {
 
+// Each has a row in print_formats.cc.
 enum class PrintFormat : uint8_t { kText, kExactText, kJson, kNdjson, kXml };
 
 struct PrintStyle {
@@ -24,8 +25,6 @@ struct DocumentFrame {
   std::string_view separator;  // Each event's text begins with it, so the first event must drop it.
   std::string_view closing;
 };
-
-DocumentFrame document_frame(PrintFormat format);
 
 // Formats the events of one chunk, which must outlive it. It may be called from many threads.
 class EventPrinter {

@@ -35,9 +35,8 @@ struct Blame {
   int64_t innermost_weight = 0;
 };
 
-// Each stack counts for its first frame of the user's own code, or without one for its innermost method. The
-// constructors of the stack's class, which are on top of any exception, do not count. The heaviest come
-// first.
+// The heaviest first. Each stack counts for its first frame of the user's own code, or without one for its
+// innermost method. The constructors of the stack's class, which are on top of any exception, do not count.
 std::vector<Blame> blame_own_code(const Profile& profile, size_t limit);
 
 // "java.util.HashMap.put" gives "HashMap.put", and "java.lang.String[]" gives "String[]".

@@ -1,7 +1,6 @@
 // Five questions about a recording, answered in one pass.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +12,7 @@ namespace jfr {
 struct Suspect {
   double share = 0;
   std::string code;    // A method with its line, or a field.
-  std::string detail;  // "1.2 GB of byte[]".
+  std::string detail;  // "1.2 GB, mostly byte[]".
 };
 
 struct Answer {

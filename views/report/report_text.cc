@@ -7,6 +7,7 @@
 #include "libformat/base/strings.h"
 #include "libformat/base/unicode.h"
 #include "views/report/blame.h"
+#include "views/text/wrapping.h"
 
 namespace jfr {
 namespace {
@@ -98,13 +99,8 @@ class ReportPrinter {
   }
 
   void print_wrapped(const std::string& text) {
-    std::string row;
-    for (const std::string& word : split_list(fit_report_text(text, SIZE_MAX), ' ')) {
-      if (!row.empty() && row.size() + 1 + word.size() > columns_)
-        line(styled(kYellow, std::exchange(row, "")));
-      row += (row.empty() ? "  " : " ") + word;
-    }
-    if (!row.empty()) line(styled(kYellow, row));
+    for (const std::string& row : wrap_words(split_list(fit_report_text(text, SIZE_MAX), ' '), columns_ - 2))
+      line(styled(kYellow, "  " + row));
   }
 
   size_t columns_;

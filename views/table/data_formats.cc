@@ -28,11 +28,9 @@ std::vector<std::string> distinct_headings(const Table& table) {
   return headings;
 }
 
-bool is_collection(Scalar value) { return value.kind() >= ScalarKind::kStackTrace; }
-
 bool has_raw_form(Scalar value) {
   if (value.kind() == ScalarKind::kFloating) return std::isfinite(value.number());
-  return is_collection(value) || (!is_missing(value) && !value.is_forever());
+  return has_members(value.kind()) || (!is_missing(value) && !value.is_forever());
 }
 
 // Of anything but a symbol.
@@ -40,11 +38,7 @@ void append_raw_scalar(TextBuffer& out, Scalar value) {
   if (value.kind() == ScalarKind::kBoolean) {
     out << (value.is_true() ? "true" : "false");
   } else if (value.kind() == ScalarKind::kTimestamp) {
-    // Of fixed length and in UTC, so that times sort as text.
-    const CivilTime time = to_civil_time(value.whole(), 0);
-    append_date(out, time);
-    append_time_of_day(out << 'T', time, 9);
-    out << 'Z';
+    append_sortable_time(out, to_civil_time(value.whole(), 0));
   } else if (value.kind() == ScalarKind::kFloating) {
     out << (value.stored_bits() != 0 ? fmt::format("{}", static_cast<float>(value.number()))
                                      : fmt::format("{}", value.number()));
@@ -58,7 +52,7 @@ void append_raw_scalar(TextBuffer& out, Scalar value) {
 void append_json_cell(TextBuffer& out, Scalar value) {
   if (!has_raw_form(value)) {
     out << "null";
-  } else if (is_collection(value)) {
+  } else if (has_members(value.kind())) {
     const std::span<const Scalar> members = value.symbol().members;
     out << '[';
     for (const Scalar& member : members)
@@ -76,14 +70,13 @@ void append_json_cell(TextBuffer& out, Scalar value) {
 void append_raw_text(TextBuffer& out, Scalar value) {
   if (!has_raw_form(value)) return;
   if (!is_symbol(value.kind())) return append_raw_scalar(out, value);
-  if (!is_collection(value)) out << value.symbol().text;
+  if (!has_members(value.kind())) out << value.symbol().text;
   const std::span<const Scalar> members = value.symbol().members;
   for (const Scalar& member : members)
     append_raw_text(out << (&member == members.data() ? "" : "; "), member);
 }
 
-}  // namespace
-
+// Escapes only what could start markup, so that `String[]` and `G1_young` stay readable as they are.
 void append_markdown_text(TextBuffer& out, std::string_view text) {
   const auto is_word = [&](size_t i) {
     return i < text.size() && std::isalnum(static_cast<uint8_t>(text[i])) != 0;
@@ -96,6 +89,18 @@ void append_markdown_text(TextBuffer& out, std::string_view text) {
     if (is_markup) out << '\\';
     out << (c == '\n' || c == '\r' ? ' ' : c);
   }
+}
+
+}  // namespace
+
+void begin_json_section(TextBuffer& out, const TableSection& section) {
+  append_json_string(out << (section.is_first ? "{\n" : ",\n"), section.name);
+  out << ": ";
+}
+
+void begin_markdown_section(TextBuffer& out, const TableSection& section) {
+  append_markdown_text(out << (section.is_first ? "## " : "\n## "), section.title);
+  out << "\n\n";
 }
 
 void write_json(const Table& table, LineWriter& out) {

@@ -195,8 +195,6 @@ void write_form_entry(std::string_view heading, std::string_view text, size_t wi
   }
 }
 
-}  // namespace
-
 size_t write_grid(const Table& table, const TableFormat& format, LineWriter& out) {
   if (2 * table.columns.size() > (format.width != 0 ? format.width : kWidestByDefault)) {
     out.text() << "\nToo many columns to fit width.\n";
@@ -244,6 +242,12 @@ size_t write_form(const Table& table, const TableFormat& format, LineWriter& out
       write_form_entry(table.columns[i].heading, table.text(row, i), width, out);
   }
   return width;
+}
+
+}  // namespace
+
+size_t write_laid_out(const Table& table, const TableFormat& format, LineWriter& out) {
+  return table.is_form ? write_form(table, format, out) : write_grid(table, format, out);
 }
 
 }  // namespace jfr

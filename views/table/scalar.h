@@ -34,6 +34,7 @@ constexpr bool is_number(ScalarKind kind) {
 }
 constexpr bool is_quantity(ScalarKind kind) { return is_number(kind) || kind == ScalarKind::kDuration; }
 constexpr bool is_symbol(ScalarKind kind) { return kind >= ScalarKind::kText; }
+constexpr bool has_members(ScalarKind kind) { return kind >= ScalarKind::kStackTrace; }
 
 // One cell of a table, or one intermediate result of a query. It is two words, and owns nothing.
 class Scalar {

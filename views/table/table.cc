@@ -2,7 +2,7 @@
 
 #include <cassert>
 
-#include "views/table/writers.h"
+#include "views/table/table_formats.h"
 
 namespace jfr {
 
@@ -20,21 +20,7 @@ void Table::add_row(std::initializer_list<Scalar> row) {
 
 size_t write_table(const Table& table, const TableFormat& format, Output& out) {
   LineWriter lines(out);
-  size_t width = 0;
-  switch (format.syntax) {
-    case TableFormat::Syntax::kTable:
-      width = table.is_form ? write_form(table, format, lines) : write_grid(table, format, lines);
-      break;
-    case TableFormat::Syntax::kJson:
-      write_json(table, lines);
-      break;
-    case TableFormat::Syntax::kCsv:
-      write_csv(table, lines);
-      break;
-    case TableFormat::Syntax::kMarkdown:
-      write_markdown(table, lines);
-      break;
-  }
+  const size_t width = writer_of(format.syntax).write(table, format, lines);
   lines.flush();
   return width;
 }

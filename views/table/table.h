@@ -49,6 +49,7 @@ struct Table {
 };
 
 struct TableFormat {
+  // Each has a row in table_formats.cc.
   enum class Syntax : uint8_t { kTable, kJson, kCsv, kMarkdown };
   Syntax syntax = Syntax::kTable;
 
@@ -61,8 +62,5 @@ struct TableFormat {
 
 // JSON and CSV hold whole, raw values. Returns the width that the layout chose, or 0 if there is none.
 size_t write_table(const Table& table, const TableFormat& format, Output& out);
-
-// Escapes only what could start markup, so that `String[]` and `G1_young` stay readable as they are.
-void append_markdown_text(TextBuffer& out, std::string_view text);
 
 }  // namespace jfr

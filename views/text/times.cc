@@ -125,8 +125,7 @@ void append_duration(TextBuffer& out, WideNanos nanos, int ms_decimals) {
 }
 
 void append_exact_duration(TextBuffer& out, WideNanos nanos) {
-  // The JDK goes through a double, which changes the last digits from about 12 days on, and fails beyond a
-  // long.
+  // The JDK's double changes the last digits from about 12 days on. Beyond a long, the JDK fails.
   constexpr int64_t kExactInDouble = 1'000'000'000'000'000;
   if ((nanos >= kExactInDouble && nanos <= INT64_MAX) || (nanos <= -kExactInDouble && nanos >= INT64_MIN)) {
     append_fixed(out, static_cast<double>(nanos) / 1e9, 9);
@@ -191,6 +190,12 @@ void append_time_of_day(TextBuffer& out, const CivilTime& time, int decimals) {
 
 void append_date(TextBuffer& out, const CivilTime& time) {
   append_year_month_day(out, time.year > 0 ? time.year : 1 - time.year, time);
+}
+
+void append_sortable_time(TextBuffer& out, const CivilTime& utc) {
+  append_date(out, utc);
+  append_time_of_day(out << 'T', utc, 9);
+  out << 'Z';
 }
 
 void append_iso_time(TextBuffer& out, WideNanos epoch_nanos, int32_t zone_seconds) {

@@ -6,6 +6,7 @@
 #include "views/text/escaping.h"
 #include "views/text/numbers.h"
 #include "views/text/times.h"
+#include "views/text/wrapping.h"
 
 namespace jfr {
 namespace {
@@ -105,6 +106,12 @@ TEST(TimeText, IsoFormsLeaveOutZeroParts) {
   EXPECT_EQ(text_from(append_iso_time, -1, 0), "1969-12-31T23:59:59.999999999Z");
   EXPECT_EQ(text_from(append_iso_time, WideNanos{253'402'300'800} * kNanosPerSecond, 0),
             "+10000-01-01T00:00Z");
+}
+
+TEST(Wrapping, FillsLinesByCharactersAndNeverCutsAWord) {
+  using Words = std::vector<std::string>;
+  EXPECT_EQ(wrap_words(Words{"äö", "ü", "b", "longer", "c"}, 4), (Words{"äö ü", "b", "longer", "c"}));
+  EXPECT_EQ(wrap_words({}, 4), Words());
 }
 
 }  // namespace

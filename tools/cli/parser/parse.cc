@@ -4,6 +4,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <span>
 
 #include "libformat/base/strings.h"
 #include "tools/cli/command_line.h"
@@ -16,15 +17,36 @@ bool looks_like_option(const std::string& word) {
   return word.size() > 1 && word[0] == '-' && (word[1] < '0' || word[1] > '9');
 }
 
-// The JDK's commands name a format with a flag, and the newer ones with --format.
-std::string other_spelling(const std::string& name, const std::vector<CommandLine::Option>& options) {
-  for (const CommandLine::Option& option : options) {
-    if (name == "--format" && option.name == "--json") return "; this command has --json";
+std::string option_name_in(const std::string& word) { return word.substr(0, word.find('=')); }
+
+// CLI11 would take the next option for a value that was forgotten, and write a file named "--lines".
+void check_values(const CommandLine& line, std::span<const std::string> words) {
+  for (size_t i = 0; i < words.size(); ++i) {
+    const CommandLine::Option* option = line.find_option(option_name_in(words[i]));
+    if (option == nullptr) continue;
+    const bool has_value = words[i] != option->name;
+    if (option->value_name.empty()) {
+      if (has_value) throw UsageError(option->name + " takes no value");
+    } else if (has_value ? words[i] == option->name + '='
+                         : ++i == words.size() || line.find_option(option_name_in(words[i])) != nullptr) {
+      throw UsageError("missing value for " + option->name);
+    }
+  }
+}
+
+std::string advice_on_unknown_option(const CommandLine& line, const std::string& name) {
+  std::vector<std::string> names{"--help"};
+  for (const CommandLine::Option& option : line.options()) {
     for (const std::string& choice : option.choices) {
       if (name == "--" + choice) return fmt::format("; this command has {} {}", option.name, choice);
     }
+    if (name.size() == 2 && option.name.starts_with('-' + name))
+      return fmt::format("; did you mean '{}'?", option.name);
+    names.push_back(option.name);
   }
-  return "";
+  const bool only_prints = line.find_option("--format") != nullptr && line.find_option("--output") == nullptr;
+  if (only_prints && (name == "-o" || name == "--output")) return "; to keep the result, add > FILE";
+  return did_you_mean(name, names);
 }
 
 }  // namespace
@@ -34,11 +56,10 @@ std::vector<std::string> CommandLine::parse() {
   app.set_help_flag();
   app.allow_extras();
   std::vector<const CLI::Option*> declared;
-  std::vector<std::string> names{"--help"};
+  declared.reserve(options_.size());
   for (const Option& entry : options_) {
-    declared.push_back(entry.value_name.empty() ? app.add_flag(entry.name)->disable_flag_override()
+    declared.push_back(entry.value_name.empty() ? app.add_flag(entry.name)
                                                 : app.add_option(entry.name)->take_all());
-    names.push_back(entry.name);
   }
 
   const auto options_end = std::find(arguments_.begin(), arguments_.end(), "--");
@@ -46,27 +67,24 @@ std::vector<std::string> CommandLine::parse() {
   const bool wants_help = std::erase_if(reversed, [](const std::string& word) {
                             return word == "--help" || word == "-h" || word == "-?";
                           }) > 0;
+  if (!wants_help) check_values(*this, {arguments_.begin(), options_end});
   try {
     app.parse(reversed);
   } catch (const CLI::ParseError& error) {
-    if (!wants_help) {
-      const auto last = std::find(names.begin() + 1, names.end(), *(options_end - 1));
-      throw UsageError(last == names.end() ? error.what() : fmt::format("missing value for {}", *last));
-    }
+    if (!wants_help) throw UsageError(error.what());
   }
 
   std::vector<std::string> operands = app.remaining();
   for (const std::string& word : operands) {
     if (!looks_like_option(word) || wants_help) continue;
-    const std::string name = word.substr(0, word.find('='));
-    const std::string hint = other_spelling(name, options_);
-    throw UsageError(
-        fmt::format("unknown option {}{}", name, hint.empty() ? did_you_mean(name, names) : hint));
+    const std::string name = option_name_in(word);
+    throw UsageError(fmt::format("unknown option {}{}", name, advice_on_unknown_option(*this, name)));
   }
   if (options_end != arguments_.end()) operands.insert(operands.end(), options_end + 1, arguments_.end());
 
   for (size_t i = 0; i < options_.size(); ++i) {
-    for (const std::string& value : declared[i]->results()) options_[i].handler(value);
+    options_[i].values = declared[i]->results();
+    for (const std::string& value : options_[i].values) options_[i].handler(value);
   }
   if (wants_help) throw HelpRequested(help_text());
   return operands;

@@ -157,6 +157,12 @@ class ClauseParser {
 
 }  // namespace
 
+bool looks_like_query(std::string_view text) {
+  const std::string lowered = to_lower_ascii(trim(text));
+  return lowered.substr(0, lowered.find_first_of(" \t\r\n*")) == "select" &&
+         lowered.find("from") != std::string::npos;
+}
+
 Query parse_query(std::string_view text) {
   Query query{.text = std::string(text)};
   ClauseParser(query).whole_query();

@@ -121,11 +121,9 @@ struct SortKey {
   Direction direction = Direction::kUnstated;
 };
 
-// What is computed for each group. Its inputs are numbered: first the keys, then the readings, then the
-// shares.
+// What is computed for each group. Its inputs are numbered in this order: keys, readings, shares.
 struct Grouping {
-  // State that events are fed to. Aggregates that need the same state, such as MEDIAN(x) and P99(x), share
-  // it.
+  // State that events are fed to. Aggregates share it where they can, as MEDIAN(x) and P99(x) do.
   struct Accumulation {
     Aggregate family;
     Expr argument;
@@ -168,6 +166,9 @@ struct Query {
 
   bool uses_context() const;
 };
+
+// Whether a word of a command line was meant as a query, right or wrong.
+bool looks_like_query(std::string_view text);
 
 // These throw QueryError.
 Query parse_query(std::string_view text);

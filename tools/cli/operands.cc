@@ -1,0 +1,29 @@
+#include "tools/cli/operands.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <span>
+
+#include "tools/cli/command_line.h"
+
+namespace jfr {
+
+void require_operands(const std::vector<std::string>& operands, std::initializer_list<std::string_view> names,
+                      std::string_view advice) {
+  if (operands.size() > names.size()) throw UsageError(fmt::format("too many arguments{}", advice));
+  std::string missing;
+  for (const std::string_view name : std::span(names).subspan(operands.size())) {
+    if (!name.starts_with('[')) missing.append(missing.empty() ? "" : " and ").append(name);
+  }
+  if (!missing.empty()) throw UsageError(fmt::format("missing {}{}", missing, advice));
+}
+
+bool path_exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
+
+bool is_name_and_not_file(const std::string& operand) {
+  return operand != "-" && !path_exists(operand) && operand.find('/') == std::string::npos &&
+         operand.find(".jfr") == std::string::npos;
+}
+
+}  // namespace jfr

@@ -1,0 +1,75 @@
+#include "tools/cli/result_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "libformat/base/file.h"
+#include "tools/cli/format_option.h"
+#include "tools/cli/operands.h"
+#include "views/export/export_formats.h"
+#include "views/html/page.h"
+#include "views/print/print_formats.h"
+#include "views/table/table_formats.h"
+
+namespace jfr {
+namespace {
+
+constexpr OutputFormat kOtherFiles{
+    .suffixes = ".jfr .jfc .svg .png .jpg .jpeg .pdf .tsv .xls .xlsx .parquet .pb .zip .lz4 .xz .bz2"};
+
+bool is_named_as_a_result(std::string_view path) {
+  const auto names = [&](const OutputFormat& format) { return is_named_as(path, format); };
+  const auto names_any = [&](const auto& formats) {
+    return std::any_of(formats.begin(), formats.end(), names);
+  };
+  return names_any(table_formats()) || names_any(print_formats()) || names_any(export_formats()) ||
+         names(kPageFormat);
+}
+
+// As in `jfr flamegraph app.jfr cpu.html`.
+void refuse_result_among(const std::vector<std::string>& inputs) {
+  if (inputs.size() < 2) return;
+  const std::string& last = inputs.back();
+  if (is_named_as_a_result(last) && !path_exists(last))
+    throw UsageError(fmt::format("there is no recording {0}; to write that file, give --output {0}", last));
+}
+
+}  // namespace
+
+bool has_known_suffix(std::string_view path) {
+  return is_named_as_a_result(path) || is_named_as(path, kOtherFiles);
+}
+
+ResultFile::ResultFile(const std::optional<std::string>& path, const OutputFormat& format, Content content,
+                       const std::vector<std::string>& inputs, Console& console)
+    : standard_output_(content == kText ? console.out() : console.raw_out()) {
+  if (!path) refuse_result_among(inputs);
+  if (!path || *path == "-") {
+    if (content != kText && console.out_is_terminal()) {
+      throw UsageError("the result is not for a terminal; name a file with --output, or redirect it");
+    }
+    return;
+  }
+  if (path->empty()) throw UsageError("missing value for --output");
+  for (const std::string& input : inputs) {
+    if (is_same_file(*path, input)) throw UsageError("--output would overwrite the recording " + input);
+  }
+  const OutputCompression compression = compression_for_name(*path);
+  if ((has_known_suffix(*path) && !is_named_as(*path, format)) ||
+      (content == kGzipped && compression == OutputCompression::kZstd)) {
+    throw UsageError(fmt::format("the format is {}, which does not fit the name {}; end the name in {}",
+                                 format.name, *path, format.usual_suffix()));
+  }
+  file_ = std::make_unique<AtomicFile>(*path);
+  encoder_ = std::make_unique<CompressedOutput>(*file_,
+                                                content == kGzipped ? OutputCompression::kNone : compression);
+}
+
+void ResultFile::commit() {
+  if (!file_) return;
+  encoder_->finish();
+  file_->commit();
+}
+
+}  // namespace jfr

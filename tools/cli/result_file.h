@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libformat/base/atomic_file.h"
+#include "libformat/base/compressed_output.h"
+#include "tools/cli/console.h"
+#include "views/text/output_format.h"
+
+namespace jfr {
+
+// Whether the name says what a file holds, as a.csv and a.svg.gz do, and a.out does not.
+bool has_known_suffix(std::string_view path);
+
+// The file that --output names, or standard output if there is none or it is "-". Its content never
+// contradicts its name, so one named *.gz or *.zst is compressed.
+class ResultFile {
+ public:
+  enum Content : uint8_t { kText, kPage, kGzipped };  // Only text goes to a terminal.
+
+  // Throws UsageError if the name is that of another format or of one of `inputs`, or if the content would
+  // flood a terminal.
+  ResultFile(const std::optional<std::string>& path, const OutputFormat& format, Content content,
+             const std::vector<std::string>& inputs, Console& console);
+
+  bool is_standard_output() const { return file_ == nullptr; }
+  Output& out() { return encoder_ ? *encoder_ : standard_output_; }
+  void commit();
+
+ private:
+  Output& standard_output_;
+  std::unique_ptr<AtomicFile> file_;
+  std::unique_ptr<CompressedOutput> encoder_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "libformat/base/output.h"
+#include "views/export/flat_rows.h"
+#include "views/profile/sample_collector.h"
+#include "views/text/output_format.h"
+
+namespace jfr {
+
+// A format of `export`: for a profile, or else for events. To add one, add a row to export_formats.cc.
+struct ExportFormat : OutputFormat {
+  struct ProfileWriter {
+    void (*write)(const SampleSet& samples, Output& out) = nullptr;
+    StackDetail detail;  // Without options.
+    bool is_gzipped = false;
+  };
+
+  ProfileWriter profile;
+  std::optional<FlatSyntax> events;
+};
+
+std::span<const ExportFormat> export_formats();
+const ExportFormat& describe(FlatSyntax syntax);
+
+}  // namespace jfr
