@@ -2,15 +2,14 @@
 
 #include <algorithm>
 
-#include "libformat/api/caller_messages.h"
 #include "libformat/api/event_access.h"
-#include "libformat/input/input.h"
+#include "libformat/api/recording_access.h"
 #include "libformat/select/type_filter.h"
 
 namespace jfr {
 namespace {
 
-// A chunk's wanted events, checked and in order. Visitors run later, outside the reader's handling of
+// A chunk's wanted events, checked and in order. Handlers run later, outside the reader's handling of
 // damage, which must not swallow what they throw.
 struct PreparedChunk {
   struct Place {
@@ -32,25 +31,29 @@ PreparedChunk prepare_chunk(const ChunkPtr& chunk, const TypeFilter& filter) {
   });
   std::stable_sort(prepared.events.begin(), prepared.events.end(),
                    [](const auto& a, const auto& b) { return a.end_ticks < b.end_ticks; });
-  // Now, so that it happens in parallel and its damage is known whatever the visitor looks at.
+  // Now, so that it happens in parallel and its damage is known whatever the handler looks at.
   if (!prepared.events.empty()) chunk->pools();
   return prepared;
 }
 
 }  // namespace
 
-class Recording::Impl : public CallerMessages {
+class Recording::Impl : public Diagnostics {
  public:
   Impl(std::unique_ptr<ChunkSource> source, Options options)
-      : CallerMessages(std::move(options)), input_(std::move(source), jobs(), *this) {}
+      : options_(std::move(options)),
+        input_(std::move(source), options_.jobs == 0 ? available_cpus() : options_.jobs, *this) {}
 
-  void for_each_event(std::string_view types, const Visitor& visit) {
-    if (state_ != State::kIdle) throw Error("a recording cannot be read from within its own visitor");
-    TypeFilter filter(TypeFilter::Subject::kName, types);
+  void note(std::string_view message) override { warning(message); }
+  void warning(std::string_view message) override {
+    if (options_.on_warning) options_.on_warning(std::string(message));
+  }
+
+  void read(const std::function<void(Input&)>& pass) {
+    if (state_ != State::kIdle) throw Error("a recording cannot be read from within its own handler");
     state_ = State::kReading;
     try {
-      visit_chunks(filter, visit);
-      for (const std::string& item : filter.unmatched_items()) warning(filter.describe_unmatched(item));
+      pass(input_);
     } catch (const Stop&) {
       // The damage met so far is still reported.
     } catch (...) {
@@ -58,7 +61,19 @@ class Recording::Impl : public CallerMessages {
       throw;
     }
     state_ = State::kIdle;
-    report_damage(input_);
+    report_damage();
+  }
+
+  void for_each_event(std::string_view types, const EventHandler& handler) {
+    TypeFilter filter(TypeFilter::Subject::kName, types);
+    read([&](Input& input) {
+      input.for_each_chunk([&](const ChunkPtr& chunk) { return prepare_chunk(chunk, filter); },
+                           [&](const PreparedChunk& prepared) {
+                             filter.observe(prepared.chunk->metadata());
+                             hand_over(prepared, handler);
+                           });
+      for (const std::string& item : filter.unmatched_items()) warning(filter.describe_unmatched(item));
+    });
   }
 
   void stop() {
@@ -69,17 +84,26 @@ class Recording::Impl : public CallerMessages {
   enum class State { kIdle, kReading, kStopping };
   struct Stop {};
 
-  void visit_chunks(TypeFilter& filter, const Visitor& visit) {
-    input_.for_each_chunk([&](const ChunkPtr& chunk) { return prepare_chunk(chunk, filter); },
-                          [&](const PreparedChunk& prepared) {
-                            filter.observe(prepared.chunk->metadata());
-                            for (const PreparedChunk::Place& place : prepared.events) {
-                              visit(make_event(prepared.chunk->event_at(place.begin)));
-                              if (state_ == State::kStopping) throw Stop();
-                            }
-                          });
+  void hand_over(const PreparedChunk& prepared, const EventHandler& handler) const {
+    for (const PreparedChunk::Place& place : prepared.events) {
+      handler(make_event(prepared.chunk->event_at(place.begin)));
+      if (state_ == State::kStopping) throw Stop();
+    }
   }
 
+  void report_damage() const {
+    std::string unheard;
+    for (const std::string& message : input_.damage().messages()) {
+      if (options_.on_damage) {
+        options_.on_damage(message);
+      } else {
+        unheard += (unheard.empty() ? "" : "\n") + message;
+      }
+    }
+    if (!unheard.empty()) throw DamagedRecording(unheard);
+  }
+
+  Options options_;
   Input input_;
   State state_ = State::kIdle;
 };
@@ -115,12 +139,18 @@ Recording::Impl& Recording::usable() const {
   return *impl_;
 }
 
-void Recording::for_each_event(const Visitor& visit) { for_each_event("*", visit); }
+void Recording::for_each_event(const EventHandler& handler) { for_each_event("*", handler); }
 
-void Recording::for_each_event(std::string_view types, const Visitor& visit) {
-  usable().for_each_event(types, visit);
+void Recording::for_each_event(std::string_view types, const EventHandler& handler) {
+  usable().for_each_event(types, handler);
 }
 
 void Recording::stop() { usable().stop(); }
+
+void RecordingAccess::read(Recording& recording, const std::function<void(Input&)>& pass) {
+  recording.usable().read(pass);
+}
+
+Diagnostics& RecordingAccess::diagnostics(Recording& recording) { return recording.usable(); }
 
 }  // namespace jfr

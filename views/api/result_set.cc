@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "jfr/query.h"
-#include "libformat/api/caller_messages.h"
+#include "libformat/api/recording_access.h"
 #include "libformat/base/strings.h"
 #include "views/catalogue/advice.h"
 #include "views/catalogue/view_set.h"
+#include "views/table/table_formats.h"
 
 namespace jfr {
 namespace {
@@ -17,7 +18,7 @@ std::chrono::nanoseconds clamped_nanos(Scalar value) {
 }
 
 ResultSet::Cell to_public_cell(Scalar value) {
-  if (value.kind() >= ScalarKind::kStackTrace) {
+  if (has_members(value.kind())) {
     std::vector<std::string> members;
     for (const Scalar member : value.symbol().members) members.push_back(cell_text(member));
     return members;
@@ -32,36 +33,18 @@ ResultSet::Cell to_public_cell(Scalar value) {
   return value.number();
 }
 
-TableFormat::Syntax to_syntax(ResultSet::Format format) {
-  switch (format) {
-    case ResultSet::Format::kJson:
-      return TableFormat::Syntax::kJson;
-    case ResultSet::Format::kCsv:
-      return TableFormat::Syntax::kCsv;
-    case ResultSet::Format::kMarkdown:
-      return TableFormat::Syntax::kMarkdown;
-    default:
-      return TableFormat::Syntax::kTable;
+TableFormat::Syntax syntax_named(std::string_view name) {
+  std::vector<std::string> names;
+  for (const TableWriter& writer : table_formats()) {
+    if (writer.name == name) return writer.syntax;
+    names.emplace_back(writer.name);
   }
+  throw Error(fmt::format("there is no format named '{}'{}", name, did_you_mean(name, names)));
 }
 
-// Runs queries over files, and passes what there is to tell to the caller's handlers.
-class QueryPass : public CallerMessages {
- public:
-  using CallerMessages::CallerMessages;
-
-  void run(QuerySet& queries, std::vector<std::string> paths, bool needs_second_pass) {
-    if (paths.empty()) throw Error("no recording was named");
-    Input input(open_paths(std::move(paths)), jobs(), *this);
-    if (needs_second_pass) input.expect_second_pass();
-    queries.run(input);
-    report_damage(input);
-  }
-
-  void tell(const std::vector<std::string>& messages) {
-    for (const std::string& message : messages) warning(message);
-  }
-};
+void warn_of_each(Recording& recording, const std::vector<std::string>& messages) {
+  for (const std::string& message : messages) RecordingAccess::diagnostics(recording).warning(message);
+}
 
 void check_cell_exists(const Table& table, size_t row, size_t column) {
   if (row < table.row_count() && column < table.columns.size()) return;
@@ -75,40 +58,35 @@ struct ResultSet::Impl {
   Table table;
 };
 
-ResultSet ResultSet::of_query(std::string_view query, std::vector<std::string> paths,
-                              const Recording::Options& options) {
+ResultSet ResultSet::of_query(Recording& recording, std::string_view query) {
   QuerySet queries({.measures_hidden_rows = true, .reads_settings = true});
   const size_t number = queries.add(parse_query(query));
-  QueryPass pass(options);
-  pass.run(queries, std::move(paths), queries.query(number).uses_context());
+  const Query& parsed = queries.query(number);
+  RecordingAccess::read(recording, [&](Input& input) {
+    if (parsed.uses_context()) input.expect_second_pass();
+    queries.run(input);
+  });
   QueryResult result = queries.finish(number);
-  if (result.event_count == 0) pass.tell(remedies_for_no_events(queries.query(number), result));
-  pass.tell(notes_on_throttling(queries.query(number), result));
+  if (result.event_count == 0) warn_of_each(recording, remedies_for_no_events(parsed, result));
+  warn_of_each(recording, notes_on_throttling(parsed, result));
   return ResultSet(std::make_shared<Impl>(Impl{std::move(result.table)}));
 }
 
-ResultSet ResultSet::of_view(std::string_view name, std::vector<std::string> paths,
-                             const Recording::Options& options) {
+ResultSet ResultSet::of_view(Recording& recording, std::string_view name) {
   const View* view = find_view(name);
-  if (view == nullptr)
-    throw Error(fmt::format("unknown view '{}'{}", name, did_you_mean(name, view_names())));
+  if (view == nullptr) throw Error(describe_unknown_view(name));
   ViewSet views(/*measures_hidden_rows=*/true);
   const size_t number = views.add(*view);
-  QueryPass pass(options);
-  pass.run(views.queries(), std::move(paths), /*needs_second_pass=*/false);
+  RecordingAccess::read(recording, [&](Input& input) { views.queries().run(input); });
   ViewResult result = views.finish(number);
-  if (!result.missing_type.empty()) pass.warning("the recording has no event type " + result.missing_type);
-  pass.tell(result.remedies);
-  pass.tell(result.notes);
-  pass.tell(result.warnings);
+  if (!result.missing_type.empty())
+    warn_of_each(recording, {"the recording has no event type " + result.missing_type});
+  for (const auto* messages : {&result.remedies, &result.notes, &result.warnings})
+    warn_of_each(recording, *messages);
   return ResultSet(std::make_shared<Impl>(Impl{std::move(result.table)}));
 }
 
-std::vector<std::string> ResultSet::view_names() {
-  std::vector<std::string> names;
-  for (const View& view : all_views()) names.emplace_back(view.name);
-  return names;
-}
+std::vector<std::string> ResultSet::view_names() { return names_of_views(); }
 
 ResultSet::ResultSet(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
 
@@ -135,9 +113,9 @@ std::string ResultSet::text(size_t row, size_t column) const {
   return impl_->table.text(row, column);
 }
 
-std::string ResultSet::format(Format format, size_t width) const {
+std::string ResultSet::format(std::string_view name, size_t width) const {
   StringOutput out;
-  write_table(usable().table, {.syntax = to_syntax(format), .width = width}, out);
+  write_table(usable().table, {.syntax = syntax_named(name), .width = width}, out);
   return out.text();
 }
 

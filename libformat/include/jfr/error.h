@@ -12,6 +12,12 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Part of a recording could not be read. The message has a line for each place.
+class DamagedRecording : public Error {
+ public:
+  using Error::Error;
+};
+
 // Bytes that break the recording format, or one of the reader's limits.
 class FormatError : public Error {
  public:

@@ -13,24 +13,18 @@
 
 namespace jfr {
 
-// Part of a recording could not be read. The message has a line for each place.
-class DamagedRecording : public Error {
- public:
-  using Error::Error;
-};
-
 // One or more recordings, read as one. Memory follows the size of a chunk, not that of the files.
 // It belongs to one thread at a time, and calls back on that thread only.
 class Recording {
  public:
-  using Visitor = std::function<void(const Event&)>;
+  using EventHandler = std::function<void(const Event&)>;
   using MessageHandler = std::function<void(const std::string& message)>;
 
   struct Options {
     // The threads that prepare chunks, the caller's included. 0 gives one for each CPU.
     size_t jobs = 0;
     // Told at the end of a pass what could not be read, and where. Without it, the pass throws
-    // DamagedRecording. Either way, every event that can be read is visited first.
+    // DamagedRecording. Either way, every event that can be read is handed over first.
     MessageHandler on_damage = {};
     // Told what is not damage but may explain a result, such as a chunk that its JVM never finished or a
     // type that the recording lacks.
@@ -50,18 +44,19 @@ class Recording {
   Recording& operator=(Recording&&) noexcept;
   ~Recording();
 
-  // Visits events in the order of `jfr print`: chunk by chunk, and within a chunk by their end times.
-  // Each call is a pass from the beginning; a pipe allows only one. An exception from `visit` ends the pass
-  // and comes through.
-  void for_each_event(const Visitor& visit);
+  // Events come in the order of `jfr print --json`: chunk by chunk, and within a chunk by their end times.
+  // Each call is a pass from the beginning; a pipe allows only one. An exception from `handler` ends the
+  // pass and comes through.
+  void for_each_event(const EventHandler& handler);
   // Only the types that match a list of globs, as in `jfr print --events "CPULoad,jdk.GC*"`. Other events
   // cost next to nothing.
-  void for_each_event(std::string_view types, const Visitor& visit);
+  void for_each_event(std::string_view types, const EventHandler& handler);
 
-  // From within a visitor: makes its event the last of this pass.
+  // From within an EventHandler: makes its event the last of this pass.
   void stop();
 
  private:
+  friend class RecordingAccess;
   class Impl;
   explicit Recording(std::unique_ptr<Impl> impl);
   Impl& usable() const;

@@ -34,7 +34,7 @@ std::vector<std::string> type_names_in(Recording& recording, std::string_view ty
   return names;
 }
 
-void with_only_event(const std::string& bytes, const Recording::Visitor& check) {
+void with_only_event(const std::string& bytes, const Recording::EventHandler& check) {
   int events = 0;
   Recording::from_bytes(bytes).for_each_event([&](const Event& event) {
     ++events;
@@ -86,11 +86,11 @@ TEST(RecordingApi, APassCanBeEndedAndAnotherBegun) {
     if (++seen == 2) recording.stop();
   });
   EXPECT_EQ(seen, 2);
-  // Even the reader's own kind of exception is the visitor's business, and is not taken for damage.
+  // Even the reader's own kind of exception is the handler's business, and is not taken for damage.
   EXPECT_THROW(recording.for_each_event([](const Event&) { throw FormatError(0, "mine"); }), FormatError);
   EXPECT_THAT(message_thrown_by(
                   [&] { recording.for_each_event([&](const Event&) { type_names_in(recording, "*"); }); }),
-              HasSubstr("its own visitor"));
+              HasSubstr("its own handler"));
   EXPECT_EQ(type_names_in(recording, "*").size(), 4U);
 }
 

@@ -22,15 +22,16 @@ class ResultSet {
   // time beyond the range of its type, is that type's max() or min().
   using Cell = std::variant<std::monostate, bool, int64_t, double, std::chrono::nanoseconds, TimePoint,
                             std::string, std::vector<std::string>>;
-  enum class Format { kTable, kJson, kCsv, kMarkdown };
 
-  // The paths and options are those of Recording::open_all(). These throw Error for an unknown view or a
-  // faulty query. Damage throws DamagedRecording, so set Options::on_damage to get the result for the
+  // Each is a pass over the recording, like Recording::for_each_event(). They throw Error for a faulty query
+  // or an unknown view. Damage throws DamagedRecording, so set Options::on_damage to get the result for the
   // readable part. Options::on_warning hears why a result is empty or may mislead.
-  static ResultSet of_query(std::string_view query, std::vector<std::string> paths,
-                            const Recording::Options& options = {});
-  static ResultSet of_view(std::string_view name, std::vector<std::string> paths,
-                           const Recording::Options& options = {});
+  static ResultSet of_query(Recording& recording, std::string_view query);
+  static ResultSet of_query(Recording&& recording, std::string_view query) {
+    return of_query(recording, query);
+  }
+  static ResultSet of_view(Recording& recording, std::string_view name);
+  static ResultSet of_view(Recording&& recording, std::string_view name) { return of_view(recording, name); }
   // The names that of_view() takes.
   static std::vector<std::string> view_names();
 
@@ -41,8 +42,8 @@ class ResultSet {
   // As a table shows it, such as "12.3 ms".
   std::string text(size_t row, size_t column) const;
 
-  // As with --format and --width. A width of 0 follows the content.
-  std::string format(Format format = Format::kTable, size_t width = 0) const;
+  // As with --format and --width: "table", "json", "csv" or "markdown". A width of 0 follows the content.
+  std::string format(std::string_view name = "table", size_t width = 0) const;
 
  private:
   struct Impl;
