@@ -1,8 +1,10 @@
 // The views that differ from the JDK's, and those it lacks, on recordings whose numbers are known.
 #include <gtest/gtest.h>
 
+#include "tests/support/chunk_builder.h"
 #include "tests/support/recording_builder.h"
 #include "tests/views/query/ask.h"
+#include "views/catalogue/view_printer.h"
 
 namespace jfr {
 namespace {
@@ -214,6 +216,45 @@ TEST(NewViews, HotMethodsInclusiveAndHotLines) {
   builder.sample(3, "t", {"a.B.fib:6", "a.B.main:1"}).sample(4, "t", {"a.B.main:2"});
   EXPECT_EQ(view_rows(builder, "hot-methods-inclusive"), "a.B.main(),1,4,0.25,1 | a.B.fib(),3,3,0.75,0.75");
   EXPECT_EQ(view_rows(builder, "hot-lines"), "a.B.fib(),5,2,0.5 | a.B.fib(),6,1,0.25 | a.B.main(),2,1,0.25");
+}
+
+TEST(CorrectedViews, AnEventViewKnowsTheStructuresOfJdk9) {
+  const std::string types = "com.oracle.jfr.types.";
+  ChunkBuilder chunk;
+  chunk.header.major_version = 1;
+  chunk.header.minor_version = 0;
+  chunk.simple_type(types + "Symbol", "java.lang.String string");
+  chunk.type("java.lang.Class", {types + "Symbol* name"});
+  chunk.type(types + "ClassLoader", {"java.lang.Class* type", types + "Symbol* name"});
+  chunk.type(types + "Method",
+             {"java.lang.Class* type", types + "Symbol* name", types + "Symbol* descriptor"});
+  chunk.type(types + "StackFrame", {types + "Method* method", "int lineNumber"});
+  chunk.type(types + "StackTrace", {"boolean truncated", types + "StackFrame[] frames"});
+  chunk.event_type("com.oracle.jdk.Loaded", {kStartTimeField, types + "StackTrace* stackTrace",
+                                             types + "Method* method", types + "ClassLoader* loader"});
+  chunk.event("com.oracle.jdk.Loaded", Wire().varints({0, 1, 2, 1}));
+  chunk.checkpoint({{types + "Symbol",
+                     {{1, Wire().text("a/B")},
+                      {2, Wire().text("run")},
+                      {3, Wire().text("load")},
+                      {4, Wire().text("(I)V")}}},
+                    {"java.lang.Class", {{1, Wire().varint(1)}}},
+                    {types + "ClassLoader", {{1, Wire().varints({1, 0})}}},
+                    {types + "Method", {{1, Wire().varints({1, 2, 4})}, {2, Wire().varints({1, 3, 4})}}},
+                    {types + "StackTrace", {{1, Wire().varints({0, 1, 1, 7})}}}});
+  Asker asker(chunk.bytes());
+  StringOutput out;
+  ViewPrinter(*asker.open(), {.syntax = TableFormat::Syntax::kCsv}, out).print_event_type("Loaded");
+  EXPECT_EQ(out.text().substr(out.text().find('\n') + 1),
+            "2024-01-01T00:00:00.000000000Z,a.B.run(int),a.B.load(int),a.B\n");
+}
+
+// As in the JDK, though it looks wrong.
+TEST(KeptOddities, TheRecordingViewTakesTheLastEventByItsEnd) {
+  RecordingBuilder builder;
+  builder.event("t.Long", {.at = 100, .duration = 900}).event("t.Short", {.at = 300});
+  EXPECT_EQ(view_rows(builder, "recording"),
+            "2,2024-01-01T00:00:00.000000300Z,2024-01-01T00:00:00.000000100Z,-200,");
 }
 
 TEST(NewViews, LocksBySiteHasBothKindsOfLockButNoIdleThread) {
