@@ -47,8 +47,8 @@ ExitStatus run_view(CommandLine& line, Console& console) {
   line.usage("[OPTION...] VIEW FILE...");
   line.usage("[OPTION...] FILE...");
   line.about(
-      "Answers a common question about a recording. Without a VIEW, it lists the views that have data in the "
-      "file.\n"
+      "Answers a common question about a recording. "
+      "Without a VIEW, it lists the views that have data in the file.\n"
       "VIEW is one of the names below, an event type such as ThreadSleep, 'types' to count the events of "
       "each type, 'all-events' for every event, or 'all-views' for all the views that the JDK's tool has.");
   TableOptions table(line);
