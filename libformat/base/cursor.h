@@ -60,7 +60,7 @@ class Cursor {
   }
 
   // A number of items that follow. No item of interest is empty, so the bytes that remain bound it.
-  size_t count() {
+  [[gnu::always_inline]] size_t count() {
     const uint64_t start = offset();
     const uint64_t items = varint();
     if (items > remaining()) [[unlikely]] {

@@ -25,7 +25,7 @@ inline uint64_t load_little_endian(const uint8_t* at) {
 }
 
 // A byte at a time: the plain twin of read_varint_unchecked().
-inline Varint read_varint(const uint8_t* at, const uint8_t* end) {
+[[gnu::always_inline]] inline Varint read_varint(const uint8_t* at, const uint8_t* end) {
   uint64_t value = 0;
   for (int shift = 0; at != end; shift += 7) {
     const uint64_t byte = *at++;
@@ -36,7 +36,7 @@ inline Varint read_varint(const uint8_t* at, const uint8_t* end) {
 }
 
 // The low 7 bits of each byte, side by side.
-constexpr uint64_t join_varint_bytes(uint64_t word) {
+[[gnu::always_inline]] constexpr uint64_t join_varint_bytes(uint64_t word) {
   word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
   word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
   return (word & 0x000000000FFFFFFF) | (word & 0x0FFFFFFF00000000) >> 4;

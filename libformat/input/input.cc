@@ -25,6 +25,30 @@ std::vector<uint64_t> last_metadata_records(const RawChunk& raw) {
   return offsets;
 }
 
+// Reading a byte in each stretch has the system map it, and read it from the disk if need be.
+bool touch_pages(Bytes bytes, const std::atomic<bool>& is_over) {
+  constexpr size_t kMappedAtOnce = size_t{64} << 10;
+  for (size_t at = 0; at < bytes.size() && !is_over.load(std::memory_order_relaxed); at += kMappedAtOnce) {
+    (void)*static_cast<const volatile uint8_t*>(&bytes[at]);
+  }
+  return true;
+}
+
+// Nothing can be scanned before the first types are known, so meanwhile another thread fetches a large chunk.
+std::shared_ptr<const Metadata> parse_first_metadata(const Cursor& cursor, Bytes chunk, TaskPool& pool) {
+  constexpr size_t kWorthAThread = size_t{4} << 20;
+  std::shared_ptr<const Metadata> metadata;
+  std::atomic<bool> is_parsed = false;
+  OrderedTasks<bool> tasks(pool);
+  tasks.push([&] {
+    metadata = std::make_shared<const Metadata>(cursor);
+    return is_parsed = true;
+  });
+  if (chunk.size() >= kWorthAThread) tasks.push([&] { return touch_pages(chunk, is_parsed); });
+  tasks.pop();
+  return metadata;
+}
+
 }  // namespace
 
 Input::Input(std::unique_ptr<ChunkSource> source, size_t jobs, Diagnostics& diagnostics)
@@ -72,7 +96,8 @@ std::shared_ptr<const Metadata> Input::metadata_of(const RawChunk& raw) {
       return known;
     }
   }
-  auto metadata = std::make_shared<const Metadata>(cursor);
+  auto metadata = chunk_count_ == 0 ? parse_first_metadata(cursor, raw.bytes, tasks_)
+                                    : std::make_shared<const Metadata>(cursor);
   if (recent_metadata_.size() == kRemembered) recent_metadata_.erase(recent_metadata_.begin());
   return recent_metadata_.emplace_back(std::move(metadata));
 }

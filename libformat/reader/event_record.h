@@ -37,7 +37,7 @@ struct EventRecord {
   uint64_t varint(int field_index) const { return seek(field_index).varint(); }
 
   // A field that the type lacks counts as 0.
-  EventTicks ticks() const {
+  [[gnu::always_inline]] EventTicks ticks() const {
     EventTicks ticks;
     if (type->start_time_field == 0) [[likely]] {
       Cursor cursor = payload;

@@ -74,8 +74,14 @@ void PrintableChunk::add_context(const EventRecord& event, const EventTicks& tic
 
 void PrintableChunk::format_if_small() {
   constexpr size_t kUsualTextSize = 1024;
-  const size_t budget = chunk_->bytes().size();
-  if ((entries_.size() - 2 * contexts_.size()) * kUsualTextSize > budget) return;
+  constexpr size_t kFairSample = 32;
+  // Only text waits in the heap. Other formats hold a chunk just until some batches are full.
+  constexpr size_t kTextOfSomeBatches = size_t{4} << 20;
+  const size_t events = entries_.size() - 2 * contexts_.size();
+  if (events * kUsualTextSize > chunk_->bytes().size()) return;
+  const size_t budget =
+      is_text_ ? chunk_->bytes().size() : std::min(chunk_->bytes().size(), kTextOfSomeBatches);
+
   std::vector<Formatted> formatted;
   TextBuffer text;
   for (const PrintEntry& entry : entries_) {
@@ -86,7 +92,8 @@ void PrintableChunk::format_if_small() {
     } catch (const Error&) {
       return;  // It will fail again in its turn, after the events before it are written.
     }
-    if (text.size() > budget) return;
+    const bool would_exceed = formatted.size() >= kFairSample && begin / formatted.size() * events > budget;
+    if (text.size() > budget || would_exceed) return;
     formatted.push_back({begin, text.size(), is_text_ ? context_place(entry.item) : std::nullopt});
   }
   uint32_t index = 0;

@@ -17,7 +17,7 @@ TopMethods::TopMethods(const Chunk& chunk, const Type& stack_trace)
       pools_(chunk.pools()),
       stack_trace_(stack_trace),
       frames_field_(stack_trace.find_field("frames")),
-      reads_until_sweep_(pools_.count(stack_trace) / 8 + 1),
+      reads_until_sweep_(pools_.count(stack_trace) / 4 + 1),
       by_stack_(pools_.size(), kUnread) {}
 
 void TopMethods::read_or_sweep(Slot stack) {
