@@ -32,13 +32,7 @@ class ApiAccess {
   }
 };
 
-// Throws FormatError unless every field can be read, so that a user's code never meets half an event.
-inline void check_event(const EventRecord& record) {
-  Cursor payload = record.payload;
-  skip_value(*record.type, payload);
-}
-
-// `record` must have passed check_event(), and must outlive the result.
+// `record` must come from events_by_end_time(), and must outlive the result.
 inline Event make_event(const EventRecord& record) { return ApiAccess::event(record); }
 
 }  // namespace jfr

@@ -1,9 +1,9 @@
 #include "jfr/recording.h"
 
-#include <algorithm>
-
 #include "libformat/api/event_access.h"
 #include "libformat/api/recording_access.h"
+#include "libformat/base/threads/cpus.h"
+#include "libformat/reader/event_order.h"
 #include "libformat/select/type_filter.h"
 
 namespace jfr {
@@ -12,25 +12,14 @@ namespace {
 // A chunk's wanted events, checked and in order. Handlers run later, outside the reader's handling of
 // damage, which must not swallow what they throw.
 struct PreparedChunk {
-  struct Place {
-    int64_t end_ticks;
-    const uint8_t* begin;
-  };
-
   ChunkPtr chunk;
-  std::vector<Place> events;
+  std::vector<const uint8_t*> events;
 };
 
 PreparedChunk prepare_chunk(const ChunkPtr& chunk, const TypeFilter& filter) {
-  PreparedChunk prepared{chunk};
   const auto wanted =
       TypeSet::events(chunk->metadata(), [&](const Type& type) { return filter.matches(type); });
-  chunk->for_each_event(wanted, [&](const EventRecord& event) {
-    check_event(event);
-    prepared.events.push_back({event.ticks().end(), event.begin});
-  });
-  std::stable_sort(prepared.events.begin(), prepared.events.end(),
-                   [](const auto& a, const auto& b) { return a.end_ticks < b.end_ticks; });
+  PreparedChunk prepared{chunk, events_by_end_time(*chunk, wanted, chunk->body())};
   // Now, so that it happens in parallel and its damage is known whatever the handler looks at.
   if (!prepared.events.empty()) chunk->pools();
   return prepared;
@@ -85,8 +74,8 @@ class Recording::Impl : public Diagnostics {
   struct Stop {};
 
   void hand_over(const PreparedChunk& prepared, const EventHandler& handler) const {
-    for (const PreparedChunk::Place& place : prepared.events) {
-      handler(make_event(prepared.chunk->event_at(place.begin)));
+    for (const uint8_t* begin : prepared.events) {
+      handler(make_event(prepared.chunk->event_at(begin)));
       if (state_ == State::kStopping) throw Stop();
     }
   }

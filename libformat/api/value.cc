@@ -4,7 +4,7 @@
 
 #include "jfr/event.h"
 #include "libformat/api/event_access.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/reader/frames.h"
 #include "libformat/reader/names.h"
 
@@ -53,7 +53,7 @@ bool exceeds_long(const Datum& datum) { return datum.content().is_unsigned && da
 
 std::optional<nanoseconds> saturated(WideNanos nanos) {
   if (nanos == kUnsetTime) return std::nullopt;
-  return nanoseconds(static_cast<int64_t>(std::clamp<WideNanos>(nanos, INT64_MIN, INT64_MAX)));
+  return nanoseconds(saturate_nanos(nanos));
 }
 
 }  // namespace

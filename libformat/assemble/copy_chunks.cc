@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "libformat/base/atomic_file.h"
+#include "libformat/base/files/atomic_file.h"
 
 namespace jfr {
 namespace {

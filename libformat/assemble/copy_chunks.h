@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "libformat/input/input.h"
 
 namespace jfr {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "jfr/error.h"
+#include "libformat/base/error.h"
 
 namespace jfr {
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "libformat/base/error.h"
 #include "libformat/base/varints.h"
 
 namespace jfr {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 namespace jfr {
@@ -16,6 +17,9 @@ inline uint64_t mix_hash(uint64_t value) {
   const Wide product = static_cast<Wide>(value) * 0x9E3779B97F4A7C15;
   return static_cast<uint64_t>(product >> 64) ^ static_cast<uint64_t>(product);
 }
+
+// Continues `hash`, which must come from hash_seed().
+uint64_t hash_text(uint64_t hash, std::string_view text);
 
 // An open-addressing table from any 64-bit key to an index. It cannot be iterated, since its order is random.
 class KeyMap {

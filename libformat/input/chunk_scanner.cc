@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "libformat/base/limits.h"
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 #include "libformat/input/file_kind.h"
 #include "libformat/input/header_search.h"
 #include "libformat/reader/record.h"

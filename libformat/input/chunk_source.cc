@@ -30,7 +30,7 @@ class PathSource : public ChunkSource {
     for (const std::string& path : paths) add(path);
   }
 
-  std::optional<RawChunk> next(DamageLog& damage, Diagnostics& /*diagnostics*/) override {
+  std::optional<RawChunk> next(DamageLog& damage) override {
     for (;;) {
       if (std::optional<RawChunk> chunk = reader_ ? reader_->next() : std::nullopt) return chunk;
       if (opened_ == entries_.size()) return std::nullopt;
@@ -149,7 +149,7 @@ class MemorySource : public ChunkSource {
   MemorySource(std::string bytes, std::string name)
       : bytes_(std::make_shared<std::string>(std::move(bytes))), origin_{std::move(name)} {}
 
-  std::optional<RawChunk> next(DamageLog& damage, Diagnostics& /*diagnostics*/) override {
+  std::optional<RawChunk> next(DamageLog& damage) override {
     const Bytes bytes(reinterpret_cast<const uint8_t*>(bytes_->data()), bytes_->size());
     if (!reader_ && Unpacker::is_packed(bytes)) {
       reader_.emplace(stream_memory(bytes), origin_, make_buffer_pool(), damage);

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "libformat/base/diagnostics.h"
 #include "libformat/reader/chunk_header.h"
 #include "libformat/reader/damage_log.h"
 
@@ -24,7 +23,7 @@ class ChunkSource {
 
   // Nothing at the end. What cannot be delivered goes to `damage`, and the source carries on.
   // Every call must pass the same log. Throws Error if an input cannot be opened or read.
-  virtual std::optional<RawChunk> next(DamageLog& damage, Diagnostics& diagnostics) = 0;
+  virtual std::optional<RawChunk> next(DamageLog& damage) = 0;
 
   // Announces rewind() before the first chunk is taken, so that a pipe can be spooled.
   virtual void expect_rewind() {}

@@ -62,7 +62,7 @@ void Input::begin_pass() {
 }
 
 std::shared_ptr<Chunk> Input::next_chunk() {
-  while (std::optional<RawChunk> raw = source_->next(damage_, diagnostics_)) {
+  while (std::optional<RawChunk> raw = source_->next(damage_)) {
     const ChunkSource::Progress progress = source_->progress();
     diagnostics_.progress(progress.done, progress.total);
     std::shared_ptr<const Metadata> metadata;

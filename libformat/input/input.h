@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "libformat/base/diagnostics.h"
-#include "libformat/base/tasks.h"
+#include "libformat/base/threads/tasks.h"
 #include "libformat/input/chunk_source.h"
 #include "libformat/reader/chunk.h"
 #include "libformat/reader/damage_log.h"

@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "libformat/base/file.h"
-#include "libformat/base/output.h"
+#include "libformat/base/files/file.h"
+#include "libformat/base/files/output.h"
 #include "libformat/live/feed.h"
 
 namespace jfr {

@@ -13,6 +13,7 @@
 #include "libformat/live/jvm_repository.h"
 #include "libformat/live/repository_feed.h"
 #include "libformat/live/wire.h"
+#include "libformat/reader/event_order.h"
 #include "libformat/select/type_filter.h"
 
 namespace jfr {
@@ -165,10 +166,11 @@ class EventStream::Impl {
         return std::any_of(wanted.begin(), wanted.end(),
                            [&](const TypeSet& set) { return set.contains(type); });
       });
-      const std::vector<EventRecord> events = events_by_end_time(*chunk, any, records);
+      const std::vector<const uint8_t*> events = events_by_end_time(*chunk, any, records);
       // The reader would take a handler's FormatError for damage.
       try {
-        for (const EventRecord& event : events) {
+        for (const uint8_t* begin : events) {
+          const EventRecord event = chunk->event_at(begin);
           for (size_t i = 0; i < wanted.size() && !is_closed_; ++i) {
             if (wanted[i].contains(*event.type)) subscriptions[i].handler(make_event(event));
           }

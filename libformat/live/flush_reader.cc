@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "libformat/api/event_access.h"
 #include "libformat/reader/damage_log.h"
 
 namespace jfr {
@@ -38,19 +37,6 @@ void FlushReader::read(const Flush& flush, const Visit& visit) {
     has_met_damage_ = true;
     if (reported_.insert(message).second) diagnostics_.warning(message);
   }
-}
-
-std::vector<EventRecord> events_by_end_time(const Chunk& chunk, const TypeSet& wanted, Bytes part) {
-  std::vector<std::pair<int64_t, const uint8_t*>> order;
-  chunk.for_each_event(wanted, part, [&](const EventRecord& event) {
-    check_event(event);
-    order.emplace_back(event.ticks().end(), event.begin);
-  });
-  std::sort(order.begin(), order.end());
-  std::vector<EventRecord> events;
-  events.reserve(order.size());
-  for (const auto& entry : order) events.push_back(chunk.event_at(entry.second));
-  return events;
 }
 
 }  // namespace jfr

@@ -38,7 +38,4 @@ class FlushReader {
   bool has_met_damage_ = false;
 };
 
-// The wanted, selected and readable events in `part`, in the order of their end times.
-std::vector<EventRecord> events_by_end_time(const Chunk& chunk, const TypeSet& wanted, Bytes part);
-
 }  // namespace jfr

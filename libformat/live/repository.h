@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "libformat/base/diagnostics.h"
-#include "libformat/base/file.h"
+#include "libformat/base/files/file.h"
 
 namespace jfr {
 

@@ -10,7 +10,7 @@
 #include <set>
 
 #include "libformat/base/error.h"
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 #include "libformat/input/folder_listing.h"
 #include "libformat/live/jvm/platform.h"
 #include "libformat/reader/clock.h"

@@ -8,7 +8,7 @@
 #include <memory>
 #include <string>
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "libformat/live/feed.h"
 
 namespace jfr {

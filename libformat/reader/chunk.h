@@ -4,10 +4,10 @@
 #include <string_view>
 #include <vector>
 
-#include "jfr/error.h"
+#include "libformat/base/error.h"
 #include "libformat/base/limits.h"
-#include "libformat/base/once.h"
-#include "libformat/base/tasks.h"
+#include "libformat/base/threads/once.h"
+#include "libformat/base/threads/tasks.h"
 #include "libformat/reader/chunk_header.h"
 #include "libformat/reader/clock.h"
 #include "libformat/reader/constant_pools.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "jfr/error.h"
+#include "libformat/base/error.h"
 #include "libformat/base/limits.h"
 
 namespace jfr {

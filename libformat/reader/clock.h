@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 #include "libformat/reader/chunk_header.h"
 #include "libformat/types/type.h"
 

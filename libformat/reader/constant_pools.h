@@ -8,7 +8,7 @@
 
 #include "libformat/base/cursor.h"
 #include "libformat/base/key_map.h"
-#include "libformat/base/once.h"
+#include "libformat/base/threads/once.h"
 #include "libformat/reader/record.h"
 #include "libformat/types/metadata.h"
 

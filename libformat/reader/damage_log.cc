@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "libformat/base/text/ascii.h"
+
 namespace jfr {
 namespace {
 
@@ -15,7 +17,7 @@ constexpr size_t kListedLines = 10;
 constexpr size_t kSeparatePlaces = 3;
 
 std::string without_digits(std::string text) {
-  std::erase_if(text, [](char letter) { return letter >= '0' && letter <= '9'; });
+  std::erase_if(text, is_digit_char);
   return text;
 }
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "jfr/error.h"
+#include "libformat/base/error.h"
 #include "libformat/reader/chunk_header.h"
 
 namespace jfr {

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "libformat/base/text/ascii.h"
+
 namespace jfr {
 
 inline constexpr std::string_view kRedacted = "[REDACTED]";
@@ -26,17 +28,5 @@ enum class TextSyntax : uint8_t {
   kAgentOptions,  // One argument, so a space ends nothing.
   kCodeName,      // Of a class, a method or the like, and never rewritten.
 };
-
-constexpr bool is_digit_char(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_upper_char(char c) { return c >= 'A' && c <= 'Z'; }
-constexpr bool is_lower_char(char c) { return c >= 'a' && c <= 'z'; }
-constexpr bool is_letter_char(char c) { return is_upper_char(c) || is_lower_char(c); }
-constexpr bool is_alnum_char(char c) { return is_letter_char(c) || is_digit_char(c); }
-constexpr bool is_one_of(char c, std::string_view set) {
-  for (const char member : set) {
-    if (member == c) return true;
-  }
-  return false;
-}
 
 }  // namespace jfr

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/redact/secret_finder.h"
 
 namespace jfr {

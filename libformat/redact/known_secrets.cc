@@ -7,8 +7,8 @@
 #include <charconv>
 
 #include "libformat/base/key_map.h"
-#include "libformat/base/strings.h"
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/unicode.h"
 
 namespace jfr {
 namespace {

@@ -1,6 +1,6 @@
 #include "libformat/redact/metadata_texts.h"
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/types/element_tree.h"
 #include "libformat/writer/metadata_element.h"
 

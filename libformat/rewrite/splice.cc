@@ -1,6 +1,6 @@
 #include "libformat/rewrite/splice.h"
 
-#include "libformat/base/text_buffer.h"
+#include "libformat/base/text/text_buffer.h"
 
 namespace jfr {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "libformat/base/cursor.h"
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 
 namespace jfr {
 

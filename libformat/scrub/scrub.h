@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "libformat/input/input.h"
 #include "libformat/redact/redaction.h"
 #include "libformat/scrub/event_filter.h"

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/reader/names.h"
 
 namespace jfr {

@@ -9,7 +9,7 @@
 #include <ctime>
 #include <mutex>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/reader/names.h"
 #include "libformat/select/context_index.h"
 #include "libformat/select/stack_filter.h"

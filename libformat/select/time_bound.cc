@@ -4,8 +4,8 @@
 #include <chrono>
 #include <ctime>
 
-#include "libformat/base/strings.h"
-#include "libformat/base/units.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/units.h"
 #include "libformat/reader/clock.h"
 
 namespace jfr {

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/ascii.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 namespace {
@@ -14,7 +15,7 @@ bool category_matches(std::string_view item, std::string_view category) {
   if (category.find(' ') == std::string_view::npos) return false;
   std::string initials;
   for (const std::string& word : split_list(category, ' ')) {
-    if (word.front() >= 'A' && word.front() <= 'Z') initials += word.front();
+    if (is_upper_char(word.front())) initials += word.front();
   }
   return item == initials;
 }

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "jfr/error.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/settings/built_in/preset_tables.h"
 #include "libformat/settings/controls.h"
 #include "libformat/settings/event_catalog.h"

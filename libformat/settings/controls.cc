@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/settings/jfc_file.h"
 
 namespace jfr {

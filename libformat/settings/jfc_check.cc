@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/settings/controls.h"
 
 namespace jfr {

@@ -6,8 +6,8 @@
 #include <filesystem>
 
 #include "jfr/error.h"
-#include "libformat/base/file.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/files/file.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 namespace {

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "jfr/error.h"
-#include "libformat/base/file.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/files/file.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/live/jvm/jdk_conventions.h"
 #include "libformat/settings/built_in/preset_builder.h"
 #include "libformat/settings/jfc_file.h"

@@ -7,8 +7,9 @@
 #include <numeric>
 #include <set>
 
-#include "libformat/base/strings.h"
-#include "libformat/base/units.h"
+#include "libformat/base/text/ascii.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/units.h"
 
 namespace jfr {
 namespace {
@@ -20,11 +21,9 @@ struct SpelledTimespan {
   std::string_view unit;
 };
 
-bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
-
 // Java allows a plus sign.
 std::optional<int64_t> parse_java_long(std::string_view text) {
-  if (text.size() > 1 && text[0] == '+' && is_decimal_digit(text[1])) text.remove_prefix(1);
+  if (text.size() > 1 && text[0] == '+' && is_digit_char(text[1])) text.remove_prefix(1);
   return parse_integer(text);
 }
 
@@ -46,11 +45,8 @@ bool is_chunk_period(std::string_view text) {
 
 // Any byte beyond ASCII passes, since Java allows letters of every script.
 bool is_java_identifier(std::string_view text) {
-  const auto is_part = [](char c) {
-    return is_decimal_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' ||
-           static_cast<unsigned char>(c) >= 0x80;
-  };
-  return !text.empty() && !is_decimal_digit(text[0]) && std::all_of(text.begin(), text.end(), is_part);
+  const auto is_part = [](char c) { return is_java_name_char(c) || static_cast<unsigned char>(c) >= 0x80; };
+  return !text.empty() && !is_digit_char(text[0]) && std::all_of(text.begin(), text.end(), is_part);
 }
 
 bool is_java_class_name(std::string_view text) {

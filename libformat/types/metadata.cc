@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "jfr/error.h"
+#include "libformat/base/error.h"
 #include "libformat/base/limits.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/types/element_tree.h"
 #include "libformat/types/meaning.h"
 #include "libformat/types/skip.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "jfr/error.h"
+#include "libformat/base/error.h"
 #include "libformat/base/limits.h"
 
 namespace jfr {

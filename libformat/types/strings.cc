@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "jfr/error.h"
-#include "libformat/base/unicode.h"
+#include "libformat/base/error.h"
+#include "libformat/base/text/unicode.h"
 
 namespace jfr {
 namespace {

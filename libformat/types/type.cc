@@ -1,7 +1,7 @@
 #include "libformat/types/type.h"
 
 #include "libformat/base/limits.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 

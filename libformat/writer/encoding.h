@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "libformat/base/cursor.h"
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/unicode.h"
 #include "libformat/reader/record.h"
 #include "libformat/types/strings.h"
 

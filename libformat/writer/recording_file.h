@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "libformat/base/atomic_file.h"
-#include "libformat/base/compressed_output.h"
+#include "libformat/base/files/atomic_file.h"
+#include "libformat/base/files/compressed_output.h"
 
 namespace jfr {
 

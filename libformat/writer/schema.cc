@@ -6,7 +6,8 @@
 #include <set>
 
 #include "libformat/base/limits.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/text/ascii.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 namespace {
@@ -23,11 +24,8 @@ constexpr std::string_view kJavaKeywords =
 
 // Only in ASCII: which other letters Java allows depends on the reader's version of Unicode.
 bool is_identifier(std::string_view name) {
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
-  const auto is_allowed = [&](char c) {
-    return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$';
-  };
-  return !name.empty() && !is_digit(name.front()) && std::all_of(name.begin(), name.end(), is_allowed);
+  return !name.empty() && !is_digit_char(name.front()) &&
+         std::all_of(name.begin(), name.end(), is_java_name_char);
 }
 
 void check_type_name(std::string_view name) {

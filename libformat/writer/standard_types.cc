@@ -1,7 +1,7 @@
 // The types that every written recording starts with. Names and fields are those of JDK 21.
 #include <utility>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/writer/schema.h"
 
 namespace jfr {

@@ -7,7 +7,7 @@
 #include <atomic>
 
 #include "libformat/base/limits.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/reader/clock.h"
 #include "libformat/writer/encoding.h"
 

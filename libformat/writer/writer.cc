@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "libformat/base/limits.h"
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 #include "libformat/reader/chunk_header.h"
 #include "libformat/reader/record.h"
 #include "libformat/writer/constant_table.h"

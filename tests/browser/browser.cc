@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 inline namespace test {

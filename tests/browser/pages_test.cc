@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 #include "tests/browser/browser.h"
 #include "tests/support/files.h"
 #include "tests/support/recording_builder.h"

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "tests/support/files.h"
 #include "tests/support/process.h"
 #include "tests/support/text.h"

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <protozero/pbf_reader.hpp>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "tests/support/chunk_builder.h"
 #include "tests/support/expected.h"
 #include "tests/support/files.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "tests/support/text.h"
 
 namespace jfr {

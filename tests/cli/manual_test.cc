@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "tests/cli/manual_examples.h"
 #include "tests/support/files.h"
 #include "tests/support/process.h"

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "tests/support/process.h"
 #include "tests/support/text.h"
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 #include "tests/support/files.h"
 #include "tests/support/process.h"
 #include "tests/support/recording_builder.h"

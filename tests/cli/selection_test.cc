@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 #include "tests/support/files.h"
 #include "tests/support/process.h"
 #include "tests/support/recording_builder.h"

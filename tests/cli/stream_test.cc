@@ -158,7 +158,7 @@ TEST(StreamCommand, SaysWhatIsWrong) {
       {{"record", "app"}, 2, "'app' is not a process id"},
       {{"record", "999999999", "duration=1s"}, 2, "use --duration"},
       {{"record", "--start", "999999999", "--duration", "1s"}, 2, "--duration does not go with --start"},
-      {{"dump", "999999999"}, 2, "missing output file"},
+      {{"dump", "999999999"}, 2, "missing OUT"},
   };
   for (const auto& one : cases) {
     const Outcome outcome = run_jfr(one.arguments, {.input = one.input});

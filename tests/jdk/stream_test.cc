@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "jfr/event_stream.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/reader/chunk_header.h"
 #include "tests/jdk/ticker.h"
 #include "tests/libformat/live/fake_jvm.h"

@@ -1,6 +1,6 @@
 #include "tests/support/chunk_builder.h"
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/reader/record.h"
 #include "libformat/writer/encoding.h"
 

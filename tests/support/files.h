@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "libformat/base/file.h"
+#include "libformat/base/files/file.h"
 
 namespace jfr {
 inline namespace test {

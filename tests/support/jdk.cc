@@ -5,7 +5,7 @@
 #include <map>
 
 #include "jfr/error.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "tests/support/files.h"
 
 namespace jfr {

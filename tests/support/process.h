@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "libformat/base/file.h"
+#include "libformat/base/files/file.h"
 
 // The inline namespace keeps these names from clashing with the product's at link time.
 namespace jfr {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "jfr/writer.h"
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/unicode.h"
 
 namespace jfr {
 inline namespace test {

@@ -98,7 +98,8 @@ TypedValue RecordingBuilder::java_class(const std::string& name) {
 
 TypedValue RecordingBuilder::method(const std::string& frame) {
   const StackFrame parsed = parse_test_frame(frame);
-  return {"Method", writer_->add_method(parsed.class_name, parsed.method_name, parsed.descriptor)};
+  const std::string descriptor = parsed.descriptor.empty() ? "()V" : parsed.descriptor;
+  return {"Method", writer_->add_method(parsed.class_name, parsed.method_name, descriptor)};
 }
 
 TypedValue RecordingBuilder::stack_trace(const Stack& stack, bool truncated) {

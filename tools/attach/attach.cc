@@ -12,7 +12,7 @@
 #include <cerrno>
 
 #include "libformat/base/error.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 namespace {

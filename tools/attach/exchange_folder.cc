@@ -8,7 +8,7 @@
 #include <random>
 
 #include "libformat/base/error.h"
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 
 namespace jfr {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "libformat/base/error.h"
-#include "libformat/base/strings.h"
-#include "libformat/base/units.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/units.h"
 #include "tools/attach/exchange_folder.h"
 
 namespace jfr {

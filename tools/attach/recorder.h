@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "libformat/base/diagnostics.h"
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "tools/attach/attach.h"
 
 namespace jfr {

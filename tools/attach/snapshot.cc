@@ -21,7 +21,7 @@ class JvmFileSource : public ChunkSource {
     size_ = static_cast<uint64_t>(status.st_size);
   }
 
-  std::optional<RawChunk> next(DamageLog& damage, Diagnostics& /*diagnostics*/) override {
+  std::optional<RawChunk> next(DamageLog& damage) override {
     if (offset_ == size_) return std::nullopt;
     try {
       const ChunkHeader header = ChunkHeader::read({read(ChunkHeader::kSize), offset_});
@@ -52,7 +52,7 @@ class JvmFileSource : public ChunkSource {
 
 }  // namespace
 
-std::unique_ptr<ChunkSource> open_jvm_snapshot(int64_t pid, Diagnostics& /*diagnostics*/) {
+std::unique_ptr<ChunkSource> open_jvm_snapshot(int64_t pid) {
   const JvmProcess jvm = JvmProcess::open(pid);
   const Signals signals;
   return std::make_unique<JvmFileSource>(Recorder(jvm, signals).dump({}), jvm.name());
@@ -61,7 +61,7 @@ std::unique_ptr<ChunkSource> open_jvm_snapshot(int64_t pid, Diagnostics& /*diagn
 uint64_t copy_jvm_file(UniqueFd file, const std::string& name, Output& out, Diagnostics& diagnostics) {
   JvmFileSource source(std::move(file), name);
   DamageLog damage;
-  while (const std::optional<RawChunk> chunk = source.next(damage, diagnostics)) {
+  while (const std::optional<RawChunk> chunk = source.next(damage)) {
     out.write_bytes(chunk->bytes);
     diagnostics.progress(source.progress().done, source.progress().total);
   }

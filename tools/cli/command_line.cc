@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "libformat/base/strings.h"
-#include "libformat/base/units.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/units.h"
 #include "views/text/wrapping.h"
 
 namespace jfr {

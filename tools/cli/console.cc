@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 
 namespace jfr {
 namespace {

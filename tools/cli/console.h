@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "libformat/base/diagnostics.h"
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 
 namespace jfr {
 

@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "libformat/base/text/strings.h"
 #include "tools/cli/command_line.h"
 
 namespace jfr {
@@ -24,6 +25,14 @@ bool path_exists(const std::string& path) { return ::access(path.c_str(), F_OK) 
 bool is_name_and_not_file(const std::string& operand) {
   return operand != "-" && !path_exists(operand) && operand.find('/') == std::string::npos &&
          operand.find(".jfr") == std::string::npos;
+}
+
+int64_t parse_pid(const std::string& text) {
+  const std::optional<int64_t> pid = parse_integer(text);
+  if (!pid || *pid <= 0 || *pid > INT32_MAX) {
+    throw UsageError(fmt::format("'{}' is not a process id; 'jfr ps' lists the JVMs", text));
+  }
+  return *pid;
 }
 
 }  // namespace jfr

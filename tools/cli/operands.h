@@ -1,6 +1,7 @@
 // The arguments that are left when the options are parsed.
 #pragma once
 
+#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -17,5 +18,8 @@ bool path_exists(const std::string& path);
 
 // Whether it is no file, and hardly a mistyped one: "CPULoad", but not "-", "a/b" or "ap.jfr".
 bool is_name_and_not_file(const std::string& operand);
+
+// A process id. Throws UsageError.
+int64_t parse_pid(const std::string& text);
 
 }  // namespace jfr

@@ -3,11 +3,11 @@
 #include <filesystem>
 
 #include "libformat/assemble/copy_chunks.h"
-#include "libformat/base/file.h"
+#include "libformat/base/files/file.h"
 #include "libformat/input/folder_listing.h"
 #include "libformat/writer/recording_file.h"
-#include "tools/cli/input_options.h"
 #include "tools/commands/commands.h"
+#include "tools/options/input_options.h"
 
 namespace jfr {
 namespace {

@@ -6,7 +6,7 @@
 // candidate, a tab and a description. It all comes from the commands' own declarations.
 #include <algorithm>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/live/jvm/jvm_process.h"
 #include "tools/commands/commands.h"
 #include "views/catalogue/view_printer.h"

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "libformat/base/atomic_file.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/files/atomic_file.h"
+#include "libformat/base/text/strings.h"
 #include "tools/commands/commands.h"
 #include "tools/configure/choose_presets.h"
 #include "tools/configure/inspect.h"

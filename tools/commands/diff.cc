@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "tools/cli/input_options.h"
 #include "tools/cli/operands.h"
-#include "tools/cli/profile_options.h"
-#include "tools/cli/result_file.h"
-#include "tools/cli/table_options.h"
 #include "tools/commands/commands.h"
+#include "tools/options/input_options.h"
+#include "tools/options/profile_options.h"
+#include "tools/options/result_file.h"
+#include "tools/options/table_options.h"
 #include "views/diff/comparison.h"
 #include "views/diff/profile_diff.h"
 #include "views/diff/view_diff.h"

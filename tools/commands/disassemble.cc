@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "libformat/assemble/copy_chunks.h"
-#include "libformat/base/file.h"
-#include "libformat/base/strings.h"
-#include "tools/cli/input_options.h"
+#include "libformat/base/files/file.h"
+#include "libformat/base/text/strings.h"
 #include "tools/commands/commands.h"
+#include "tools/options/input_options.h"
 
 namespace jfr {
 namespace {

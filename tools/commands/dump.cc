@@ -1,4 +1,4 @@
-#include "tools/attach/jvm_process.h"
+#include "tools/cli/operands.h"
 #include "tools/commands/commands.h"
 #include "tools/record/delivery.h"
 #include "tools/record/recording_options.h"
@@ -20,8 +20,7 @@ ExitStatus run_dump(CommandLine& line, Console& console) {
   line.example("ssh host jfr dump 4711 - > app.jfr", "Fetch a recording from another machine.");
   const std::vector<std::string> operands = line.parse();
   if (operands.empty()) throw UsageError("missing PID; 'jfr ps' lists the JVMs");
-  if (operands.size() != 2)
-    throw UsageError(operands.size() == 1 ? "missing output file" : "too many arguments");
+  require_operands(operands, {"PID", "OUT"});
   check_bounds(plan.bounds);
 
   const JvmProcess jvm = JvmProcess::open(parse_pid(operands[0]));

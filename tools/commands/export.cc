@@ -2,12 +2,12 @@
 
 #include <filesystem>
 
-#include "tools/cli/format_option.h"
-#include "tools/cli/input_options.h"
-#include "tools/cli/print_options.h"
-#include "tools/cli/profile_options.h"
-#include "tools/cli/result_file.h"
 #include "tools/commands/commands.h"
+#include "tools/options/format_option.h"
+#include "tools/options/input_options.h"
+#include "tools/options/print_options.h"
+#include "tools/options/profile_options.h"
+#include "tools/options/result_file.h"
 #include "views/export/export_formats.h"
 #include "views/export/flat_files.h"
 #include "views/profile/weight_text.h"

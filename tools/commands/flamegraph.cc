@@ -1,7 +1,7 @@
-#include "tools/cli/input_options.h"
-#include "tools/cli/profile_options.h"
-#include "tools/cli/result_file.h"
 #include "tools/commands/commands.h"
+#include "tools/options/input_options.h"
+#include "tools/options/profile_options.h"
+#include "tools/options/result_file.h"
 #include "views/html/flame_graph.h"
 #include "views/html/page.h"
 

@@ -1,6 +1,6 @@
-#include "tools/cli/input_options.h"
-#include "tools/cli/print_options.h"
 #include "tools/commands/commands.h"
+#include "tools/options/input_options.h"
+#include "tools/options/print_options.h"
 #include "tools/system/empty_recording.h"
 #include "views/metadata/type_listing.h"
 

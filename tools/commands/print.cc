@@ -1,8 +1,8 @@
 #include "views/print/print.h"
 
-#include "tools/cli/input_options.h"
-#include "tools/cli/print_options.h"
 #include "tools/commands/commands.h"
+#include "tools/options/input_options.h"
+#include "tools/options/print_options.h"
 
 namespace jfr {
 

@@ -2,10 +2,10 @@
 #include <pwd.h>
 
 #include "libformat/live/jvm/jvm_process.h"
-#include "tools/attach/jvm_process.h"
-#include "tools/attach/text_columns.h"
-#include "tools/cli/format_option.h"
+#include "tools/cli/operands.h"
+#include "tools/cli/text_columns.h"
 #include "tools/commands/commands.h"
+#include "tools/options/format_option.h"
 #include "views/text/escaping.h"
 
 namespace jfr {

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "libformat/base/strings.h"
-#include "tools/cli/input_options.h"
+#include "libformat/base/text/strings.h"
 #include "tools/cli/operands.h"
-#include "tools/cli/table_options.h"
 #include "tools/commands/commands.h"
+#include "tools/options/input_options.h"
+#include "tools/options/table_options.h"
 #include "views/catalogue/view_printer.h"
 
 namespace jfr {

@@ -3,8 +3,8 @@
 #include <array>
 #include <ctime>
 
-#include "tools/attach/jvm_process.h"
-#include "tools/attach/text_columns.h"
+#include "tools/cli/operands.h"
+#include "tools/cli/text_columns.h"
 #include "tools/commands/commands.h"
 #include "tools/record/delivery.h"
 #include "tools/record/recording_options.h"

@@ -3,10 +3,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "tools/cli/format_option.h"
-#include "tools/cli/input_options.h"
-#include "tools/cli/result_file.h"
 #include "tools/commands/commands.h"
+#include "tools/options/format_option.h"
+#include "tools/options/input_options.h"
+#include "tools/options/result_file.h"
 #include "views/html/page.h"
 #include "views/report/report_page.h"
 #include "views/report/report_text.h"

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "libformat/base/strings.h"
-#include "tools/cli/input_options.h"
+#include "libformat/base/text/strings.h"
 #include "tools/commands/commands.h"
-#include "tools/record/recording_output.h"
+#include "tools/options/input_options.h"
+#include "tools/options/recording_output.h"
 #include "tools/scrub/destination.h"
 #include "tools/scrub/report.h"
 

@@ -1,8 +1,8 @@
 #include "views/summary/summary.h"
 
-#include "tools/cli/format_option.h"
-#include "tools/cli/input_options.h"
 #include "tools/commands/commands.h"
+#include "tools/options/format_option.h"
+#include "tools/options/input_options.h"
 
 namespace jfr {
 namespace {

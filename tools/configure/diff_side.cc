@@ -5,7 +5,8 @@
 
 #include <filesystem>
 
-#include "libformat/base/atomic_file.h"
+#include "libformat/base/files/atomic_file.h"
+#include "libformat/base/threads/cpus.h"
 #include "libformat/input/input.h"
 #include "libformat/settings/jfc_file.h"
 #include "libformat/settings/recorded_settings.h"

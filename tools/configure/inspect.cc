@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "libformat/base/strings.h"
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/unicode.h"
 #include "libformat/settings/jfc_check.h"
 #include "libformat/settings/settings_diff.h"
 #include "tools/configure/diff_side.h"

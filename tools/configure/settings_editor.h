@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "libformat/settings/configuration.h"
 
 namespace jfr {

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "libformat/base/file.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/files/file.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 namespace {

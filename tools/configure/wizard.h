@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "tools/configure/settings_editor.h"
 
 namespace jfr {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "libformat/live/jvm/jvm_process.h"
-#include "tools/record/recording_output.h"
+#include "tools/options/recording_output.h"
 
 namespace jfr {
 

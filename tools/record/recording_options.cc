@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 #include "libformat/settings/jfc_file.h"
 
 namespace jfr {

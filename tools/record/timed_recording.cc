@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 #include "tools/attach/exchange_folder.h"
 
 namespace jfr {

@@ -4,9 +4,9 @@
 
 #include <filesystem>
 
-#include "libformat/base/file.h"
+#include "libformat/base/files/file.h"
 #include "tools/cli/command_line.h"
-#include "tools/record/recording_output.h"
+#include "tools/options/recording_output.h"
 
 namespace jfr {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include "tools/record/recording_output.h"
+#include "tools/options/recording_output.h"
 
 namespace jfr {
 namespace {

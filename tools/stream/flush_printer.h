@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "libformat/base/output.h"
-#include "libformat/base/tasks.h"
+#include "libformat/base/files/output.h"
+#include "libformat/base/threads/tasks.h"
 #include "libformat/live/flush_reader.h"
 #include "libformat/select/selection.h"
 #include "libformat/select/type_filter.h"

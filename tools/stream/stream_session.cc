@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 #include "libformat/live/wire.h"
 #include "tools/stream/dumper.h"
 #include "tools/stream/stream_source.h"

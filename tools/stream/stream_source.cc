@@ -4,13 +4,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "libformat/base/strings.h"
-#include "libformat/base/units.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/units.h"
 #include "libformat/live/jvm_repository.h"
 #include "libformat/live/repository_feed.h"
 #include "libformat/live/wire.h"
 #include "tools/attach/exchange_folder.h"
-#include "tools/attach/jvm_process.h"
+#include "tools/cli/operands.h"
 
 namespace jfr {
 namespace {

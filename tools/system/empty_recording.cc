@@ -9,9 +9,9 @@
 #include <cerrno>
 #include <vector>
 
-#include "libformat/base/atomic_file.h"
 #include "libformat/base/error.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/files/atomic_file.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 namespace {

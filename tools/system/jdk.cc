@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 

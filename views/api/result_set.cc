@@ -4,7 +4,7 @@
 
 #include "jfr/query.h"
 #include "libformat/api/recording_access.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "views/catalogue/advice.h"
 #include "views/catalogue/view_set.h"
 #include "views/table/table_formats.h"
@@ -13,8 +13,7 @@ namespace jfr {
 namespace {
 
 std::chrono::nanoseconds clamped_nanos(Scalar value) {
-  return std::chrono::nanoseconds(
-      static_cast<int64_t>(std::clamp<WideNanos>(value.whole(), INT64_MIN, INT64_MAX)));
+  return std::chrono::nanoseconds(saturate_nanos(value.whole()));
 }
 
 ResultSet::Cell to_public_cell(Scalar value) {

@@ -1,7 +1,7 @@
 // Every view. docs/queries.md describes the language.
 #include "views/catalogue/catalogue.h"
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 namespace {

@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "libformat/base/strings.h"
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/unicode.h"
 
 namespace jfr {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "views/catalogue/advice.h"
 #include "views/query/language/lexer.h"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "views/catalogue/view_set.h"
 #include "views/diff/table_diff.h"
 #include "views/profile/recorded_time.h"
@@ -32,9 +32,7 @@ ViewSide run_view_on(const View& view, Input& input, std::string_view side) {
   RecordedTime time;
   using Part = std::pair<QuerySet::Partial, RecordedTime>;
   input.for_each_chunk(
-      [&](const ChunkPtr& chunk) {
-        return Part(views.queries().scan(*chunk, input.tasks()), RecordedTime(*chunk));
-      },
+      [&](const ChunkPtr& chunk) { return Part(views.queries().scan(*chunk), RecordedTime(*chunk)); },
       [&](const Part& part) {
         views.queries().merge(part.first);
         time.add(part.second);

@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "views/export/flat_rows.h"
 #include "views/profile/sample_collector.h"
 #include "views/text/output_format.h"

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <map>
 
-#include "libformat/base/atomic_file.h"
+#include "libformat/base/files/atomic_file.h"
 #include "views/export/export_formats.h"
 
 namespace jfr {

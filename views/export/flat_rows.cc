@@ -123,7 +123,7 @@ void FlatRowWriter::append_value(const Datum& value, FlatKind kind, FlatSyntax s
       break;
     case FlatKind::kDuration:
       if (const WideNanos nanos = value.timespan(); nanos != kUnsetTime) {
-        out.append_signed(static_cast<int64_t>(std::clamp<WideNanos>(nanos, INT64_MIN, INT64_MAX)));
+        out.append_signed(saturate_nanos(nanos));
       }
       break;
     case FlatKind::kTime:

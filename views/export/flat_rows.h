@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "libformat/base/text_buffer.h"
+#include "libformat/base/text/text_buffer.h"
 #include "libformat/reader/datum.h"
 #include "views/export/flat_schema.h"
 

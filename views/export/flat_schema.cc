@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "jfr/error.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/text/ascii.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 namespace {
@@ -99,7 +100,7 @@ std::string safe_file_name(std::string_view type_name) {
   constexpr size_t kLongest = 200;
   std::string name(type_name.empty() ? "_" : type_name.substr(0, kLongest));
   for (char& c : name) {
-    const bool is_plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+    const bool is_plain = is_alnum_char(c);
     if (!is_plain && (&c == name.data() || (c != '.' && c != '-'))) c = '_';
   }
   return name;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <protozero/pbf_writer.hpp>
 
-#include "libformat/base/compressed_output.h"
+#include "libformat/base/files/compressed_output.h"
 #include "views/profile/weight_text.h"
 
 namespace jfr {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "views/profile/sample_collector.h"
 
 namespace jfr {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "views/html/page_data.h"
 #include "views/profile/call_tree.h"
 #include "views/profile/sample_collector.h"

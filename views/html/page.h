@@ -3,7 +3,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "views/html/page_data.h"
 #include "views/text/output_format.h"
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "libformat/base/text_buffer.h"
+#include "libformat/base/text/text_buffer.h"
 
 namespace jfr {
 

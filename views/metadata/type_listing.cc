@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
-#include "libformat/base/strings.h"
-#include "libformat/base/text_buffer.h"
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/text_buffer.h"
+#include "libformat/base/text/unicode.h"
 
 namespace jfr {
 namespace {

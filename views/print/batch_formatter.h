@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "libformat/base/output.h"
-#include "libformat/base/tasks.h"
+#include "libformat/base/files/output.h"
+#include "libformat/base/threads/tasks.h"
 #include "views/print/printable_chunk.h"
 
 namespace jfr {

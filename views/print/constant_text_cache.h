@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "libformat/base/once.h"
+#include "libformat/base/threads/once.h"
 #include "libformat/reader/chunk.h"
 
 namespace jfr {

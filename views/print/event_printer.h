@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include "libformat/base/text_buffer.h"
+#include "libformat/base/text/text_buffer.h"
 #include "libformat/reader/chunk.h"
 
 namespace jfr {

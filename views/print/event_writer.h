@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "libformat/base/text_buffer.h"
+#include "libformat/base/text/text_buffer.h"
 #include "libformat/reader/datum.h"
 #include "views/print/constant_text_cache.h"
 #include "views/print/event_printer.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "libformat/input/input.h"
 #include "libformat/select/type_filter.h"
 #include "views/print/event_printer.h"

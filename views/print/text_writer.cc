@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/reader/frames.h"
 #include "libformat/reader/names.h"
 

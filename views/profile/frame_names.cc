@@ -1,7 +1,7 @@
 #include "views/profile/frame_names.h"
 
 #include "libformat/reader/names.h"
-#include "libformat/select/stack_filter.h"
+#include "libformat/select/jdk_code.h"
 
 namespace jfr {
 namespace {

@@ -1,20 +1,10 @@
 #include "views/profile/frame_table.h"
 
-#include <cstring>
-
 namespace jfr {
 namespace {
 
 uint64_t hash_function(const ProfileFunction& function) {
-  uint64_t hash = mix_hash(hash_seed() + function.name.size() * 8 + static_cast<uint64_t>(function.kind));
-  std::string_view rest = function.name;
-  uint64_t word = 0;
-  for (; rest.size() > sizeof word; rest.remove_prefix(sizeof word)) {
-    std::memcpy(&word, rest.data(), sizeof word);
-    hash = mix_hash(hash ^ word);
-  }
-  std::memcpy(&word, rest.data(), rest.size());
-  return mix_hash(hash ^ word);
+  return hash_text(mix_hash(hash_seed() + static_cast<uint64_t>(function.kind)), function.name);
 }
 
 }  // namespace

@@ -99,11 +99,11 @@ const Query& QuerySet::query(size_t number) const { return *state_->queries[numb
 
 void QuerySet::run(Input& input) {
   for (const Query* each : state_->queries) state_->index_contexts(input, *each);
-  input.for_each_chunk([&](const ChunkPtr& chunk) { return scan(*chunk, input.tasks()); },
+  input.for_each_chunk([&](const ChunkPtr& chunk) { return scan(*chunk); },
                        [&](const Partial& partial) { merge(partial); });
 }
 
-QuerySet::Partial QuerySet::scan(const Chunk& chunk, TaskPool& /*tasks*/) const {
+QuerySet::Partial QuerySet::scan(const Chunk& chunk) const {
   auto result = std::make_shared<ChunkResult>(
       ChunkResult{state_->plan_for(chunk.shared_metadata()), chunk.run().index, {}});
   result->pieces = scan_in_parts(chunk, least_piece_of(chunk), [&](RecordRange piece) {

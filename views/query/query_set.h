@@ -62,7 +62,7 @@ class QuerySet {
   void run(Input& input);
 
   // May be called from many threads.
-  Partial scan(const Chunk& chunk, TaskPool& tasks) const;
+  Partial scan(const Chunk& chunk) const;
   // In file order.
   void merge(const Partial& partial);
 

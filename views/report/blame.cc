@@ -1,5 +1,7 @@
 #include "views/report/blame.h"
 
+#include "libformat/base/text/ascii.h"
+
 namespace jfr {
 namespace {
 
@@ -46,9 +48,8 @@ std::vector<Blame> blame_own_code(const Profile& profile, size_t limit) {
 }
 
 std::string without_package(std::string_view name) {
-  const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
   std::string_view rest = name;
-  while (!rest.empty() && is_lower(rest[0])) {
+  while (!rest.empty() && is_lower_char(rest[0])) {
     const size_t dot = rest.find_first_of(". ");
     if (dot == std::string_view::npos || rest[dot] == ' ') return std::string(name);
     rest.remove_prefix(dot + 1);

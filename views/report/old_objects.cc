@@ -1,8 +1,8 @@
 #include "views/report/old_objects.h"
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/reader/frames.h"
-#include "libformat/select/stack_filter.h"
+#include "libformat/select/jdk_code.h"
 #include "views/profile/frame_names.h"
 
 namespace jfr {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "views/report/report.h"
 
 namespace jfr {

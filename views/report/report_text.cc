@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "libformat/base/strings.h"
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/unicode.h"
 #include "views/report/blame.h"
 #include "views/text/wrapping.h"
 

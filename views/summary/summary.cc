@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "libformat/base/text_buffer.h"
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/text_buffer.h"
+#include "libformat/base/text/unicode.h"
 #include "libformat/reader/chunk_parts.h"
 #include "views/text/escaping.h"
 #include "views/text/times.h"

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <ctime>
 
-#include "libformat/base/strings.h"
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/unicode.h"
 #include "views/table/symbols.h"
 #include "views/text/numbers.h"
 #include "views/text/times.h"

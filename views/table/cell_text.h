@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "libformat/base/text_buffer.h"
+#include "libformat/base/text/text_buffer.h"
 #include "views/table/scalar.h"
 
 namespace jfr {

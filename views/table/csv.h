@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "libformat/base/text_buffer.h"
+#include "libformat/base/text/text_buffer.h"
 
 namespace jfr {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/unicode.h"
 #include "views/table/writers.h"
 
 namespace jfr {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "libformat/base/output.h"
-#include "libformat/base/text_buffer.h"
+#include "libformat/base/files/output.h"
+#include "libformat/base/text/text_buffer.h"
 
 namespace jfr {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/unicode.h"
 #include "views/table/symbols.h"
 
 namespace jfr {

@@ -1,26 +1,14 @@
 #include "views/table/symbols.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "jfr/error.h"
 #include "libformat/base/limits.h"
-#include "libformat/base/text_buffer.h"
+#include "libformat/base/text/text_buffer.h"
 #include "views/table/cell_text.h"
 
 namespace jfr {
 namespace {
-
-uint64_t hash_text(uint64_t hash, std::string_view text) {
-  for (; text.size() >= sizeof hash; text.remove_prefix(sizeof hash)) {
-    uint64_t word = 0;
-    std::memcpy(&word, text.data(), sizeof word);
-    hash = mix_hash(hash ^ word);
-  }
-  uint64_t tail = text.size();
-  for (const char c : text) tail = tail << 8 | static_cast<uint8_t>(c);
-  return mix_hash(hash ^ tail);
-}
 
 uint64_t hash_symbol(const Symbol& symbol) {
   uint64_t hash =

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "views/table/cell_text.h"
 #include "views/table/symbols.h"
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/unicode.h"
 #include "libformat/base/varints.h"
 
 namespace jfr {

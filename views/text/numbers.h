@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "libformat/base/text_buffer.h"
+#include "libformat/base/text/text_buffer.h"
 #include "libformat/types/type.h"
 
 namespace jfr {

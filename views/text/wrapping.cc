@@ -1,6 +1,6 @@
 #include "views/text/wrapping.h"
 
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/unicode.h"
 
 namespace jfr {
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <stdexcept>
-#include <string>
 
 namespace jfr {
 
@@ -16,21 +14,6 @@ class Error : public std::runtime_error {
 class DamagedRecording : public Error {
  public:
   using Error::Error;
-};
-
-// Bytes that break the recording format, or one of the reader's limits.
-class FormatError : public Error {
- public:
-  FormatError(uint64_t offset, const std::string& cause);
-
-  // From the start of the (decompressed) file, so that it matches a hex dump.
-  uint64_t offset() const { return offset_; }
-  // The message without the offset.
-  const char* cause() const { return what() + cause_start_; }
-
- private:
-  uint64_t offset_;
-  size_t cause_start_;
 };
 
 }  // namespace jfr

@@ -10,7 +10,7 @@
 #include <cstring>
 
 #include "libformat/base/error.h"
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 
 namespace jfr {
 namespace {

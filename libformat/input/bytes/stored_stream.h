@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "libformat/base/file.h"
+#include "libformat/base/files/file.h"
 #include "libformat/input/bytes/byte_stream.h"
 
 namespace jfr {

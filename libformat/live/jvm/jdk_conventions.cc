@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 

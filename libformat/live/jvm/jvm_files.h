@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "libformat/base/file.h"
+#include "libformat/base/files/file.h"
 #include "libformat/live/jvm/platform.h"
 
 namespace jfr {

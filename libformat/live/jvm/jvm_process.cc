@@ -8,7 +8,7 @@
 #include <cstdlib>
 
 #include "jfr/error.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/live/jvm/jdk_conventions.h"
 #include "libformat/live/jvm/perf_data.h"
 

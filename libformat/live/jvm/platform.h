@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "libformat/base/file.h"
+#include "libformat/base/files/file.h"
 #include "libformat/live/jvm/process.h"
 
 namespace jfr {

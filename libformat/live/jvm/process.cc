@@ -10,7 +10,7 @@
 #include <cerrno>
 #include <climits>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 

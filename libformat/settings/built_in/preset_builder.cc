@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/settings/built_in/preset_tables.h"
 
 namespace jfr {

@@ -5,8 +5,8 @@
 #include <array>
 
 #include "jfr/error.h"
-#include "libformat/base/strings.h"
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/unicode.h"
 #include "libformat/settings/xml/xml_tree.h"
 
 namespace jfr {

@@ -9,8 +9,8 @@
 #include <set>
 
 #include "jfr/error.h"
-#include "libformat/base/strings.h"
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/unicode.h"
 #include "libformat/settings/xml/xml_encoding.h"
 #include "libformat/settings/xml/xml_tree.h"
 

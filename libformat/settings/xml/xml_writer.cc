@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <pugixml.hpp>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/settings/xml/xml_tree.h"
 
 namespace jfr {

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/scrub/scrub.h"
 #include "tests/support/files.h"
 

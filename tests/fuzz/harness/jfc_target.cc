@@ -1,7 +1,7 @@
 // The input is a .jfc file, and then perhaps kAssignmentsMark and an assignment on each line.
 #include <algorithm>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/settings/configuration.h"
 #include "libformat/settings/jfc_check.h"
 #include "libformat/settings/settings_diff.h"

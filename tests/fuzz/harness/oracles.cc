@@ -8,7 +8,7 @@
 #include <pugixml.hpp>
 #include <stdexcept>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "libformat/settings/xml/xml_tree.h"
 
 namespace jfr::fuzz {

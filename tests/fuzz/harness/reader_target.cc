@@ -1,7 +1,7 @@
 // The reader, through to everything that shows a recording.
 #include <array>
 
-#include "libformat/base/file.h"
+#include "libformat/base/files/file.h"
 #include "libformat/settings/recorded_settings.h"
 #include "tests/fuzz/harness/excerpts.h"
 #include "tests/fuzz/harness/oracles.h"

@@ -6,6 +6,7 @@
 #include <sstream>
 #include <thread>
 
+#include "libformat/base/error.h"
 #include "tests/support/chunk_builder.h"
 #include "tests/support/expected.h"
 #include "tests/support/files.h"

@@ -1,4 +1,4 @@
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "libformat/base/tasks.h"
+#include "libformat/base/threads/tasks.h"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "jfr/error.h"
-#include "libformat/base/once.h"
+#include "libformat/base/threads/cpus.h"
+#include "libformat/base/threads/once.h"
 #include "tests/support/reading.h"
 
 namespace jfr {
@@ -68,6 +69,37 @@ TEST(TasksThreaded, TasksCanWaitForTasksOfTheirOwn) {
         [&](size_t sum) { total += sum; });
     EXPECT_EQ(total, 399U * 400 / 2);
   }
+}
+
+TEST(TasksThreaded, AWaitingThreadHelpsWithThePartsOfWhatItWaitsFor) {
+  TaskPool pool(2);
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+  const auto meet = [&](std::atomic<int>& arrived) {
+    ++arrived;
+    while (arrived < 2 && std::chrono::steady_clock::now() < deadline) work_unevenly(1);
+    return arrived.load();
+  };
+  const auto caller = std::this_thread::get_id();
+  std::atomic<int> in_tasks = 0;
+  std::atomic<int> in_parts = 0;
+  const auto expect_two = [](int seen) { EXPECT_EQ(seen, 2); };
+  // The other thread's task has two parts that wait for each other, so the caller must run one.
+  const auto task = [&](size_t) {
+    const int seen = meet(in_tasks);
+    const auto part = [&](size_t) { return meet(in_parts); };
+    if (std::this_thread::get_id() != caller) map_in_order(pool, 2, part, expect_two);
+    return seen;
+  };
+  map_in_order(pool, 2, task, expect_two);
+  EXPECT_EQ(in_parts, 2);
+}
+
+TEST(CpusThreaded, AThreadThatBeganElsewhereMayUseEveryCpu) {
+  size_t seen = 0;
+  {
+    const ThreadOnOtherCpu thread([&] { seen = available_cpus(); });
+  }
+  EXPECT_EQ(seen, available_cpus());
 }
 
 TEST(TasksThreaded, TheEarliestFailureWinsAndNothingRunsAfterIt) {

@@ -1,4 +1,4 @@
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 
 #include <gtest/gtest.h>
 

@@ -10,7 +10,7 @@
 #include <fstream>
 #include <numeric>
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 #include "libformat/input/folder_listing.h"
 #include "libformat/input/input.h"
 #include "tests/libformat/input/test_inputs.h"
@@ -33,8 +33,7 @@ struct Delivery {
 
 Delivery drain(ChunkSource& source, DamageLog& log) {
   Delivery delivery;
-  Diagnostics quiet;
-  while (const std::optional<RawChunk> raw = source.next(log, quiet)) {
+  while (const std::optional<RawChunk> raw = source.next(log)) {
     const auto header = raw->header.encode();
     std::string& chunk = delivery.chunks.emplace_back(header.begin(), header.end());
     chunk.append(reinterpret_cast<const char*>(raw->bytes.data()) + header.size(),
@@ -319,8 +318,7 @@ TEST(ChunkSource, NoticesTheLossOfAFileThatItHasLeftBehind) {
   const std::string path = write_file(folder / "shrinks.jfr", hotspot_chunks()[0]);
   const std::unique_ptr<ChunkSource> source = open_paths({path, testdata("values.jfr")});
   DamageLog log;
-  Diagnostics quiet;
-  const RawChunk first = source->next(log, quiet).value_or(RawChunk());
+  const RawChunk first = source->next(log).value_or(RawChunk());
   drain(*source, log);
   std::filesystem::resize_file(path, 0);
   EXPECT_EQ(first.bytes[0], 0);

@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "jfr/recording.h"
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 #include "tests/support/files.h"
 #include "tests/support/text.h"
 

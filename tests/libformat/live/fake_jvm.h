@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "libformat/base/file.h"
+#include "libformat/base/files/file.h"
 #include "tests/support/chunk_builder.h"
 
 namespace jfr {

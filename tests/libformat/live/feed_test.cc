@@ -3,10 +3,11 @@
 
 #include <filesystem>
 
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 #include "libformat/live/flush_reader.h"
 #include "libformat/live/repository_feed.h"
 #include "libformat/live/wire.h"
+#include "libformat/reader/event_order.h"
 #include "tests/libformat/live/fake_jvm.h"
 #include "tests/support/files.h"
 
@@ -32,8 +33,9 @@ class Follower : public Diagnostics {
     std::vector<int64_t> numbers;
     while (const std::optional<Flush> flush = recording.next()) {
       reader.read(*flush, [&](const ChunkPtr& chunk, Bytes records) {
-        for (const EventRecord& event :
+        for (const uint8_t* begin :
              events_by_end_time(*chunk, TypeSet::all_events(chunk->metadata()), records)) {
+          const EventRecord event = chunk->event_at(begin);
           numbers.push_back(static_cast<int64_t>(event.varint(2)));
         }
       });

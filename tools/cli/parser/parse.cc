@@ -6,7 +6,8 @@
 #include <CLI/Formatter.hpp>
 #include <span>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/ascii.h"
+#include "libformat/base/text/strings.h"
 #include "tools/cli/command_line.h"
 
 namespace jfr {
@@ -14,7 +15,7 @@ namespace {
 
 // A lone dash is standard input, and a dash before a digit starts a number.
 bool looks_like_option(const std::string& word) {
-  return word.size() > 1 && word[0] == '-' && (word[1] < '0' || word[1] > '9');
+  return word.size() > 1 && word[0] == '-' && !is_digit_char(word[1]);
 }
 
 std::string option_name_in(const std::string& word) { return word.substr(0, word.find('=')); }

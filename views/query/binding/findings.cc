@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 

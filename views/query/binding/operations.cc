@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/unicode.h"
 
 namespace jfr {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 
 namespace jfr {
 namespace {

@@ -5,18 +5,15 @@
 #include <charconv>
 #include <cmath>
 
-#include "libformat/base/strings.h"
-#include "libformat/base/units.h"
+#include "libformat/base/text/ascii.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/text/units.h"
 #include "views/query/language/query.h"
 
 namespace jfr {
 namespace {
 
-bool is_digit_character(char c) { return c >= '0' && c <= '9'; }
-bool is_name_character(char c) {
-  return is_digit_character(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' ||
-         static_cast<uint8_t>(c) >= 0x80;
-}
+bool is_name_character(char c) { return is_java_name_char(c) || static_cast<uint8_t>(c) >= 0x80; }
 
 template <class Number, class... Base>
 std::optional<Number> parse_whole_text(std::string_view text, Base... base) {
@@ -41,7 +38,7 @@ class Lexer {
       token.place.end = at_;
       return token;
     }
-    if (is_digit_character(first)) {
+    if (is_digit_char(first)) {
       token.kind = QueryToken::Kind::kNumber;
       token.number = take_number();
     } else if (is_name_character(first)) {
@@ -90,12 +87,12 @@ class Lexer {
     const auto continues = [&] {
       const bool is_exponent =
           (at(at_) == '-' || at(at_) == '+') && (at(at_ - 1) | ' ') == 'e' && at(begin + 1) != 'x';
-      return (at(at_) == '.' || is_exponent) && is_digit_character(at(at_ + 1));
+      return (at(at_) == '.' || is_exponent) && is_digit_char(at(at_ + 1));
     };
     for (at_ = end_of_word(at_); continues();) at_ = end_of_word(at_ + 1);
     if (at(at_) == '%') ++at_;
     // The unit may stand apart, as tables print it.
-    if (at(at_) == ' ' && is_name_character(at(at_ + 1)) && !is_digit_character(at(at_ + 1))) {
+    if (at(at_) == ' ' && is_name_character(at(at_ + 1)) && !is_digit_char(at(at_ + 1))) {
       const size_t end = end_of_word(at_ + 1);
       if (parse_quantity(TextSpan{begin, end}.in(text_))) at_ = end;
     }
@@ -135,7 +132,7 @@ std::vector<QueryToken> tokenize_query(std::string_view text) {
 }
 
 std::optional<Scalar> parse_quantity(std::string_view text) {
-  if (text.empty() || !is_digit_character(text.front())) return std::nullopt;
+  if (text.empty() || !is_digit_char(text.front())) return std::nullopt;
   if (text.starts_with("0x")) {
     const std::optional<uint64_t> bits = parse_whole_text<uint64_t>(text.substr(2), 16);
     return bits ? std::optional(Scalar::integer(*bits)) : std::nullopt;

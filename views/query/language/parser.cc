@@ -1,7 +1,7 @@
 // The clauses of a query.
 #include <fmt/core.h>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "views/query/language/analysis.h"
 #include "views/query/language/expression_parser.h"
 

@@ -1,4 +1,4 @@
-#include "libformat/base/text_buffer.h"
+#include "libformat/base/text/text_buffer.h"
 
 #include <algorithm>
 #include <charconv>

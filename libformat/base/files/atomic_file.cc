@@ -1,4 +1,4 @@
-#include "libformat/base/atomic_file.h"
+#include "libformat/base/files/atomic_file.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

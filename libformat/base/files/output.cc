@@ -1,4 +1,4 @@
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 
 #include <poll.h>
 #include <unistd.h>

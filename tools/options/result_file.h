@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "libformat/base/atomic_file.h"
-#include "libformat/base/compressed_output.h"
+#include "libformat/base/files/atomic_file.h"
+#include "libformat/base/files/compressed_output.h"
 #include "tools/cli/console.h"
 #include "views/text/output_format.h"
 

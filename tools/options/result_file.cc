@@ -1,12 +1,12 @@
-#include "tools/cli/result_file.h"
+#include "tools/options/result_file.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "libformat/base/file.h"
-#include "tools/cli/format_option.h"
+#include "libformat/base/files/file.h"
 #include "tools/cli/operands.h"
+#include "tools/options/format_option.h"
 #include "views/export/export_formats.h"
 #include "views/html/page.h"
 #include "views/print/print_formats.h"

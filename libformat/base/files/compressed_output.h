@@ -3,7 +3,7 @@
 #include <memory>
 #include <string_view>
 
-#include "libformat/base/output.h"
+#include "libformat/base/files/output.h"
 
 namespace jfr {
 

@@ -1,4 +1,4 @@
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/unicode.h"
 
 #include <algorithm>
 #include <cstdint>

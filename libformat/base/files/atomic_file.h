@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "libformat/base/file.h"
-#include "libformat/base/output.h"
+#include "libformat/base/files/file.h"
+#include "libformat/base/files/output.h"
 
 namespace jfr {
 

@@ -1,4 +1,4 @@
-#include "libformat/base/compressed_output.h"
+#include "libformat/base/files/compressed_output.h"
 
 #include <zlib.h>
 #include <zstd.h>

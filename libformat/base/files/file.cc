@@ -1,4 +1,4 @@
-#include "libformat/base/file.h"
+#include "libformat/base/files/file.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

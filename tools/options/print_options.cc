@@ -1,10 +1,10 @@
-#include "tools/cli/print_options.h"
+#include "tools/options/print_options.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 #include "tools/cli/operands.h"
 
 namespace jfr {

@@ -1,4 +1,4 @@
-#include "tools/attach/text_columns.h"
+#include "tools/cli/text_columns.h"
 
 #include <algorithm>
 

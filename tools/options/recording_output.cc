@@ -1,4 +1,4 @@
-#include "tools/record/recording_output.h"
+#include "tools/options/recording_output.h"
 
 #include "tools/cli/command_line.h"
 #include "views/text/numbers.h"

@@ -9,8 +9,6 @@
 #include <optional>
 #include <utility>
 
-#include "libformat/base/cpus.h"
-
 namespace jfr {
 
 class TaskPool {

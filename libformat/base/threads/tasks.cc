@@ -1,10 +1,12 @@
-#include "libformat/base/tasks.h"
+#include "libformat/base/threads/tasks.h"
 
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
 #include <system_error>
 #include <utility>
+
+#include "libformat/base/threads/cpus.h"
 
 namespace jfr {
 

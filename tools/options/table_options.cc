@@ -1,4 +1,4 @@
-#include "tools/cli/table_options.h"
+#include "tools/options/table_options.h"
 
 namespace jfr {
 

@@ -1,11 +1,11 @@
-#include "tools/cli/format_option.h"
+#include "tools/options/format_option.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "libformat/base/compressed_output.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/files/compressed_output.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "tools/cli/format_option.h"
+#include "tools/options/format_option.h"
 #include "views/table/table_formats.h"
 
 namespace jfr {

@@ -1,9 +1,9 @@
-#include "libformat/base/units.h"
+#include "libformat/base/text/units.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 namespace {

@@ -1,12 +1,13 @@
-#include "tools/cli/input_options.h"
+#include "tools/options/input_options.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "libformat/base/strings.h"
-#include "tools/attach/jvm_process.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/base/threads/cpus.h"
 #include "tools/attach/snapshot.h"
+#include "tools/cli/operands.h"
 
 namespace jfr {
 namespace {
@@ -79,8 +80,7 @@ std::unique_ptr<Input> InputOptions::open(const std::vector<std::string>& paths,
                                           int passes) const {
   if (paths.empty() && !pid_) throw UsageError("missing file");
   if (!paths.empty() && pid_) throw UsageError("--pid stands for the file, so give one or the other");
-  auto input =
-      std::make_unique<Input>(pid_ ? open_jvm_snapshot(*pid_, console) : open_paths(paths), jobs(), console);
+  auto input = std::make_unique<Input>(pid_ ? open_jvm_snapshot(*pid_) : open_paths(paths), jobs(), console);
   if (passes > 1) input->expect_second_pass();
   apply_selection(selection_, *input);
   return input;

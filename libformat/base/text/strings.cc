@@ -1,16 +1,17 @@
-#include "libformat/base/strings.h"
+#include "libformat/base/text/strings.h"
 
 #include <algorithm>
 #include <charconv>
 #include <limits>
 #include <numeric>
 
-#include "libformat/base/unicode.h"
+#include "libformat/base/text/ascii.h"
+#include "libformat/base/text/unicode.h"
 
 namespace jfr {
 namespace {
 
-char lower_ascii(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+char lower_ascii(char c) { return is_upper_char(c) ? static_cast<char>(c - 'A' + 'a') : c; }
 
 constexpr size_t kUnrelated = std::numeric_limits<size_t>::max();
 

@@ -1,4 +1,4 @@
-#include "libformat/base/cpus.h"
+#include "libformat/base/threads/cpus.h"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -10,8 +10,8 @@
 #include <thread>
 #include <vector>
 
-#include "libformat/base/file.h"
-#include "libformat/base/strings.h"
+#include "libformat/base/files/file.h"
+#include "libformat/base/text/strings.h"
 
 namespace jfr {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "libformat/select/type_filter.h"
-#include "tools/cli/format_option.h"
+#include "tools/options/format_option.h"
 #include "views/print/print_formats.h"
 
 namespace jfr {

@@ -1,4 +1,4 @@
-#include "tools/cli/profile_options.h"
+#include "tools/options/profile_options.h"
 
 namespace jfr {
 

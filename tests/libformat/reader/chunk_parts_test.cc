@@ -1,0 +1,136 @@
+// One chunk on several threads: its events in parts, and its constants in batches.
+#include "libformat/reader/chunk_parts.h"
+
+#include <gmock/gmock.h>
+
+#include "libformat/input/input.h"
+#include "libformat/reader/datum.h"
+#include "tests/support/chunk_builder.h"
+
+namespace jfr {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class ChunkPartsThreaded : public testing::Test {
+ protected:
+  static constexpr size_t kLeastPart = 4000;
+
+  ChunkPartsThreaded() {
+    chunk_.jdk_types();
+    chunk_.event_type("t.E", {kStartTimeField, "java.lang.String text"});
+  }
+
+  void add_events(size_t count) {
+    for (size_t i = 0; i < count; ++i) {
+      offsets_.push_back(chunk_.event("t.E", Wire().varint(i * i).text(std::string(i % 150, 'x'))));
+    }
+  }
+
+  template <class Visit>
+  void read(const Visit& visit) {
+    Diagnostics silent;
+    Input input(open_bytes(chunk_.bytes(), "test"), 4, silent);
+    input.for_each_chunk([&](const ChunkPtr& chunk) { return visit(*chunk), true; }, [](bool) {});
+    damage_ = input.damage().messages();
+  }
+
+  // Expects to find `offsets_`, and returns the number of parts that gave them.
+  size_t scan_all() {
+    std::vector<std::vector<size_t>> parts;
+    read([&](const Chunk& chunk) {
+      guesses_ = guess_parts(chunk, kLeastPart).size();
+      parts = scan_in_parts(chunk, kLeastPart, [&](RecordRange records) {
+        std::vector<size_t> found;
+        chunk.for_each_event(TypeSet::all_events(chunk.metadata()), records, [&](const EventRecord& event) {
+          found.push_back(chunk.offset_of(event.begin));
+        });
+        return found;
+      });
+    });
+    std::vector<size_t> joined;
+    for (const std::vector<size_t>& part : parts) joined.insert(joined.end(), part.begin(), part.end());
+    EXPECT_EQ(joined, offsets_);
+    return parts.size();
+  }
+
+  ChunkBuilder chunk_;
+  std::vector<size_t> offsets_;
+  size_t guesses_ = 0;
+  std::vector<std::string> damage_;
+};
+
+TEST_F(ChunkPartsThreaded, EventsAreCutWithoutCheckpointsAndAroundThem) {
+  add_events(600);  // About 48 kB.
+  EXPECT_GE(scan_all(), 10U);
+  chunk_.checkpoint({{"jdk.types.Symbol", {{1, Wire().text(std::string(100'000, 's'))}}}});
+  add_events(600);
+  EXPECT_THAT(scan_all(), testing::AllOf(testing::Ge(20U), testing::Le(26U)));
+  EXPECT_THAT(damage_, ElementsAre());
+}
+
+TEST_F(ChunkPartsThreaded, TextThatLooksLikeEventsMisleadsOnlyTheGuess) {
+  const std::string tail = Wire().varint(chunk_.id("t.E")).varint(7).text("decoy").bytes;
+  std::string decoys;
+  for (int i = 0; i < 3000; ++i) decoys += static_cast<char>(tail.size() + 1) + tail;
+  offsets_.push_back(chunk_.event("t.E", Wire().varint(0).text(decoys)));
+  add_events(10);
+  EXPECT_EQ(scan_all(), 1U);
+  EXPECT_GT(guesses_, 1U);
+  EXPECT_THAT(damage_, ElementsAre());
+}
+
+TEST_F(ChunkPartsThreaded, DamageCostsWhatItWouldInOneWalk) {
+  add_events(300);
+  const size_t broken = chunk_.raw(std::string(2, '\0'));
+  for (int i = 0; i < 300; ++i) chunk_.event("t.E", Wire().varint(1).text(std::string(50, 'l')));
+  const size_t resumed = chunk_.checkpoint({});
+  add_events(300);
+  EXPECT_EQ(scan_all(), 1U);
+  EXPECT_THAT(damage_, ElementsAre("test: offset " + std::to_string(broken) +
+                                   ": a record claims 0 bytes; the events in the next " +
+                                   std::to_string(resumed - broken) + " bytes are lost"));
+}
+
+TEST_F(ChunkPartsThreaded, BatchesOfCheckpointsMakeOneIndex) {
+  constexpr uint64_t kCheckpoints = 12;
+  const auto text_of = [](uint64_t i) { return std::to_string(i) + std::string(400'000, '.'); };
+  for (const uint64_t step : {uint64_t{1}, uint64_t{1} << 40}) {  // Keys in sequence, and keys to hash.
+    ChunkBuilder start = chunk_;
+    for (uint64_t i = 1; i <= kCheckpoints; ++i) {
+      chunk_.checkpoint({{"jdk.types.Symbol",
+                          {{i * step, Wire().text(text_of(i))}, {0, Wire().text(text_of(i).substr(0, 2))}}}});
+    }
+    read([&](const Chunk& chunk) {
+      const Type& symbol = *chunk.metadata().find("jdk.types.Symbol");
+      EXPECT_EQ(chunk.pools().count(symbol), 2 * kCheckpoints);
+      EXPECT_EQ(Datum::constant(chunk, symbol, 0).string(), "1.");
+      for (uint64_t i = 1; i <= kCheckpoints; ++i) {
+        EXPECT_TRUE(Datum::constant(chunk, symbol, i * step).string() == text_of(i)) << i;
+      }
+      EXPECT_FALSE(Datum::constant(chunk, symbol, (kCheckpoints + 1) * step));
+    });
+    EXPECT_THAT(damage_, ElementsAre());
+    chunk_ = std::move(start);
+  }
+}
+
+TEST_F(ChunkPartsThreaded, TheLimitOnFaultsCountsAcrossBatches) {
+  constexpr uint64_t kCheckpoints = 150;
+  for (uint64_t i = 1; i <= kCheckpoints; ++i) {
+    chunk_.checkpoint(
+        {{"jdk.types.Symbol", {{i, Wire().text(std::string(30'000, 's'))}, {0, Wire().byte(9)}}}});
+  }
+  read([&](const Chunk& chunk) {
+    // The chain starts with the last.
+    const Type& symbol = *chunk.metadata().find("jdk.types.Symbol");
+    EXPECT_EQ(chunk.pools().size(), size_t{limits::kFaultsPerChunk});
+    EXPECT_TRUE(Datum::constant(chunk, symbol, kCheckpoints - limits::kFaultsPerChunk + 1));
+    EXPECT_FALSE(Datum::constant(chunk, symbol, kCheckpoints - limits::kFaultsPerChunk));
+  });
+  EXPECT_THAT(damage_, testing::Contains(HasSubstr("the chunk's remaining constants are lost")));
+}
+
+}  // namespace
+}  // namespace jfr
