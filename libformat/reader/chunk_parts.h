@@ -27,6 +27,8 @@ auto scan_in_parts(const Chunk& chunk, size_t least_size, const Scan& scan) {
       return results;
     } catch (const Error&) {
       results.clear();
+      // The parts that ran may have logged damage in the constants, and which ran depends on the threads.
+      chunk.pools();
     }
   }
   results.push_back(scan(chunk.body()));

@@ -74,9 +74,8 @@ void PrintableChunk::add_context(const EventRecord& event, const EventTicks& tic
 
 void PrintableChunk::format_if_small() {
   constexpr size_t kUsualTextSize = 1024;
-  constexpr size_t kFairSample = 32;
   // Only text waits in the heap. Other formats hold a chunk just until some batches are full.
-  constexpr size_t kTextOfSomeBatches = size_t{4} << 20;
+  constexpr size_t kTextOfSomeBatches = size_t{2} << 20;
   const size_t events = entries_.size() - 2 * contexts_.size();
   if (events * kUsualTextSize > chunk_->bytes().size()) return;
   const size_t budget =
@@ -92,8 +91,7 @@ void PrintableChunk::format_if_small() {
     } catch (const Error&) {
       return;  // It will fail again in its turn, after the events before it are written.
     }
-    const bool would_exceed = formatted.size() >= kFairSample && begin / formatted.size() * events > budget;
-    if (text.size() > budget || would_exceed) return;
+    if (text.size() > budget) return;
     formatted.push_back({begin, text.size(), is_text_ ? context_place(entry.item) : std::nullopt});
   }
   uint32_t index = 0;

@@ -4,6 +4,10 @@
 #include <sched.h>
 #include <unistd.h>
 
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
 #include <algorithm>
 #include <array>
 #include <system_error>
@@ -67,6 +71,8 @@ ThreadOnOtherCpu::~ThreadOnOtherCpu() { ::pthread_join(thread_, nullptr); }
 // False where there is no other CPU, or the system does not let us choose.
 bool ThreadOnOtherCpu::start_elsewhere() {
 #if defined(__linux__) && defined(__GLIBC__)
+  // A filter on system calls, such as systemd's, may answer sched_setaffinity by killing the process.
+  if (::prctl(PR_GET_SECCOMP) > 0) return false;
   cpu_set_t allowed;
   const int here = ::sched_getcpu();
   if (here < 0 || ::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return false;

@@ -93,6 +93,14 @@ TEST_F(ChunkPartsThreaded, DamageCostsWhatItWouldInOneWalk) {
                                    std::to_string(resumed - broken) + " bytes are lost"));
 }
 
+TEST_F(ChunkPartsThreaded, AfterAFailedTrialTheDamageInConstantsIsKnownWhicheverPartsRan) {
+  chunk_.raw(std::string(2, '\0'));
+  chunk_.checkpoint({{"jdk.types.Symbol", {{1, Wire().byte(9)}}}});
+  add_events(600);
+  scan_all();
+  EXPECT_THAT(damage_, ElementsAre(HasSubstr("a record claims 0 bytes"), HasSubstr("constants are lost")));
+}
+
 TEST_F(ChunkPartsThreaded, BatchesOfCheckpointsMakeOneIndex) {
   constexpr uint64_t kCheckpoints = 12;
   const auto text_of = [](uint64_t i) { return std::to_string(i) + std::string(400'000, '.'); };

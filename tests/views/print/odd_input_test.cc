@@ -5,11 +5,13 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/support/chunk_builder.h"
+#include "tests/support/reading.h"
 #include "tests/support/recording_builder.h"
 #include "tests/support/text.h"
 #include "views/metadata/type_listing.h"
 #include "views/print/entry_heap.h"
 #include "views/print/print.h"
+#include "views/print/printable_chunk.h"
 
 namespace jfr {
 namespace {
@@ -196,6 +198,25 @@ TEST(TypeListing, ShowsAnArrayOfNumbersInAnAnnotation) {
   TypeFilters all;
   EXPECT_THAT(list_types(input, all, false),
               HasSubstr("@Name(\"t.E\")\n@Nums({1, 2})\nclass E extends jdk.jfr.Event {\n"));
+}
+
+TEST(PrintableChunks, LetGoOfTheChunkIfTheirTextIsSmallEvenAfterOneLargeEvent) {
+  ChunkBuilder builder;
+  builder.event_type("t.Wanted", {kStartTimeField, "java.lang.String text"});
+  builder.event_type("t.Other", {kStartTimeField, "java.lang.String text"});
+  for (uint64_t i = 0; i < 200; ++i)
+    builder.event("t.Wanted", Wire().varint(i).text(std::string(i == 0 ? 500'000 : 5, 'w')));
+  builder.event("t.Other", Wire().varint(0).text(std::string(500'000, 'o')));
+  visit_chunks(builder.bytes(), [](const Chunk& chunk) {
+    const TypeSet wanted =
+        TypeSet::events(chunk.metadata(), [](const Type& type) { return type.name == "t.Wanted"; });
+    for (const PrintFormat format : {PrintFormat::kText, PrintFormat::kJson}) {
+      const ChunkPtr held(&chunk, [](const Chunk*) {});
+      PrintableChunk printable(held, chunk.body(), wanted, {format});
+      EXPECT_EQ(printable.take_entries().size(), 200U);
+      EXPECT_EQ(held.use_count(), 1);
+    }
+  });
 }
 
 }  // namespace
