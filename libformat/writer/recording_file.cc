@@ -2,13 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "libformat/base/text/strings.h"
+
 namespace jfr {
 namespace {
 
 const std::string& checked_recording_path(const std::string& path) {
-  if (path.empty()) throw Error("the name of the file to write is empty");
   for (const std::string_view ending : {".lz4", ".zip", ".xz", ".bz2"}) {
-    if (path.ends_with(ending)) {
+    if (to_lower_ascii(path).ends_with(ending)) {
       throw Error(
           fmt::format("cannot write {} as {}; end the name in .zst or .gz to compress it", path, ending));
     }

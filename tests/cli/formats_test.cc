@@ -1,6 +1,7 @@
 // The rules for --format and --output that all commands share.
 #include <gmock/gmock.h>
 
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "libformat/base/text/units.h"
@@ -81,6 +82,37 @@ TEST_F(Formats, ANameThatSaysNothingTakesAnyFormat) {
   EXPECT_THAT(written_by({"diff", "--format", "csv", "a.jfr", "a.jfr"}, "d.out"), StartsWith("Method,"));
   EXPECT_THAT(written_by({"report", "a.jfr"}, "report"), StartsWith("a.jfr  "));
   EXPECT_THAT(written_by({"report", "--format", "html", "a.jfr"}, "report"), HasSubstr("<title>"));
+}
+
+TEST_F(Formats, TextIsANameForTheUsualFormatOfATable) {
+  const Words view{"view", "hot-methods", "a.jfr"};
+  EXPECT_THAT(run(view, {"--format", "text"}).out, testing::AllOf(HasSubstr("a.B.c()"), run(view).out));
+}
+
+TEST_F(Formats, TheCaseOfACompressedNameDoesNotMatter) {
+  EXPECT_THAT(written_by({"flamegraph", "a.jfr"}, "F.HTML.GZ"), StartsWith("\x1f\x8b"));
+  EXPECT_EQ(run({"scrub", "a.jfr", "S.JFR.GZ"}).status, 0);
+  EXPECT_THAT(read_file(folder_ / "S.JFR.GZ"), StartsWith("\x1f\x8b"));
+}
+
+TEST_F(Formats, ANameForStandardOutputDoesNotReplaceTheFileBehindIt) {
+  const std::string script =
+      R"(echo before; "$0" export --format collapsed a.jfr --output /dev/stdout; echo after)";
+  run_program({"sh", "-c", "(" + script + ") >> log", JFR_PROGRAM}, {.directory = folder_.path()});
+  EXPECT_EQ(read_file(folder_ / "log"), "before\na.B.main;a.B.c 1\nafter\n");
+}
+
+TEST_F(Formats, ASlipAboutTheOutputGetsAdvice) {
+  EXPECT_THAT(run({"report", "a.jfr", "--output", "r.pdf"}).err, HasSubstr(".html for a page"));
+  EXPECT_THAT(run(diff_, {"d.html"}).err, HasSubstr("goes after --output"));
+  EXPECT_THAT(run({"scrub", "a.jfr", "--output", "s.jfr"}).err, HasSubstr("is the last argument"));
+  EXPECT_THAT(run({"scrub", "--events", "X", "a.jfr"}).err,
+              HasSubstr("--include-events and --exclude-events"));
+}
+
+TEST_F(Formats, AViewMayComeLastEvenBesideAFolderOfItsName) {
+  std::filesystem::create_directory(folder_ / "recording");
+  EXPECT_THAT(run({"view", "a.jfr", "recording"}).out, HasSubstr("Recording Information"));
 }
 
 TEST_F(Formats, NothingIsWrittenUnderAWrongName) {

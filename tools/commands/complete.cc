@@ -37,8 +37,7 @@ class Completions {
     } else if (placeholder == "PID") {
       JvmProcess::for_each([&](const JvmProcess& jvm) { add(std::to_string(jvm.id()), jvm.command()); });
     } else {
-      for (const char* path :
-           {"FILE", "DIR", "FOLDER", "PATH", "PAGE", "OUT", "REPOSITORY", "BEFORE", "AFTER"})
+      for (const char* path : {"FILE", "DIR", "PATH", "PAGE", "OUT", "REPOSITORY", "BEFORE", "AFTER"})
         takes_files_ |= placeholder.find(path) != std::string_view::npos;
       takes_files_ |= placeholder == "IN" || placeholder == "A" || placeholder == "B";
     }

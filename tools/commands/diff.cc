@@ -78,7 +78,9 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   line.example("jfr diff --view exception-by-type old.jfr new.jfr", "See which exceptions are new.");
   line.example("jfr diff --fail-above 5 --format markdown main.jfr branch.jfr", "Guard a benchmark in CI.");
   const std::vector<std::string> files = line.parse();
-  require_operands(files, {"BEFORE", "AFTER"}, "; diff takes two recordings, and either may be a folder");
+  require_operands(
+      files, {"BEFORE", "AFTER"},
+      "; diff takes two recordings, either may be a folder, and a file to write goes after --output");
   if (files[0] == "-" && files[1] == "-") throw UsageError("only one recording can come from standard input");
   const auto most_rows = limit == 0 ? SIZE_MAX : static_cast<size_t>(limit.value_or(kUsualLimit));
   const bool draws_page = output && is_named_as(*output, kPageFormat);
@@ -89,7 +91,8 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
 
   const TableFormat format = table.format(output);
   ResultFile result(output, draws_page ? kPageFormat : writer_of(format.syntax),
-                    draws_page ? ResultFile::kPage : ResultFile::kText, files, console);
+                    draws_page ? ResultFile::kPage : ResultFile::kText, files, console,
+                    ", or in .html for a flame graph");
   const std::unique_ptr<Input> before = options.open({files[0]}, console);
   const std::unique_ptr<Input> after = options.open({files[1]}, console);
   const auto finish_both = [&] {

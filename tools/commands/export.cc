@@ -53,7 +53,7 @@ ExitStatus export_events(Input& input, TypeFilters& filters, const FlatExport& r
 
 ExitStatus run_export(CommandLine& line, Console& console) {
   line.usage("--format collapsed|pprof [OPTION...] FILE... [--output FILE]");
-  line.usage("--format csv|ndjson [OPTION...] FILE... --output FOLDER");
+  line.usage("--format csv|ndjson [OPTION...] FILE... --output DIR");
   line.about(
       "Converts recordings for other tools: a profile to collapsed stacks or pprof, or the events to "
       "one flat file of CSV or NDJSON for each type.");

@@ -70,7 +70,8 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   const std::vector<std::string> files = line.parse();
   const OutputFormat& format = formats.format(output);
   const bool is_page = format.name == kPageFormat.name;
-  ResultFile result(output, format, is_page ? ResultFile::kPage : ResultFile::kText, files, console);
+  ResultFile result(output, format, is_page ? ResultFile::kPage : ResultFile::kText, files, console,
+                    is_page ? "" : ", or in .html for a page, without --format");
   const std::unique_ptr<Input> input = options.open(files, console);
 
   const Report report = make_report(*input, is_page ? ReportStacks::kForFlameGraphs : ReportStacks::kNone);

@@ -24,7 +24,7 @@ std::optional<std::string> take_view_name(std::vector<std::string>& operands) {
     const bool starts_with_file =
         first == "-" || first.ends_with(".jfr") ||
         (path_exists(first) && (operands.size() == 1 || first.find_first_of("./") != std::string::npos));
-    if (is_name_and_not_file(operands.back()) && (starts_with_file || names_a_view(operands.back()))) {
+    if (names_a_view(operands.back()) || (starts_with_file && is_name_and_not_file(operands.back()))) {
       std::rotate(operands.begin(), operands.end() - 1, operands.end());
     } else if (starts_with_file) {
       return std::nullopt;

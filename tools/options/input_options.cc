@@ -50,8 +50,8 @@ void declare_time_and_context_selection(CommandLine& line, Selection& selection)
 }  // namespace
 
 void declare_thread_and_stack_selection(CommandLine& line, Selection& selection) {
-  line.option("--threads", "GLOBS", list_handler("--threads", selection.threads, false),
-              "Only events and samples of threads with these names.");
+  line.option("--threads", "LIST", list_handler("--threads", selection.threads, false),
+              "Only events and samples of threads with these names or globs.");
   line.option(
       "--stack-filter", "LIST", list_handler("--stack-filter", selection.stack_filter, true),
       "Drop these frames from the top of each stack: pkg.Class or pkg.Class::method, with wildcards.");

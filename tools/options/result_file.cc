@@ -7,6 +7,7 @@
 #include "libformat/base/files/file.h"
 #include "tools/cli/operands.h"
 #include "tools/options/format_option.h"
+#include "tools/options/recording_output.h"
 #include "views/export/export_formats.h"
 #include "views/html/page.h"
 #include "views/print/print_formats.h"
@@ -42,10 +43,11 @@ bool has_known_suffix(std::string_view path) {
 }
 
 ResultFile::ResultFile(const std::optional<std::string>& path, const OutputFormat& format, Content content,
-                       const std::vector<std::string>& inputs, Console& console)
+                       const std::vector<std::string>& inputs, Console& console,
+                       std::string_view other_endings)
     : standard_output_(content == kText ? console.out() : console.raw_out()) {
   if (!path) refuse_result_among(inputs);
-  if (!path || *path == "-") {
+  if (!path || names_standard_output(*path)) {
     if (content != kText && console.out_is_terminal()) {
       throw UsageError("the result is not for a terminal; name a file with --output, or redirect it");
     }
@@ -58,8 +60,8 @@ ResultFile::ResultFile(const std::optional<std::string>& path, const OutputForma
   const OutputCompression compression = compression_for_name(*path);
   if ((has_known_suffix(*path) && !is_named_as(*path, format)) ||
       (content == kGzipped && compression == OutputCompression::kZstd)) {
-    throw UsageError(fmt::format("the format is {}, which does not fit the name {}; end the name in {}",
-                                 format.name, *path, format.usual_suffix()));
+    throw UsageError(fmt::format("the format is {}, which does not fit the name {}; end the name in {}{}",
+                                 format.name, *path, format.usual_suffix(), other_endings));
   }
   file_ = std::make_unique<AtomicFile>(*path);
   encoder_ = std::make_unique<CompressedOutput>(*file_,

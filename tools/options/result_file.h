@@ -22,9 +22,9 @@ class ResultFile {
   enum Content : uint8_t { kText, kPage, kGzipped };  // Only text goes to a terminal.
 
   // Throws UsageError if the name is that of another format or of one of `inputs`, or if the content would
-  // flood a terminal.
+  // flood a terminal. `other_endings` continues the advice on a name.
   ResultFile(const std::optional<std::string>& path, const OutputFormat& format, Content content,
-             const std::vector<std::string>& inputs, Console& console);
+             const std::vector<std::string>& inputs, Console& console, std::string_view other_endings = "");
 
   bool is_standard_output() const { return file_ == nullptr; }
   Output& out() { return encoder_ ? *encoder_ : standard_output_; }

@@ -32,6 +32,11 @@ constexpr TableWriter kTableFormats[] = {
      TableFormat::Syntax::kMarkdown,
      without_layout<write_markdown>,
      {.begin = begin_markdown_section, .omits_empty_tables = true}},
+    // What the other commands call their usual format.
+    {{"text", ".txt", "the same as table"},
+     TableFormat::Syntax::kTable,
+     write_laid_out,
+     {.begin = begin_text_section}},
 };
 
 }  // namespace

@@ -7,11 +7,14 @@
 #include <array>
 #include <new>
 
+#include "libformat/base/text/strings.h"
+
 namespace jfr {
 
 OutputCompression compression_for_name(std::string_view path) {
-  if (path.ends_with(".gz")) return OutputCompression::kGzip;
-  return path.ends_with(".zst") ? OutputCompression::kZstd : OutputCompression::kNone;
+  const std::string name = to_lower_ascii(path);
+  if (name.ends_with(".gz")) return OutputCompression::kGzip;
+  return name.ends_with(".zst") ? OutputCompression::kZstd : OutputCompression::kNone;
 }
 
 class CompressedOutput::Codec {

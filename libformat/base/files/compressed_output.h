@@ -9,7 +9,7 @@ namespace jfr {
 
 enum class OutputCompression { kNone, kGzip, kZstd };
 
-// By the ending `.gz` or `.zst`.
+// By the ending `.gz` or `.zst`, in either case.
 OutputCompression compression_for_name(std::string_view path);
 
 // Compresses into another output. The same bytes always give the same result.

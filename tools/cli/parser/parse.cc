@@ -45,8 +45,17 @@ std::string advice_on_unknown_option(const CommandLine& line, const std::string&
       return fmt::format("; did you mean '{}'?", option.name);
     names.push_back(option.name);
   }
+  std::string longer;  // As --include-events is for --events.
+  for (const std::string& known : names) {
+    if (name.size() > 2 && known.ends_with(name.substr(1))) longer += (longer.empty() ? "" : " and ") + known;
+  }
+  if (name.starts_with("--") && !longer.empty()) return "; this command has " + longer;
+  const std::string& synopsis = line.synopses().front();
+  const bool asks_for_output = name == "-o" || name == "--output";
+  if (asks_for_output && (synopsis.ends_with(" OUT") || synopsis.ends_with("[OUT]")))
+    return "; the file to write, OUT, is the last argument";
   const bool only_prints = line.find_option("--format") != nullptr && line.find_option("--output") == nullptr;
-  if (only_prints && (name == "-o" || name == "--output")) return "; to keep the result, add > FILE";
+  if (only_prints && asks_for_output) return "; to keep the result, add > FILE";
   return did_you_mean(name, names);
 }
 
