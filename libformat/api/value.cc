@@ -66,11 +66,11 @@ Value::Kind Value::kind() const {
   if (datum.is_array()) return Kind::kArray;
   const jfr::Kind stored = datum.type().kind;
   if (stored == jfr::Kind::kStruct) return Kind::kStruct;
-  if (stored == jfr::Kind::kBoolean) return Kind::kBoolean;
+  if (stored == jfr::Kind::kBoolean) return Kind::kBool;
   if (stored == jfr::Kind::kString || stored == jfr::Kind::kChar) return Kind::kString;
   if (datum.content().timespan != TimeUnit::kNone) return Kind::kDuration;
   if (datum.content().timestamp != TimeUnit::kNone) return Kind::kTime;
-  if (is_floating(stored)) return Kind::kFloating;
+  if (is_floating(stored)) return Kind::kDouble;
   return datum.content().is_unsigned ? Kind::kUnsigned : Kind::kInteger;
 }
 
@@ -82,7 +82,7 @@ std::string_view Value::type_name() const {
 std::optional<bool> Value::as_bool() const {
   const Datum datum = ApiAccess::datum(*this);
   if (!datum) return std::nullopt;
-  if (kind() != Kind::kBoolean) refuse_reading(datum, "a boolean");
+  if (kind() != Kind::kBool) refuse_reading(datum, "a boolean");
   return datum.boolean();
 }
 

@@ -22,19 +22,27 @@ namespace {
 // Keeps messages for the stream's thread, which passes them on while it holds no lock.
 class PendingMessages : public Diagnostics {
  public:
-  void note(std::string_view message) override { warning(message); }
-  void warning(std::string_view message) override {
-    const std::lock_guard lock(mutex_);
-    messages_.emplace_back(message);
-  }
-  std::vector<std::string> take() {
+  struct Message {
+    std::string text;
+    bool is_loss;
+  };
+
+  // Feeds and readers warn only of what is lost.
+  void note(std::string_view message) override { add({std::string(message), false}); }
+  void warning(std::string_view message) override { add({std::string(message), true}); }
+  std::vector<Message> take() {
     const std::lock_guard lock(mutex_);
     return std::exchange(messages_, {});
   }
 
  private:
+  void add(Message message) {
+    const std::lock_guard lock(mutex_);
+    messages_.push_back(std::move(message));
+  }
+
   std::mutex mutex_;
-  std::vector<std::string> messages_;
+  std::vector<Message> messages_;
 };
 
 FeedStart feed_start_for(EventStream::From from) {
@@ -120,6 +128,7 @@ class EventStream::Impl {
   FeedStart from = FeedStart::kNow;
   std::vector<Subscription> subscriptions;
   std::vector<FlushHandler> flush_handlers;
+  std::vector<MessageHandler> damage_handlers;
   std::vector<MessageHandler> warning_handlers;
 
  private:
@@ -149,7 +158,9 @@ class EventStream::Impl {
       pollfd news{.fd = recording_->feed().descriptor(), .events = POLLIN};
       lock.unlock();
       if (flush) deliver(*reader, *flush);
-      for (const std::string& message : messages.take()) call_each(warning_handlers, message);
+      for (const auto& [text, is_loss] : messages.take()) {
+        call_each(is_loss && !damage_handlers.empty() ? damage_handlers : warning_handlers, text);
+      }
       if (!flush && !has_ended) ::poll(&news, 1, kFeedPollMillis);
     }
   }
@@ -250,6 +261,10 @@ void EventStream::on_event(std::string_view types, EventHandler handler) {
 
 void EventStream::on_flush(FlushHandler handler) {
   usable().add_handler(usable().flush_handlers, std::move(handler));
+}
+
+void EventStream::on_damage(MessageHandler handler) {
+  usable().add_handler(usable().damage_handlers, std::move(handler));
 }
 
 void EventStream::on_warning(MessageHandler handler) {

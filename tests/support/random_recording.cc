@@ -35,13 +35,13 @@ std::string dump_value(const Value& value) {
   switch (value.kind()) {
     case Value::Kind::kNull:
       return "null";
-    case Value::Kind::kBoolean:
+    case Value::Kind::kBool:
       return value.as_bool().value() ? "true" : "false";
     case Value::Kind::kInteger:
       return std::to_string(value.as_integer().value());
     case Value::Kind::kUnsigned:
       return std::to_string(value.as_unsigned().value());
-    case Value::Kind::kFloating:
+    case Value::Kind::kDouble:
       return dump_floating(value.as_double().value());
     case Value::Kind::kString:
       return dump_text(value.as_string().value());

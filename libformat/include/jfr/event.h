@@ -33,10 +33,10 @@ class Value {
  public:
   enum class Kind {
     kNull,
-    kBoolean,
+    kBool,
     kInteger,
     kUnsigned,
-    kFloating,
+    kDouble,  // A float too.
     kString,  // A char too.
     kDuration,
     kTime,

@@ -47,8 +47,10 @@ class EventStream {
   void on_event(std::string_view types, EventHandler handler);
   // After the events of each flush.
   void on_flush(FlushHandler handler);
-  // Told of events that were damaged or missed, as when the JVM deletes a chunk while a handler runs. The
-  // stream goes on.
+  // Told of events that were damaged, or were or may have been missed. The stream goes on.
+  void on_damage(MessageHandler handler);
+  // Told what is no loss but may explain a silence, such as a repository without chunks. Also told of damage,
+  // if that has no handler.
   void on_warning(MessageHandler handler);
 
   // Bounds on what is retained, in whole chunks. The current chunk is always kept.

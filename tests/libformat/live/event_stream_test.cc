@@ -66,6 +66,19 @@ TEST(EventStream, WarnsOfABrokenEventAndKeepsItFromHandlers) {
   EXPECT_EQ(warnings, 1);
 }
 
+TEST(EventStream, TellsDamageApartIfItHasAHandler) {
+  FakeJvm jvm;
+  jvm.tick(1).chunk().event("test.Tick", Wire().varint(0).varint(0));
+  jvm.exit();
+  EventStream stream = EventStream::open_repository(jvm.repository(), EventStream::From::kOldestChunk);
+  std::string heard;
+  stream.on_event([](const Event&) {});
+  stream.on_damage([&](const std::string& text) { heard += "damage: " + text; });
+  stream.on_warning([&](const std::string& text) { heard += "warning: " + text; });
+  stream.start();
+  EXPECT_THAT(heard, ::testing::MatchesRegex("damage: .*one test.Tick event is lost"));
+}
+
 TEST(EventStream, SaysWhyItCannotDump) {
   FakeJvm jvm;
   jvm.tick(1).exit();
