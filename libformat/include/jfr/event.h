@@ -18,11 +18,11 @@ using TimePoint = std::chrono::sys_time<std::chrono::nanoseconds>;
 
 // A part that the recording lacks is empty.
 struct StackFrame {
-  std::string class_name;   // "java.util.HashMap"
-  std::string method_name;  // "put"
-  std::string descriptor;   // "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"
-  int line = -1;            // Negative if it is unknown.
-  std::string type;         // "Interpreted", "JIT compiled", "Inlined", "Native"...
+  std::string class_name;       // "java.util.HashMap"
+  std::string method_name;      // "put"
+  std::string descriptor = {};  // "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"
+  int line = -1;                // Negative if it is unknown.
+  std::string type = {};        // "Interpreted", "JIT compiled", "Inlined", "Native"...
 };
 
 // The value of a field, or an element of an array. Text is always valid UTF-8.
