@@ -36,7 +36,6 @@ bool touch_pages(Bytes bytes, const std::atomic<bool>& is_over) {
 
 // Nothing can be scanned before the first types are known, so meanwhile another thread fetches a large chunk.
 std::shared_ptr<const Metadata> parse_first_metadata(const Cursor& cursor, Bytes chunk, TaskPool& pool) {
-  constexpr size_t kWorthAThread = size_t{4} << 20;
   std::shared_ptr<const Metadata> metadata;
   std::atomic<bool> is_parsed = false;
   OrderedTasks<bool> tasks(pool);
@@ -44,7 +43,7 @@ std::shared_ptr<const Metadata> parse_first_metadata(const Cursor& cursor, Bytes
     metadata = std::make_shared<const Metadata>(cursor);
     return is_parsed = true;
   });
-  if (chunk.size() >= kWorthAThread) tasks.push([&] { return touch_pages(chunk, is_parsed); });
+  tasks.push([&] { return touch_pages(chunk, is_parsed); });
   tasks.pop();
   return metadata;
 }
@@ -96,8 +95,10 @@ std::shared_ptr<const Metadata> Input::metadata_of(const RawChunk& raw) {
       return known;
     }
   }
-  auto metadata = chunk_count_ == 0 ? parse_first_metadata(cursor, raw.bytes, tasks_)
-                                    : std::make_shared<const Metadata>(cursor);
+  constexpr size_t kWorthAThread = size_t{4} << 20;
+  auto metadata = chunk_count_ == 0 && raw.bytes.size() >= kWorthAThread
+                      ? parse_first_metadata(cursor, raw.bytes, tasks_)
+                      : std::make_shared<const Metadata>(cursor);
   if (recent_metadata_.size() == kRemembered) recent_metadata_.erase(recent_metadata_.begin());
   return recent_metadata_.emplace_back(std::move(metadata));
 }

@@ -28,7 +28,8 @@ void FlushReader::read(const Flush& flush, const Visit& visit) {
     }
     runs_ = runs_before_chunk_;
     const Run& run = runs_.place(raw.header, metadata_->zone_seconds());
-    const auto chunk = std::make_shared<Chunk>(std::move(raw), metadata_, chunk_count_ - 1, run, damage);
+    const auto chunk =
+        std::make_shared<Chunk>(std::move(raw), metadata_, chunk_count_ - 1, run, damage, tasks_);
     if (!flush.is_history) visit(chunk, chunk->bytes().subspan(flush.offset));
   } catch (const FormatError& error) {
     damage.add(*origin_, error, "the events of a flush are left out");

@@ -29,6 +29,7 @@ class FlushReader {
  private:
   std::string name_;
   Diagnostics& diagnostics_;
+  TaskPool tasks_{1};
   std::shared_ptr<const Metadata> metadata_;
   std::shared_ptr<const Origin> origin_;
   size_t chunk_count_ = 0;

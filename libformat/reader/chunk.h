@@ -39,7 +39,7 @@ class Chunk {
  public:
   // `index` is the chunk's place in the whole input. The log and the pool must outlive the chunk.
   Chunk(RawChunk raw, std::shared_ptr<const Metadata> metadata, size_t index, const Run& run,
-        DamageLog& damage, TaskPool& tasks = TaskPool::calling_thread());
+        DamageLog& damage, TaskPool& tasks);
 
   const ChunkHeader& header() const { return raw_.header; }
   Bytes bytes() const { return raw_.bytes; }

@@ -7,8 +7,7 @@ namespace jfr {
 std::vector<const uint8_t*> events_by_end_time(const Chunk& chunk, const TypeSet& wanted, Bytes part) {
   std::vector<std::pair<int64_t, const uint8_t*>> order;
   chunk.for_each_event(wanted, part, [&](const EventRecord& event) {
-    Cursor whole = event.payload;
-    skip_value(*event.type, whole);
+    event.check_fields();
     order.emplace_back(event.ticks().end(), event.begin);
   });
   // A merge sort, because events are nearly in order already.

@@ -50,6 +50,12 @@ struct EventRecord {
     return ticks;
   }
 
+  // Throws FormatError unless every field can be read.
+  void check_fields() const {
+    Cursor whole = payload;
+    skip_value(*type, whole);
+  }
+
   // All of its fields, for reading them as Datums.
   Datum fields() const;
 };

@@ -1,10 +1,10 @@
 #include "tools/cli/operands.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <span>
 
+#include "libformat/base/files/file.h"
 #include "libformat/base/text/strings.h"
 #include "tools/cli/command_line.h"
 
@@ -19,8 +19,6 @@ void require_operands(const std::vector<std::string>& operands, std::initializer
   }
   if (!missing.empty()) throw UsageError(fmt::format("missing {}{}", missing, advice));
 }
-
-bool path_exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
 
 bool is_name_and_not_file(const std::string& operand) {
   return operand != "-" && !path_exists(operand) && operand.find('/') == std::string::npos &&

@@ -14,8 +14,6 @@ namespace jfr {
 void require_operands(const std::vector<std::string>& operands, std::initializer_list<std::string_view> names,
                       std::string_view advice = "");
 
-bool path_exists(const std::string& path);
-
 // Whether it is no file, and hardly a mistyped one: "CPULoad", but not "-", "a/b" or "ap.jfr".
 bool is_name_and_not_file(const std::string& operand);
 

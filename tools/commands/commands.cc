@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "libformat/base/files/file.h"
 #include "libformat/base/text/strings.h"
 #include "tools/cli/operands.h"
 #include "views/catalogue/catalogue.h"

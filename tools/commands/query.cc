@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "libformat/base/files/file.h"
 #include "libformat/base/text/strings.h"
 #include "tools/cli/operands.h"
 #include "tools/commands/commands.h"

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
+#include "libformat/base/files/file.h"
 #include "libformat/base/text/strings.h"
 #include "tools/commands/commands.h"
 #include "tools/options/input_options.h"
@@ -21,7 +21,7 @@ void declare_scrub_list(CommandLine& line, const std::string& name, std::string_
                         std::string_view help, const CommandLine::Handler& add) {
   const auto handler = [&line, name, add](const std::string& list) {
     if (split_list(list).empty()) throw UsageError(name + " has an empty list");
-    if (std::error_code unknown; std::filesystem::exists(list, unknown)) {
+    if (path_exists(list)) {
       const std::vector<std::string>& words = line.arguments();
       if (words.size() >= 2 && words[words.size() - 2] == name) throw UsageError("missing value for " + name);
       throw Error(

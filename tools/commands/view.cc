@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "libformat/base/files/file.h"
 #include "tools/cli/operands.h"
 #include "tools/commands/commands.h"
 #include "tools/options/input_options.h"

@@ -1,10 +1,10 @@
 #include "tools/configure/inspect.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 
+#include "libformat/base/files/file.h"
 #include "libformat/base/text/strings.h"
 #include "libformat/base/text/unicode.h"
 #include "libformat/settings/jfc_check.h"
@@ -17,7 +17,7 @@ namespace {
 // The file to check is the user's own if there is one, even if it has the name of a preset.
 XmlDocument read_file_to_check(const std::string& name, const Presets& presets) {
   Presets::refuse_if_misspelt(name);
-  return Presets::is_preset(name) && ::access(name.c_str(), F_OK) != 0 ? presets.load(name) : read_jfc(name);
+  return Presets::is_preset(name) && !path_exists(name) ? presets.load(name) : read_jfc(name);
 }
 
 std::string settings_diff_cell(const std::optional<std::string>& value) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "libformat/base/files/file.h"
 #include "libformat/base/text/strings.h"
 #include "tools/cli/operands.h"
 

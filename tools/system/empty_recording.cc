@@ -59,7 +59,7 @@ std::string make_empty_recording(const InstalledJdk& jdk) {
        "-XX:StartFlightRecording=settings=./nothing.jfc,filename=types.jfr,dumponexit=true", "-version"},
       folder.path(), log);
   const std::string recording = folder / "types.jfr";
-  if (!succeeded || ::access(recording.c_str(), F_OK) != 0) {
+  if (!succeeded || !path_exists(recording)) {
     throw Error(fmt::format("a file is needed, since the JDK in {} could not make a recording. It said:\n{}",
                             jdk.home, trim(read_file(log, kLargestFile))));
   }

@@ -25,8 +25,7 @@ PrintableChunk::PrintableChunk(ChunkPtr chunk, Bytes part, const TypeSet& wanted
   });
   chunk_->for_each_event_ignoring_selection(needed, part, [&](const EventRecord& event) {
     // Finds a malformed event now, while the walk can still recover from it.
-    Cursor whole = event.payload;
-    skip_value(*event.type, whole);
+    event.check_fields();
     const EventTicks ticks = event.ticks();
     if (is_text_ && event.type->has_context) add_context(event, ticks);
     if (wanted.contains(*event.type) && chunk_->selects(event)) {

@@ -56,7 +56,7 @@ AtomicFile::~AtomicFile() {
 void AtomicFile::open_draft() {
 #ifdef O_TMPFILE
   // A file without a name leaves nothing behind, even after kill -9. Naming it later takes /proc.
-  if (::access("/proc/self/fd", F_OK) == 0) {
+  if (path_exists("/proc/self/fd")) {
     fd_ = UniqueFd(::open(folder_of(destination_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
     if (fd_) return;
   }

@@ -60,6 +60,8 @@ std::string read_file(const std::string& path, size_t max_size) {
 
 std::string absolute_path(const std::string& path) { return std::filesystem::absolute(path).string(); }
 
+bool path_exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
+
 bool is_same_file(const std::string& a, const std::string& b) {
   std::error_code missing;
   return std::filesystem::equivalent(a, b, missing);

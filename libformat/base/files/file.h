@@ -42,6 +42,8 @@ std::string read_file(const std::string& path, size_t max_size);
 // `path` with the working directory before it if it is relative. Links and dots stay.
 std::string absolute_path(const std::string& path);
 
+bool path_exists(const std::string& path);
+
 // Whether both paths exist and lead to one file.
 bool is_same_file(const std::string& a, const std::string& b);
 

@@ -75,11 +75,6 @@ TaskPool::~TaskPool() {
   shared_->threads.clear();
 }
 
-TaskPool& TaskPool::calling_thread() {
-  static TaskPool* const pool = new TaskPool(1);  // Never destroyed, since a stream may run during exit.
-  return *pool;
-}
-
 void TaskPool::submit(Task& task, const void* group) {
   Shared& shared = *shared_;
   Shared::Lock lock(shared.mutex);

@@ -31,9 +31,6 @@ class TaskPool {
   explicit TaskPool(size_t jobs);
   ~TaskPool();
 
-  // One job, so it starts no thread, and any thread may use it.
-  static TaskPool& calling_thread();
-
   size_t jobs() const { return jobs_; }
 
  private:

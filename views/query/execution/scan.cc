@@ -70,8 +70,8 @@ class Scanner {
     bool holds_settings = false;
     uint64_t selected = 0;
     std::optional<EventInputs> inputs;
-    std::array<Ends, 2>
-        ends;  // Of the events with a start and of those without, since DIFF skips the latter.
+    // Of the events with a start and of those without, since DIFF skips the latter.
+    std::array<Ends, 2> ends;
   };
   struct Lane {
     uint64_t records = 0;
@@ -177,15 +177,17 @@ class Scanner {
       Accumulator& accumulator = groups.accumulator(given.accumulation);
       if (given.argument.is_constant()) {
         accumulator.add(group, Scalar::integer(count), {});
-        continue;
+      } else {
+        for (const Ends& ends : task->ends) add_start_times(ends, accumulator, group);
       }
-      for (const Ends& ends : task->ends) {
-        for (const std::optional<Ends::End>& end : {ends.first, ends.last}) {
-          if (!end) continue;
-          const WideNanos start = chunk_.clock().timestamp(end->start_ticks, TimeUnit::kTicks);
-          accumulator.add(group, Scalar::timestamp(start), end->order);
-        }
-      }
+    }
+  }
+
+  void add_start_times(const Ends& ends, Accumulator& accumulator, size_t group) const {
+    for (const std::optional<Ends::End>& end : {ends.first, ends.last}) {
+      if (!end) continue;
+      const WideNanos start = chunk_.clock().timestamp(end->start_ticks, TimeUnit::kTicks);
+      accumulator.add(group, Scalar::timestamp(start), end->order);
     }
   }
 
