@@ -10,7 +10,7 @@ struct EventCondition::Bindings {
   Query query;
   std::mutex mutex;
   std::shared_ptr<const QueryPlan> plan;  // For the latest types.
-  Findings findings;
+  FitRecord fit_record;
 };
 
 struct EventCondition::Matcher::State {
@@ -40,7 +40,7 @@ bool EventCondition::Matcher::matches(const EventRecord& event) {
   if (type.inputs == nullptr) type.inputs = std::make_unique<EventInputs>(*type.plan, state_->reader);
   type.inputs->load(event, event.payload);
   bool holds = false;
-  type.inputs->for_each_match(type.plan->feeds.front(), [&] { holds = true; });
+  type.inputs->for_each_match(type.plan->queries.front(), [&] { holds = true; });
   return holds;
 }
 
@@ -61,14 +61,14 @@ EventCondition::Matcher EventCondition::for_chunk(const Chunk& chunk) const {
     const Query* const query = &bindings_->query;
     bindings_->plan =
         std::make_shared<const QueryPlan>(plan_queries({&query, 1}, chunk.shared_metadata(), {}));
-    bindings_->findings.merge(bindings_->plan->shapes.front().findings);
+    bindings_->fit_record.merge(bindings_->plan->shapes.front().fit_record);
   }
   return Matcher(std::make_unique<Matcher::State>(chunk, bindings_->plan));
 }
 
 void EventCondition::require_sense() const {
   const std::lock_guard lock(bindings_->mutex);
-  bindings_->findings.require_none(bindings_->query);
+  bindings_->fit_record.require_none(bindings_->query);
 }
 
 }  // namespace jfr

@@ -134,8 +134,8 @@ void QuerySet::merge(const Partial& partial) {
 QueryResult QuerySet::finish(size_t number) {
   QueryTotals& totals = state_->totals[number];
   QueryResult result{totals.finish(), totals.event_count()};
-  totals.shape().findings.require_none(query(number));
-  result.query = totals.shape().findings.text_allowing_absences(query(number));
+  totals.shape().fit_record.require_none(query(number));
+  result.query = totals.shape().fit_record.text_allowing_absences(query(number));
   for (const std::string& name : totals.shape().types) result.types.push_back(state_->facts_by_name.at(name));
   return result;
 }

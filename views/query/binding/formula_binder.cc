@@ -87,11 +87,12 @@ TypedFormula FormulaBinder::bind_as(const Expr& expr, bool (*is_allowed)(ScalarK
   TypedFormula bound = bind(expr);
   if (bound.type.kind == ScalarKind::kNull) return bound;
   if (is_allowed(bound.type.kind)) {
-    findings_.fits(expr.place, Findings::Check::kItsPlace);
+    fit_record_.fits(expr.place, FitRecord::Check::kItsPlace);
     return bound;
   }
-  findings_.misfits(expr.place, fmt::format("{} is needed here, but {}", wanted, describe(expr, bound.type)),
-                    Findings::Check::kItsPlace);
+  fit_record_.misfits(expr.place,
+                      fmt::format("{} is needed here, but {}", wanted, describe(expr, bound.type)),
+                      FitRecord::Check::kItsPlace);
   return {};
 }
 
@@ -111,13 +112,14 @@ std::optional<ScalarType> FormulaBinder::check_comparison(const Expr& expr,
     convert_constant(other, subject.type.kind);
     convert_constant(subject, other.type.kind);
     if (!are_comparable(subject.type.kind, other.type.kind)) {
-      findings_.misfits(expr.place, fmt::format("{}, but {}{}", describe(expr.operands.front(), subject.type),
-                                                describe(expr.operands[i], other.type),
-                                                advice_on_comparing(subject.type.kind, other.type.kind)));
+      fit_record_.misfits(expr.place,
+                          fmt::format("{}, but {}{}", describe(expr.operands.front(), subject.type),
+                                      describe(expr.operands[i], other.type),
+                                      advice_on_comparing(subject.type.kind, other.type.kind)));
       return std::nullopt;
     }
   }
-  if (subject.type.kind != ScalarKind::kNull) findings_.fits(expr.place);
+  if (subject.type.kind != ScalarKind::kNull) fit_record_.fits(expr.place);
   return ScalarType{ScalarKind::kBoolean};
 }
 
@@ -130,17 +132,17 @@ std::optional<ScalarType> FormulaBinder::check_calculation(const Expr& expr,
   const Scalar example = expr.op == Op::kRound ? round_to_integer(example_of(a))
                                                : calculate(expr.op, example_of(a), example_of(b));
   if (example.is_null()) {
-    findings_.misfits(expr.place,
-                      fmt::format("this cannot be computed, since {} and {}",
-                                  describe(expr.operands.front(), a), describe(expr.operands.back(), b)));
+    fit_record_.misfits(expr.place,
+                        fmt::format("this cannot be computed, since {} and {}",
+                                    describe(expr.operands.front(), a), describe(expr.operands.back(), b)));
     return std::nullopt;
   }
   const Formula& size = operands.back().formula;
   if (expr.op == Op::kBucket && size.is_constant() && size.constant.number() <= 0) {
-    findings_.misfits(expr.place, "a bucket's size must be more than 0");
+    fit_record_.misfits(expr.place, "a bucket's size must be more than 0");
     return std::nullopt;
   }
-  findings_.fits(expr.place);
+  fit_record_.fits(expr.place);
   return ScalarType{.kind = example.kind(),
                     .unit = example.unit(),
                     .is_flexible = a.is_flexible,

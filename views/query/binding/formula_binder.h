@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "views/query/binding/findings.h"
+#include "views/query/binding/fit_record.h"
 #include "views/query/binding/formula.h"
 
 namespace jfr {
@@ -25,10 +25,10 @@ struct TypedFormula {
 };
 
 // Checks an expression's types and folds its constants. What does not fit becomes null, and goes to the
-// findings.
+// record.
 class FormulaBinder {
  public:
-  FormulaBinder(const Query& query, Findings& findings) : query_(query), findings_(findings) {}
+  FormulaBinder(const Query& query, FitRecord& fit_record) : query_(query), fit_record_(fit_record) {}
   virtual ~FormulaBinder() = default;
 
   TypedFormula bind(const Expr& expr);
@@ -41,7 +41,7 @@ class FormulaBinder {
   virtual TypedFormula bind_name(const Expr& expr) = 0;
 
   const Query& query() const { return query_; }
-  Findings& findings() { return findings_; }
+  FitRecord& fit_record() { return fit_record_; }
 
  private:
   // These give nothing if the operands do not fit.
@@ -50,7 +50,7 @@ class FormulaBinder {
   std::string describe(const Expr& expr, const ScalarType& type) const;
 
   const Query& query_;
-  Findings& findings_;
+  FitRecord& fit_record_;
 };
 
 }  // namespace jfr

@@ -65,29 +65,29 @@ bool has_differences(ScalarKind kind) { return is_quantity(kind) || kind == Scal
 bool depends_on_order(Aggregate family) { return family >= Aggregate::kFirst; }
 
 // Binds one query to one event type.
-class FeedBinder : public FormulaBinder {
+class TypeBinder : public FormulaBinder {
  public:
   struct Subject {
     const Type* type;
     std::vector<size_t> sources;  // Those that name it.
   };
 
-  FeedBinder(const Query& bound, size_t index, const Subject& subject, QueryPlan& plan, TypePlan& type_plan,
+  TypeBinder(const Query& query, size_t index, const Subject& subject, QueryPlan& plan, TypePlan& type_plan,
              const ContextIndexes& contexts)
-      : FormulaBinder(bound, plan.shapes[index].findings),
+      : FormulaBinder(query, plan.shapes[index].fit_record),
         subject_(subject),
         shape_(plan.shapes[index]),
         constants_(plan.constants),
         type_plan_(type_plan),
         contexts_(contexts),
-        feed_{.query = index} {}
+        bound_{.query = index} {}
 
   // Nothing if no event of the type can pass WHERE.
-  std::optional<Feed> run() {
+  std::optional<BoundQuery> run() {
     if (query().where) {
       Formula where = bind_condition(*query().where);
       if (never_holds(where)) return std::nullopt;
-      if (!where.is_constant()) feed_.where = std::move(where);
+      if (!where.is_constant()) bound_.where = std::move(where);
     }
     if (const std::optional<Grouping>& grouping = query().grouping) {
       for (const Expr& key : grouping->keys) bind_key(key);
@@ -98,19 +98,19 @@ class FeedBinder : public FormulaBinder {
       for (const SortKey& key : query().order) bind_key(key.expr);
       type_plan_.needs_order = true;
     }
-    return std::move(feed_);
+    return std::move(bound_);
   }
 
  private:
   void bind_key(const Expr& expr) {
     TypedFormula key = bind(expr);
-    shape_.keys[feed_.keys.size()].merge(key.type);
-    feed_.keys.push_back(std::move(key.formula));
+    shape_.keys[bound_.keys.size()].merge(key.type);
+    bound_.keys.push_back(std::move(key.formula));
   }
 
   void bind_item(size_t item) {
     const auto add = [&](std::string path, TypedFormula bound) {
-      feed_.outputs.push_back(
+      bound_.outputs.push_back(
           {shape_.place_column({item, std::move(path), bound.type}), std::move(bound.formula)});
     };
     const Expr& expr = query().items[item].computed;
@@ -119,7 +119,7 @@ class FeedBinder : public FormulaBinder {
   }
 
   void bind_contribution(size_t index, const Grouping::Accumulation& accumulation) {
-    Feed::Contribution contribution{index};
+    BoundQuery::Contribution contribution{index};
     if (accumulation.filter) {
       Formula filter = bind_condition(*accumulation.filter);
       if (never_holds(filter)) return;
@@ -138,7 +138,7 @@ class FeedBinder : public FormulaBinder {
     contribution.argument =
         family == Aggregate::kCount ? Formula{.constant = Scalar::integer(1)} : std::move(argument.formula);
     type_plan_.needs_order |= depends_on_order(family);
-    feed_.contributions.push_back(std::move(contribution));
+    bound_.contributions.push_back(std::move(contribution));
   }
 
   TypedFormula bind_name(const Expr& expr) override {
@@ -148,7 +148,7 @@ class FeedBinder : public FormulaBinder {
         name.source && std::find(sources.begin(), sources.end(), *name.source) == sources.end();
     std::optional<TypedFormula> bound = is_for_others ? std::nullopt : find_field(name);
     ++(bound ? fields_found_ : fields_lacking_);
-    if (bound) findings().fits(name.place);
+    if (bound) fit_record().fits(name.place);
     return bound.value_or(TypedFormula());
   }
 
@@ -156,7 +156,7 @@ class FeedBinder : public FormulaBinder {
     if (name.is_context) {
       const auto index = contexts_.find(context_name(name));
       if (index != contexts_.end()) return use(resolve_context(index->second, name));
-      findings().lacks_field(name, 0, "the context", {});
+      fit_record().lacks_field(name, 0, "the context", {});
       return std::nullopt;
     }
     const Type& type = *subject_.type;
@@ -166,14 +166,14 @@ class FeedBinder : public FormulaBinder {
     const std::optional<ResolvedField> field =
         resolve_field(type, name, query().is_lenient ? nullptr : &failure);
     if (field) return use(*field);
-    findings().lacks_field(name, failure.step, failure.owner, std::move(failure.candidates));
+    fit_record().lacks_field(name, failure.step, failure.owner, std::move(failure.candidates));
     return std::nullopt;
   }
 
   std::optional<TypedFormula> describe_type(const FieldName& name) {
     const std::string_view part = name.parts.size() == 1 ? std::string_view("name") : name.parts[1].text;
     if (name.parts.size() > 2 || (part != "name" && part != "label")) {
-      findings().lacks_field(name, name.parts.size() - 1, "eventType", {"label", "name"});
+      fit_record().lacks_field(name, name.parts.size() - 1, "eventType", {"label", "name"});
       return std::nullopt;
     }
     const std::optional<std::string_view> text =
@@ -189,7 +189,7 @@ class FeedBinder : public FormulaBinder {
         field.path.empty() ? std::find(accesses.begin(), accesses.end(), field.access) : accesses.end();
     const auto input = static_cast<size_t>(known - accesses.begin());
     if (input == accesses.size()) accesses.push_back(field.access);
-    if (field.access.fans_out() && !feed_.fan_out) feed_.fan_out = input;
+    if (field.access.fans_out() && !bound_.fan_out) bound_.fan_out = input;
     type_plan_.fields_to_read = std::max(type_plan_.fields_to_read, field.access.field + 1);
     return {{.op = Op::kInput, .input = input}, field.type};
   }
@@ -199,14 +199,14 @@ class FeedBinder : public FormulaBinder {
   SymbolTable& constants_;
   TypePlan& type_plan_;
   const ContextIndexes& contexts_;
-  Feed feed_;
+  BoundQuery bound_;
   int fields_found_ = 0;
   int fields_lacking_ = 0;
 };
 
-std::vector<FeedBinder::Subject> find_subjects(const Query& query, const EventTypeIndex& event_types,
-                                               Findings& findings) {
-  std::vector<FeedBinder::Subject> subjects;
+std::vector<TypeBinder::Subject> find_subjects(const Query& query, const EventTypeIndex& event_types,
+                                               FitRecord& fit_record) {
+  std::vector<TypeBinder::Subject> subjects;
   KeyMap places;
   for (size_t i = 0; i < query.sources.size(); ++i) {
     const EventSource& source = query.sources[i];
@@ -217,13 +217,13 @@ std::vector<FeedBinder::Subject> find_subjects(const Query& query, const EventTy
       subjects[place].sources.push_back(i);
     }
     if (!types.empty() || source.type_name.empty()) {
-      findings.fits(source.place);
+      fit_record.fits(source.place);
       continue;
     }
     std::vector<std::string> candidates;
     for (size_t j = 0; !query.is_lenient && j < event_types.all().size(); ++j)
       candidates.emplace_back(event_types.all()[j]->name);
-    findings.lacks_type(source, std::move(candidates));
+    fit_record.lacks_type(source, std::move(candidates));
   }
   return subjects;
 }
@@ -237,24 +237,25 @@ bool is_start_time(const Formula& formula, const TypePlan& plan) {
          field.content.timespan == TimeUnit::kNone;
 }
 
-bool only_tallies(const Query& query, const Feed& feed, const TypePlan& plan) {
-  const auto is_tally = [&](const Feed::Contribution& given) {
+bool only_tallies(const Query& query, const BoundQuery& bound, const TypePlan& plan) {
+  const auto is_tally = [&](const BoundQuery::Contribution& given) {
     const Aggregate family = query.grouping->accumulations[given.accumulation].family;
     const bool takes_ends =
         family == Aggregate::kFirst || family == Aggregate::kLast || family == Aggregate::kDiff;
     return !given.filter &&
            (family == Aggregate::kCount || (takes_ends && is_start_time(given.argument, plan)));
   };
-  return query.grouping && !feed.where && !feed.fan_out &&
-         std::all_of(feed.keys.begin(), feed.keys.end(),
+  return query.grouping && !bound.where && !bound.fan_out &&
+         std::all_of(bound.keys.begin(), bound.keys.end(),
                      [](const Formula& key) { return key.is_constant(); }) &&
-         std::all_of(feed.contributions.begin(), feed.contributions.end(), is_tally);
+         std::all_of(bound.contributions.begin(), bound.contributions.end(), is_tally);
 }
 
-void add_feed(TypePlan& plan, const Query& query, Feed feed) {
-  if (!only_tallies(query, feed, plan)) return plan.feeds.push_back(std::move(feed));
-  for (const Feed::Contribution& given : feed.contributions) plan.needs_ends |= !given.argument.is_constant();
-  plan.tallying_feeds.push_back(std::move(feed));
+void add_query(TypePlan& plan, const Query& query, BoundQuery bound) {
+  if (!only_tallies(query, bound, plan)) return plan.queries.push_back(std::move(bound));
+  for (const BoundQuery::Contribution& given : bound.contributions)
+    plan.needs_ends |= !given.argument.is_constant();
+  plan.tallying_queries.push_back(std::move(bound));
 }
 
 void merge_types(std::vector<ScalarType>& types, const std::vector<ScalarType>& others) {
@@ -289,7 +290,7 @@ std::vector<size_t> QueryShape::merge(const QueryShape& other) {
   merge_types(arguments, other.arguments);
   types.insert(other.types.begin(), other.types.end());
   is_experimental |= other.is_experimental;
-  findings.merge(other.findings);
+  fit_record.merge(other.fit_record);
   std::vector<size_t> places;
   for (const RowColumn& column : other.columns) places.push_back(place_column(column));
   return places;
@@ -309,19 +310,19 @@ QueryPlan plan_queries(std::span<const Query* const> queries, std::shared_ptr<co
   for (size_t index = 0; index < queries.size(); ++index) {
     const Query& query = *queries[index];
     QueryShape& shape = plan.shapes.emplace_back(QueryShape::before_binding(query));
-    for (const FeedBinder::Subject& subject : find_subjects(query, event_types, shape.findings)) {
+    for (const TypeBinder::Subject& subject : find_subjects(query, event_types, shape.fit_record)) {
       const uint32_t place = places.insert(subject.type->index, static_cast<uint32_t>(plan.types.size()));
       if (place == plan.types.size()) plan.types.push_back({subject.type});
       TypePlan& type_plan = plan.types[place];
-      std::optional<Feed> feed = FeedBinder(query, index, subject, plan, type_plan, contexts).run();
-      if (!feed) continue;
-      add_feed(type_plan, query, std::move(*feed));
+      std::optional<BoundQuery> bound = TypeBinder(query, index, subject, plan, type_plan, contexts).run();
+      if (!bound) continue;
+      add_query(type_plan, query, std::move(*bound));
       shape.types.emplace(subject.type->name);
       shape.is_experimental |= subject.type->annotation("jdk.jfr.Experimental") != nullptr;
     }
   }
   std::erase_if(plan.types,
-                [](const TypePlan& type) { return type.feeds.empty() && type.tallying_feeds.empty(); });
+                [](const TypePlan& type) { return type.queries.empty() && type.tallying_queries.empty(); });
   for (TypePlan& type : plan.types) {
     if (type.needs_order)
       type.fields_to_read =

@@ -14,7 +14,7 @@
 namespace jfr {
 
 // What one event type gives to one query. The formulas' inputs are TypePlan::accesses.
-struct Feed {
+struct BoundQuery {
   struct Contribution {
     size_t accumulation;
     Formula argument;  // For COUNT, the constant 1.
@@ -36,9 +36,9 @@ struct Feed {
 struct TypePlan {
   const Type* type = nullptr;
   std::vector<FieldAccess> accesses;
-  std::vector<Feed> feeds;
+  std::vector<BoundQuery> queries;
   // These need only the number of events and, with `needs_ends`, when the first and the last of them began.
-  std::vector<Feed> tallying_feeds;
+  std::vector<BoundQuery> tallying_queries;
   bool needs_ends = false;
   int fields_to_read = 0;  // From the start of an event.
   bool needs_order = false;
@@ -52,12 +52,12 @@ struct QueryShape {
     ScalarType type;
   };
 
-  std::vector<ScalarType> keys;       // As in Feed.
+  std::vector<ScalarType> keys;       // As in BoundQuery.
   std::vector<ScalarType> arguments;  // Of each accumulation.
   std::vector<RowColumn> columns;     // Without grouping.
   std::set<std::string> types;        // The names of those that feed it.
   bool is_experimental = false;
-  Findings findings;
+  FitRecord fit_record;
   std::map<std::pair<size_t, std::string>, size_t> column_places;  // By item and path.
 
   static QueryShape before_binding(const Query& query);

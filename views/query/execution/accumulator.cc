@@ -27,7 +27,7 @@ Scalar measured_like(Scalar example, double number) {
 struct CountState {
   int64_t count = 0;
 
-  void add(Scalar events, FeedOrder) { count += static_cast<int64_t>(events.whole()); }
+  void add(Scalar events, EventOrder) { count += static_cast<int64_t>(events.whole()); }
   void merge(CountState& other, SymbolImporter&) { count += other.count; }
   Scalar result(Aggregate, SymbolTable&) const { return Scalar::integer(count); }
 };
@@ -40,7 +40,7 @@ struct SumState {
   uint64_t count = 0;
   Scalar example;  // Floating if any value was.
 
-  void add(Scalar value, FeedOrder) {
+  void add(Scalar value, EventOrder) {
     if (!is_finite_quantity(value)) return;
     if (value.kind() == ScalarKind::kFloating) {
       floating += value.number();
@@ -71,7 +71,7 @@ struct DeviationState {
   double squares = 0;
   Scalar example;
 
-  void add(Scalar value, FeedOrder) {
+  void add(Scalar value, EventOrder) {
     if (is_finite_quantity(value)) absorb({1, value.number(), 0, value});
   }
   void merge(DeviationState& other, SymbolImporter&) {
@@ -97,7 +97,7 @@ struct ExtremeState {
   bool is_beaten_by(Scalar value) const {
     return !is_missing(value) && (extreme.is_null() || kSign * compare_quickly(value, extreme) > 0);
   }
-  void add(Scalar value, FeedOrder) {
+  void add(Scalar value, EventOrder) {
     if (is_beaten_by(value)) extreme = value;
   }
   void merge(ExtremeState& other, SymbolImporter& importer) {
@@ -109,7 +109,7 @@ struct ExtremeState {
 struct PercentileState {
   Quantiles quantiles;
 
-  void add(Scalar value, FeedOrder) {
+  void add(Scalar value, EventOrder) {
     if (is_finite_quantity(value)) quantiles.add(value);
   }
   void merge(PercentileState& other, SymbolImporter&) { quantiles.absorb(other.quantiles); }
@@ -127,14 +127,14 @@ enum class End : uint8_t { kFirst, kLast };
 template <End kEnd, bool kSkipsNull>
 struct EndState {
   Scalar value;
-  FeedOrder order;
+  EventOrder order;
 
   bool is_set() const { return order.place != 0; }
-  bool is_beaten_at(FeedOrder other) const {
+  bool is_beaten_at(EventOrder other) const {
     return !is_set() || (kEnd == End::kFirst ? other < order : order < other);
   }
 
-  void add(Scalar offered, FeedOrder at) {
+  void add(Scalar offered, EventOrder at) {
     if (!(kSkipsNull && offered.is_null()) && is_beaten_at(at)) *this = {offered, at};
   }
   void merge(EndState& other, SymbolImporter& importer) {
@@ -147,7 +147,7 @@ struct DiffState {
   EndState<End::kFirst, false> first;
   EndState<End::kLast, false> last;
 
-  void add(Scalar value, FeedOrder at) {
+  void add(Scalar value, EventOrder at) {
     if (value.kind() != ScalarKind::kTimestamp && !is_finite_quantity(value)) return;
     first.add(value, at);
     last.add(value, at);
@@ -166,7 +166,7 @@ struct BatchState {
   EndState<End::kLast, false> last;
   Appearances appearances;
 
-  void add(Scalar value, FeedOrder at) { last.add(value, at); }
+  void add(Scalar value, EventOrder at) { last.add(value, at); }
   void merge(BatchState& other, SymbolImporter& importer) {
     last.merge(other.last, importer);
     appearances.add(other.appearances);
@@ -174,7 +174,7 @@ struct BatchState {
   Scalar result(Aggregate, SymbolTable&) const { return last.value; }
 };
 
-using Sighting = std::pair<Scalar, FeedOrder>;
+using Sighting = std::pair<Scalar, EventOrder>;
 
 Scalar collect_in_order(ScalarKind kind, std::vector<Sighting> sightings, SymbolTable& symbols) {
   // One event can bring several members. Their text orders them, since a hash table's order is random.
@@ -194,10 +194,10 @@ struct DistinctState {
   struct Identical {
     bool operator()(Scalar a, Scalar b) const { return a.is_identical_to(b); }
   };
-  std::unordered_map<Scalar, FeedOrder, Hash, Identical> first_seen;
+  std::unordered_map<Scalar, EventOrder, Hash, Identical> first_seen;
 
-  void add(Scalar value, FeedOrder at) {
-    FeedOrder& first = first_seen.try_emplace(value, at).first->second;
+  void add(Scalar value, EventOrder at) {
+    EventOrder& first = first_seen.try_emplace(value, at).first->second;
     first = std::min(first, at);
   }
   void merge(DistinctState& other, SymbolImporter& importer) {
@@ -219,7 +219,7 @@ struct DistinctState {
 struct ListState {
   std::vector<Sighting> sightings;
 
-  void add(Scalar value, FeedOrder at) { sightings.emplace_back(value, at); }
+  void add(Scalar value, EventOrder at) { sightings.emplace_back(value, at); }
   void merge(ListState& other, SymbolImporter& importer) {
     for (const auto& [value, order] : other.sightings) sightings.emplace_back(importer(value), order);
   }
@@ -232,7 +232,7 @@ template <class State>
 class AccumulatorOf : public Accumulator {
  public:
   void add_group() final { states_.emplace_back(); }
-  void add(size_t group, Scalar value, FeedOrder at) override { states_[group].add(value, at); }
+  void add(size_t group, Scalar value, EventOrder at) override { states_[group].add(value, at); }
   void merge(Accumulator& part, std::span<const size_t> groups, SymbolImporter& importer) final {
     std::vector<State>& others = static_cast<AccumulatorOf&>(part).states_;
     for (size_t i = 0; i < others.size(); ++i) states_[groups[i]].merge(others[i], importer);
@@ -253,7 +253,7 @@ class BatchAccumulator final : public AccumulatorOf<BatchState> {
  public:
   explicit BatchAccumulator(const Clock& clock) : clock_(clock) {}
 
-  void add(size_t group, Scalar value, FeedOrder at) override {
+  void add(size_t group, Scalar value, EventOrder at) override {
     state(group).add(value, at);
     state(group).appearances.add(clock_.instant(at.end_ticks));
   }

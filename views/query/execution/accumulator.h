@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "views/query/execution/feed_order.h"
+#include "views/query/execution/event_order.h"
 #include "views/query/execution/symbol_importer.h"
 #include "views/query/language/query.h"
 
@@ -19,7 +19,7 @@ class Accumulator {
 
   virtual void add_group() = 0;
   // COUNT takes the number of events as the value.
-  virtual void add(size_t group, Scalar value, FeedOrder order) = 0;
+  virtual void add(size_t group, Scalar value, EventOrder order) = 0;
   // `part` is of the same family, and its group i is `groups[i]` here. It is used up.
   virtual void merge(Accumulator& part, std::span<const size_t> groups, SymbolImporter& importer) = 0;
 

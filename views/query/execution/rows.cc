@@ -33,7 +33,7 @@ void Rows::declare_columns(std::span<const QueryShape::RowColumn> columns) {
     columns_.push_back({query_->items[columns[i].item].style});
 }
 
-bool Rows::is_hopeless(FeedOrder order, std::span<const Scalar> keys) const {
+bool Rows::is_hopeless(EventOrder order, std::span<const Scalar> keys) const {
   if (!dropped_order_ || measures_hidden_rows_) return false;
   if (keys.empty()) return *dropped_order_ < order;
   if (keys.front().kind() != dropped_key_.kind()) return false;
@@ -41,7 +41,7 @@ bool Rows::is_hopeless(FeedOrder order, std::span<const Scalar> keys) const {
   return first_key_descends_ ? relation < 0 : relation > 0;
 }
 
-bool Rows::add_row(FeedOrder order, std::span<const Scalar> keys) {
+bool Rows::add_row(EventOrder order, std::span<const Scalar> keys) {
   constexpr size_t kLeastSurplus = 4096;
   if (is_hopeless(order, keys)) return false;
   if (order_.size() / 2 >= std::max(limit_, kLeastSurplus)) drop_rows_beyond_limit();

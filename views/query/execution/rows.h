@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "views/query/binding/plan.h"
-#include "views/query/execution/feed_order.h"
+#include "views/query/execution/event_order.h"
 #include "views/query/execution/symbol_importer.h"
 
 namespace jfr {
@@ -25,7 +25,7 @@ class Rows {
   void declare_columns(std::span<const QueryShape::RowColumn> columns);
 
   // False if it is certain to fall beyond the limit, and so was left out.
-  bool add_row(FeedOrder order, std::span<const Scalar> keys);
+  bool add_row(EventOrder order, std::span<const Scalar> keys);
   // In the row that was added last.
   void set(size_t column, Scalar value) {
     std::vector<Scalar>& values = columns_[column].values;
@@ -45,16 +45,16 @@ class Rows {
   std::vector<size_t> rank_rows(size_t best, bool sorts) const;
   void keep_best(bool sorts);
   bool descends(size_t key) const;
-  bool is_hopeless(FeedOrder order, std::span<const Scalar> keys) const;
+  bool is_hopeless(EventOrder order, std::span<const Scalar> keys) const;
 
   const Query* query_;
   bool measures_hidden_rows_;
   size_t limit_;
-  std::vector<FeedOrder> order_;
+  std::vector<EventOrder> order_;
   std::vector<std::vector<Scalar>> keys_;
   std::vector<Cells> columns_;
   // A row that was dropped, so that any after it can be.
-  std::optional<FeedOrder> dropped_order_;
+  std::optional<EventOrder> dropped_order_;
   Scalar dropped_key_;
   bool first_key_descends_ = false;
 };

@@ -22,7 +22,7 @@ class Scanner {
     for (const TypePlan& type_plan : plan.types) {
       Lane& lane = lane_of(*type_plan.type);
       lane.is_planned = true;
-      if (!type_plan.feeds.empty() || type_plan.needs_ends || chunk.has_selector())
+      if (!type_plan.queries.empty() || type_plan.needs_ends || chunk.has_selector())
         task_for(*type_plan.type).plan = &type_plan;
     }
     if (options.reads_settings) watch_settings();
@@ -36,8 +36,8 @@ class Scanner {
                              : type_plan.type->id > kCheckpointTypeId ? lane.records
                                                                       : 0;
       result_.event_counts.push_back(count);
-      for (size_t i = 0; count > 0 && i < type_plan.tallying_feeds.size(); ++i)
-        add_tally(type_plan.tallying_feeds[i], count, lane.task);
+      for (size_t i = 0; count > 0 && i < type_plan.tallying_queries.size(); ++i)
+        add_tally(type_plan.tallying_queries[i], count, lane.task);
     }
     for (ScanResult::OfQuery& state : result_.queries) {
       if (state.rows) state.rows->drop_rows_beyond_limit();
@@ -51,7 +51,7 @@ class Scanner {
   // The start ticks of the first and the last of some events.
   struct Ends {
     struct End {
-      FeedOrder order;
+      EventOrder order;
       int64_t start_ticks = 0;
     };
 
@@ -118,10 +118,10 @@ class Scanner {
     const EventRecord event{&chunk_, task.type, begin, chunk_.cursor({payload, end})};
     if (task.holds_settings) note_setting(event);
     if (!chunk_.selects(event)) return;
-    if (task.plan != nullptr && !task.plan->feeds.empty()) {
+    if (task.plan != nullptr && !task.plan->queries.empty()) {
       if (!task.inputs) task.inputs.emplace(*task.plan, reader_);
       task.inputs->load(event, chunk_.cursor({payload, end}));
-      feed_event(*task.plan, *task.inputs, begin);
+      offer_event(*task.plan, *task.inputs, begin);
     }
     if (task.plan != nullptr && task.plan->needs_ends) {
       const EventTicks ticks = event.ticks();
@@ -139,41 +139,43 @@ class Scanner {
     result_.settings.push_back({type, std::move(name), fields["value"].string().value_or("")});
   }
 
-  FeedOrder order_of(const uint8_t* begin, int64_t end_ticks) const {
-    return FeedOrder::of_event(chunk_.index(), static_cast<size_t>(begin - chunk_.bytes().data()), end_ticks);
+  EventOrder order_of(const uint8_t* begin, int64_t end_ticks) const {
+    return EventOrder::of_event(chunk_.index(), static_cast<size_t>(begin - chunk_.bytes().data()),
+                                end_ticks);
   }
 
-  [[gnu::always_inline]] void feed_event(const TypePlan& type_plan, EventInputs& inputs,
-                                         const uint8_t* begin) {
-    const FeedOrder order = order_of(begin, type_plan.needs_order ? inputs.end_ticks() : 0);
-    for (const Feed& feed : type_plan.feeds) {
-      inputs.for_each_match(feed, [&] {
-        ScanResult::OfQuery& state = count_events(feed.query, 1);
-        const std::span<const Scalar> keys = compute_keys(feed, inputs);
+  [[gnu::always_inline]] void offer_event(const TypePlan& type_plan, EventInputs& inputs,
+                                          const uint8_t* begin) {
+    const EventOrder order = order_of(begin, type_plan.needs_order ? inputs.end_ticks() : 0);
+    for (const BoundQuery& bound : type_plan.queries) {
+      inputs.for_each_match(bound, [&] {
+        ScanResult::OfQuery& state = count_events(bound.query, 1);
+        const std::span<const Scalar> keys = compute_keys(bound, inputs);
         if (state.groups)
-          return feed_group(*state.groups, state.groups->find_or_add(keys), feed, inputs, order);
-        if (state.rows && state.rows->add_row(order, keys)) fill_row(*state.rows, feed, inputs);
+          return add_to_group(*state.groups, state.groups->find_or_add(keys), bound, inputs, order);
+        if (state.rows && state.rows->add_row(order, keys)) fill_row(*state.rows, bound, inputs);
       });
     }
   }
 
-  static void feed_group(Groups& groups, size_t group, const Feed& feed, EventInputs& inputs,
-                         FeedOrder order) {
-    for (const Feed::Contribution& given : feed.contributions) {
+  static void add_to_group(Groups& groups, size_t group, const BoundQuery& bound, EventInputs& inputs,
+                           EventOrder order) {
+    for (const BoundQuery::Contribution& given : bound.contributions) {
       if (given.filter && !given.filter->evaluate(inputs).is_true()) continue;
       groups.accumulator(given.accumulation).add(group, given.argument.evaluate(inputs), order);
     }
   }
 
-  [[gnu::noinline]] static void fill_row(Rows& rows, const Feed& feed, EventInputs& inputs) {
-    for (const Feed::Output& output : feed.outputs) rows.set(output.column, output.formula.evaluate(inputs));
+  [[gnu::noinline]] static void fill_row(Rows& rows, const BoundQuery& bound, EventInputs& inputs) {
+    for (const BoundQuery::Output& output : bound.outputs)
+      rows.set(output.column, output.formula.evaluate(inputs));
   }
 
-  void add_tally(const Feed& feed, uint64_t count, const Task* task) {
-    Groups& groups = *count_events(feed.query, count).groups;
+  void add_tally(const BoundQuery& bound, uint64_t count, const Task* task) {
+    Groups& groups = *count_events(bound.query, count).groups;
     auto no_inputs = [](size_t) { return Scalar(); };
-    const size_t group = groups.find_or_add(compute_keys(feed, no_inputs));
-    for (const Feed::Contribution& given : feed.contributions) {
+    const size_t group = groups.find_or_add(compute_keys(bound, no_inputs));
+    for (const BoundQuery::Contribution& given : bound.contributions) {
       Accumulator& accumulator = groups.accumulator(given.accumulation);
       if (given.argument.is_constant()) {
         accumulator.add(group, Scalar::integer(count), {});
@@ -192,9 +194,9 @@ class Scanner {
   }
 
   template <class Inputs>
-  std::span<const Scalar> compute_keys(const Feed& feed, Inputs& inputs) {
+  std::span<const Scalar> compute_keys(const BoundQuery& bound, Inputs& inputs) {
     Scalar* next = keys_.data();
-    for (const Formula& key : feed.keys) *next++ = key.evaluate(inputs);
+    for (const Formula& key : bound.keys) *next++ = key.evaluate(inputs);
     return {keys_.data(), next};
   }
 

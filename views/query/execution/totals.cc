@@ -27,7 +27,7 @@ ScalarType type_of_reading(Aggregate aggregate, ScalarType type) {
 class GroupBinder : public FormulaBinder {
  public:
   GroupBinder(const Query& bound, QueryShape& shape)
-      : FormulaBinder(bound, shape.findings), types_(shape.keys) {
+      : FormulaBinder(bound, shape.fit_record), types_(shape.keys) {
     for (const Grouping::Reading& reading : bound.grouping->readings)
       types_.push_back(type_of_reading(reading.aggregate, shape.arguments[reading.accumulation]));
     types_.resize(types_.size() + bound.grouping->shares.size(),

@@ -21,7 +21,7 @@ class QueryTotals {
   const QueryShape& shape() const { return shape_; }
   uint64_t event_count() const { return event_count_; }
 
-  // Once only. It may add to the shape's findings.
+  // Once only. It may add to the shape's FitRecord.
   Table finish();
 
  private:

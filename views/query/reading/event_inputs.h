@@ -35,19 +35,19 @@ class EventInputs {
     return wrapping_add(ticks_in(type_.start_time_field), ticks_in(type_.duration_field));
   }
 
-  // Calls `visit()` once, or for a feed that fans out once for each member, if WHERE holds.
+  // Calls `visit()` once, or for a query that fans out once for each member, if WHERE holds.
   template <class Visit>
-  [[gnu::always_inline]] void for_each_match(const Feed& feed, const Visit& visit) {
+  [[gnu::always_inline]] void for_each_match(const BoundQuery& bound, const Visit& visit) {
     std::span<const Scalar> members;
-    if (feed.fan_out) [[unlikely]] {
-      const Scalar list = look_up(sources_[*feed.fan_out]);
+    if (bound.fan_out) [[unlikely]] {
+      const Scalar list = look_up(sources_[*bound.fan_out]);
       if (!list.is_null()) members = list.symbol().members;
       member_ = {};
     }
     size_t next = 0;
     do {
       if (!members.empty()) member_ = members[next];
-      if (!feed.where || feed.where->evaluate(*this).is_true()) visit();
+      if (!bound.where || bound.where->evaluate(*this).is_true()) visit();
     } while (++next < members.size());
   }
 

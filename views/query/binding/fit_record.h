@@ -11,7 +11,7 @@ namespace jfr {
 
 // What binding learned about the parts of one query. A recording has many types, and its chunks may declare
 // different ones, so a part is at fault only if it fitted nowhere. That is known when all chunks were seen.
-class Findings {
+class FitRecord {
  public:
   // What is asked of a part: whether it makes sense by itself, or whether its type suits its place.
   enum class Check : uint8_t { kItself, kItsPlace };
@@ -23,7 +23,7 @@ class Findings {
                    std::vector<std::string> candidates);
   void misfits(TextSpan part, std::string problem, Check check = Check::kItself);
 
-  void merge(const Findings& other);
+  void merge(const FitRecord& other);
 
   // Throws QueryError for the first fault, unless the query allows it.
   void require_none(const Query& query) const;

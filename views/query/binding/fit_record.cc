@@ -1,4 +1,4 @@
-#include "views/query/binding/findings.h"
+#include "views/query/binding/fit_record.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 
 namespace jfr {
 
-void Findings::combine(Entry& entry, Entry news) {
+void FitRecord::combine(Entry& entry, Entry news) {
   news.fits |= entry.fits;
   if (entry.fault == Fault::kNone || news.step > entry.step) {
     entry = std::move(news);
@@ -18,15 +18,15 @@ void Findings::combine(Entry& entry, Entry news) {
   entry.candidates.merge(news.candidates);
 }
 
-void Findings::lacks_type(const EventSource& source, std::vector<std::string> candidates) {
+void FitRecord::lacks_type(const EventSource& source, std::vector<std::string> candidates) {
   combine(entries_[{source.place, Check::kItself}], {.fault = Fault::kUnknownType,
                                                      .is_optional = source.is_optional,
                                                      .name = {source.type_name, source.place},
                                                      .candidates = {candidates.begin(), candidates.end()}});
 }
 
-void Findings::lacks_field(const FieldName& field, size_t step, std::string_view owner,
-                           std::vector<std::string> candidates) {
+void FitRecord::lacks_field(const FieldName& field, size_t step, std::string_view owner,
+                            std::vector<std::string> candidates) {
   combine(entries_[{field.place, Check::kItself}], {.fault = Fault::kUnknownField,
                                                     .is_optional = field.is_optional,
                                                     .step = step,
@@ -35,16 +35,16 @@ void Findings::lacks_field(const FieldName& field, size_t step, std::string_view
                                                     .candidates = {candidates.begin(), candidates.end()}});
 }
 
-void Findings::misfits(TextSpan part, std::string problem, Check check) {
+void FitRecord::misfits(TextSpan part, std::string problem, Check check) {
   combine(entries_[{part, check}],
           {.fault = Fault::kMisfit, .name = {.place = part}, .detail = std::move(problem)});
 }
 
-void Findings::merge(const Findings& other) {
+void FitRecord::merge(const FitRecord& other) {
   for (const auto& [part, entry] : other.entries_) combine(entries_[part], entry);
 }
 
-std::string Findings::describe(const Entry& entry) {
+std::string FitRecord::describe(const Entry& entry) {
   constexpr size_t kMostListed = 24;
   if (entry.fault == Fault::kMisfit) return entry.detail;
   const std::vector<std::string> candidates(entry.candidates.begin(), entry.candidates.end());
@@ -62,7 +62,7 @@ std::string Findings::describe(const Entry& entry) {
   return fmt::format("{} has no field '{}'{}", entry.detail, entry.name.text, advice);
 }
 
-void Findings::require_none(const Query& query) const {
+void FitRecord::require_none(const Query& query) const {
   const Entry* first = nullptr;
   for (const auto& [part, entry] : entries_) {
     if (!entry.fits && !entry.is_optional && (first == nullptr || entry.fault < first->fault)) first = &entry;
@@ -71,7 +71,7 @@ void Findings::require_none(const Query& query) const {
     throw QueryError(query.text, first->name.place, describe(*first));
 }
 
-std::string Findings::text_allowing_absences(const Query& query) const {
+std::string FitRecord::text_allowing_absences(const Query& query) const {
   std::string text = query.text;
   for (auto found = entries_.rbegin(); found != entries_.rend(); ++found) {
     const Entry& entry = found->second;
