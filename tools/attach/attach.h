@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "libformat/live/jvm/jvm_process.h"
-#include "tools/system/signals.h"
+#include "tools/cli/signals.h"
 
 namespace jfr {
 

@@ -1,7 +1,7 @@
 #include "tools/commands/commands.h"
+#include "tools/jdk/empty_recording.h"
 #include "tools/options/input_options.h"
 #include "tools/options/print_options.h"
-#include "tools/system/empty_recording.h"
 #include "views/metadata/type_listing.h"
 
 namespace jfr {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "jfr/error.h"
-#include "tools/system/jdk.h"
+#include "tools/jdk/installed_jdk.h"
 
 namespace jfr {
 

@@ -1,6 +1,6 @@
 #include "views/profile/weight_text.h"
 
-#include "views/table/cell_text.h"
+#include "views/value/cell_text.h"
 
 namespace jfr {
 

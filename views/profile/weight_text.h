@@ -3,7 +3,7 @@
 #include <string>
 
 #include "views/profile/sample_sources.h"
-#include "views/table/scalar.h"
+#include "views/value/scalar.h"
 
 namespace jfr {
 

@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "libformat/base/files/output.h"
-#include "views/table/cell_text.h"
-#include "views/table/symbols.h"
+#include "views/value/cell_text.h"
+#include "views/value/symbols.h"
 
 namespace jfr {
 

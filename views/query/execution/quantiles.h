@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "views/table/scalar.h"
+#include "views/value/scalar.h"
 
 namespace jfr {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "libformat/base/key_map.h"
-#include "views/table/symbols.h"
+#include "views/value/symbols.h"
 
 namespace jfr {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "views/query/language/query_error.h"
-#include "views/table/scalar.h"
+#include "views/value/scalar.h"
 
 namespace jfr {
 

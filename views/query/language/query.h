@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "views/query/language/query_error.h"
-#include "views/table/cell_text.h"
-#include "views/table/symbols.h"
+#include "views/value/cell_text.h"
+#include "views/value/symbols.h"
 
 namespace jfr {
 

@@ -6,7 +6,7 @@
 #include "libformat/reader/frames.h"
 #include "libformat/reader/names.h"
 #include "views/query/reading/retainer.h"
-#include "views/table/cell_text.h"
+#include "views/value/cell_text.h"
 
 namespace jfr {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "libformat/reader/chunk.h"
-#include "views/table/scalar.h"
+#include "views/value/scalar.h"
 
 namespace jfr {
 

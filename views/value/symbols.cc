@@ -1,11 +1,11 @@
-#include "views/table/symbols.h"
+#include "views/value/symbols.h"
 
 #include <algorithm>
 
 #include "jfr/error.h"
 #include "libformat/base/limits.h"
 #include "libformat/base/text/text_buffer.h"
-#include "views/table/cell_text.h"
+#include "views/value/cell_text.h"
 
 namespace jfr {
 namespace {

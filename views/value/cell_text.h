@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "libformat/base/text/text_buffer.h"
-#include "views/table/scalar.h"
+#include "views/value/scalar.h"
 
 namespace jfr {
 

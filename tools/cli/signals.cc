@@ -1,4 +1,4 @@
-#include "tools/system/signals.h"
+#include "tools/cli/signals.h"
 
 #include <poll.h>
 

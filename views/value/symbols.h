@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "libformat/base/key_map.h"
-#include "views/table/scalar.h"
+#include "views/value/scalar.h"
 
 namespace jfr {
 

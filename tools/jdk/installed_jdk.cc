@@ -1,4 +1,4 @@
-#include "tools/system/jdk.h"
+#include "tools/jdk/installed_jdk.h"
 
 #include <unistd.h>
 

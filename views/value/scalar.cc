@@ -1,9 +1,9 @@
-#include "views/table/scalar.h"
+#include "views/value/scalar.h"
 
 #include <algorithm>
 
 #include "libformat/base/text/unicode.h"
-#include "views/table/symbols.h"
+#include "views/value/symbols.h"
 
 namespace jfr {
 namespace {

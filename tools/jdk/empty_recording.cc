@@ -1,4 +1,4 @@
-#include "tools/system/empty_recording.h"
+#include "tools/jdk/empty_recording.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "views/table/cell_text.h"
+#include "views/value/cell_text.h"
 
 #include <fmt/core.h>
 
@@ -8,9 +8,9 @@
 
 #include "libformat/base/text/strings.h"
 #include "libformat/base/text/unicode.h"
-#include "views/table/symbols.h"
 #include "views/text/numbers.h"
 #include "views/text/times.h"
+#include "views/value/symbols.h"
 
 namespace jfr {
 namespace {

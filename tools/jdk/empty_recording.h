@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "tools/system/jdk.h"
+#include "tools/jdk/installed_jdk.h"
 
 namespace jfr {
 
