@@ -9,7 +9,7 @@
 #include "libformat/base/threads/cpus.h"
 #include "libformat/input/input.h"
 #include "libformat/settings/jfc_file.h"
-#include "libformat/settings/recorded_settings.h"
+#include "views/scan/settings_log.h"
 
 namespace jfr {
 namespace {
@@ -42,12 +42,14 @@ void copy_pipe_to_file(const std::string& name, const std::string& path) {
 SettingsDiffSide read_seekable_diff_side(const std::string& path, const std::string& name, Console& console) {
   if (holds_settings_text(path)) return {.values = settings_as_the_jvm_reads(read_jfc(path, name), console)};
   Input input(open_paths({path}), available_cpus(), console);
-  RecordedSettings recorded = read_recorded_settings(input);
+  SettingsLog log;
+  scan(input, {&log});
+  Settings values = log.of_all().values();
   const bool is_damaged = input.report_damage();
-  if (recorded.values.empty()) {
+  if (values.empty()) {
     throw Error(fmt::format("{} does not tell its settings: it has no jdk.ActiveSetting events", name));
   }
-  return {std::move(recorded.values), std::move(recorded.defaults), is_damaged};
+  return {std::move(values), log.defaults(), is_damaged};
 }
 
 }  // namespace

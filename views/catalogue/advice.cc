@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "libformat/settings/setting_value.h"
-
 namespace jfr {
 
 std::vector<std::string> notes_on_throttling(const Query& query, const QueryResult& result) {
@@ -15,11 +13,12 @@ std::vector<std::string> notes_on_throttling(const Query& query, const QueryResu
     return {};
   std::vector<std::string> notes;
   for (const EventTypeFacts* type : result.types) {
+    const std::string_view throttle = result.settings->throttle(type->name);
     // That event's throttle is its sampling rate: nothing is left out.
-    if (type->count == 0 || type->throttle.empty() || type->name == "jdk.CPUTimeSample") continue;
+    if (type->count == 0 || throttle.empty() || type->name == "jdk.CPUTimeSample") continue;
     notes.push_back(fmt::format(
         "{0} was throttled to {1}, so its count is a lower bound; {0}#throttle=off records them all",
-        type->name, type->throttle));
+        type->name, throttle));
   }
   return notes;
 }
@@ -30,15 +29,15 @@ std::vector<std::string> remedies_for_no_events(const Query& query, const QueryR
   std::vector<std::string> remedies;
   for (const EventTypeFacts* type : result.types) {
     if (type->count > 0) continue;
-    if (type->is_off) {
+    if (result.settings->was_never_on(type->name)) {
       remedies.push_back(
           fmt::format("{0} was off in this recording; the setting {0}#enabled=true turns it on", type->name));
-    } else if (!type->was_on) {
+    } else if (!result.settings->was_on(type->name)) {
       remedies.push_back(fmt::format("if {0} was off, the setting {0}#enabled=true turns it on", type->name));
-    } else if (parse_setting_timespan(type->threshold).value_or(0) > 0) {
+    } else if (result.settings->threshold_nanos(type->name) > 0) {
       remedies.push_back(
           fmt::format("{0} was recorded only from {1} up; the setting {0}#threshold=0ms records them all",
-                      type->name, type->threshold));
+                      type->name, result.settings->value(type->name, "threshold")));
     }
   }
   return remedies;

@@ -2,7 +2,7 @@
 //
 //   ViewSet views;
 //   const size_t gc = views.add(*find_view("gc"));
-//   views.queries().run(input);  // Or its scan() and merge(), inside a pass of the caller's.
+//   views.queries().run(input);  // Or give them to scan(), with other consumers.
 //   const ViewResult result = views.finish(gc);
 #pragma once
 

@@ -2,11 +2,19 @@
 
 #include <fmt/core.h>
 
-#include "libformat/settings/recorded_settings.h"
+#include "libformat/model/recorded_settings.h"
 #include "views/profile/weight_text.h"
 
 namespace jfr {
 namespace {
+
+Settings chunk_settings(const Chunk& chunk) {
+  RecordedSettings settings;
+  chunk.for_each_event_ignoring_selection(TypeSet::events(chunk.metadata(), RecordedSettings::is_setting),
+                                          chunk.body(),
+                                          [&](const EventRecord& event) { settings.read(event); });
+  return settings.values();
+}
 
 // The settings that decide how many samples a second of work gives, or which waits are long enough to count.
 // A throttle on allocations is not among them, since the samples' weights make up for it.

@@ -5,8 +5,8 @@
 #include "libformat/base/text/strings.h"
 #include "views/catalogue/view_set.h"
 #include "views/diff/table_diff.h"
-#include "views/profile/recorded_time.h"
 #include "views/profile/weight_text.h"
+#include "views/scan/recorded_time.h"
 
 namespace jfr {
 namespace {
@@ -29,14 +29,7 @@ struct ViewSide {
 ViewSide run_view_on(const View& view, Input& input, std::string_view side) {
   ViewSet views;
   const size_t number = views.add(view);
-  RecordedTime time;
-  using Part = std::pair<QuerySet::Partial, RecordedTime>;
-  input.for_each_chunk(
-      [&](const ChunkPtr& chunk) { return Part(views.queries().scan(*chunk), RecordedTime(*chunk)); },
-      [&](const Part& part) {
-        views.queries().merge(part.first);
-        time.add(part.second);
-      });
+  const RecordedTime time = views.queries().run(input).time;
   ViewResult result = views.finish(number);
   Diagnostics& diagnostics = input.diagnostics();
   if (result.table.row_count() == 0) diagnostics.warning(fmt::format("{}: {} has no rows", side, view.name));

@@ -88,11 +88,4 @@ void require_samples(const SampleSet& samples, std::optional<ProfileKind> kind) 
                           wanted.how_to_record));
 }
 
-std::string describe_files(const std::vector<std::string>& files) {
-  if (files.empty()) return "the selected time";
-  const std::string first = files[0].substr(files[0].rfind('/') + 1);
-  const size_t more = files.size() - 1;
-  return more == 0 ? first : fmt::format("{} and {} more file{}", first, more, more == 1 ? "" : "s");
-}
-
 }  // namespace jfr

@@ -7,7 +7,7 @@
 
 #include "libformat/input/input.h"
 #include "views/profile/chunk_samples.h"
-#include "views/profile/recorded_time.h"
+#include "views/scan/scan.h"
 
 namespace jfr {
 
@@ -66,8 +66,5 @@ SampleSet collect_samples(Input& input, std::optional<ProfileKind> kind, const S
 
 // Throws an Error that says how to record them, if there are no samples.
 void require_samples(const SampleSet& samples, std::optional<ProfileKind> kind);
-
-// "app.jfr", or "app.jfr and 2 more files", without folders.
-std::string describe_files(const std::vector<std::string>& files);
 
 }  // namespace jfr

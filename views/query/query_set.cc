@@ -4,35 +4,9 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "libformat/reader/chunk_parts.h"
-#include "libformat/settings/setting_value.h"
 #include "views/query/execution/totals.h"
 
 namespace jfr {
-namespace {
-
-// Each piece looks up its own names, so pieces grow with the constants. Their size must not depend on the
-// number of threads, or sums of floating-point numbers would.
-size_t least_piece_of(const Chunk& chunk) { return std::max(size_t{3} << 20, 4 * chunk.checkpoint_bytes()); }
-
-void apply_setting(const EventSetting& setting, EventTypeFacts& facts) {
-  if (setting.name == "enabled") {
-    facts.was_on |= setting.value == "true";
-    facts.is_off = !facts.was_on;
-  } else if (setting.name == "threshold") {
-    facts.threshold = setting.value;
-  } else if (parse_throttle_rate(setting.value)) {
-    facts.throttle = setting.value;
-  }
-}
-
-}  // namespace
-
-struct QuerySet::ChunkResult {
-  std::shared_ptr<const QueryPlan> plan;
-  size_t run;
-  std::vector<ScanResult> pieces;
-};
 
 struct QuerySet::State {
   ScanOptions options;
@@ -45,6 +19,7 @@ struct QuerySet::State {
   std::deque<std::shared_ptr<const QueryPlan>> recent_plans;
 
   std::shared_ptr<const QueryPlan> merged_plan;
+  RecordedSettings settings;
   std::deque<EventTypeFacts> facts;
   std::unordered_map<std::string_view, EventTypeFacts*> facts_by_name;
 
@@ -97,43 +72,37 @@ size_t QuerySet::add(Query query) {
 
 const Query& QuerySet::query(size_t number) const { return *state_->queries[number]; }
 
-void QuerySet::run(Input& input) {
+Coverage QuerySet::run(Input& input) {
   for (const Query* each : state_->queries) state_->index_contexts(input, *each);
-  input.for_each_chunk([&](const ChunkPtr& chunk) { return scan(*chunk); },
-                       [&](const Partial& partial) { merge(partial); });
+  return scan(input, {this});
 }
 
-QuerySet::Partial QuerySet::scan(const Chunk& chunk) const {
-  auto result = std::make_shared<ChunkResult>(
-      ChunkResult{state_->plan_for(chunk.shared_metadata()), chunk.run().index, {}});
-  result->pieces = scan_in_parts(chunk, least_piece_of(chunk), [&](RecordRange piece) {
-    return scan_records(chunk, piece, state_->queries, *result->plan, state_->options);
-  });
-  return result;
+std::unique_ptr<PartReader> QuerySet::begin_part(const Chunk& chunk, Bindings& bindings) const {
+  return read_for_queries(chunk, bindings, state_->queries, state_->plan_for(chunk.shared_metadata()),
+                          state_->options);
 }
 
-void QuerySet::merge(const Partial& partial) {
+void QuerySet::merge(PartReader& reader) {
   State& state = *state_;
-  const QueryPlan& plan = *partial->plan;
-  if (std::exchange(state.merged_plan, partial->plan) != partial->plan) {
+  auto& part = static_cast<QueryReader&>(reader);
+  const QueryPlan& plan = *part.plan;
+  if (std::exchange(state.merged_plan, part.plan) != part.plan) {
     for (const Type& type : plan.metadata->types()) {
       if (type.is_event) state.facts_of(type);
     }
     for (size_t i = 0; i < state.totals.size(); ++i) state.totals[i].expect(plan.shapes[i]);
   }
-  for (ScanResult& each : partial->pieces) {
-    ScanResult piece = std::move(each);
-    for (size_t i = 0; i < state.totals.size(); ++i) state.totals[i].merge(piece.queries[i], partial->run);
-    for (size_t i = 0; i < plan.types.size(); ++i) {
-      if (piece.event_counts[i] > 0) state.facts_of(*plan.types[i].type).count += piece.event_counts[i];
-    }
-    for (const EventSetting& setting : piece.settings) apply_setting(setting, state.facts_of(*setting.type));
+  for (size_t i = 0; i < state.totals.size(); ++i) state.totals[i].merge(part.result.queries[i], part.run);
+  for (size_t i = 0; i < plan.types.size(); ++i) {
+    if (const uint64_t count = part.result.event_counts[i])
+      state.facts_of(*plan.types[i].type).count += count;
   }
+  state.settings.add(part.result.settings);
 }
 
 QueryResult QuerySet::finish(size_t number) {
   QueryTotals& totals = state_->totals[number];
-  QueryResult result{totals.finish(), totals.event_count()};
+  QueryResult result{totals.finish(), totals.event_count(), {}, &state_->settings};
   totals.shape().fit_record.require_none(query(number));
   result.query = totals.shape().fit_record.text_allowing_absences(query(number));
   for (const std::string& name : totals.shape().types) result.types.push_back(state_->facts_by_name.at(name));

@@ -5,15 +5,16 @@
 //   queries.run(input);
 //   const Table table = queries.finish(orders).table;
 //
-// To share the pass with other work, call scan() and merge() from Input::for_each_chunk() in place of run().
+// To share the pass with other work, give the set to scan() in place of run().
 #pragma once
 
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "libformat/input/input.h"
+#include "libformat/model/recorded_settings.h"
 #include "views/query/language/query.h"
+#include "views/scan/scan.h"
 #include "views/table/table.h"
 
 namespace jfr {
@@ -24,47 +25,37 @@ struct EventTypeFacts {
   std::string label;
   bool is_experimental = false;
   uint64_t count = 0;  // Of selected events. Known only for the types that a query reads.
-
-  // From the recording's settings, if they were read. `is_off` holds only if it was never on.
-  bool is_off = false;
-  bool was_on = false;
-  std::string threshold;
-  std::string throttle;  // A rate that was in force at some time.
 };
 
 struct QueryResult {
   Table table;
-  uint64_t event_count = 0;                  // Of those that passed WHERE.
-  std::vector<const EventTypeFacts*> types;  // Those it read. They belong to the set.
-  std::string query;                         // Text that parse_query() runs to this result on this input.
+  uint64_t event_count = 0;                    // Of those that passed WHERE.
+  std::vector<const EventTypeFacts*> types;    // Those it read. They belong to the set.
+  const RecordedSettings* settings = nullptr;  // Of those types, if the options asked for them.
+  std::string query;                           // Text that parse_query() runs to this result on this input.
 };
 
-class QuerySet {
+class QuerySet : public Consumer {
  public:
   struct Options {
     // Text tables are as wide as they would be without LIMIT. Other uses need not pay for measuring that.
     bool measures_hidden_rows = false;
     bool reads_settings = false;
   };
-  // What scan() found in a chunk. It holds nothing of the chunk itself.
-  struct ChunkResult;
-  using Partial = std::shared_ptr<ChunkResult>;
 
   QuerySet() : QuerySet(Options()) {}
   explicit QuerySet(const Options& options);
-  ~QuerySet();
+  ~QuerySet() override;
 
   // Before the pass. Returns the query's number.
   size_t add(Query query);
   const Query& query(size_t number) const;
 
   // If a query uses `context.`, the input must allow a second pass.
-  void run(Input& input);
+  Coverage run(Input& input);
 
-  // May be called from many threads.
-  Partial scan(const Chunk& chunk) const;
-  // In file order.
-  void merge(const Partial& partial);
+  std::unique_ptr<PartReader> begin_part(const Chunk& chunk, Bindings& bindings) const override;
+  void merge(PartReader& reader) override;
 
   // Once for each query. Throws QueryError if it names a type or a field that no chunk had, unless it is
   // lenient.

@@ -1,9 +1,17 @@
 #include "views/report/evidence.h"
 
-#include "libformat/settings/recorded_settings.h"
+#include "libformat/model/recorded_settings.h"
 
 namespace jfr {
 namespace {
+
+Settings chunk_settings(const Chunk& chunk) {
+  RecordedSettings settings;
+  chunk.for_each_event_ignoring_selection(TypeSet::events(chunk.metadata(), RecordedSettings::is_setting),
+                                          chunk.body(),
+                                          [&](const EventRecord& event) { settings.read(event); });
+  return settings.values();
+}
 
 // Only the events of these sources matter. Their kinds are those of the profiles with the same unit.
 constexpr SampleEvent kThrowEvents[] = {{"jdk.JavaExceptionThrow", "", "", "thrownClass"}};

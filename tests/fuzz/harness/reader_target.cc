@@ -2,7 +2,6 @@
 #include <array>
 
 #include "libformat/base/files/file.h"
-#include "libformat/settings/recorded_settings.h"
 #include "tests/fuzz/harness/excerpts.h"
 #include "tests/fuzz/harness/oracles.h"
 #include "tests/fuzz/harness/recording_case.h"
@@ -19,6 +18,7 @@
 #include "views/print/print.h"
 #include "views/report/report_page.h"
 #include "views/report/report_text.h"
+#include "views/scan/settings_log.h"
 #include "views/summary/summary.h"
 
 namespace jfr::fuzz {
@@ -72,7 +72,9 @@ void show_summary(Invocation& call) {
 void show_metadata(Invocation& call) {
   TypeFilters filters = type_filters_for(call.choices.subject);
   call.out.write(list_types(call.input, filters, (call.choices.style & 1) != 0));
-  read_recorded_settings(call.input);
+  SettingsLog settings;
+  scan(call.input, {&settings});
+  settings.defaults();
 }
 
 void show_view(Invocation& call) {

@@ -6,7 +6,7 @@
 
 #include "views/profile/call_tree.h"
 #include "views/profile/frame_names.h"
-#include "views/profile/recorded_time.h"
+#include "views/scan/recorded_time.h"
 
 namespace jfr {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "views/query/execution/scan.h"
+#include "views/query/execution/query_reader.h"
 #include "views/table/table.h"
 
 namespace jfr {

@@ -1,13 +1,14 @@
-// Runs a plan over a stretch of one chunk's records.
+// Runs a plan over one part of a chunk.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "libformat/reader/chunk.h"
+#include "libformat/model/recorded_settings.h"
 #include "views/query/execution/groups.h"
 #include "views/query/execution/rows.h"
+#include "views/scan/scan.h"
 
 namespace jfr {
 
@@ -17,12 +18,6 @@ struct ScanOptions {
   bool measures_hidden_rows = true;
   // Whether to read what the recording says of its own settings.
   bool reads_settings = false;
-};
-
-struct EventSetting {
-  const Type* type;
-  std::string name;
-  std::string value;
 };
 
 // It holds nothing of the chunk. Types belong to the plan's Metadata.
@@ -35,11 +30,20 @@ struct ScanResult {
 
   std::vector<OfQuery> queries;
   std::vector<uint64_t> event_counts;  // By the place in QueryPlan::types.
-  std::vector<EventSetting> settings;  // Of the types in the plan.
+  RecordedSettings settings;           // Of the types in the plan.
   SymbolTable symbols;
 };
 
-ScanResult scan_records(const Chunk& chunk, RecordRange part, std::span<const Query* const> queries,
-                        const QueryPlan& plan, const ScanOptions& options);
+struct QueryReader : PartReader {
+  std::shared_ptr<const QueryPlan> plan;
+  size_t run = 0;
+  ScanResult result;
+};
+
+// The queries and the options must outlive the reader.
+std::unique_ptr<QueryReader> read_for_queries(const Chunk& chunk, Bindings& bindings,
+                                              std::span<const Query* const> queries,
+                                              std::shared_ptr<const QueryPlan> plan,
+                                              const ScanOptions& options);
 
 }  // namespace jfr

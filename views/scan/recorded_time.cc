@@ -1,4 +1,4 @@
-#include "views/profile/recorded_time.h"
+#include "views/scan/recorded_time.h"
 
 namespace jfr {
 

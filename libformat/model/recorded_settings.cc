@@ -1,0 +1,76 @@
+#include "libformat/model/recorded_settings.h"
+
+#include "libformat/reader/datum.h"
+
+namespace jfr {
+namespace {
+
+std::string setting_key(std::string_view event, std::string_view name) {
+  return std::string(event).append("#").append(name);
+}
+
+}  // namespace
+
+const Type* RecordedSettings::subject_of(const EventRecord& setting) {
+  const Type* type =
+      setting.chunk->metadata().find(static_cast<uint64_t>(setting.fields()["id"].integer(-1)));
+  return type != nullptr && type->is_event ? type : nullptr;
+}
+
+void RecordedSettings::read(const EventRecord& setting) {
+  const Datum fields = setting.fields();
+  const Type* subject = subject_of(setting);
+  const std::optional<std::string> name = fields["name"].string();
+  if (subject == nullptr || !name) return;
+  std::string value = fields["value"].string().value_or("");
+  Setting& known = settings_[setting_key(subject->name, *name)];
+  if (value == "true" || (*name == "throttle" && parse_throttle_rate(value))) known.notable = value;
+  // Each thread has its own buffer, so the order in the file is not that of time.
+  const int64_t nanos = setting.chunk->clock().instant(setting.ticks().start);
+  if (nanos < known.nanos) return;
+  known.nanos = nanos;
+  known.value = std::move(value);
+}
+
+void RecordedSettings::add(const RecordedSettings& later) {
+  for (const auto& [key, setting] : later.settings_) {
+    Setting& known = settings_[key];
+    if (!setting.notable.empty()) known.notable = setting.notable;
+    if (setting.nanos < known.nanos) continue;
+    known.nanos = setting.nanos;
+    known.value = setting.value;
+  }
+}
+
+const RecordedSettings::Setting* RecordedSettings::find(std::string_view event, std::string_view name) const {
+  auto found = settings_.find(setting_key(event, name));
+  if (found == settings_.end()) found = settings_.find("com.oracle." + setting_key(event, name));
+  return found == settings_.end() ? nullptr : &found->second;
+}
+
+std::string_view RecordedSettings::value(std::string_view event, std::string_view name) const {
+  const Setting* setting = find(event, name);
+  return setting == nullptr ? std::string_view() : setting->value;
+}
+
+Settings RecordedSettings::values() const {
+  Settings values;
+  for (const auto& [key, setting] : settings_) values.emplace_hint(values.end(), key, setting.value);
+  return values;
+}
+
+bool RecordedSettings::was_on(std::string_view event) const {
+  const Setting* setting = find(event, "enabled");
+  return setting != nullptr && setting->notable == "true";
+}
+
+int64_t RecordedSettings::threshold_nanos(std::string_view event) const {
+  return parse_setting_timespan(value(event, "threshold")).value_or(0);
+}
+
+std::string_view RecordedSettings::throttle(std::string_view event) const {
+  const Setting* setting = find(event, "throttle");
+  return setting == nullptr ? std::string_view() : setting->notable;
+}
+
+}  // namespace jfr

@@ -1,0 +1,196 @@
+#include "views/query/execution/query_reader.h"
+
+#include <array>
+
+#include "views/query/reading/event_inputs.h"
+
+namespace jfr {
+namespace {
+
+class PlanRunner final : public QueryReader {
+ public:
+  PlanRunner(const Chunk& chunk, Bindings& bindings, std::span<const Query* const> queries,
+             std::shared_ptr<const QueryPlan> shared_plan, const ScanOptions& options)
+      : chunk_(chunk), queries_(queries), options_(options), planned_(chunk.metadata()) {
+    plan = std::move(shared_plan);
+    run = chunk.run().index;
+    result.queries.resize(queries.size());
+    reader_.emplace(chunk, result.symbols);
+    for (const QueryShape& shape : plan->shapes) keys_.resize(std::max(keys_.size(), shape.keys.size()));
+    types_.reserve(plan->types.size());
+    for (const TypePlan& type_plan : plan->types) {
+      planned_.add(*type_plan.type);
+      if (type_plan.queries.empty() && !type_plan.needs_ends) {
+        bindings.count(*type_plan.type);
+      } else {
+        bindings.bind(*type_plan.type, types_.size());
+      }
+      types_.push_back({&type_plan});
+    }
+    if (!options.reads_settings || types_.empty()) return;
+    for (const Type& type : chunk.metadata().types()) {
+      if (RecordedSettings::is_setting(type)) bindings.bind(type, kSettingsTag, Reach::kAll);
+    }
+  }
+
+  void read(const EventRecord& event, size_t tag) override {
+    if (tag == kSettingsTag) [[unlikely]] {
+      return note_setting(event);
+    }
+    TypeState& type = types_[tag];
+    if (!type.plan->queries.empty()) {
+      if (!type.inputs) type.inputs.emplace(*type.plan, *reader_);
+      type.inputs->load(event, event.payload);
+      offer_event(*type.plan, *type.inputs, event.begin);
+    }
+    if (type.plan->needs_ends) {
+      const EventTicks ticks = event.ticks();
+      type.ends[ticks.start == INT64_MIN ? 1 : 0].add({order_of(event.begin, ticks.end()), ticks.start});
+    }
+  }
+
+  void end(const EventCounts& counts) override {
+    for (const TypeState& type : types_) {
+      const uint64_t count = counts.selected(*type.plan->type);
+      result.event_counts.push_back(count);
+      for (size_t i = 0; count > 0 && i < type.plan->tallying_queries.size(); ++i)
+        add_tally(type.plan->tallying_queries[i], count, type);
+    }
+    for (ScanResult::OfQuery& state : result.queries) {
+      if (state.rows) state.rows->drop_rows_beyond_limit();
+    }
+    // The result may wait long for its merge, and need not hold the caches meanwhile.
+    types_.clear();
+    reader_.reset();
+  }
+
+ private:
+  static constexpr size_t kSettingsTag = SIZE_MAX;
+
+  // The start ticks of the first and the last of some events.
+  struct Ends {
+    struct End {
+      EventOrder order;
+      int64_t start_ticks = 0;
+    };
+
+    void add(const End& event) {
+      if (!first || event.order < first->order) first = event;
+      if (!last || last->order < event.order) last = event;
+    }
+
+    std::optional<End> first;
+    std::optional<End> last;
+  };
+  struct TypeState {
+    const TypePlan* plan;
+    std::optional<EventInputs> inputs;
+    // Of the events with a start and of those without, since DIFF skips the latter.
+    std::array<Ends, 2> ends;
+  };
+
+  [[gnu::noinline]] void note_setting(const EventRecord& event) {
+    const Type* subject = RecordedSettings::subject_of(event);
+    if (subject != nullptr && planned_.contains(*subject)) result.settings.read(event);
+  }
+
+  EventOrder order_of(const uint8_t* begin, int64_t end_ticks) const {
+    return EventOrder::of_event(chunk_.index(), static_cast<size_t>(begin - chunk_.bytes().data()),
+                                end_ticks);
+  }
+
+  [[gnu::always_inline]] void offer_event(const TypePlan& type_plan, EventInputs& inputs,
+                                          const uint8_t* begin) {
+    const EventOrder order = order_of(begin, type_plan.needs_order ? inputs.end_ticks() : 0);
+    for (const BoundQuery& bound : type_plan.queries) {
+      inputs.for_each_match(bound, [&] {
+        ScanResult::OfQuery& state = count_events(bound.query, 1);
+        const std::span<const Scalar> keys = compute_keys(bound, inputs);
+        if (state.groups)
+          return add_to_group(*state.groups, state.groups->find_or_add(keys), bound, inputs, order);
+        if (state.rows && state.rows->add_row(order, keys)) fill_row(*state.rows, bound, inputs);
+      });
+    }
+  }
+
+  static void add_to_group(Groups& groups, size_t group, const BoundQuery& bound, EventInputs& inputs,
+                           EventOrder order) {
+    for (const BoundQuery::Contribution& given : bound.contributions) {
+      if (given.filter && !given.filter->evaluate(inputs).is_true()) continue;
+      groups.accumulator(given.accumulation).add(group, given.argument.evaluate(inputs), order);
+    }
+  }
+
+  [[gnu::noinline]] static void fill_row(Rows& rows, const BoundQuery& bound, EventInputs& inputs) {
+    for (const BoundQuery::Output& output : bound.outputs)
+      rows.set(output.column, output.formula.evaluate(inputs));
+  }
+
+  void add_tally(const BoundQuery& bound, uint64_t count, const TypeState& type) {
+    Groups& groups = *count_events(bound.query, count).groups;
+    auto no_inputs = [](size_t) { return Scalar(); };
+    const size_t group = groups.find_or_add(compute_keys(bound, no_inputs));
+    for (const BoundQuery::Contribution& given : bound.contributions) {
+      Accumulator& accumulator = groups.accumulator(given.accumulation);
+      if (given.argument.is_constant()) {
+        accumulator.add(group, Scalar::integer(count), {});
+      } else {
+        for (const Ends& ends : type.ends) add_start_times(ends, accumulator, group);
+      }
+    }
+  }
+
+  void add_start_times(const Ends& ends, Accumulator& accumulator, size_t group) const {
+    for (const std::optional<Ends::End>& end : {ends.first, ends.last}) {
+      if (!end) continue;
+      const WideNanos start = chunk_.clock().timestamp(end->start_ticks, TimeUnit::kTicks);
+      accumulator.add(group, Scalar::timestamp(start), end->order);
+    }
+  }
+
+  template <class Inputs>
+  std::span<const Scalar> compute_keys(const BoundQuery& bound, Inputs& inputs) {
+    Scalar* next = keys_.data();
+    for (const Formula& key : bound.keys) *next++ = key.evaluate(inputs);
+    return {keys_.data(), next};
+  }
+
+  ScanResult::OfQuery& count_events(size_t index, uint64_t count) {
+    ScanResult::OfQuery& state = result.queries[index];
+    if (state.event_count == 0) [[unlikely]] {
+      begin_query(index);
+    }
+    state.event_count += count;
+    return state;
+  }
+
+  [[gnu::noinline]] void begin_query(size_t index) {
+    const Query& query = *queries_[index];
+    ScanResult::OfQuery& state = result.queries[index];
+    if (query.grouping) {
+      state.groups.emplace(*query.grouping, chunk_.clock());
+    } else {
+      state.rows.emplace(query, query.order.size(), options_.measures_hidden_rows)
+          .declare_columns(plan->shapes[index].columns);
+    }
+  }
+
+  const Chunk& chunk_;
+  std::span<const Query* const> queries_;
+  const ScanOptions& options_;
+  TypeSet planned_;
+  std::optional<ScalarReader> reader_;
+  std::vector<TypeState> types_;  // As in the plan.
+  std::vector<Scalar> keys_;
+};
+
+}  // namespace
+
+std::unique_ptr<QueryReader> read_for_queries(const Chunk& chunk, Bindings& bindings,
+                                              std::span<const Query* const> queries,
+                                              std::shared_ptr<const QueryPlan> plan,
+                                              const ScanOptions& options) {
+  return std::make_unique<PlanRunner>(chunk, bindings, queries, std::move(plan), options);
+}
+
+}  // namespace jfr

@@ -1,0 +1,83 @@
+// One pass over an input for any number of consumers. Each chunk is walked once, in parts on all threads, and
+// each event goes to the consumers that bound its type:
+//
+//   QuerySet queries;
+//   SettingsLog settings;
+//   const Coverage coverage = scan(input, {&queries, &settings});
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "libformat/input/input.h"
+#include "views/scan/recorded_time.h"
+
+namespace jfr {
+
+// Which events of a type a reader gets.
+enum class Reach : uint8_t {
+  kSelected,  // Those that the user's selection accepts.
+  kInRange,   // Those between --from and --to, for events that describe the JVM and not a thread.
+  kAll,
+};
+
+// What one reader wants of one part of a chunk.
+class Bindings {
+ public:
+  // The reader gets these events along with `tag`, which is its own to choose.
+  virtual void bind(const Type& type, size_t tag = 0, Reach reach = Reach::kSelected) = 0;
+  // The reader needs only the number of selected events, which costs far less than reading them.
+  virtual void count(const Type& type) = 0;
+
+ protected:
+  ~Bindings() = default;
+};
+
+class EventCounts {
+ public:
+  // Of a type that was counted, or bound with Reach::kSelected.
+  virtual uint64_t selected(const Type& type) const = 0;
+
+ protected:
+  ~EventCounts() = default;
+};
+
+// What one consumer makes of one part of a chunk, on one thread. It must have no effect outside itself, since
+// it is dropped if the chunk turns out to be cut in the wrong place.
+class PartReader {
+ public:
+  virtual ~PartReader() = default;
+  // In file order. A FormatError loses that event.
+  virtual void read(const EventRecord& event, size_t tag) = 0;
+  virtual void end(const EventCounts& /*counts*/) {}
+};
+
+using PartReaders = std::vector<std::unique_ptr<PartReader>>;
+
+class Consumer {
+ public:
+  virtual ~Consumer() = default;
+
+  // These two are called from many threads.
+  virtual std::unique_ptr<PartReader> begin_part(const Chunk& chunk, Bindings& bindings) const = 0;
+  // The last use of the chunk. It may join the parts, so that each name is looked up once.
+  virtual void end_chunk(const Chunk& /*chunk*/, PartReaders& /*parts*/) const {}
+
+  // With each reader that begin_part() made and end_chunk() left, in file order, on the thread of scan().
+  virtual void merge(PartReader& part) = 0;
+};
+
+// What a pass has read.
+struct Coverage {
+  RecordedTime time;
+  std::vector<std::string> files;
+};
+
+Coverage scan(Input& input, const std::vector<Consumer*>& consumers);
+
+// "app.jfr", or "app.jfr and 2 more files", without folders.
+std::string describe_files(const std::vector<std::string>& files);
+
+}  // namespace jfr
