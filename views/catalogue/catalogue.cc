@@ -63,8 +63,8 @@ constexpr View kViews[] = {
   {.name = "class-modifications", .topic = kJvm, .title = "Class Modifications",
    .answers = "Who redefined or retransformed classes, and how long did it take?",
    .query = R"sql(
-     SELECT duration AS "Time", stackTrace.topApplicationFrame AS "Requested By",
-       eventType.label AS "Operation", classCount AS "Classes"
+     SELECT LAST_KNOWN(duration) AS "Time", LAST_KNOWN(stackTrace.topApplicationFrame) AS "Requested By",
+       LAST_KNOWN(eventType.label) AS "Operation", LAST_KNOWN(classCount) AS "Classes"
      FROM RetransformClasses, RedefineClasses GROUP BY redefinitionId ORDER BY 1 DESC)sql",
    .since_jdk = 15},
   {.name = "compiler-configuration", .topic = kJvm, .title = "Compiler Configuration",
@@ -84,8 +84,8 @@ constexpr View kViews[] = {
   {.name = "compiler-phases", .topic = kJvm, .title = "Concurrent Compiler Phases",
    .answers = "Which phases of compilation take the time?",
    .query = R"sql(
-     SELECT phaseLevel AS "Level", phase AS "Phase", AVG(duration) AS "Average", P95(duration) AS "P95",
-       MAX(duration) AS "Longest", COUNT(*), SUM(duration) AS "Total"
+     SELECT LAST_KNOWN(phaseLevel) AS "Level", phase AS "Phase", AVG(duration) AS "Average",
+       P95(duration) AS "P95", MAX(duration) AS "Longest", COUNT(*), SUM(duration) AS "Total"
      FROM CompilerPhase GROUP BY phase ORDER BY Level, Total DESC)sql"},
   {.name = "container-configuration", .topic = kEnvironment, .title = "Container Configuration",
    .answers = "What CPU and memory limits did the container have?",
@@ -196,7 +196,7 @@ constexpr View kViews[] = {
   {.name = "deoptimizations-by-site", .topic = kJvm, .title = "Deoptimization by Site",
    .answers = "In which methods was compiled code thrown away?",
    .query = R"sql(
-     SELECT method, lineNumber, bci, COUNT(reason)
+     SELECT method, LAST_KNOWN(lineNumber), LAST_KNOWN(bci), COUNT(reason)
      FROM Deoptimization GROUP BY method ORDER BY 4 DESC)sql",
    .since_jdk = 14},
   {.name = "events-by-count", .topic = kEnvironment, .title = "Event Types by Count",
@@ -225,13 +225,13 @@ constexpr View kViews[] = {
    .answers = "Which exceptions are the most frequent?",
    .query = R"sql(
      SELECT thrownClass AS "Class",
-       GREATEST(COUNT(errors.thrownClass), COUNT(thrown.thrownClass) - COUNT(errors.thrownClass)) AS "Count"
+       GREATEST(COUNT(errors.eventType), COUNT(thrown.eventType) - COUNT(errors.eventType)) AS "Count"
      FROM JavaErrorThrow AS errors, JavaExceptionThrow AS thrown GROUP BY 1 ORDER BY 2 DESC)sql"},
   {.name = "exception-by-message", .topic = kApplication, .title = "Exceptions by Message",
    .answers = "Which exception messages are the most frequent?",
    .query = R"sql(
      SELECT message AS "Message",
-       GREATEST(COUNT(errors.message), COUNT(thrown.message) - COUNT(errors.message)) AS "Count"
+       GREATEST(COUNT(errors.eventType), COUNT(thrown.eventType) - COUNT(errors.eventType)) AS "Count"
      FROM JavaErrorThrow AS errors, JavaExceptionThrow AS thrown GROUP BY 1 ORDER BY 2 DESC)sql"},
   {.name = "exception-by-site", .topic = kApplication, .title = "Exceptions by Site",
    .answers = "Which methods create the most exceptions?",
@@ -258,10 +258,10 @@ constexpr View kViews[] = {
   {.name = "gc", .topic = kJvm, .title = "Garbage Collections",
    .answers = "When did each collection run, and what did it free?",
    .query = R"sql(
-     SELECT GarbageCollection.startTime AS "Start", gcId, name AS "GC Name",
+     SELECT LAST_KNOWN(GarbageCollection.startTime) AS "Start", gcId, LAST_KNOWN(name) AS "GC Name",
        LAST(heapUsed) FILTER (WHERE when = 'Before GC') AS "Heap Before GC",
        LAST(heapUsed) FILTER (WHERE when = 'After GC') AS "Heap After GC",
-       longestPause AS "Longest Pause"
+       LAST_KNOWN(longestPause) AS "Longest Pause"
      FROM GarbageCollection, GCHeapSummary GROUP BY gcId)sql"},
   {.name = "gc-concurrent-phases", .topic = kJvm, .title = "Concurrent GC Phases",
    .answers = "What did the collector do while the application ran?",
@@ -292,7 +292,7 @@ constexpr View kViews[] = {
   {.name = "gc-references", .topic = kJvm, .title = "GC References",
    .answers = "How many soft, weak, phantom and final references did each collection meet?",
    .query = R"sql(
-     SELECT startTime AS "Time", gcId,
+     SELECT LAST_KNOWN(startTime) AS "Time", gcId,
        LAST(count) FILTER (WHERE type = 'Soft reference') AS "Soft Ref.",
        LAST(count) FILTER (WHERE type = 'Weak reference') AS "Weak Ref.",
        LAST(count) FILTER (WHERE type = 'Phantom reference') AS "Phantom Ref.",
@@ -360,7 +360,7 @@ constexpr View kViews[] = {
   {.name = "jdk-agents", .topic = kJvm, .title = "JDK Agents",
    .answers = "Which Java and native agents were loaded?",
    .query = R"sql(
-     SELECT initializationTime AS "Time", initializationDuration AS "Initialization",
+     SELECT initializationTime AS "Time", LAST_KNOWN(initializationDuration) AS "Initialization",
        name AS "Name" WITH (HEIGHT 10, TRUNCATE BEGINNING), options AS "Options" WITH (HEIGHT 10)
      FROM JavaAgent, NativeAgent GROUP BY 1, 3, 4)sql",
    .since_jdk = 21},
@@ -432,7 +432,7 @@ constexpr View kViews[] = {
   {.name = "native-libraries", .topic = kEnvironment, .title = "Native Libraries",
    .answers = "Which native libraries were mapped, and where?",
    .query = R"sql(
-     SELECT name WITH (HEIGHT 2), baseAddress, topAddress
+     SELECT name WITH (HEIGHT 2), LAST_KNOWN(baseAddress), LAST_KNOWN(topAddress)
      FROM NativeLibrary GROUP BY name)sql"},
   {.name = "native-library-failures", .topic = kEnvironment, .title = "Native Library Load/Unload Failures",
    .answers = "Which native libraries failed to load or unload, and why?",
@@ -496,10 +496,11 @@ constexpr View kViews[] = {
   {.name = "safepoints", .topic = kJvm, .title = "Safepoints",
    .answers = "When did the JVM stop all threads, and for how long?",
    .query = R"sql(
-     SELECT began.startTime AS "Start Time",
+     SELECT LAST_KNOWN(began.startTime) AS "Start Time",
        DIFF(COALESCE(began.startTime, ended.startTime)) AS "Duration",
-       sync.duration AS "State Syncronization", jniCriticalThreadCount AS "JNI Critical Threads",
-       totalThreadCount AS "Total Threads"
+       LAST_KNOWN(sync.duration) AS "State Syncronization",
+       LAST_KNOWN(jniCriticalThreadCount) AS "JNI Critical Threads",
+       LAST_KNOWN(totalThreadCount) AS "Total Threads"
      FROM SafepointBegin AS began, SafepointEnd AS ended, SafepointStateSynchronization AS sync
      GROUP BY safepointId ORDER BY 1)sql"},
   {.name = "longest-compilations", .topic = kJvm, .title = "Longest Compilations",
@@ -515,7 +516,7 @@ constexpr View kViews[] = {
   {.name = "system-properties", .topic = kEnvironment, .title = "System Properties at Startup",
    .answers = "What system properties did the JVM start with?",
    .query = R"sql(
-     SELECT key, value WITH (HEIGHT 25)
+     SELECT key, LAST_KNOWN(value) WITH (HEIGHT 25)
      FROM InitialSystemProperty GROUP BY key)sql"},
   {.name = "socket-writes-by-host", .topic = kApplication, .title = "Socket Writes by Host",
    .answers = "To which hosts was the most sent?",
@@ -568,7 +569,8 @@ constexpr View kViews[] = {
   {.name = "thread-start", .topic = kApplication, .title = "Platform Thread Start by Method",
    .answers = "Who started each thread, and how long did it live?",
    .query = R"sql(
-     SELECT ThreadStart.startTime AS "Start Time", ThreadStart.stackTrace AS "Stack Trace",
+     SELECT LAST_KNOWN(ThreadStart.startTime) AS "Start Time",
+       LAST_KNOWN(ThreadStart.stackTrace) AS "Stack Trace",
        eventThread AS "Thread", DIFF(startTime) AS "Duration"
      FROM ThreadStart, ThreadEnd GROUP BY eventThread ORDER BY 4 DESC, 1)sql"},
   {.name = "vm-operations", .topic = kJvm, .title = "VM Operations",

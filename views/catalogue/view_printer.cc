@@ -49,6 +49,7 @@ Query query_for_event_type(std::string_view name, std::string_view clauses) {
     query = parse_query(text.insert(query.limit ? limit->place.begin : text.size(), " ORDER BY startTime "));
   }
   query.sorts_largest_first = true;
+  query.shows_unsigned_as_signed = true;
   return query;
 }
 

@@ -61,6 +61,7 @@ std::vector<const SampleSource*> sources_for(ProfileKind kind) {
 size_t ViewSet::add_query(const std::string& text) {
   Query query = parse_query(text);
   query.is_lenient = true;
+  query.shows_unsigned_as_signed = true;
   return queries_.add(std::move(query));
 }
 

@@ -29,8 +29,10 @@ Rows::Rows(const Query& query, size_t key_count, bool measures_hidden_rows)
       keys_(key_count) {}
 
 void Rows::declare_columns(std::span<const QueryShape::RowColumn> columns) {
-  for (size_t i = columns_.size(); i < columns.size(); ++i)
+  for (size_t i = columns_.size(); i < columns.size(); ++i) {
     columns_.push_back({query_->items[columns[i].item].style});
+    columns_.back().style.is_unsigned |= !query_->shows_unsigned_as_signed;
+  }
 }
 
 bool Rows::is_hopeless(EventOrder order, std::span<const Scalar> keys) const {

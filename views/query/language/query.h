@@ -163,6 +163,8 @@ struct Query {
   bool is_lenient = false;
   // As in the JDK, durations and percentages then descend unless a direction is given.
   bool sorts_largest_first = false;
+  // As in the JDK's views, since the JVM writes -1 into unsigned fields for "none". UNSIGNED overrides it.
+  bool shows_unsigned_as_signed = false;
 
   bool uses_context() const;
 };
