@@ -1,8 +1,9 @@
 #include "libformat/assemble/copy_chunks.h"
 
-#include <optional>
+#include <fcntl.h>
 
-#include "libformat/base/files/atomic_file.h"
+#include <filesystem>
+#include <optional>
 
 namespace jfr {
 namespace {
@@ -16,6 +17,49 @@ void visit_chunks_in_order(Input& input, const Visit& visit) {
 void copy_chunk(const Chunk& chunk, Output& out) {
   out.write_bytes(chunk.header().encode());
   out.write_bytes(chunk.body());
+}
+
+// Compares what is written with a file.
+class ComparedFile : public Output {
+ public:
+  explicit ComparedFile(const std::string& path) : path_(path) {
+    std::error_code missing;
+    if (std::filesystem::is_regular_file(path, missing))
+      file_ = UniqueFd(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  }
+
+  void write(std::string_view bytes) override {
+    if (file_ && read(bytes.size()) != bytes) file_ = UniqueFd();
+  }
+  bool is_equal() { return file_ && read(1).empty(); }
+
+ private:
+  std::string read(size_t size) {
+    std::string bytes(size, '\0');
+    bytes.resize(read_fully(file_.get(), bytes.data(), size, path_));
+    return bytes;
+  }
+
+  const std::string& path_;
+  UniqueFd file_;
+};
+
+// Copies each group into `open(index)`, and then calls `close(index)`.
+template <class Open, class Close>
+void copy_groups(Input& input, std::span<const ChunkGroup> groups, const Open& open, const Close& close) {
+  const auto changed = [] { return Error("the recording changed while it was being split"); };
+  size_t index = 0;
+  size_t chunks_in_file = 0;
+  Output* out = nullptr;
+  visit_chunks_in_order(input, [&](const Chunk& chunk) {
+    if (index == groups.size()) throw changed();
+    if (chunks_in_file == 0) out = open(index);
+    copy_chunk(chunk, *out);
+    if (++chunks_in_file < groups[index].chunks) return;
+    chunks_in_file = 0;
+    close(index++);
+  });
+  if (index < groups.size()) throw changed();
 }
 
 }  // namespace
@@ -38,22 +82,26 @@ std::vector<ChunkGroup> group_chunks(Input& input, const ChunkGroup& most) {
 }
 
 void split_chunks(Input& input, std::span<const ChunkGroup> groups, std::span<const std::string> paths,
-                  const std::function<void(size_t)>& written) {
-  const auto changed = [] { return Error("the recording changed while it was being split"); };
-  size_t index = 0;
-  size_t chunks_in_file = 0;
+                  const FilePolicy& policy, const std::function<void(size_t)>& written) {
   std::optional<AtomicFile> file;
-  visit_chunks_in_order(input, [&](const Chunk& chunk) {
-    if (index == groups.size()) throw changed();
-    if (!file) file.emplace(paths[index]);
-    copy_chunk(chunk, *file);
-    if (++chunks_in_file < groups[index].chunks) return;
-    file->commit();
-    file.reset();
-    chunks_in_file = 0;
-    written(index++);
-  });
-  if (index < groups.size()) throw changed();
+  copy_groups(
+      input, groups, [&](size_t index) { return &file.emplace(paths[index], policy); },
+      [&](size_t index) {
+        file->commit();
+        written(index);
+      });
+}
+
+std::set<std::string> parts_already_written(Input& input, std::span<const ChunkGroup> groups,
+                                            std::span<const std::string> paths) {
+  std::set<std::string> equal;
+  std::optional<ComparedFile> file;
+  copy_groups(
+      input, groups, [&](size_t index) { return &file.emplace(paths[index]); },
+      [&](size_t index) {
+        if (file->is_equal()) equal.insert(paths[index]);
+      });
+  return equal;
 }
 
 }  // namespace jfr

@@ -4,11 +4,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "libformat/base/files/output.h"
+#include "libformat/base/files/atomic_file.h"
 #include "libformat/input/input.h"
 
 namespace jfr {
@@ -26,6 +27,10 @@ std::vector<ChunkGroup> group_chunks(Input& input, const ChunkGroup& most);
 
 // Takes a pass, and writes each group to its path. Calls `written` with the index of each finished file.
 void split_chunks(Input& input, std::span<const ChunkGroup> groups, std::span<const std::string> paths,
-                  const std::function<void(size_t)>& written);
+                  const FilePolicy& policy, const std::function<void(size_t)>& written);
+
+// Takes a pass. The paths at which there is just what split_chunks() would write.
+std::set<std::string> parts_already_written(Input& input, std::span<const ChunkGroup> groups,
+                                            std::span<const std::string> paths);
 
 }  // namespace jfr

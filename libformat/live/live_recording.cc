@@ -37,9 +37,10 @@ void LiveRecording::catch_up() {
   while (take_in()) continue;
 }
 
-uint64_t write_dump(const std::vector<ChunkImage>& chunks, const std::string& path) {
+uint64_t write_dump(const std::vector<ChunkImage>& chunks, const std::string& path, FilePolicy policy) {
   if (chunks.empty()) throw Error("could not write " + path + ": the JVM has flushed nothing yet");
-  RecordingFile file(path);
+  policy.most_permissions &= 0600;
+  RecordingFile file(path, std::move(policy));
   uint64_t size = 0;
   for (const ChunkImage& chunk : chunks) {
     chunk.write_to(file);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "libformat/base/files/atomic_file.h"
 #include "libformat/live/chunk_store.h"
 #include "libformat/live/feed.h"
 
@@ -44,8 +45,8 @@ class LiveRecording {
   std::exception_ptr failure_;
 };
 
-// Writes a recording, compressed if `path` ends in .gz or .zst, and returns its size before that.
+// Writes a private recording, compressed if `path` ends in .gz or .zst, and returns its size before that.
 // Throws Error if there are no chunks.
-uint64_t write_dump(const std::vector<ChunkImage>& chunks, const std::string& path);
+uint64_t write_dump(const std::vector<ChunkImage>& chunks, const std::string& path, FilePolicy policy = {});
 
 }  // namespace jfr

@@ -7,6 +7,9 @@
 namespace jfr {
 namespace {
 
+constexpr size_t kCopyMarkOffset = 65;
+constexpr uint8_t kCopyMark = 'S';
+
 // A copy cut to a range of time must say so, or every rate computed from it is too low.
 ChunkHeader header_of_selected_time(const Chunk& chunk) {
   ChunkHeader header = chunk.header();
@@ -22,6 +25,8 @@ ChunkHeader header_of_selected_time(const Chunk& chunk) {
 }
 
 }  // namespace
+
+bool is_marked_as_copy(Bytes chunk) { return chunk[kCopyMarkOffset] == kCopyMark; }
 
 ChunkCopier::ChunkCopier(ChunkPtr chunk, ValueEditor* editor)
     : copy_{.source = std::move(chunk)}, editor_(editor), reachability_(*copy_.source) {}
@@ -145,7 +150,9 @@ void ChunkSequence::write(const CopiedChunk& copy, Bytes types) {
   header.size = header.metadata_offset + metadata.size();
   header.state = 0;
   header.flags |= ChunkHeader::kVarintsFlag;
-  out_.write_bytes(header.encode());
+  std::array<uint8_t, ChunkHeader::kSize> encoded = header.encode();
+  encoded[kCopyMarkOffset] = kCopyMark;
+  out_.write_bytes(encoded);
   copy.events.write_to(out_);
   copy.checkpoint.write_to(out_);
   out_.write(metadata);

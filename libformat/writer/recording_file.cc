@@ -19,8 +19,8 @@ const std::string& checked_recording_path(const std::string& path) {
 
 }  // namespace
 
-RecordingFile::RecordingFile(const std::string& path)
-    : file_(checked_recording_path(path)), encoder_(file_, compression_for_name(path)) {}
+RecordingFile::RecordingFile(const std::string& path, FilePolicy policy)
+    : file_(checked_recording_path(path), std::move(policy)), encoder_(file_, compression_for_name(path)) {}
 
 void RecordingFile::commit() {
   encoder_.finish();

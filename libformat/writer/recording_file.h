@@ -11,7 +11,7 @@ namespace jfr {
 class RecordingFile : public Output {
  public:
   // Throws Error if `path` cannot be written, or promises another kind of compression.
-  explicit RecordingFile(const std::string& path);
+  explicit RecordingFile(const std::string& path, FilePolicy policy = {});
 
   void write(std::string_view bytes) override { encoder_.write(bytes); }
   void commit();

@@ -82,8 +82,8 @@ TEST(StreamCommand, SendsEachByteOnceAndDumpsEvenIfThePipeBreaks) {
             ticks_between(0, 2000));
   EXPECT_EQ(raw.size(), read_file(dump).size() + 5 + 9 + 9 + 1);
 
-  const Outcome cut =
-      run_jfr({"stream", "-", "--quiet", "--dump", dump}, {.input = raw.substr(0, raw.size() - 9)});
+  const Outcome cut = run_jfr({"stream", "-", "--quiet", "--force", "--dump", dump},
+                              {.input = raw.substr(0, raw.size() - 9)});
   EXPECT_EQ(cut.status, 3);
   EXPECT_EQ(cut.out, "");
   EXPECT_THAT(cut.err, ::testing::HasSubstr("broke off"));

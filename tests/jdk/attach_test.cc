@@ -65,8 +65,8 @@ void manage_a_recording(Ticker& jvm, const TemporaryFolder& folder) {
 
 // Ticks 5 and 6.
 void end_recordings_early(Ticker& jvm, const TemporaryFolder& folder) {
-  const std::string file = folder / "early.jfr";
   for (const int64_t tick : {5, 6}) {
+    const std::string file = folder / ("early-" + std::to_string(tick) + ".jfr");
     ChildProcess record = start_jfr({"record", jvm.pid(), "--settings", "none", "--output", file});
     EXPECT_THAT(record.read_error_line().value_or(""), HasSubstr("until Ctrl-C"));
     jvm.tell("tick 1");

@@ -1,13 +1,12 @@
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "libformat/assemble/copy_chunks.h"
 #include "libformat/base/files/file.h"
 #include "libformat/input/folder_listing.h"
 #include "libformat/writer/recording_file.h"
 #include "tools/commands/commands.h"
 #include "tools/options/input_options.h"
+#include "tools/options/output_rule.h"
 
 namespace jfr {
 namespace {
@@ -15,9 +14,6 @@ namespace {
 void check_assembly_target(const std::string& path) {
   if (!path.ends_with(".jfr") && !path.ends_with(".jfr.gz") && !path.ends_with(".jfr.zst")) {
     throw Error(fmt::format("the output's name must end with .jfr, .jfr.gz or .jfr.zst, unlike '{}'", path));
-  }
-  if (std::filesystem::exists(path)) {
-    throw Error(fmt::format("{} already exists; remove it or choose another name", path));
   }
 }
 
@@ -40,7 +36,8 @@ ExitStatus run_assemble(CommandLine& line, Console& console) {
       "Joins the *.jfr files in a JVM's repository folder into one recording, in the order of their start "
       "times. The unfinished chunk of a running or killed JVM is kept to its last flush, so the JDK's "
       "tools can read the result.\n"
-      "OUT must not exist. It ends with .jfr, or with .jfr.gz or .jfr.zst to be compressed.");
+      "OUT ends with .jfr, or with .jfr.gz or .jfr.zst to be compressed.");
+  OutputRule outputs(line);
   line.example("jfr assemble /tmp/2026_03_14_09_26_53_4711 crash.jfr", "Save what a killed JVM left behind.");
   const std::vector<std::string> arguments = line.parse();
   if (arguments.size() != 2) {
@@ -51,7 +48,7 @@ ExitStatus run_assemble(CommandLine& line, Console& console) {
   check_assembly_target(target);
   const std::vector<std::string> paths = chunk_files_to_assemble(arguments[0]);
 
-  RecordingFile file(target);
+  RecordingFile file(target, outputs.reading({arguments[0]}).for_recording());
   std::string listing = "\nAssembling files... \n\n";
   for (const std::string& path : paths) listing += ' ' + absolute_path(path) + '\n';
   console.out().write(listing);

@@ -6,6 +6,7 @@
 #include "tools/configure/choose_presets.h"
 #include "tools/configure/inspect.h"
 #include "tools/configure/wizard.h"
+#include "tools/options/output_rule.h"
 
 namespace jfr {
 namespace {
@@ -26,6 +27,17 @@ struct ConfigureArguments {
       if (inputs.empty()) throw Error("--input is empty; to start from nothing, write --input none");
       for (const std::string& input : inputs) configuration.load(input);
     }
+  }
+
+  // The result holds all of its inputs, so writing to one of them edits it and loses nothing.
+  std::vector<std::string> input_files_but(const std::string& output) const {
+    std::vector<std::string> files;
+    for (const std::string& list : input_lists) {
+      for (const std::string& input : split_list(list)) {
+        if (path_exists(input) && !is_same_file(input, output)) files.push_back(input);
+      }
+    }
+    return files;
   }
 };
 
@@ -117,6 +129,7 @@ std::vector<Assignment> parse_configure_assignments(const std::vector<std::strin
 ExitStatus run_configure(CommandLine& line, Console& console) {
   ConfigureArguments arguments;
   declare_configure(line, arguments);
+  OutputRule outputs(line);
   const std::vector<std::string> operands = line.parse();
   if (arguments.check || arguments.diff) return inspect_settings(arguments, operands, console);
 
@@ -139,7 +152,9 @@ ExitStatus run_configure(CommandLine& line, Console& console) {
         run_settings_wizard(editor, arguments.outputs.empty() ? *path : absolute_path(*path), console.out());
     if (!path) return kDone;
   }
-  AtomicFile file(*path);
+  if (const std::vector<std::string> files = arguments.input_files_but(*path); !files.empty())
+    outputs.reading(files);
+  AtomicFile file(*path, outputs.for_result());
   file.write(configuration.to_jfc());
   file.commit();
   console.out().write("Configuration written successfully to:\n" + absolute_path(*path) + '\n');

@@ -71,6 +71,7 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   line.integer("--limit", limit, 0, INT32_MAX,
                "The most methods or groups to list, or 0 for all. The default is 25.");
   TableOptions table(line);
+  OutputRule outputs(line);
   InputOptions options(line, InputOptions::kSelection);
   line.example("jfr diff old.jfr new.jfr", "See where CPU time moved.");
   line.example("jfr diff --profile alloc --app old.jfr new.jfr --output diff.html",
@@ -91,7 +92,7 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
 
   const TableFormat format = table.format(output);
   ResultFile result(output, draws_page ? kPageFormat : writer_of(format.syntax),
-                    draws_page ? ResultFile::kPage : ResultFile::kText, files, console,
+                    draws_page ? ResultFile::kPage : ResultFile::kText, outputs.reading(files), console,
                     ", or in .html for a flame graph");
   const std::unique_ptr<Input> before = options.open({files[0]}, console);
   const std::unique_ptr<Input> after = options.open({files[1]}, console);

@@ -1,13 +1,18 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <set>
 #include <utility>
 
 #include "libformat/assemble/copy_chunks.h"
 #include "libformat/base/files/file.h"
 #include "libformat/base/text/strings.h"
+#include "tools/cli/signals.h"
 #include "tools/commands/commands.h"
 #include "tools/options/input_options.h"
+#include "tools/options/output_rule.h"
 
 namespace jfr {
 namespace {
@@ -23,18 +28,40 @@ std::string stem_of_recording(const std::string& path) {
   return name.empty() || name == "-" || name.string().starts_with('.') ? "recording" : name.string();
 }
 
-std::vector<std::string> unused_part_paths(const std::filesystem::path& folder, const std::string& stem,
-                                           size_t count) {
+std::vector<std::string> part_paths(const std::filesystem::path& folder, const std::string& stem,
+                                    size_t count) {
   std::vector<std::string> paths;
+  paths.reserve(count);
   const size_t width = std::to_string(count - 1).size();
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i < count; ++i)
     paths.push_back(absolute_path((folder / fmt::format("{}_{:0{}}.jfr", stem, i, width)).string()));
-    if (std::filesystem::exists(paths.back())) {
-      throw Error(
-          fmt::format("{} already exists, so nothing was written; choose another --output", paths.back()));
-    }
-  }
   return paths;
+}
+
+// Writes all the parts, or after a failure or an interrupt leaves no new one. Those that a kill leaves are
+// what the next run would write, so they do not stop it.
+void write_parts(Input& input, const std::vector<ChunkGroup>& groups, const std::vector<std::string>& paths,
+                 const OutputRule& outputs, Console& console) {
+  std::set<std::string> in_the_way;
+  std::copy_if(paths.begin(), paths.end(), std::inserter(in_the_way, in_the_way.end()), path_exists);
+  std::set<std::string> unchanged;
+  if (!in_the_way.empty()) unchanged = parts_already_written(input, groups, paths);
+  const FilePolicy policy =
+      outputs.for_recording([&unchanged](const std::string& path) { return unchanged.contains(path); });
+  for (const std::string& path : in_the_way) policy.require_replaceable(path);
+
+  const Signals signals;
+  std::vector<std::string> created;
+  try {
+    split_chunks(input, groups, paths, policy, [&](size_t index) {
+      if (!in_the_way.contains(paths[index])) created.push_back(paths[index]);
+      console.out().write(fmt::format("Writing {} ... {}\n", paths[index], groups[index].bytes));
+      if (signals.interrupts() > 0) throw Error("interrupted, so the new parts were removed");
+    });
+  } catch (const Error&) {
+    for (const std::string& path : created) ::unlink(path.c_str());
+    throw;
+  }
 }
 
 }  // namespace
@@ -43,7 +70,7 @@ ExitStatus run_disassemble(CommandLine& line, Console& console) {
   line.usage("[--output DIR] [--max-chunks N] [--max-size SIZE] FILE");
   line.about(
       "Splits a recording between its chunks, into NAME_0.jfr, NAME_1.jfr and so on. Each is a recording by "
-      "itself. If one of them exists already, none is written.");
+      "itself. If another file has one of these names, none is written.");
   std::optional<std::string> folder;
   std::optional<int64_t> max_chunks;
   std::optional<int64_t> max_size;
@@ -60,6 +87,7 @@ ExitStatus run_disassemble(CommandLine& line, Console& console) {
               "The most chunks in a file. The default is 5, unless --max-size is given.");
   line.size("--max-size", max_size,
             "The most bytes in a file, such as 50M. A larger chunk gets its own file.");
+  OutputRule outputs(line);
   line.example("mkdir parts && jfr disassemble --max-size 25M --output parts app.jfr",
                "Make files small enough to attach.");
   line.example("jfr disassemble --max-chunks 1 app.jfr", "Make a file of each chunk.");
@@ -99,11 +127,8 @@ ExitStatus run_disassemble(CommandLine& line, Console& console) {
   }
   console.out().write(fmt::format(
       "\nFile consists of {} chunks. The recording will be split into {} files\n\n", chunks, groups.size()));
-  const std::vector<std::string> paths =
-      unused_part_paths(folder.value_or(""), stem_of_recording(file), groups.size());
-  split_chunks(input, groups, paths, [&](size_t index) {
-    console.out().write(fmt::format("Writing {} ... {}\n", paths[index], groups[index].bytes));
-  });
+  write_parts(input, groups, part_paths(folder.value_or(""), stem_of_recording(file), groups.size()),
+              outputs.reading(files), console);
   return finish_reading(input);
 }
 

@@ -1,5 +1,6 @@
 #include "tools/cli/operands.h"
 #include "tools/commands/commands.h"
+#include "tools/options/output_rule.h"
 #include "tools/record/delivery.h"
 #include "tools/record/recording_options.h"
 
@@ -16,6 +17,7 @@ ExitStatus run_dump(CommandLine& line, Console& console) {
   line.flag(
       "--path-to-gc-roots", plan.path_to_gc_roots,
       "Add what keeps old objects alive, for finding a leak. The JVM pauses while it searches its heap.");
+  OutputRule outputs(line);
   line.example("jfr dump 4711 incident.jfr --max-age 10m", "Keep the last ten minutes.");
   line.example("ssh host jfr dump 4711 - > app.jfr", "Fetch a recording from another machine.");
   const std::vector<std::string> operands = line.parse();
@@ -23,8 +25,9 @@ ExitStatus run_dump(CommandLine& line, Console& console) {
   require_operands(operands, {"PID", "OUT"});
   check_bounds(plan.bounds);
 
-  const JvmProcess jvm = JvmProcess::open(parse_pid(operands[0]));
-  RecordingOutput out(operands[1], console);
+  const int64_t pid = parse_pid(operands[0]);
+  RecordingOutput out(operands[1], outputs.for_live_recording(), console);
+  const JvmProcess jvm = JvmProcess::open(pid);
   const Signals signals;
   deliver_jvm_file(Recorder(jvm, signals).dump(plan), jvm, out, console);
   return kDone;

@@ -67,6 +67,7 @@ ExitStatus run_export(CommandLine& line, Console& console) {
   TypeFilterOptions types(line);
   line.integer("--stack-depth", stack_depth, 0, INT32_MAX,
                "The most frames of a stack trace in CSV or NDJSON. The default is all.");
+  OutputRule outputs(line);
   InputOptions options(line, InputOptions::kSelection | InputOptions::kPid);
   line.example("jfr export --format collapsed app.jfr > cpu.txt", "Feed speedscope or flamegraph.pl.");
   line.example("jfr export --format pprof --profile alloc app.jfr --output alloc.pb.gz",
@@ -81,7 +82,7 @@ ExitStatus run_export(CommandLine& line, Console& console) {
       throw UsageError("--events, --categories and --stack-depth are for csv and ndjson; use --profile");
     }
     ResultFile result(output, format, format.profile.is_gzipped ? ResultFile::kGzipped : ResultFile::kText,
-                      files, console);
+                      outputs.reading(files), console);
     return export_profile(*options.open(files, console), profile, format.profile, result);
   }
   if (profile.any_given()) {

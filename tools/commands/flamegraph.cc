@@ -17,12 +17,13 @@ ExitStatus run_flamegraph(CommandLine& line, Console& console) {
   line.option("--output", "FILE", output, "Where to write the page. The default is standard output.");
   ProfileOptions profile(line);
   line.flag("--reverse", reversed, "Open with the innermost frames on top and their callers below.");
+  OutputRule outputs(line);
   InputOptions options(line, InputOptions::kSelection | InputOptions::kPid);
   line.example("jfr flamegraph app.jfr --output cpu.html", "See where CPU time goes.");
   line.example("jfr flamegraph --profile alloc --app --lines app.jfr --output alloc.html",
                "See which lines of your own code allocate.");
   const std::vector<std::string> files = line.parse();
-  ResultFile page(output, kPageFormat, ResultFile::kPage, files, console);
+  ResultFile page(output, kPageFormat, ResultFile::kPage, outputs.reading(files), console);
   const std::unique_ptr<Input> input = options.open(files, console);
 
   const SampleSet samples = collect_samples(*input, profile.kind(), profile.refine(kFlameGraphDetail));

@@ -6,6 +6,7 @@
 #include "tools/cli/operands.h"
 #include "tools/cli/text_columns.h"
 #include "tools/commands/commands.h"
+#include "tools/options/output_rule.h"
 #include "tools/record/delivery.h"
 #include "tools/record/recording_options.h"
 #include "tools/record/timed_recording.h"
@@ -19,6 +20,7 @@ struct RecordOptions {
   bool start = false;
   bool check = false;
   bool stop = false;
+  bool discard = false;
   std::optional<int64_t> duration_nanos;
   std::optional<std::string> output;
   std::optional<std::string> name;
@@ -39,6 +41,7 @@ struct RecordOptions {
     refuse(output && (start || check), "--output");
     refuse(settings.are_given() && (check || stop), "a choice of settings");
     refuse((bounds.max_age_nanos || bounds.max_size) && (check || stop), "a bound on age or size");
+    if (discard && (!stop || output)) throw UsageError("--discard goes with --stop, and without --output");
     if (name && !(start || check || stop)) throw UsageError("--name goes with --start, --check or --stop");
     if (duration_nanos == 0) throw UsageError("--duration must be more than 0");
     check_bounds(bounds);
@@ -51,12 +54,15 @@ struct RecordOptions {
   }
 };
 
-std::string default_recording_path(const JvmProcess& jvm) {
+std::string default_recording_path(int64_t pid) {
   const std::time_t now = std::time(nullptr);
   std::tm local{};
   std::array<char, 32> time{};
   (void)std::strftime(time.data(), time.size(), "%Y%m%d-%H%M%S", ::localtime_r(&now, &local));
-  return fmt::format("jvm-{}-{}.jfr", jvm.id(), time.data());
+  std::string path = fmt::format("jvm-{}-{}.jfr", pid, time.data());
+  for (int number = 2; path_exists(path); ++number)
+    path = fmt::format("jvm-{}-{}-{}.jfr", pid, time.data(), number);
+  return path;
 }
 
 void start_continuous_recording(const Recorder& recorder, const RecordOptions& options, Console& console) {
@@ -83,13 +89,11 @@ void show_recordings(const Recorder& recorder, const RecordOptions& options, Con
   console.out().write(align_columns(std::move(rows)));
 }
 
-void stop_continuous_recording(const Recorder& recorder, const RecordOptions& options, Console& console) {
+void stop_continuous_recording(const Recorder& recorder, const RecordOptions& options,
+                               std::optional<RecordingOutput>& out, Console& console) {
   const RecordingStatus recording = recorder.find(options.name.value_or(kContinuousRecordingName));
   // Copied first, so that a failure loses nothing.
-  if (options.output) {
-    RecordingOutput out(*options.output, console);
-    deliver_jvm_file(recorder.dump({.name = recording.id}), recorder.jvm(), out, console);
-  }
+  if (out) deliver_jvm_file(recorder.dump({.name = recording.id}), recorder.jvm(), *out, console);
   recorder.stop(recording.id);
   console.note(fmt::format("stopped '{}' in {}", recording.name, recorder.jvm().name()));
 }
@@ -100,7 +104,7 @@ ExitStatus run_record(CommandLine& line, Console& console) {
   line.usage("PID [--duration TIME] [--output FILE] [OPTION...] [ASSIGNMENT...]");
   line.usage("--start PID [--name NAME] [OPTION...] [ASSIGNMENT...]");
   line.usage("--check PID [--name NAME]");
-  line.usage("--stop PID [--name NAME] [--output FILE]");
+  line.usage("--stop PID [--name NAME] [--output FILE | --discard]");
   line.about(
       "Records a running JVM for a time and fetches the file, or manages a continuous recording in it. It "
       "needs no JDK, and root can use it on other users' JVMs and on those in containers.\n"
@@ -116,8 +120,10 @@ ExitStatus run_record(CommandLine& line, Console& console) {
   declare_bounds(line, options.bounds);
   line.flag("--start", options.start, "Begin a recording that goes on until it is stopped.");
   line.flag("--check", options.check, "List the JVM's recordings.");
-  line.flag("--stop", options.stop, "End a recording. Without --output, what it holds is discarded.");
+  line.flag("--stop", options.stop, "End a recording, and write what it holds.");
+  line.flag("--discard", options.discard, "With --stop, write nothing.");
   line.option("--name", "NAME", options.name, "The recording to manage. The default is 'continuous'.");
+  OutputRule outputs(line);
   line.example("jfr record 4711 --duration 30s --settings profile --output app.jfr",
                "Profile for half a minute.");
   line.example("jfr record --start 4711 --max-age 30m",
@@ -128,6 +134,9 @@ ExitStatus run_record(CommandLine& line, Console& console) {
   options.settings.take_assignments(std::span(operands).subspan(1), "--output");
   options.require_consistency();
 
+  std::optional<RecordingOutput> out;
+  if (!options.start && !options.check && !options.discard)
+    out.emplace(options.output.value_or(default_recording_path(pid)), outputs.for_live_recording(), console);
   const JvmProcess jvm = JvmProcess::open(pid);
   const Signals signals;
   const Recorder recorder(jvm, signals);
@@ -136,11 +145,10 @@ ExitStatus run_record(CommandLine& line, Console& console) {
   } else if (options.check) {
     show_recordings(recorder, options, console);
   } else if (options.stop) {
-    stop_continuous_recording(recorder, options, console);
+    stop_continuous_recording(recorder, options, out, console);
   } else {
-    RecordingOutput out(options.output.value_or(default_recording_path(jvm)), console);
     const RecordingPlan plan = options.plan(jvm, console);
-    deliver_jvm_file(record_for_a_time(jvm, plan, options.duration_nanos, signals, console), jvm, out,
+    deliver_jvm_file(record_for_a_time(jvm, plan, options.duration_nanos, signals, console), jvm, *out,
                      console);
   }
   return kDone;

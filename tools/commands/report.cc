@@ -63,6 +63,7 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   std::optional<std::string> output;
   line.option("--output", "FILE", output, "Where to write it. A name that ends in .html gives the page.");
   FormatOption<OutputFormat> formats(line, kReportFormats);
+  OutputRule outputs(line);
   InputOptions options(line, InputOptions::kSelection | InputOptions::kPid);
   line.example("jfr report app.jfr", "Take a first look at a recording.");
   line.example("jfr report --app --stack-filter 'org.springframework.*' app.jfr", "Look past a framework.");
@@ -70,8 +71,8 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   const std::vector<std::string> files = line.parse();
   const OutputFormat& format = formats.format(output);
   const bool is_page = format.name == kPageFormat.name;
-  ResultFile result(output, format, is_page ? ResultFile::kPage : ResultFile::kText, files, console,
-                    is_page ? "" : ", or in .html for a page, without --format");
+  ResultFile result(output, format, is_page ? ResultFile::kPage : ResultFile::kText, outputs.reading(files),
+                    console, is_page ? "" : ", or in .html for a page, without --format");
   const std::unique_ptr<Input> input = options.open(files, console);
 
   const Report report = make_report(*input, is_page ? ReportStacks::kForFlameGraphs : ReportStacks::kNone);

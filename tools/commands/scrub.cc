@@ -84,7 +84,7 @@ ExitStatus check_for_secrets(Input& input, const ScrubRequest& request, Console&
 
 ExitStatus write_scrubbed_copy(Input& input, const ScrubRequest& request, const ScrubDestination& destination,
                                Console& console) {
-  RecordingOutput out(destination.path, console);
+  RecordingOutput out(destination.path, destination.policy, console);
   const ScrubReport report = scrub(input, request, &out);
   out.commit();
 
@@ -146,6 +146,7 @@ ExitStatus run_scrub(CommandLine& line, Console& console) {
               "(?P<secret>...).");
   line.flag("--check", check,
             "Write nothing. List what --redact would remove, masked, and exit with 1 if there is any.");
+  OutputRule outputs(line);
   InputOptions options(line, InputOptions::kSelection);
   const std::vector<std::string> paths = line.parse();
   if (paths.empty()) throw UsageError("missing file");
@@ -168,8 +169,8 @@ ExitStatus run_scrub(CommandLine& line, Console& console) {
   Input input(open_paths({paths.front()}), options.jobs(), console);
   if (check) return check_for_secrets(input, request, console);
 
-  const auto destination =
-      ScrubDestination::choose(paths.front(), paths.size() > 1 ? std::optional(paths.back()) : std::nullopt);
+  const auto destination = ScrubDestination::choose(
+      outputs.reading({paths.front()}), paths.size() > 1 ? std::optional(paths.back()) : std::nullopt);
   request.checks_first = destination.is_stream;
   return write_scrubbed_copy(input, request, destination, console);
 }

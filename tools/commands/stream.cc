@@ -1,5 +1,6 @@
 #include "tools/commands/commands.h"
 #include "tools/options/input_options.h"
+#include "tools/options/output_rule.h"
 #include "tools/options/print_options.h"
 #include "tools/stream/stream_session.h"
 
@@ -57,6 +58,7 @@ ExitStatus run_stream(CommandLine& line, Console& console) {
   declare_bounds(line, plan.bounds);
   line.flag("--quiet", plan.quiet, "Print no events, and only dump.");
   line.flag("--raw", plan.raw, "Write the recording's bytes, for 'jfr stream -' on another machine.");
+  OutputRule outputs(line);
   line.example("jfr stream 4711 --events GarbageCollection", "Watch collections as they happen.");
   line.example("jfr stream 4711 --where 'duration > 80ms' --dump slow.jfr --dump-on-match --max-age 5m",
                "Keep the five minutes before each slow event.");
@@ -67,6 +69,7 @@ ExitStatus run_stream(CommandLine& line, Console& console) {
   plan.settings.take_assignments(std::span(operands).subspan(1), "--dump");
   plan.source = operands[0];
   plan.filter.types = type_options.filters({plan.source});
+  if (plan.dump_path) plan.dump_policy = outputs.reading({plan.source}).for_live_recording();
   plan.style = style_options.style();
   require_consistent_stream(plan, console);
   return follow_stream(plan, console);

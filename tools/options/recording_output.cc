@@ -5,10 +5,10 @@
 
 namespace jfr {
 
-RecordingOutput::RecordingOutput(std::string path, Console& console)
+RecordingOutput::RecordingOutput(std::string path, FilePolicy policy, Console& console)
     : path_(std::move(path)), standard_output_(console.raw_out()) {
   if (!names_standard_output(path_)) {
-    file_.emplace(path_);
+    file_.emplace(path_, std::move(policy));
   } else if (console.out_is_terminal()) {
     throw UsageError("a recording is binary, and standard output is a terminal; name a file or use a pipe");
   }

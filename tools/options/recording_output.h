@@ -13,7 +13,7 @@ namespace jfr {
 class RecordingOutput : public Output {
  public:
   // Throws UsageError for a terminal.
-  RecordingOutput(std::string path, Console& console);
+  RecordingOutput(std::string path, FilePolicy policy, Console& console);
 
   const std::string& path() const { return path_; }
   bool is_standard_output() const { return !file_; }

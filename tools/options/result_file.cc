@@ -43,27 +43,24 @@ bool has_known_suffix(std::string_view path) {
 }
 
 ResultFile::ResultFile(const std::optional<std::string>& path, const OutputFormat& format, Content content,
-                       const std::vector<std::string>& inputs, Console& console,
-                       std::string_view other_endings)
+                       const OutputRule& rule, Console& console, std::string_view other_endings)
     : standard_output_(content == kText ? console.out() : console.raw_out()) {
-  if (!path) refuse_result_among(inputs);
+  if (!path) refuse_result_among(rule.inputs());
   if (!path || names_standard_output(*path)) {
     if (content != kText && console.out_is_terminal()) {
       throw UsageError("the result is not for a terminal; name a file with --output, or redirect it");
     }
+    rule.check_standard_output();
     return;
   }
   if (path->empty()) throw UsageError("missing value for --output");
-  for (const std::string& input : inputs) {
-    if (is_same_file(*path, input)) throw UsageError("--output would overwrite the recording " + input);
-  }
   const OutputCompression compression = compression_for_name(*path);
   if ((has_known_suffix(*path) && !is_named_as(*path, format)) ||
       (content == kGzipped && compression == OutputCompression::kZstd)) {
     throw UsageError(fmt::format("the format is {}, which does not fit the name {}; end the name in {}{}",
                                  format.name, *path, format.usual_suffix(), other_endings));
   }
-  file_ = std::make_unique<AtomicFile>(*path);
+  file_ = std::make_unique<AtomicFile>(*path, rule.for_result());
   encoder_ = std::make_unique<CompressedOutput>(*file_,
                                                 content == kGzipped ? OutputCompression::kNone : compression);
 }

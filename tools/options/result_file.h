@@ -3,11 +3,11 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "libformat/base/files/atomic_file.h"
 #include "libformat/base/files/compressed_output.h"
 #include "tools/cli/console.h"
+#include "tools/options/output_rule.h"
 #include "views/text/output_format.h"
 
 namespace jfr {
@@ -21,10 +21,10 @@ class ResultFile {
  public:
   enum Content : uint8_t { kText, kPage, kGzipped };  // Only text goes to a terminal.
 
-  // Throws UsageError if the name is that of another format or of one of `inputs`, or if the content would
-  // flood a terminal. `other_endings` continues the advice on a name.
+  // Throws UsageError if the name is that of another format or if the content would flood a terminal,
+  // and whatever `rule` throws. `other_endings` continues the advice on a name.
   ResultFile(const std::optional<std::string>& path, const OutputFormat& format, Content content,
-             const std::vector<std::string>& inputs, Console& console, std::string_view other_endings = "");
+             const OutputRule& rule, Console& console, std::string_view other_endings = "");
 
   bool is_standard_output() const { return file_ == nullptr; }
   Output& out() { return encoder_ ? *encoder_ : standard_output_; }

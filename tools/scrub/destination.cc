@@ -1,11 +1,14 @@
 #include "tools/scrub/destination.h"
 
-#include <fmt/core.h>
+#include <glob.h>
 
+#include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "libformat/base/files/file.h"
-#include "tools/cli/command_line.h"
+#include "libformat/input/chunk_source.h"
+#include "libformat/rewrite/chunk_copy.h"
 #include "tools/options/recording_output.h"
 
 namespace jfr {
@@ -28,30 +31,69 @@ std::string default_copy_name(std::string in) {
   return in + "-scrubbed.jfr";
 }
 
-void refuse_overwriting_input(const std::string& in, const std::string& out) {
-  if (is_same_file(in == "-" ? "/dev/stdin" : in, out)) {
-    throw UsageError(fmt::format("the copy would replace the input, {}; give it another name", out));
+// The header of the first chunk, if scrub wrote every chunk.
+std::optional<ChunkHeader> header_of_scrubbed_copy(const std::string& path) try {
+  const std::unique_ptr<ChunkSource> source = open_paths({path});
+  DamageLog damage;
+  std::optional<ChunkHeader> first;
+  while (const std::optional<RawChunk> chunk = source->next(damage)) {
+    if (!is_marked_as_copy(chunk->bytes)) return std::nullopt;
+    if (!first) first = chunk->header;
   }
-  std::error_code missing;
-  for (fs::path inner = fs::canonical(out, missing); inner.has_relative_path(); inner = inner.parent_path()) {
-    if (is_same_file(in, inner.parent_path())) {
-      throw UsageError(fmt::format(
-          "the copy would replace {}, which is in the folder being read; write it elsewhere", out));
+  return damage.empty() ? first : std::nullopt;
+} catch (const Error&) {
+  return std::nullopt;
+}
+
+// A copy may begin later than its chunk, but has its clock, which tells JVMs of the same minute apart.
+bool holds_source_of(const std::string& path, const ChunkHeader& copy) {
+  constexpr long double kRoundingSeconds = 1e-6;
+  const std::unique_ptr<ChunkSource> source = open_paths({path});
+  DamageLog damage;
+  while (const std::optional<RawChunk> chunk = source->next(damage)) {
+    const ChunkHeader& own = chunk->header;
+    if (copy.start_nanos != own.start_nanos &&
+        (copy.start_nanos < own.start_nanos || copy.start_nanos >= own.end_nanos())) {
+      continue;
     }
+    const long double seconds = (static_cast<long double>(copy.start_nanos) - own.start_nanos) / 1e9;
+    const long double ticks = static_cast<long double>(copy.start_ticks) - own.start_ticks;
+    if (std::abs(ticks - seconds * own.ticks_per_second) <= 1 + kRoundingSeconds * own.ticks_per_second)
+      return true;
   }
+  return false;
+}
+
+// Whether the narrowest wildcard that covers both names, such as app-*.jfr, matches no third file.
+bool may_come_from_a_wildcard(const std::string& in, const std::string& out) {
+  const auto [in_rest, out_rest] = std::mismatch(in.begin(), in.end(), out.begin(), out.end());
+  const auto in_tail = std::mismatch(in.rbegin(), std::make_reverse_iterator(in_rest), out.rbegin(),
+                                     std::make_reverse_iterator(out_rest))
+                           .first.base();
+  const std::string pattern = std::string(in.begin(), in_rest) + '*' + std::string(in_tail, in.end());
+  glob_t found{};
+  ::glob(pattern.c_str(), 0, nullptr, &found);
+  const std::vector<std::string> names(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  ::globfree(&found);
+  return names == std::vector{in, out} || names == std::vector{out, in};
 }
 
 }  // namespace
 
-ScrubDestination ScrubDestination::choose(const std::string& in, const std::optional<std::string>& out) {
-  ScrubDestination destination{out ? *out : default_copy_name(in)};
-  const std::string& path = destination.path;
+ScrubDestination ScrubDestination::choose(const OutputRule& rule, const std::optional<std::string>& out) {
+  const std::string& in = rule.inputs().front();
+  const std::string path = out ? *out : default_copy_name(in);
   if (path.empty()) throw UsageError("the name of the copy is empty");
-  const bool is_standard_output = names_standard_output(path);
-  destination.is_stream = is_standard_output || is_pipe_or_device(path);
-  const std::string file = is_standard_output ? "/dev/stdout" : path;
-  if (!is_pipe_or_device(file)) refuse_overwriting_input(in, file);
-  return destination;
+  if (names_standard_output(path)) rule.check_standard_output();
+  // After `jfr scrub *.jfr`, OUT may be all that is left of another recording.
+  const auto can_be_made_again = [in, is_named = out.has_value()](const std::string& existing) {
+    const std::optional<ChunkHeader> copy = header_of_scrubbed_copy(existing);
+    if (!copy) return false;
+    return !is_named || is_pipe_or_device(in) || !may_come_from_a_wildcard(in, existing) ||
+           holds_source_of(in, *copy);
+  };
+  return {path, rule.for_recording(can_be_made_again),
+          names_standard_output(path) || is_pipe_or_device(path)};
 }
 
 std::string ScrubDestination::shown_path() const {

@@ -15,31 +15,36 @@ bool something_is_at(const std::string& path) {
 
 }  // namespace
 
-Dumper::Dumper(std::string path, std::chrono::nanoseconds match_interval, Diagnostics& diagnostics)
-    : path_(std::move(path)), match_interval_(match_interval), diagnostics_(diagnostics) {
+Dumper::Dumper(std::string path, FilePolicy policy, std::chrono::nanoseconds match_interval,
+               Diagnostics& diagnostics)
+    : path_(std::move(path)),
+      policy_(std::move(policy)),
+      match_interval_(match_interval),
+      diagnostics_(diagnostics) {
   struct stat status {};
   // Opening a named pipe for a trial would end its reader's input.
-  if (::stat(path_.c_str(), &status) != 0 || !S_ISFIFO(status.st_mode)) const RecordingFile trial(path_);
+  if (::stat(path_.c_str(), &status) != 0 || !S_ISFIFO(status.st_mode))
+    const RecordingFile trial(path_, policy_);
   const TemporaryFolder trial_of_store;
 }
 
 void Dumper::dump_on_request(LiveRecording& recording) {
   recording.catch_up();
-  write_or_warn(recording, path_);
+  warn_of_failure([&] { write_to_own_path(recording); });
 }
 
 void Dumper::dump_if_due(const LiveRecording& recording) {
   if (!has_match_) return;
   if (last_match_dump_ && std::chrono::steady_clock::now() - *last_match_dump_ < match_interval_) return;
   has_match_ = false;
-  write_or_warn(recording, next_numbered_path());
+  warn_of_failure([&] { write(recording, next_numbered_path(), policy_); });
   last_match_dump_ = std::chrono::steady_clock::now();
 }
 
 void Dumper::finish(const LiveRecording& recording) {
   last_match_dump_.reset();
   dump_if_due(recording);
-  write(recording, path_);
+  write_to_own_path(recording);
 }
 
 // incident.jfr gives incident-001.jfr, and app.jfr.gz gives app-001.jfr.gz.
@@ -54,13 +59,27 @@ std::string Dumper::next_numbered_path() {
   }
 }
 
-void Dumper::write(const LiveRecording& recording, const std::string& path) {
-  diagnostics_.note(describe_written_file(path, write_dump(recording.retained(), path)));
+void Dumper::write_to_own_path(const LiveRecording& recording) {
+  std::error_code missing;
+  const auto file_time = [&] { return std::filesystem::last_write_time(path_, missing); };
+  try {
+    if (std::filesystem::is_regular_file(path_, missing) && own_file_time_ != file_time())
+      policy_.require_replaceable(path_);
+  } catch (const Error&) {
+    diagnostics_.warning(fmt::format("another program has written {}, so the dump gets a new name", path_));
+    return write(recording, next_numbered_path(), policy_);
+  }
+  write(recording, path_, own_file_time_ == file_time() ? FilePolicy() : policy_);
+  own_file_time_ = file_time();
 }
 
-void Dumper::write_or_warn(const LiveRecording& recording, const std::string& path) {
+void Dumper::write(const LiveRecording& recording, const std::string& path, const FilePolicy& policy) {
+  diagnostics_.note(describe_written_file(path, write_dump(recording.retained(), path, policy)));
+}
+
+void Dumper::warn_of_failure(const std::function<void()>& dump) {
   try {
-    write(recording, path);
+    dump();
   } catch (const Error& error) {
     diagnostics_.warning(error.what());
     has_failed_ = true;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -13,7 +15,8 @@ namespace jfr {
 class Dumper {
  public:
   // Throws Error if `path` cannot be written, so that this is known before the incident.
-  Dumper(std::string path, std::chrono::nanoseconds match_interval, Diagnostics& diagnostics);
+  Dumper(std::string path, FilePolicy policy, std::chrono::nanoseconds match_interval,
+         Diagnostics& diagnostics);
 
   // To the path itself, with all that was flushed so far.
   void dump_on_request(LiveRecording& recording);
@@ -28,10 +31,13 @@ class Dumper {
 
  private:
   std::string next_numbered_path();
-  void write(const LiveRecording& recording, const std::string& path);
-  void write_or_warn(const LiveRecording& recording, const std::string& path);
+  void write_to_own_path(const LiveRecording& recording);
+  void write(const LiveRecording& recording, const std::string& path, const FilePolicy& policy);
+  void warn_of_failure(const std::function<void()>& dump);
 
   std::string path_;
+  FilePolicy policy_;
+  std::optional<std::filesystem::file_time_type> own_file_time_;  // Of the last dump to the path.
   std::chrono::nanoseconds match_interval_;
   Diagnostics& diagnostics_;
   bool has_match_ = false;

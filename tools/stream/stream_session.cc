@@ -18,7 +18,7 @@ class StreamSession {
   StreamSession(const StreamPlan& plan, Console& console) : plan_(plan), console_(console) {
     if (!plan.raw) printer_.emplace(plan.filter, plan.style, plan.quiet ? nullptr : &console.out(), console);
     if (plan.dump_path) {
-      dumper_.emplace(*plan.dump_path,
+      dumper_.emplace(*plan.dump_path, plan.dump_policy,
                       std::chrono::nanoseconds(plan.dump_interval_nanos.value_or(kDefaultDumpInterval)),
                       console);
     }

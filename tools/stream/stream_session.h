@@ -23,6 +23,7 @@ struct StreamPlan {
   PrintStyle style;
 
   std::optional<std::string> dump_path;
+  FilePolicy dump_policy;
   bool dump_on_match = false;
   std::optional<int64_t> dump_interval_nanos;
   RecordingBounds bounds;

@@ -32,7 +32,8 @@ std::string claim_draft_name(const std::string& destination, Create create) {
 
 }  // namespace
 
-AtomicFile::AtomicFile(std::string path) : path_(std::move(path)) {
+AtomicFile::AtomicFile(std::string path, FilePolicy policy)
+    : path_(std::move(path)), policy_(std::move(policy)) {
   if (path_.empty()) throw Error("the name of the file to write is empty");
   struct stat existing {};
   const bool exists = ::stat(path_.c_str(), &existing) == 0;
@@ -41,28 +42,34 @@ AtomicFile::AtomicFile(std::string path) : path_(std::move(path)) {
     if (!fd_) throw_system_error("write to", path_);
     return;
   }
+  if (exists && policy_.require_replaceable) policy_.require_replaceable(path_);
   replaces_file_ = exists;
   std::error_code unresolved;
   if (exists) destination_ = std::filesystem::canonical(path_, unresolved).string();
   if (destination_.empty()) destination_ = path_;
-  open_draft();
-  if (exists) ::fchmod(fd_.get(), existing.st_mode & 0777);
+  open_draft(0666 & policy_.most_permissions);
+
+  struct stat draft {};
+  ::fstat(fd_.get(), &draft);
+  permissions_ = (exists ? existing.st_mode : draft.st_mode) & policy_.most_permissions;
+  if (policy_.group.value_or(draft.st_gid) != draft.st_gid) permissions_ &= ~mode_t{S_IRWXG};
+  ::fchmod(fd_.get(), permissions_ | S_IWUSR);  // A suspended draft is opened again.
 }
 
 AtomicFile::~AtomicFile() {
   if (!draft_.empty()) ::unlink(draft_.c_str());
 }
 
-void AtomicFile::open_draft() {
+void AtomicFile::open_draft(mode_t permissions) {
 #ifdef O_TMPFILE
   // A file without a name leaves nothing behind, even after kill -9. Naming it later takes /proc.
   if (path_exists("/proc/self/fd")) {
-    fd_ = UniqueFd(::open(folder_of(destination_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+    fd_ = UniqueFd(::open(folder_of(destination_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, permissions));
     if (fd_) return;
   }
 #endif
   draft_ = claim_draft_name(destination_, [&](const char* name) {
-    fd_ = UniqueFd(::open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
+    fd_ = UniqueFd(::open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, permissions));
     return static_cast<bool>(fd_);
   });
   if (draft_.empty()) throw_system_error("create", path_);
@@ -76,14 +83,41 @@ void AtomicFile::name_draft() {
   if (draft_.empty()) throw_system_error("create", path_);
 }
 
-void AtomicFile::write(std::string_view bytes) { FdOutput(fd_.get(), path_).write(bytes); }
+int AtomicFile::descriptor() {
+  if (!fd_) fd_ = UniqueFd(::open(draft_.c_str(), O_WRONLY | O_APPEND | O_NOFOLLOW | O_CLOEXEC));
+  if (!fd_) throw_system_error("write to", path_);
+  return fd_.get();
+}
+
+void AtomicFile::write(std::string_view bytes) { FdOutput(descriptor(), path_).write(bytes); }
+
+void AtomicFile::suspend() {
+  if (destination_.empty() || !fd_) return;
+  if (draft_.empty()) name_draft();
+  if (::close(fd_.release()) != 0) throw_system_error("write to", path_);
+}
 
 void AtomicFile::commit() {
   if (destination_.empty()) return;
   // Only an existing file can be lost to a power cut, so only then is the wait for the disk worth it.
-  if (replaces_file_ && ::fsync(fd_.get()) != 0 && errno != EINVAL) throw_system_error("write to", path_);
-  if (draft_.empty()) name_draft();
-  if (::close(fd_.release()) != 0) throw_system_error("write to", path_);
+  if (replaces_file_ && ::fsync(descriptor()) != 0 && errno != EINVAL) throw_system_error("write to", path_);
+  ::fchmod(descriptor(), permissions_);
+  suspend();
+  move_into_place();
+}
+
+void AtomicFile::move_into_place() {
+  // Unlike rename(), link() cannot hit a file that has appeared since the last look.
+  if (::link(draft_.c_str(), destination_.c_str()) == 0) {
+    ::unlink(std::exchange(draft_, {}).c_str());
+    return;
+  }
+  try {
+    if (policy_.require_replaceable && path_exists(path_)) policy_.require_replaceable(path_);
+  } catch (const Error& error) {
+    if (!policy_.keeps_refused_draft) throw;
+    throw Error(fmt::format("{}; the new file is kept as {}", error.what(), std::exchange(draft_, {})));
+  }
   if (::rename(draft_.c_str(), destination_.c_str()) != 0) throw_system_error("replace", path_);
   draft_.clear();
 }

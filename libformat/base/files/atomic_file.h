@@ -1,5 +1,9 @@
 #pragma once
 
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
 #include <string>
 
 #include "libformat/base/files/file.h"
@@ -7,27 +11,43 @@
 
 namespace jfr {
 
+// Who may read a new file, and what it may take the place of.
+struct FilePolicy {
+  mode_t most_permissions = 0777;
+  std::optional<gid_t> group;  // If the file gets another, that one gets no rights.
+  // Throws Error unless the regular file at a path may go. Without it, any may.
+  std::function<void(const std::string& path)> require_replaceable;
+  // For what cannot be had again: if commit() finds the path taken, the error names a draft that stays.
+  bool keeps_refused_draft = false;
+};
+
 // A file that appears whole or not at all. Until commit(), whatever is at the path stays as it was.
-// A replaced file keeps its permissions, and a symbolic link is followed. A device or a pipe, such as
-// /dev/stdout, cannot be replaced and is written directly.
+// A replaced file keeps its permissions as far as the policy allows, and a symbolic link is followed. A
+// device or a pipe, such as /dev/stdout, cannot be replaced and is written directly.
 class AtomicFile : public Output {
  public:
-  explicit AtomicFile(std::string path);
+  explicit AtomicFile(std::string path, FilePolicy policy = {});
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
   ~AtomicFile() override;
 
   void write(std::string_view bytes) override;
+  // Gives up the descriptor until the next write. From then on, a kill leaves a hidden draft behind.
+  void suspend();
   void commit();
 
  private:
-  void open_draft();
+  void open_draft(mode_t permissions);
   void name_draft();
+  int descriptor();
+  void move_into_place();
 
-  std::string path_;         // As the user spelled it, for messages.
+  std::string path_;  // As the user spelled it, for messages.
+  FilePolicy policy_;
   std::string destination_;  // With links resolved; empty when writing directly.
   std::string draft_;        // Empty while the draft has no name.
   UniqueFd fd_;
+  mode_t permissions_ = 0;
   bool replaces_file_ = false;
 };
 

@@ -55,6 +55,34 @@ TEST_F(AtomicFileTest, KeepsThePermissionsOfTheFileItReplaces) {
   EXPECT_EQ(mode_of(path) & 0777, 0640U);
 }
 
+TEST_F(AtomicFileTest, AsksAgainAboutAFileThatAppearsMeanwhile) {
+  for (const bool keeps_draft : {false, true}) {
+    const std::string name = path + std::to_string(int{keeps_draft});
+    AtomicFile file(name, {.require_replaceable = [](const std::string&) { throw Error("taken"); },
+                           .keeps_refused_draft = keeps_draft});
+    file.write("new");
+    write_file(name, "other");
+    EXPECT_THAT([&] { file.commit(); }, ::testing::ThrowsMessage<Error>(::testing::StartsWith(
+                                            keeps_draft ? "taken; the new file is kept as" : "taken")));
+    EXPECT_EQ(read_file(name), "other");
+  }
+  const std::vector<std::string> names = list_folder(folder.path());
+  ASSERT_EQ(names.size(), 3U);
+  EXPECT_EQ(read_file(folder / names[0]), "new");
+}
+
+TEST_F(AtomicFileTest, GoesOnAfterItWasSuspended) {
+  AtomicFile file(path, {.most_permissions = 0600});
+  for (const char* word : {"one ", "two"}) {
+    file.write(word);
+    file.suspend();
+  }
+  file.commit();
+  EXPECT_EQ(read_file(path), "one two");
+  EXPECT_EQ(mode_of(path) & 0777, 0600U);
+  EXPECT_THAT(list_folder(folder.path()), ::testing::ElementsAre("out"));
+}
+
 TEST_F(AtomicFileTest, FollowsASymbolicLink) {
   const std::string target = write_file(folder / "elsewhere/target", "old");
   ASSERT_EQ(::symlink("elsewhere/target", path.c_str()), 0);
