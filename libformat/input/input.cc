@@ -118,6 +118,7 @@ std::shared_ptr<const Metadata> Input::recover_metadata(RawChunk& raw) {
 }
 
 bool Input::prepare(Chunk& chunk) const {
+  if (observe_) observe_(chunk);
   if (selector_ != nullptr && !selector_->apply(chunk)) return false;
   // It costs little, and a broken chain then shows even to a command that needs no constant of this chunk.
   chunk.checkpoints();

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -43,6 +44,8 @@ class Input {
   void expect_second_pass() { source_->expect_rewind(); }
   // Applies to later passes.
   void set_selector(std::unique_ptr<const ChunkSelector> selector) { selector_ = std::move(selector); }
+  // `observe` sees each chunk of later passes before the selection does, and is called from many threads.
+  void set_observer(std::function<void(const Chunk&)> observe) { observe_ = std::move(observe); }
 
   // For dividing work further, from `work` or from `merge`.
   TaskPool& tasks() { return tasks_; }
@@ -66,6 +69,7 @@ class Input {
   Diagnostics& diagnostics_;
   DamageLog damage_;
   std::unique_ptr<const ChunkSelector> selector_;
+  std::function<void(const Chunk&)> observe_;
   std::vector<std::shared_ptr<const Metadata>> recent_metadata_;  // The latest last.
   std::set<std::string> remarks_made_;
   RunTracker runs_;

@@ -110,6 +110,22 @@ SecretSpellings collect_secrets(Input& input, const SecretFinder& finder) {
   return spellings;
 }
 
+SecretSpellings collect_configured_secrets(const Chunk& chunk, const SecretFinder& finder) {
+  SecretSpellings spellings;
+  std::string scratch;
+  TextSites sites(chunk, finder);
+  const TypeSet wanted = TypeSet::events(chunk.metadata(), [](const Type& type) {
+    return type.is_jdk_event("InitialEnvironmentVariable") || type.is_jdk_event("InitialSystemProperty") ||
+           type.is_jdk_event("JVMInformation");
+  });
+  chunk.for_each_event_ignoring_selection(wanted, chunk.body(), [&](const EventRecord& event) {
+    sites.for_each(*event.type, event.payload.rest(), [&](const TextSite& site) {
+      collect_secrets(finder, text_of(site.string, scratch), site.syntax, site.secret_key, spellings);
+    });
+  });
+  return spellings;
+}
+
 std::optional<std::string> redact_metadata(const Metadata& metadata, const TextRedactor& redactor,
                                            RedactionTally& tally) {
   return edit_metadata_texts(metadata, [&](const MetadataText& found) -> std::optional<std::string> {

@@ -25,6 +25,8 @@ struct RedactionTally {
 // The first pass. Make it before any selection is applied: an event that is left out still gives its secret
 // away.
 SecretSpellings collect_secrets(Input& input, const SecretFinder& finder);
+// Only from the events that hold a JVM's configuration, which costs little more than a walk over the chunk.
+SecretSpellings collect_configured_secrets(const Chunk& chunk, const SecretFinder& finder);
 
 // A new form of Metadata::bytes(), or nothing if it holds no secret.
 std::optional<std::string> redact_metadata(const Metadata& metadata, const TextRedactor& redactor,

@@ -138,6 +138,11 @@ SecretFinder::SecretFinder(const std::vector<std::string>& key_globs, const std:
 
 SecretFinder::~SecretFinder() = default;
 
+const SecretFinder& SecretFinder::built_in() {
+  static const SecretFinder finder({}, {});
+  return finder;
+}
+
 bool SecretFinder::is_secret_key(std::string_view key) const {
   // Every recording from JDK 21 on has this security property, so it would fail every check.
   constexpr std::string_view kListOfDigests = "http.auth.digest.disabledAlgorithms";

@@ -18,6 +18,8 @@ class SecretFinder {
   SecretFinder& operator=(const SecretFinder&) = delete;
   ~SecretFinder();
 
+  static const SecretFinder& built_in();
+
   bool is_secret_key(std::string_view key) const;
   // Appends finds in no particular order. They may overlap.
   void find(std::string_view text, TextSyntax syntax, std::vector<Find>& finds) const;

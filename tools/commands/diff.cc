@@ -108,6 +108,11 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
 
   StackDetail detail = draws_page ? kFlameGraphDetail : StackDetail{.extent = StackExtent::kTopFrame};
   detail.parameters = true;
+  PageRedactor redactor;
+  if (draws_page) {
+    redactor.watch(*before);
+    redactor.watch(*after);
+  }
   Comparison samples = read_comparison(*before, *after, profile.kind(), profile.refine(detail));
   const ExitStatus status = finish_both();
   require_samples(samples);
@@ -117,8 +122,8 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   write_table(method_changes_as_table({changes.data(), std::min(changes.size(), most_rows)}, samples.kind),
               format, draws_page ? console.out() : result.out());
   if (draws_page) {
-    write_flame_graph_page(DifferentialFlameGraph(std::move(samples)).graph(), false, after->tasks(),
-                           result.out());
+    write_flame_graph_page(DifferentialFlameGraph(std::move(samples)).graph(), false, redactor,
+                           after->tasks(), result.out());
   }
   result.commit();
   return fail_above && report_growth(changes, *fail_above, console) ? kFailed : status;

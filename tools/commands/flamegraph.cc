@@ -25,11 +25,13 @@ ExitStatus run_flamegraph(CommandLine& line, Console& console) {
   const std::vector<std::string> files = line.parse();
   ResultFile page(output, kPageFormat, ResultFile::kPage, outputs.reading(files), console);
   const std::unique_ptr<Input> input = options.open(files, console);
+  PageRedactor redactor;
+  redactor.watch(*input);
 
   const SampleSet samples = collect_samples(*input, profile.kind(), profile.refine(kFlameGraphDetail));
   const ExitStatus status = finish_reading(*input);
   require_samples(samples, profile.kind());
-  write_flame_graph_page(flame_graph_of(samples), reversed, input->tasks(), page.out());
+  write_flame_graph_page(flame_graph_of(samples), reversed, redactor, input->tasks(), page.out());
   page.commit();
   return status;
 }

@@ -74,11 +74,13 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   ResultFile result(output, format, is_page ? ResultFile::kPage : ResultFile::kText, outputs.reading(files),
                     console, is_page ? "" : ", or in .html for a page, without --format");
   const std::unique_ptr<Input> input = options.open(files, console);
+  PageRedactor redactor;
+  if (is_page) redactor.watch(*input);
 
   const Report report = make_report(*input, is_page ? ReportStacks::kForFlameGraphs : ReportStacks::kNone);
   const std::string arguments = suggested_arguments(line, files, is_page);
   if (is_page) {
-    write_report_page(report, arguments, input->tasks(), result.out());
+    write_report_page(report, arguments, redactor, input->tasks(), result.out());
   } else if (result.is_standard_output()) {
     console.raw_out().write(report_as_text(report, arguments, report_screen_of(console)));
   } else {

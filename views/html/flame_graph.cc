@@ -109,9 +109,10 @@ void add_flame_graph(PageData& data, const FlameGraph& graph, size_t budget, Tas
   data.close(']').close('}');
 }
 
-void write_flame_graph_page(const FlameGraph& graph, bool reversed, TaskPool& tasks, Output& out) {
+void write_flame_graph_page(const FlameGraph& graph, bool reversed, const PageRedactor& redactor,
+                            TaskPool& tasks, Output& out) {
   constexpr size_t kBudget = 400'000;  // About 2 MB for each tree.
-  PageData data;
+  PageData data(redactor);
   data.open('{').key("reversed").integer(reversed ? 1 : 0).key("graph");
   add_flame_graph(data, graph, kBudget, tasks);
   data.close('}');

@@ -29,6 +29,7 @@ FlameGraph flame_graph_of(const SampleSet& samples);
 // Appends the FlameData of assets/flame_tree.js. `budget` bounds the numbers in each of its two call trees.
 void add_flame_graph(PageData& data, const FlameGraph& graph, size_t budget, TaskPool& tasks);
 
-void write_flame_graph_page(const FlameGraph& graph, bool reversed, TaskPool& tasks, Output& out);
+void write_flame_graph_page(const FlameGraph& graph, bool reversed, const PageRedactor& redactor,
+                            TaskPool& tasks, Output& out);
 
 }  // namespace jfr

@@ -16,7 +16,7 @@ void write_page(std::string_view title, std::initializer_list<std::string_view> 
     rest.remove_prefix(at + mark.size());
   };
   copy_to("{{title}}");
-  append_xml_text(page, title);
+  append_xml_text(page, data.redactor().redact(title));
   copy_to("/* {{style}} */");
   page << embedded_asset("page.css");
   copy_to("{{data}}");

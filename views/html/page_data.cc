@@ -24,12 +24,14 @@ PageData& PageData::close(char bracket) {
 }
 
 PageData& PageData::key(std::string_view name) {
-  text(name);
+  quoted(name);
   json_ << ':';
   return *this;
 }
 
-PageData& PageData::text(std::string_view value) {
+PageData& PageData::text(std::string_view value) { return quoted(redactor_.redact(value)); }
+
+PageData& PageData::quoted(std::string_view value) {
   separate();
   scratch_.clear();
   append_json_string(scratch_, value);

@@ -54,9 +54,10 @@ void add_answer(PageData& data, const Answer& answer, const std::string& operand
 
 }  // namespace
 
-void write_report_page(const Report& report, const std::string& operands, TaskPool& tasks, Output& out) {
+void write_report_page(const Report& report, const std::string& operands, const PageRedactor& redactor,
+                       TaskPool& tasks, Output& out) {
   const RecordedTime& time = report.time;
-  PageData data;
+  PageData data(redactor);
   data.open('{').key("title").text(report.title).key("subtitle").text(report.subtitle);
   data.key("startMillis").integer(time.begin_nanos() / kNanosPerMilli);
   data.key("seconds").number(static_cast<double>(WideNanos{time.end_nanos()} - time.begin_nanos()) / 1e9);

@@ -129,21 +129,22 @@ void show_profile(Invocation& call) {
     require_samples(both);
     call.out.write(describe_comparison(both));
     write_table(method_changes_as_table(compare_methods(both.before, both.after), both.kind), {}, call.out);
-    write_flame_graph_page(DifferentialFlameGraph(std::move(both)).graph(), false, whole.tasks(), call.out);
+    write_flame_graph_page(DifferentialFlameGraph(std::move(both)).graph(), false, {}, whole.tasks(),
+                           call.out);
     return;
   }
   const SampleSet samples = collect_samples(call.input, kind, detail);
   require_samples(samples, kind);
   write_collapsed(samples.profile, call.out);
   if (has(5)) write_pprof(samples, call.out);
-  if (has(6)) write_flame_graph_page(flame_graph_of(samples), has(7), call.input.tasks(), call.out);
+  if (has(6)) write_flame_graph_page(flame_graph_of(samples), has(7), {}, call.input.tasks(), call.out);
 }
 
 void show_report(Invocation& call) {
   const bool is_page = (call.choices.style & 1) != 0;
   const Report report =
       make_report(call.input, is_page ? ReportStacks::kForFlameGraphs : ReportStacks::kNone);
-  if (is_page) return write_report_page(report, "fuzz.jfr", call.input.tasks(), call.out);
+  if (is_page) return write_report_page(report, "fuzz.jfr", {}, call.input.tasks(), call.out);
   const ReportScreen screen{.columns = 1U + call.choices.subject, .rows = 1U + call.choices.style / 2U};
   call.out.write(report_as_text(report, "fuzz.jfr", screen));
   require(call.out.text().find('\x1B') == std::string::npos, "a report holds no escapes", call.out.text());
