@@ -18,6 +18,28 @@ inline constexpr size_t kFieldsPerType = 65'536;
 // Constants that refer to constants, in one printed event. The path to a leaked object can reach 500.
 inline constexpr int kConstantNesting = 1024;
 inline constexpr size_t kPrintedEventSize = size_t{64} << 20;
+// Of a type or a field. It is written with every event.
+inline constexpr size_t kTypeNameSize = 4096;
+// Any text in a constant but a string's. A JVM's names have at most 65,535 bytes, and its stacks 2,048
+// frames.
+inline constexpr size_t kNameSize = size_t{256} << 10;
+inline constexpr size_t kStackFrames = 65'536;
+
+// A constant is stored once and written out wherever it is used. Real ones stay within these sizes, or pass
+// them seldom. What they pass them by is their excess.
+inline constexpr uint64_t kUsualName = 1024;
+inline constexpr uint64_t kUsualDescriptor = 4096;
+inline constexpr uint64_t kUsualEventString = 8192;
+inline constexpr uint64_t kUsualStackText = uint64_t{1} << 20;
+// The excess of a chunk's constants, which commands hold in memory, may be this many times its size. The
+// first chunk of an input may have a fixed amount more.
+inline constexpr uint64_t kExcessFactor = 32;
+inline constexpr uint64_t kFirstChunkExcess = uint64_t{128} << 20;
+// Events are only written out, so theirs counts less. Programs do repeat long strings, so theirs counts
+// least.
+inline constexpr uint64_t kEventExcessDivisor = 8;
+inline constexpr uint64_t kStringExcessDivisor = 128;
+
 // After this many unreadable records, the rest of a chunk is given up.
 inline constexpr int kFaultsPerChunk = 100;
 
@@ -25,6 +47,11 @@ inline constexpr int kFaultsPerChunk = 100;
 // chunk. Recordings expand 3 to 20 times.
 inline constexpr uint64_t kUncheckedExpansion = uint64_t{128} << 20;
 inline constexpr uint64_t kExpansionFactor = 100;
+// Or when all of it has expanded to this size by more than this factor. However small a chunk is, it takes as
+// long to read as some kilobytes, and counts as so many more.
+inline constexpr uint64_t kUncheckedTotalExpansion = uint64_t{64} << 20;
+inline constexpr uint64_t kTotalExpansionFactor = 250;
+inline constexpr uint64_t kExpansionPerChunk = uint64_t{32} << 10;
 // Compression and archives inside one another.
 inline constexpr int kPackingDepth = 4;
 // How far to look for the first chunk of a file, and for the end of a chunk whose size is wrong.

@@ -6,6 +6,7 @@
 
 #include "libformat/base/limits.h"
 #include "libformat/reader/chunk.h"
+#include "libformat/reader/constant_limits.h"
 #include "libformat/types/skip.h"
 
 namespace jfr {
@@ -85,6 +86,21 @@ ConstantPools::ConstantPools(const Chunk& chunk) : pools_(chunk.metadata().types
     batches.push(
         [&chunk, checkpoints = rest.first(count), bytes] { return Batch(chunk, checkpoints, bytes); });
     rest = rest.subspan(count);
+  }
+  const std::vector<bool> is_lost = find_constants_over_limits(chunk, *this);
+  if (!is_lost.empty()) forget(is_lost);
+}
+
+void ConstantPools::forget(const std::vector<bool>& is_lost) {
+  for (std::unique_ptr<Pool>& pool : pools_) {
+    if (pool == nullptr) continue;
+    auto kept = std::make_unique<Pool>();
+    for (const Stretch& stretch : pool->stretches) {
+      for (Slot slot = stretch.begin; slot != stretch.end; ++slot) {
+        if (!is_lost[slot]) kept->stretches.push_back({slot, slot + 1});
+      }
+    }
+    pool = kept->stretches.empty() ? nullptr : std::move(kept);
   }
 }
 

@@ -34,7 +34,7 @@ struct Constant {
 // many threads.
 class ConstantPools {
  public:
-  // What cannot be indexed is reported to the chunk as damage.
+  // What cannot be indexed, or is over a limit, is reported to the chunk as damage.
   explicit ConstantPools(const Chunk& chunk);
 
   // kNoSlot if the key has no entry, which is how null is written. Of duplicates, the JDK's choice wins.
@@ -82,6 +82,7 @@ class ConstantPools {
   struct Batch;
 
   void add(Batch batch, const Chunk& chunk, int& faults);
+  void forget(const std::vector<bool>& is_lost);
   Keys map_keys(const Type& type) const;
 
   std::vector<Constant> constants_;           // In the order of the chain.

@@ -51,6 +51,14 @@ class Metadata::Builder {
                       fmt::format("a '{}' in the metadata has a type id that is no number", element.name));
   }
 
+  std::string_view required_name(const Element& element) const {
+    const std::string_view name = required(element, "name");
+    if (name.size() <= limits::kTypeNameSize) return name;
+    throw FormatError(offset_,
+                      fmt::format("a '{}' in the metadata has a name longer than the limit of {} bytes",
+                                  element.name, limits::kTypeNameSize));
+  }
+
   void declare_types() {
     constexpr uint64_t kSmallIds = 4096;
     // An id that is declared twice keeps its first meaning.
@@ -64,7 +72,7 @@ class Metadata::Builder {
       Type& type = metadata_.types_[index];
       type.index = index;
       type.id = required_id(*classes_[index], "id");
-      type.name = required(*classes_[index], "name");
+      type.name = required_name(*classes_[index]);
       if (type.id < kSmallIds) metadata_.by_small_id_[type.id] = &type;
     }
   }
@@ -83,7 +91,7 @@ class Metadata::Builder {
 
   Field read_field(const Type& owner, const Element& element) {
     Field field;
-    field.name = required(element, "name");
+    field.name = required_name(element);
     field.type = metadata_.find(required_id(element, "class"));
     if (field.type == nullptr) {
       throw FormatError(offset_,

@@ -28,7 +28,14 @@ bool is_identifier(std::string_view name) {
          std::all_of(name.begin(), name.end(), is_java_name_char);
 }
 
+void check_name_size(std::string_view name) {
+  if (name.size() > limits::kTypeNameSize) {
+    throw Error(fmt::format("its name is longer than the limit of {} bytes", limits::kTypeNameSize));
+  }
+}
+
 void check_type_name(std::string_view name) {
+  check_name_size(name);
   for (size_t begin = 0; begin <= name.size();) {
     const std::string_view part = name.substr(begin, name.find('.', begin) - begin);
     if (!is_identifier(part)) throw Error("its name must be ASCII Java identifiers joined by dots");
@@ -233,6 +240,7 @@ void WriterSchema::define(DeclaredType& type, const Fields& fields, const Annota
 }
 
 DeclaredField WriterSchema::make_field(const DeclaredType& owner, const Writer::Field& field) const {
+  check_name_size(field.name);
   if (!is_identifier(field.name)) throw Error("its name must be an ASCII Java identifier");
   const bool is_array = field.type.ends_with("[]");
   const DeclaredType& type =

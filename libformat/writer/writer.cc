@@ -220,6 +220,9 @@ Writer::Constant Writer::add_method(std::string_view class_name, std::string_vie
 }
 
 Writer::Constant Writer::add_stack_trace(const std::vector<StackFrame>& frames, bool truncated) {
+  if (frames.size() > limits::kStackFrames) {
+    throw Error(fmt::format("a stack trace has more than the limit of {} frames", limits::kStackFrames));
+  }
   Array values;
   values.reserve(frames.size());
   for (const StackFrame& frame : frames) {

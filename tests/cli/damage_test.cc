@@ -122,7 +122,7 @@ TEST(Damage, AClaimedSizeTakesNoMemoryUntilItsBytesArrive) {
   if (kSanitized) GTEST_SKIP() << "the sanitizers cannot run under a limit on address space";
   const TemporaryFolder folder;
   const std::string claim = with_field(tiny_chunks()[0], kSizeAt, uint64_t{4} << 30);
-  const RunOptions limited{.limits = {{RLIMIT_AS, 100 << 20}}};
+  const RunOptions limited{.limits = {{RLIMIT_AS, 64 << 20}}};
   for (const std::string& bytes : {claim, gzipped(claim)}) {
     const Outcome got = run_jfr({"summary", write_file(folder / "claim", bytes)}, limited);
     EXPECT_EQ(got.status, 3) << got;
@@ -132,13 +132,13 @@ TEST(Damage, AClaimedSizeTakesNoMemoryUntilItsBytesArrive) {
   EXPECT_THAT(bomb.err, HasSubstr("bomb: offset 0: out of memory"));
 }
 
-TEST(Damage, AValidFileMayExpandWithoutLimit) {
+TEST(Damage, AValidFileMayExpandTo64Megabytes) {
   ChunkBuilder chunk;
   chunk.event_type("t.Event", {kStartTimeField, "java.lang.String text"});
   chunk.event("t.Event", Wire().varint(1).text(std::string(4 << 20, 'x')));
-  const Outcome got = summarize_piped(joined(std::vector(40, zstd_packed(chunk.bytes()))));
+  const Outcome got = summarize_piped(joined(std::vector(15, zstd_packed(chunk.bytes()))));
   EXPECT_EQ(got.status, 0) << got;
-  EXPECT_THAT(got.out, HasSubstr("Chunks: 40\n"));
+  EXPECT_THAT(got.out, HasSubstr("Chunks: 15\n"));
 }
 
 }  // namespace

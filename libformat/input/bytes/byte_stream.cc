@@ -58,6 +58,14 @@ bool is_padding(Bytes bytes) {
 
 void ExpansionGuard::add(uint64_t size) {
   expanded_ += size;
+  total_ += size;
+  if (total_ > limits::kUncheckedTotalExpansion &&
+      total_ / limits::kTotalExpansionFactor > stored_.produced()) {
+    throw DecompressionBomb(
+        fmt::format("the data expands more than {} times, to over {} MB, which is the limit against "
+                    "decompression bombs",
+                    limits::kTotalExpansionFactor, limits::kUncheckedTotalExpansion >> 20));
+  }
   if (expanded_ > limits::kUncheckedExpansion &&
       expanded_ / limits::kExpansionFactor > stored_.produced() - stored_before_) {
     throw DecompressionBomb(
@@ -69,6 +77,8 @@ void ExpansionGuard::add(uint64_t size) {
 
 void ExpansionGuard::chunk_found() {
   stored_before_ = stored_.produced();
+  // Only decompression can make chunks cheap to store.
+  if (total_ > 0) total_ += limits::kExpansionPerChunk;
   expanded_ = 0;
 }
 

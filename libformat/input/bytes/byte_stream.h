@@ -50,7 +50,7 @@ class DecompressionBomb : public Error {
   using Error::Error;
 };
 
-// Bounds the work and the memory that a small input can cause without giving a chunk in return.
+// Bounds the work and the memory that a small input can cause.
 class ExpansionGuard {
  public:
   // `stored` is the input as it lies in its file.
@@ -62,8 +62,9 @@ class ExpansionGuard {
 
  private:
   const ByteStream& stored_;
-  uint64_t stored_before_ = 0;
+  uint64_t stored_before_ = 0;  // These two, since the last chunk.
   uint64_t expanded_ = 0;
+  uint64_t total_ = 0;
 };
 
 }  // namespace jfr
