@@ -12,22 +12,6 @@ namespace {
 
 constexpr size_t kChoiceBytes = 4;
 
-int64_t edge_number(Chance& chance) {
-  static constexpr std::array<int64_t, 12> kEdges{0,
-                                                  1,
-                                                  2,
-                                                  -1,
-                                                  INT32_MAX,
-                                                  INT32_MIN,
-                                                  INT64_MAX,
-                                                  INT64_MAX - 1,
-                                                  INT64_MIN,
-                                                  INT64_MIN + 1,
-                                                  INT64_MAX / 2 + 1,
-                                                  1000};
-  return chance.pick(kEdges);
-}
-
 // Most of a payload is varints. Another one from the same payload is often the key of another constant.
 void replace_varint(std::string& payload, Chance& chance) {
   const auto some_varint = [&] {
@@ -114,6 +98,22 @@ void mutate_chunks(std::vector<ChunkParts>& chunks, Chance& chance) {
 }
 
 }  // namespace
+
+int64_t edge_number(Chance& chance) {
+  static constexpr std::array<int64_t, 12> kEdges{0,
+                                                  1,
+                                                  2,
+                                                  -1,
+                                                  INT32_MAX,
+                                                  INT32_MIN,
+                                                  INT64_MAX,
+                                                  INT64_MAX - 1,
+                                                  INT64_MIN,
+                                                  INT64_MIN + 1,
+                                                  INT64_MAX / 2 + 1,
+                                                  1000};
+  return chance.pick(kEdges);
+}
 
 RecordingCase RecordingCase::parse(std::string_view input) {
   if (input.size() < kChoiceBytes) return {};

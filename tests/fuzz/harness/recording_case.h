@@ -21,6 +21,9 @@ struct RecordingCase {
   std::string bytes() const;
 };
 
+// A number at which arithmetic tends to go wrong.
+int64_t edge_number(Chance& chance);
+
 // Each bit or pair of bits stands for an option.
 Selection selection_for(uint8_t bits);
 TableFormat table_format_for(uint8_t bits);

@@ -39,8 +39,10 @@ extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
     if (target.name == option_value(arguments, "--target=")) chosen_target = &target;
   }
   if (chosen_target == nullptr) {
-    fmt::print(stderr,
-               "usage: jfr_fuzz --target=reader|rewriter|query|jfc [--seed-into=FOLDER] [ARGUMENT...]\n");
+    std::string names;
+    for (const jfr::fuzz::Target& target : jfr::fuzz::targets())
+      (names += names.empty() ? "" : "|") += target.name;
+    fmt::print(stderr, "usage: jfr_fuzz --target={} [--seed-into=FOLDER] [ARGUMENT...]\n", names);
     std::exit(2);
   }
   if (const std::string_view folder = option_value(arguments, "--seed-into="); !folder.empty()) {
