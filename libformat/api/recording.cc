@@ -80,9 +80,11 @@ class Recording::Impl : public Diagnostics {
     }
   }
 
-  void report_damage() const {
+  void report_damage() {
+    const InputNotes notes = input_.notes();
+    for (const std::string& message : notes.missing.messages) warning(message);
     std::string unheard;
-    for (const std::string& message : input_.damage().messages()) {
+    for (const std::string& message : notes.damage) {
       if (options_.on_damage) {
         options_.on_damage(message);
       } else {

@@ -1,8 +1,10 @@
 #include "libformat/input/input.h"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace jfr {
@@ -55,12 +57,40 @@ Input::Input(std::unique_ptr<ChunkSource> source, size_t jobs, Diagnostics& diag
 
 void Input::begin_pass() {
   if (std::exchange(has_begun_, true)) source_->rewind();
+  jvm_tracker_ = {};
+  jvms_.clear();
+  queue_ = {};
+  has_source_ended_ = false;
+  missing_.clear();
   runs_ = {};
   chunk_count_ = 0;
   chunks_lost_ = 0;
 }
 
 std::shared_ptr<Chunk> Input::next_chunk() {
+  while (!has_source_ended_ && !queue_.is_ready()) {
+    std::optional<IdentifiedChunk> read = read_chunk();
+    has_source_ended_ = !read;
+    if (read && is_chosen(read->jvm)) queue_.push(std::move(*read), damage_);
+  }
+  if (queue_.empty()) return nullptr;
+  IdentifiedChunk next = queue_.pop();
+  const Run& run = runs_.place(next.raw.header, next.metadata->zone_seconds(), std::move(next.jvm));
+  auto chunk = std::make_shared<Chunk>(std::move(next.raw), std::move(next.metadata), chunk_count_++, run,
+                                       damage_, tasks_);
+  missing_.note_period(*chunk);
+  return chunk;
+}
+
+bool Input::is_chosen(const std::shared_ptr<const Jvm>& jvm) {
+  if (jvm->index() == jvms_.size()) {
+    const auto matches = [&](const std::string& glob) { return matches_jvm(glob, *jvm); };
+    jvms_.emplace_back(jvm, jvm_globs_.empty() || std::ranges::any_of(jvm_globs_, matches));
+  }
+  return jvms_[jvm->index()].second;
+}
+
+std::optional<IdentifiedChunk> Input::read_chunk() {
   while (std::optional<RawChunk> raw = source_->next(damage_)) {
     const ChunkSource::Progress progress = source_->progress();
     diagnostics_.progress(progress.done, progress.total);
@@ -77,11 +107,10 @@ std::shared_ptr<Chunk> Input::next_chunk() {
                                     raw->offset, raw->bytes.size()));
       if (metadata == nullptr) continue;
     }
-    const Run& run = runs_.place(raw->header, metadata->zone_seconds());
-    return std::make_shared<Chunk>(std::move(*raw), std::move(metadata), chunk_count_++, run, damage_,
-                                   tasks_);
+    std::shared_ptr<const Jvm> jvm = jvm_tracker_.identify(*raw, metadata);
+    return IdentifiedChunk{std::move(*raw), std::move(metadata), std::move(jvm)};
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 std::shared_ptr<const Metadata> Input::metadata_of(const RawChunk& raw) {
@@ -96,7 +125,7 @@ std::shared_ptr<const Metadata> Input::metadata_of(const RawChunk& raw) {
     }
   }
   constexpr size_t kWorthAThread = size_t{4} << 20;
-  auto metadata = chunk_count_ == 0 && raw.bytes.size() >= kWorthAThread
+  auto metadata = jvms_.empty() && raw.bytes.size() >= kWorthAThread
                       ? parse_first_metadata(cursor, raw.bytes, tasks_)
                       : std::make_shared<const Metadata>(cursor);
   if (recent_metadata_.size() == kRemembered) recent_metadata_.erase(recent_metadata_.begin());
@@ -125,8 +154,18 @@ bool Input::prepare(Chunk& chunk) const {
   return true;
 }
 
+void Input::require_chosen_jvms() const {
+  constexpr size_t kMostListed = 20;
+  if (jvms_.empty() || !jvms().empty()) return;
+  std::vector<std::string> names;
+  for (size_t i = 0; i < std::min(jvms_.size(), kMostListed); ++i) names.push_back(jvms_[i].first->name());
+  throw Error(fmt::format("no JVM matches --jvm '{}'; the input has {}{}", fmt::join(jvm_globs_, ","),
+                          fmt::join(names, ", "), names.size() < jvms_.size() ? " and more" : ""));
+}
+
 void Input::end_pass() {
   verify();
+  require_chosen_jvms();
   if (chunk_count_ == 0 || chunks_lost_ == chunk_count_) {
     std::vector<std::string> causes = damage_.messages();
     for (std::string& warning : damage_.messages(DamageLog::kWarning)) causes.push_back(std::move(warning));
@@ -135,22 +174,62 @@ void Input::end_pass() {
     for (const std::string& cause : causes) message += (causes.size() == 1 ? " " : "\n  ") + cause;
     throw Error(message);
   }
-  for (const std::string& note : damage_.messages(DamageLog::kNote)) {
+  for (const std::string& note : remarks(DamageLog::kNote)) {
     if (remarks_made_.insert(note).second) diagnostics_.note(note);
   }
-  for (const std::string& warning : damage_.messages(DamageLog::kWarning)) {
-    if (remarks_made_.insert(warning).second) diagnostics_.warning(warning);
-  }
-  if (selector_ == nullptr) return;
-  for (const std::string& warning : selector_->unmatched_parts()) {
+  for (const std::string& warning : remarks(DamageLog::kWarning)) {
     if (remarks_made_.insert(warning).second) diagnostics_.warning(warning);
   }
 }
 
+std::vector<std::string> Input::remarks(DamageLog::Level level) const {
+  std::vector<std::string> lines = damage_.messages(level);
+  if (level == DamageLog::kNote) {
+    if (const size_t repeats = queue_.repeats()) {
+      lines.push_back(fmt::format("the input repeats {} chunk{}, as dumps of one JVM do; each counts once",
+                                  repeats, repeats == 1 ? "" : "s"));
+    }
+    return lines;
+  }
+  for (const std::string& glob : jvm_globs_) {
+    const auto matches = [&](const auto& jvm) { return matches_jvm(glob, *jvm.first); };
+    if (std::ranges::none_of(jvms_, matches)) lines.push_back(fmt::format("no JVM matches --jvm '{}'", glob));
+  }
+  if (selector_ != nullptr) std::ranges::move(selector_->unmatched_parts(), std::back_inserter(lines));
+  return lines;
+}
+
+std::vector<std::shared_ptr<const Jvm>> Input::jvms() const {
+  std::vector<std::shared_ptr<const Jvm>> chosen;
+  for (const auto& [jvm, is_chosen] : jvms_) {
+    if (is_chosen) chosen.push_back(jvm);
+  }
+  return chosen;
+}
+
+InputNotes Input::notes() const {
+  InputNotes notes{damage_.messages(), missing_.result(selector_ != nullptr ? selector_->range() : Period()),
+                   remarks(DamageLog::kWarning)};
+  std::ranges::move(remarks(DamageLog::kNote), std::back_inserter(notes.remarks));
+  if (selector_ != nullptr) notes.filters = selector_->describe();
+  if (!jvm_globs_.empty())
+    notes.filters.push_back(fmt::format("only the JVMs {}", fmt::join(jvm_globs_, ", ")));
+  return notes;
+}
+
+std::vector<std::string> InputNotes::all() const {
+  std::vector<std::string> lines;
+  for (const auto* kind : {&damage, &missing.messages, &remarks, &filters})
+    lines.insert(lines.end(), kind->begin(), kind->end());
+  return lines;
+}
+
 bool Input::report_damage() {
   verify();
-  for (const std::string& message : damage_.messages()) diagnostics_.warning(message);
-  return !damage_.empty();
+  const InputNotes found = notes();
+  for (const std::string& message : found.missing.messages) diagnostics_.warning(message);
+  for (const std::string& message : found.damage) diagnostics_.warning(message);
+  return !found.damage.empty();
 }
 
 }  // namespace jfr

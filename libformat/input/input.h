@@ -13,7 +13,10 @@
 
 #include "libformat/base/diagnostics.h"
 #include "libformat/base/threads/tasks.h"
+#include "libformat/input/chunk_queue.h"
 #include "libformat/input/chunk_source.h"
+#include "libformat/input/missing_data.h"
+#include "libformat/model/jvm.h"
 #include "libformat/reader/chunk.h"
 #include "libformat/reader/damage_log.h"
 
@@ -27,6 +30,20 @@ class ChunkSelector {
   virtual bool apply(Chunk& chunk) const = 0;
   // After a pass: a warning for each part of the selection that matched nothing.
   virtual std::vector<std::string> unmatched_parts() const = 0;
+  // After a pass: the selected time, and a sentence for each part of the selection.
+  virtual Period range() const = 0;
+  virtual std::vector<std::string> describe() const = 0;
+};
+
+// What a reader must know to trust the result of a pass. Pages and reports carry it with them.
+struct InputNotes {
+  std::vector<std::string> damage;  // What could not be read. Any of it makes the exit status 3.
+  MissingData missing;
+  std::vector<std::string> remarks;  // Unfinished and repeated chunks, selections that matched nothing.
+  std::vector<std::string> filters;  // What the user left out.
+
+  // Damage, missing data, remarks and filters, in that order.
+  std::vector<std::string> all() const;
 };
 
 class Input {
@@ -36,7 +53,8 @@ class Input {
 
   // Calls `work(const ChunkPtr&)` in parallel, and `merge(result)` on this thread in file order. A bounded
   // number of chunks is in flight, and each is released after its work unless the result holds on to it. A
-  // FormatError from `work` loses that chunk. Throws Error if the input holds no readable chunk.
+  // FormatError from `work` loses that chunk. Throws Error if the input holds no readable chunk. A chunk that
+  // occurs several times is visited once, in its longest form.
   template <class Work, class Merge>
   void for_each_chunk(const Work& work, Merge&& merge);
 
@@ -46,13 +64,19 @@ class Input {
   void set_selector(std::unique_ptr<const ChunkSelector> selector) { selector_ = std::move(selector); }
   // `observe` sees each chunk of later passes before the selection does, and is called from many threads.
   void set_observer(std::function<void(const Chunk&)> observe) { observe_ = std::move(observe); }
+  // Leaves out the JVMs that matches_jvm() accepts for none of the globs, unless there are no globs.
+  void choose_jvms(std::vector<std::string> globs) { jvm_globs_ = std::move(globs); }
 
   // For dividing work further, from `work` or from `merge`.
   TaskPool& tasks() { return tasks_; }
   Diagnostics& diagnostics() { return diagnostics_; }
   const DamageLog& damage() const { return damage_; }
 
-  // Warns of everything that could not be read, and returns whether there was any.
+  // After a pass: the JVMs that were not left out, by index, and what there is to say about the result.
+  std::vector<std::shared_ptr<const Jvm>> jvms() const;
+  InputNotes notes() const;
+
+  // Warns of everything that is missing or could not be read, and returns whether there was any damage.
   bool report_damage();
 
  private:
@@ -60,6 +84,10 @@ class Input {
   void verify() const { source_->verify(); }
   void begin_pass();
   std::shared_ptr<Chunk> next_chunk();
+  std::optional<IdentifiedChunk> read_chunk();
+  bool is_chosen(const std::shared_ptr<const Jvm>& jvm);
+  void require_chosen_jvms() const;
+  std::vector<std::string> remarks(DamageLog::Level level) const;
   std::shared_ptr<const Metadata> metadata_of(const RawChunk& raw);
   std::shared_ptr<const Metadata> recover_metadata(RawChunk& raw);
   bool prepare(Chunk& chunk) const;
@@ -72,6 +100,13 @@ class Input {
   std::function<void(const Chunk&)> observe_;
   std::vector<std::shared_ptr<const Metadata>> recent_metadata_;  // The latest last.
   std::set<std::string> remarks_made_;
+  std::vector<std::string> jvm_globs_;
+  // The rest is of the current pass.
+  JvmTracker jvm_tracker_;
+  std::vector<std::pair<std::shared_ptr<const Jvm>, bool>> jvms_;  // By index, with whether it is chosen.
+  ChunkQueue queue_;
+  bool has_source_ended_ = false;
+  MissingDataLog missing_;
   RunTracker runs_;
   size_t chunk_count_ = 0;
   std::atomic<size_t> chunks_lost_ = 0;  // To a FormatError from their work.
@@ -97,7 +132,10 @@ void Input::for_each_chunk(const Work& work, Merge&& merge) {
   while (std::shared_ptr<Chunk> next = next_chunk()) {
     pending.push([this, &work, chunk = std::move(next)]() -> Result {
       try {
-        if (prepare(*chunk)) return work(ChunkPtr(chunk));
+        if (!prepare(*chunk)) return std::nullopt;
+        Result result(work(ChunkPtr(chunk)));
+        missing_.note_records(*chunk);
+        return result;
       } catch (const FormatError& error) {
         chunk->report_damage(error, "the chunk is left out");
         ++chunks_lost_;

@@ -9,7 +9,9 @@
 namespace jfr {
 
 FlushReader::FlushReader(std::string name, Diagnostics& diagnostics)
-    : name_(std::move(name)), diagnostics_(diagnostics) {}
+    : name_(std::move(name)), diagnostics_(diagnostics) {
+  jvm_ = std::make_shared<Jvm>(0, [name = name_] { return JvmFacts{.name = name, .file = name}; });
+}
 
 void FlushReader::read(const Flush& flush, const Visit& visit) {
   if (flush.offset == ChunkHeader::kSize) {
@@ -27,7 +29,7 @@ void FlushReader::read(const Flush& flush, const Visit& visit) {
       metadata_ = std::make_shared<const Metadata>(types);
     }
     runs_ = runs_before_chunk_;
-    const Run& run = runs_.place(raw.header, metadata_->zone_seconds());
+    const Run& run = runs_.place(raw.header, metadata_->zone_seconds(), jvm_);
     const auto chunk =
         std::make_shared<Chunk>(std::move(raw), metadata_, chunk_count_ - 1, run, damage, tasks_);
     if (!flush.is_history) visit(chunk, chunk->bytes().subspan(flush.offset));

@@ -33,6 +33,7 @@ class FlushReader {
   std::shared_ptr<const Metadata> metadata_;
   std::shared_ptr<const Origin> origin_;
   size_t chunk_count_ = 0;
+  std::shared_ptr<const Jvm> jvm_;
   RunTracker runs_before_chunk_;
   RunTracker runs_;
   std::set<std::string> reported_;  // In this chunk.

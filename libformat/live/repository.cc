@@ -9,7 +9,7 @@
 #include <filesystem>
 
 #include "libformat/base/error.h"
-#include "libformat/live/jvm/jdk_conventions.h"
+#include "libformat/base/jdk_conventions.h"
 #include "libformat/live/jvm/platform.h"
 
 namespace jfr {

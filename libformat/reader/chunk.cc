@@ -31,14 +31,29 @@ Cursor find_metadata(const RawChunk& raw) {
   return cursor;
 }
 
-Chunk::Chunk(RawChunk raw, std::shared_ptr<const Metadata> metadata, size_t index, const Run& run,
-             DamageLog& damage, TaskPool& tasks)
+Chunk::Chunk(RawChunk raw, std::shared_ptr<const Metadata> metadata, size_t index, Run run, DamageLog& damage,
+             TaskPool& tasks)
     : raw_(std::move(raw)),
       metadata_(std::move(metadata)),
       index_(index),
-      run_(run),
+      run_(std::move(run)),
       damage_(damage),
-      tasks_(tasks) {}
+      tasks_(tasks),
+      is_ordinary_id_(kCheckpointTypeId + 1, 1) {
+  constexpr uint64_t kMostIds = uint64_t{1} << 18;
+  for (const Type& type : metadata_->types()) {
+    if (!type.is_event || type.id >= kMostIds || tells_of_lost_events(type)) continue;
+    if (type.id >= is_ordinary_id_.size()) is_ordinary_id_.resize(type.id + 1);
+    is_ordinary_id_[type.id] = 1;
+  }
+}
+
+void Chunk::check_type_id(uint64_t id) const {
+  if (may_lack_events()) return;
+  const Type* type = metadata_->find(id);
+  if (type == nullptr || !type->is_event || tells_of_lost_events(*type))
+    may_lack_events_.store(true, std::memory_order_relaxed);
+}
 
 void Chunk::report_damage(const FormatError& error, std::string_view loss) const {
   damage_.add(*raw_.origin, error, loss);
@@ -115,9 +130,19 @@ size_t Chunk::checkpoint_bytes() const {
 }
 
 Period Chunk::selected_period() const {
-  const Period selected = selector_ != nullptr ? selector_->period() : Period();
-  const int64_t start = std::max(header().start_nanos, selected.start);
-  return {start, std::max(start, std::min(header().end_nanos(), selected.end))};
+  const Period range = selected_range();
+  const auto clamp = [&](int64_t nanos) { return std::max(range.start, std::min(nanos, range.end)); };
+  return {clamp(header().start_nanos), clamp(std::max(header().start_nanos, header().end_nanos()))};
+}
+
+std::optional<EventRecord> Chunk::first_event(const Type& type) const {
+  const uint8_t* const end = bytes().data() + bytes().size();
+  for (const uint8_t* at = body().data(); at != end;) {
+    const Record record = record_at(at, end);
+    if (record.type_id == type.id) return event_in(record, type);
+    at = record.end;
+  }
+  return std::nullopt;
 }
 
 EventRecord Chunk::event_at(const uint8_t* begin) const {

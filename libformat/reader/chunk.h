@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +14,7 @@
 #include "libformat/reader/clock.h"
 #include "libformat/reader/constant_pools.h"
 #include "libformat/reader/event_record.h"
+#include "libformat/reader/jvm.h"
 #include "libformat/reader/record.h"
 #include "libformat/types/metadata.h"
 
@@ -38,8 +41,8 @@ struct RecordRange {
 class Chunk {
  public:
   // `index` is the chunk's place in the whole input. The log and the pool must outlive the chunk.
-  Chunk(RawChunk raw, std::shared_ptr<const Metadata> metadata, size_t index, const Run& run,
-        DamageLog& damage, TaskPool& tasks);
+  Chunk(RawChunk raw, std::shared_ptr<const Metadata> metadata, size_t index, Run run, DamageLog& damage,
+        TaskPool& tasks);
 
   const ChunkHeader& header() const { return raw_.header; }
   Bytes bytes() const { return raw_.bytes; }
@@ -47,6 +50,7 @@ class Chunk {
   size_t index() const { return index_; }
   const Run& run() const { return run_; }
   const Clock& clock() const { return run_.clock; }
+  const Jvm& jvm() const { return *run_.jvm; }
 
   const Metadata& metadata() const { return *metadata_; }
   // The same pointer for consecutive chunks with the same types, so it can key a cache of plans.
@@ -105,10 +109,23 @@ class Chunk {
   }
   // The event that an earlier walk found at `begin`.
   EventRecord event_at(const uint8_t* begin) const;
+  // In file order, whatever the selection. Throws FormatError if a broken record comes before it.
+  std::optional<EventRecord> first_event(const Type& type) const;
   bool selects(const EventRecord& event) const { return selector_ == nullptr || selector_->accepts(event); }
   bool has_selector() const { return selector_ != nullptr; }
-  // The part of the header's time that the selection covers. It may be empty, but is never reversed.
+  // --from and --to. An event may lie outside the time of its chunk's header, so clip durations to this.
+  Period selected_range() const { return selector_ != nullptr ? selector_->period() : Period(); }
+  // The part of the header's time that lies in that range. If none does, the range's nearer end.
   Period selected_period() const;
+  // Whether an event lies at least partly in `range`.
+  bool overlaps(const EventRecord& event, const Period& range) const {
+    const EventTicks ticks = event.ticks();
+    const int64_t start = clock().instant(ticks.start);
+    return range.overlaps(start, ticks.duration > 0 ? clock().instant(ticks.end()) : start);
+  }
+
+  // Whether a walk has met a jdk.DataLoss or a record of no declared type, if only by a wrong guess.
+  bool may_lack_events() const { return may_lack_events_.load(std::memory_order_relaxed); }
 
   // For a selection, before the chunk is shared.
   void set_selector(std::unique_ptr<const EventSelector> selector) { selector_ = std::move(selector); }
@@ -118,6 +135,7 @@ class Chunk {
 
  private:
   Record record_at(const uint8_t* at, const uint8_t* end) const;
+  [[gnu::cold]] void check_type_id(uint64_t id) const;
   // Reports a fault at the record `at`, and returns where the walk goes on.
   const uint8_t* recover(const FormatError& error, const uint8_t* at, const uint8_t* end, int& faults) const;
   std::vector<Checkpoint> follow_chain() const;
@@ -130,11 +148,15 @@ class Chunk {
   DamageLog& damage_;
   TaskPool& tasks_;
   std::unique_ptr<const EventSelector> selector_;
+  std::vector<uint8_t> is_ordinary_id_;  // Records with other ids go through check_type_id().
+  mutable std::atomic<bool> may_lack_events_ = false;
   mutable Once<std::vector<Checkpoint>> checkpoints_;
   mutable Once<ConstantPools> pools_;
 };
 
 using ChunkPtr = std::shared_ptr<const Chunk>;
+
+inline bool tells_of_lost_events(const Type& type) { return type.is_jdk_event("DataLoss"); }
 
 // The metadata record that the header names, from its count of strings on. Throws FormatError.
 Cursor find_metadata(const RawChunk& raw);
@@ -164,11 +186,15 @@ void Chunk::for_each_record(RecordRange part, Visit&& visit) const {
   constexpr size_t kPrefetchDistance = 1024;
   const uint8_t* at = part.bytes.data();
   const uint8_t* const end = at + part.bytes.size();
+  const std::span<const uint8_t> is_ordinary = is_ordinary_id_;
   for (int faults = 0; at != end;) {
     try {
       while (at != end) {
         __builtin_prefetch(at + kPrefetchDistance);
         const Record record = record_at(at, end);
+        if (record.type_id >= is_ordinary.size() || is_ordinary[record.type_id] == 0) [[unlikely]] {
+          check_type_id(record.type_id);
+        }
         visit(record);
         at = record.end;
       }

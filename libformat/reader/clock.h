@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <string>
 
 #include "libformat/base/text/units.h"
 #include "libformat/reader/chunk_header.h"
 #include "libformat/types/type.h"
 
 namespace jfr {
+
+class Jvm;
 
 // Nanoseconds, as a span or since 1970. A field in seconds or milliseconds can exceed 64 bits of them.
 __extension__ using WideNanos = __int128;
@@ -79,7 +83,15 @@ class Clock {
 struct Period {
   int64_t start = INT64_MIN;
   int64_t end = INT64_MAX;
+
+  // Whether something that lasts from `first` to `last` lies at least partly inside. It may have no length.
+  bool overlaps(int64_t first, int64_t last) const {
+    return first < end && (first >= start || (last > start && start < end));
+  }
 };
+
+// For messages, such as 2025-03-01T14:30:00Z.
+std::string utc_text(int64_t nanos);
 
 // Consecutive chunks of one JVM. They share the clock and zone of the first, and only within a run does a
 // thread's or a class's key mean the same from chunk to chunk.
@@ -88,13 +100,15 @@ struct Run {
   Clock clock;
   int32_t zone_seconds = 0;
   int64_t input_start_nanos = 0;  // Of the first chunk of the first run.
+  size_t chunks = 0;              // So far, with the current one.
+  std::shared_ptr<const Jvm> jvm;
 };
 
-// Decides from headers alone where runs begin.
+// Decides where runs begin.
 class RunTracker {
  public:
   // `zone_seconds` is the chunk's own, used if it begins a run.
-  const Run& place(const ChunkHeader& header, int32_t zone_seconds);
+  const Run& place(const ChunkHeader& header, int32_t zone_seconds, std::shared_ptr<const Jvm> jvm = nullptr);
 
  private:
   bool continues_run(const ChunkHeader& header) const;

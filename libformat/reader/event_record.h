@@ -65,7 +65,7 @@ class EventSelector {
  public:
   virtual ~EventSelector() = default;
   virtual bool accepts(const EventRecord& event) const = 0;
-  // The time in which the accepted events begin.
+  // The time that the accepted events overlap.
   virtual Period period() const { return {}; }
 };
 

@@ -1,12 +1,11 @@
 #include "libformat/select/selection.h"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cstdlib>
-#include <ctime>
 #include <mutex>
 
 #include "libformat/base/text/strings.h"
@@ -25,10 +24,7 @@ class SelectedEvents : public EventSelector {
       : period_(period), threads_(std::move(threads)), contexts_(contexts) {}
 
   bool accepts(const EventRecord& event) const override {
-    if (period_) {
-      const int64_t start = event.chunk->clock().instant(event.ticks().start);
-      if (start < period_->start || start >= period_->end) return false;
-    }
+    if (period_ && !event.chunk->overlaps(event, *period_)) return false;
     if (threads_ && !is_selected_thread(event, event.type->thread_field) &&
         !is_selected_thread(event, event.type->sampled_thread_field)) {
       return false;
@@ -51,22 +47,32 @@ class SelectedEvents : public EventSelector {
   const std::deque<ContextIndex>& contexts_;
 };
 
-// Whether all of a chunk's time lies outside `period`, by its header and by its run's clock, which may have
-// drifted.
-bool lies_outside(const Chunk& chunk, const Period& period) {
+// How far a chunk's time lies before `period` (negative) or after it, or 0 if it touches it. This goes by
+// the header and by the run's clock, which may have drifted.
+WideNanos distance_to(const Period& period, const Chunk& chunk) {
   const ChunkHeader& header = chunk.header();
-  if (header.duration_nanos <= 0) return false;
+  if (header.duration_nanos <= 0) return 0;
   const int64_t by_clock = chunk.clock().instant(header.start_ticks);
-  return std::min(header.start_nanos, by_clock) >= period.end ||
-         WideNanos{std::max(header.start_nanos, by_clock)} + header.duration_nanos < period.start;
+  const WideNanos start = std::min(header.start_nanos, by_clock);
+  const WideNanos end = WideNanos{std::max(header.start_nanos, by_clock)} + header.duration_nanos;
+  return start >= period.end ? start - period.end + 1 : std::min<WideNanos>(end - period.start, 0);
 }
 
-std::string utc_text(int64_t nanos) {
-  const std::time_t seconds = nanos / kNanosPerSecond;
-  std::tm utc{};
-  ::gmtime_r(&seconds, &utc);
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &utc)};
+// An event is written when it ends, so any later chunk may hold one that overlaps the period. An earlier
+// chunk holds only those that were written while it was being closed.
+bool has_event_in(const Period& period, const Chunk& chunk, WideNanos distance) {
+  constexpr int64_t kLongestClosing = kNanosPerMinute;
+  if (distance < -kLongestClosing) return false;
+  bool is_found = false;
+  chunk.for_each_event_ignoring_selection(
+      TypeSet::all_events(chunk.metadata()), chunk.body(),
+      [&](const EventRecord& event) { is_found = is_found || chunk.overlaps(event, period); });
+  return is_found;
+}
+
+bool holds_settings_for_later_chunks(const Chunk& chunk) {
+  return chunk.run().chunks == 1 && !is_from_jvm_recorder(chunk.metadata()) &&
+         std::ranges::any_of(chunk.metadata().types(), describes_recording);
 }
 
 TimeBound::Extent measure_extent(Input& input) {
@@ -111,15 +117,16 @@ class UserSelector : public ChunkSelector {
 
   bool apply(Chunk& chunk) const override {
     const std::optional<Period> period = period_for(chunk);
-    const bool is_kept = !period || !lies_outside(chunk, *period);
+    const WideNanos distance = period ? distance_to(*period, chunk) : 0;
+    const bool is_in_range = distance == 0 || has_event_in(*period, chunk, distance);
     {
       const std::lock_guard lock(mutex_);
-      has_kept_chunk_ |= is_kept;
-      range_is_reversed_ |= period && period->start >= period->end;
+      has_kept_chunk_ |= is_in_range;
+      range_ = period.value_or(Period());
       seen_ = {std::min(seen_.start, chunk.header().start_nanos),
                std::max(seen_.end, chunk.header().end_nanos())};
     }
-    if (!is_kept) return false;
+    if (!is_in_range && !(distance < 0 && holds_settings_for_later_chunks(chunk))) return false;
     stack_filter_.apply(chunk);
     if (period || !selection_.threads.empty() || !contexts_.empty()) {
       chunk.set_selector(std::make_unique<SelectedEvents>(period, select_threads(chunk), contexts_));
@@ -129,7 +136,7 @@ class UserSelector : public ChunkSelector {
 
   std::vector<std::string> unmatched_parts() const override {
     const std::lock_guard lock(mutex_);
-    if (range_is_reversed_) return {"--from is not before --to, so nothing is selected"};
+    if (range_.start >= range_.end) return {"--from is not before --to, so nothing is selected"};
     if (!has_kept_chunk_) {
       return {fmt::format("the range of --from and --to lies outside the recording, which runs from {} to {}",
                           utc_text(seen_.start), utc_text(seen_.end))};
@@ -148,6 +155,30 @@ class UserSelector : public ChunkSelector {
                       item));
     }
     return warnings;
+  }
+
+  Period range() const override {
+    const std::lock_guard lock(mutex_);
+    return range_;
+  }
+
+  std::vector<std::string> describe() const override {
+    std::vector<std::string> parts;
+    if (selection_.from || selection_.to) {
+      parts.push_back(fmt::format("only the time from {} to {}",
+                                  selection_.from ? utc_text(range().start) : "the start",
+                                  selection_.to ? utc_text(range().end) : "the end"));
+    }
+    if (!selection_.threads.empty())
+      parts.push_back(fmt::format("only the threads {}", fmt::join(selection_.threads, ", ")));
+    for (const Selection::Context& context : selection_.contexts)
+      parts.push_back(fmt::format("only events in the context {}={}", context.field, context.value));
+    if (!selection_.stack_filter.empty()) {
+      parts.push_back(fmt::format("without the frames of {} at the top of stacks",
+                                  fmt::join(selection_.stack_filter, ", ")));
+    }
+    if (selection_.app) parts.emplace_back("without the JDK's frames at the top of stacks");
+    return parts;
   }
 
  private:
@@ -196,7 +227,7 @@ class UserSelector : public ChunkSelector {
   mutable std::vector<std::atomic<bool>> glob_has_matched_;
   mutable std::mutex mutex_;  // For the rest.
   mutable bool has_kept_chunk_ = false;
-  mutable bool range_is_reversed_ = false;
+  mutable Period range_;
   mutable Period seen_{INT64_MAX, INT64_MIN};
 };
 

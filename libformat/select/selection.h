@@ -16,7 +16,7 @@ struct Selection {
     std::string value;
   };
 
-  // Events that began at `from` or later, and before `to`.
+  // Events that lie at least partly in the time from `from` up to but not including `to`.
   std::optional<TimeBound> from;
   std::optional<TimeBound> to;
   bool prefers_recording_zone = false;    // See TimeBound::resolve().

@@ -5,8 +5,8 @@
 
 #include "jfr/error.h"
 #include "libformat/base/files/file.h"
+#include "libformat/base/jdk_conventions.h"
 #include "libformat/base/text/strings.h"
-#include "libformat/live/jvm/jdk_conventions.h"
 #include "libformat/settings/built_in/preset_builder.h"
 #include "libformat/settings/jfc_file.h"
 

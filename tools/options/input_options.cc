@@ -32,7 +32,7 @@ CommandLine::Handler list_handler(std::string_view option, std::vector<std::stri
 
 void declare_time_and_context_selection(CommandLine& line, Selection& selection) {
   line.option("--from", "TIME", time_bound_handler("--from", selection.from),
-              "Only events that began at this time or later: an ISO time, a clock time such as 14:30:05, "
+              "Only events that last until this time or later: an ISO time, a clock time such as 14:30:05, "
               "+30s after the start or -5m before the end.");
   line.option("--to", "TIME", time_bound_handler("--to", selection.to),
               "Only events that began before this time.");
@@ -59,6 +59,11 @@ void declare_thread_and_stack_selection(CommandLine& line, Selection& selection)
             "Drop the JDK's frames from the top of each stack, to name your own code.");
 }
 
+void declare_jvm_choice(CommandLine& line, std::vector<std::string>& globs) {
+  line.option("--jvm", "LIST", list_handler("--jvm", globs, false),
+              "Of several JVMs, only those with these names, pids, main classes or globs.");
+}
+
 InputOptions::InputOptions(CommandLine& line, unsigned features) {
   constexpr int64_t kMostJobs = 1024;
   if ((features & kSelection) != 0) {
@@ -70,6 +75,7 @@ InputOptions::InputOptions(CommandLine& line, unsigned features) {
     const CommandLine::Handler set_pid = [this](const std::string& value) { pid_ = parse_pid(value); };
     line.option("--pid", "PID", set_pid, "In place of a file, read what this running JVM has recorded.");
   }
+  declare_jvm_choice(line, jvms_);
   line.integer("--jobs", jobs_, 1, kMostJobs,
                "Threads to use. The default is the CPUs this process may use.");
 }
@@ -82,13 +88,14 @@ std::unique_ptr<Input> InputOptions::open(const std::vector<std::string>& paths,
   if (!paths.empty() && pid_) throw UsageError("--pid stands for the file, so give one or the other");
   auto input = std::make_unique<Input>(pid_ ? open_jvm_snapshot(*pid_) : open_paths(paths), jobs(), console);
   if (passes > 1) input->expect_second_pass();
+  input->choose_jvms(jvms_);
   apply_selection(selection_, *input);
   return input;
 }
 
 std::vector<std::string> words_that_select_events(const CommandLine& line) {
   std::vector<std::string> words;
-  for (const char* name : {"--from", "--to", "--context", "--threads", "--pid"}) {
+  for (const char* name : {"--from", "--to", "--context", "--threads", "--jvm", "--pid"}) {
     const CommandLine::Option* option = line.find_option(name);
     if (option == nullptr) continue;
     for (const std::string& value : option->values) words.insert(words.end(), {option->name, value});

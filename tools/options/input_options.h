@@ -28,6 +28,7 @@ class InputOptions {
   size_t jobs() const;
   bool has_pid() const { return pid_.has_value(); }
   const Selection& selection() const { return selection_; }
+  const std::vector<std::string>& jvms() const { return jvms_; }
 
   // The files, read as one, with the selection applied. It can make two passes only if `passes` says so.
   std::unique_ptr<Input> open(const std::vector<std::string>& paths, Console& console, int passes = 1) const;
@@ -35,8 +36,12 @@ class InputOptions {
  private:
   std::optional<int64_t> jobs_;
   std::optional<int64_t> pid_;
+  std::vector<std::string> jvms_;
   Selection selection_;
 };
+
+// --jvm alone, for Input::choose_jvms().
+void declare_jvm_choice(CommandLine& line, std::vector<std::string>& globs);
 
 // --threads, --stack-filter and --app alone, for a command that never sees a whole recording.
 void declare_thread_and_stack_selection(CommandLine& line, Selection& selection);

@@ -16,7 +16,7 @@ size_t least_part_of(const Chunk& chunk) { return std::max(size_t{3} << 20, 4 * 
 
 class PartWalk final : Bindings, EventCounts {
  public:
-  explicit PartWalk(const Chunk& chunk) : chunk_(chunk), range_(chunk.selected_period()) {
+  explicit PartWalk(const Chunk& chunk) : chunk_(chunk), range_(chunk.selected_range()) {
     constexpr uint64_t kMostDirectIds = 8192;
     for (const Type& type : chunk.metadata().types()) {
       if (type.id < kMostDirectIds) direct_ids_ = std::max<size_t>(direct_ids_, type.id + 1);
@@ -100,8 +100,7 @@ class PartWalk final : Bindings, EventCounts {
 
   bool reaches(Reach reach, const EventRecord& event) const {
     if (reach != Reach::kInRange) return reach == Reach::kAll;
-    const int64_t start = chunk_.clock().instant(event.ticks().start);
-    return start >= range_.start && start < range_.end;
+    return chunk_.overlaps(event, range_);
   }
 
   const Chunk& chunk_;

@@ -8,8 +8,8 @@
 #include <cstdlib>
 
 #include "jfr/error.h"
+#include "libformat/base/jdk_conventions.h"
 #include "libformat/base/text/strings.h"
-#include "libformat/live/jvm/jdk_conventions.h"
 #include "libformat/live/jvm/perf_data.h"
 
 namespace jfr {

@@ -1,5 +1,6 @@
 #include "views/query/binding/field_access.h"
 
+#include <algorithm>
 #include <span>
 
 #include "libformat/base/text/strings.h"
@@ -21,6 +22,23 @@ constexpr DerivedField kDerivedFields[] = {
     {Role::kStackTrace, "eachMethod", PathStep::To::kEachMethod},
     {Role::kOldObject, "retainer", PathStep::To::kRetainer},
 };
+
+// Fields that every event has by where it lies, unless its type has one of the same name.
+struct ChunkField {
+  std::string_view name;
+  std::string_view label;
+  FieldAccess::Mode mode;
+};
+
+constexpr ChunkField kChunkFields[] = {
+    {"jvm", "JVM", FieldAccess::Mode::kJvm},
+    {"source_file", "Source File", FieldAccess::Mode::kSourceFile},
+};
+
+const ChunkField* find_chunk_field(std::string_view name) {
+  const auto* found = std::ranges::find(kChunkFields, name, &ChunkField::name);
+  return found == std::end(kChunkFields) ? nullptr : found;
+}
 
 ScalarKind primitive_kind_of(Kind kind, const Content& content) {
   if (kind == Kind::kBoolean) return ScalarKind::kBoolean;
@@ -100,7 +118,10 @@ UnresolvedField describe_failure(const FieldName& name, size_t step, const Type*
   UnresolvedField failure{step, step == 0 ? std::string(owner->name) : name.parts[step - 1].text};
   if (owner == nullptr) return failure;
   for (const Field& field : owner->fields) failure.candidates.emplace_back(field.name);
-  if (step == 0) failure.candidates.emplace_back("eventType");
+  if (step == 0) {
+    failure.candidates.emplace_back("eventType");
+    for (const ChunkField& field : kChunkFields) failure.candidates.emplace_back(field.name);
+  }
   for (const DerivedField& derived : kDerivedFields) {
     if (derived.owner == owner->role) failure.candidates.emplace_back(derived.name);
   }
@@ -157,6 +178,10 @@ std::optional<ResolvedField> resolve_field(const Type& event, const FieldName& n
       owner = structure_in(owner->field(index));
     } else if (const DerivedField* derived = owner == nullptr ? nullptr : find_derived(*owner, part)) {
       owner = take_derived_step(resolved, *owner, derived->step);
+    } else if (const ChunkField* field = step == 0 ? find_chunk_field(part) : nullptr) {
+      resolved = {{.mode = field->mode},
+                  {.kind = ScalarKind::kText, .is_flexible = true, .label = std::string(field->label)}};
+      owner = nullptr;
     } else {
       if (failure != nullptr) *failure = describe_failure(name, step, owner);
       return std::nullopt;

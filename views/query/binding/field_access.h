@@ -34,6 +34,8 @@ struct FieldAccess {
     kOther,         // Anything else that is written in the event.
     kSettingOwner,  // The id of an event type, which stands for its label.
     kContext,
+    kJvm,         // The name of the chunk's JVM.
+    kSourceFile,  // The name of the chunk's file.
   };
   Mode mode = Mode::kOther;
   int field = kNoField;         // Of the event.

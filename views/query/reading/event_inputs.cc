@@ -37,6 +37,8 @@ Scalar EventInputs::look_up(Source& source) {
   if (source.is_top_method) return top_method(source);
   const FieldAccess& access = *source.access;
   if (access.mode == Mode::kContext) return reader_.read_context(access.context->find(*event_));
+  if (source.raw == nullptr)
+    return source.by_key.get(0, [&] { return reader_.read_chunk_field(access.mode); });
   const RawField& raw = *source.raw;
   if (access.mode == Mode::kString) return reader_.read_string(raw.string, *raw.field->type);
   if (access.mode == Mode::kSettingOwner)

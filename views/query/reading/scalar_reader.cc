@@ -67,6 +67,10 @@ Scalar ScalarReader::read_context(const ContextValue* value) {
   return scalar_of_integer(value->integer, value->kind, value->content, unit_of(value->content), Clock());
 }
 
+Scalar ScalarReader::read_chunk_field(FieldAccess::Mode mode) {
+  return symbols_.text(mode == FieldAccess::Mode::kJvm ? chunk_.jvm().name() : chunk_.origin().name);
+}
+
 Scalar ScalarReader::label_of_type(uint64_t id) {
   const Type* type = chunk_.metadata().find(id);
   return type == nullptr || !type->is_event ? Scalar() : symbols_.text(type->label().value_or(type->name));

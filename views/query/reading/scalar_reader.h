@@ -53,6 +53,7 @@ class ScalarReader {
   Scalar read_string(const EncodedString& string, const Type& string_type);
   TopMethods& top_methods(const Type& stack_trace);
   Scalar read_context(const ContextValue* value);
+  Scalar read_chunk_field(FieldAccess::Mode mode);
   Scalar label_of_type(uint64_t id);
 
  private:

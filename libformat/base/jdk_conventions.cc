@@ -1,4 +1,4 @@
-#include "libformat/live/jvm/jdk_conventions.h"
+#include "libformat/base/jdk_conventions.h"
 
 #include <algorithm>
 #include <vector>

@@ -1,0 +1,70 @@
+// What a sound file can still lack: events that the JVM dropped, records that no type describes, and the time
+// between chunks.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "libformat/reader/chunk.h"
+
+namespace jfr {
+
+// The jdk.DataLoss events of one chunk.
+struct DataLoss {
+  size_t jvm = 0;  // Jvm::index().
+  uint64_t bytes = 0;
+  uint64_t times = 0;
+  int64_t first_nanos = INT64_MAX;
+  int64_t last_nanos = INT64_MIN;
+};
+
+// A time between two chunks of one JVM that no chunk covers.
+struct RecordingGap {
+  size_t jvm = 0;
+  Period period;
+};
+
+struct MissingData {
+  std::vector<DataLoss> losses;  // In the order of the chunks.
+  std::vector<RecordingGap> gaps;
+  uint64_t undeclared_records = 0;
+  // All of the above in sentences, a bounded number of them.
+  std::vector<std::string> messages;
+};
+
+// Collects it over one pass.
+class MissingDataLog {
+ public:
+  // For every chunk, in order.
+  void note_period(const Chunk& chunk);
+  // After a chunk's work, from any thread. Walks it again only if that work met something.
+  void note_records(const Chunk& chunk);
+  void clear();
+
+  // `range` leaves out the gaps that do not touch it.
+  MissingData result(const Period& range) const;
+
+ private:
+  struct OfChunk {
+    std::string file;
+    DataLoss loss;
+    uint64_t undeclared_records = 0;
+    uint64_t undeclared_bytes = 0;
+    uint64_t first_undeclared_offset = 0;
+  };
+  struct Stretch {
+    int64_t end_nanos;
+    std::string file;
+  };
+
+  void describe_records(MissingData& missing) const;
+  void describe_gaps(const Period& range, MissingData& missing) const;
+
+  std::map<std::pair<size_t, int64_t>, Stretch> stretches_;  // By JVM and start.
+  mutable std::mutex mutex_;
+  std::map<size_t, OfChunk> by_chunk_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,217 @@
+#include "libformat/model/jvm.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "libformat/base/text/ascii.h"
+#include "libformat/base/text/strings.h"
+#include "libformat/reader/damage_log.h"
+#include "libformat/reader/datum.h"
+
+namespace jfr {
+namespace {
+
+// JDK 8 and 11 give a chunk's start in whole milliseconds.
+constexpr int64_t kHeaderPrecision = 2 * kNanosPerMilli;
+// Of a sorted table, so that many similar JVMs do not take quadratic time.
+constexpr int kMostCandidates = 64;
+
+WideNanos nanos_between(WideNanos a, WideNanos b) { return a < b ? b - a : a - b; }
+
+// When the chunk's clock showed no ticks: about the start of the JVM, or for a profiler that of the machine.
+WideNanos zero_of_clock(const ChunkHeader& header) { return Clock(header).instant(0); }
+
+const Type* find_jdk_event(const Metadata& metadata, std::string_view name) {
+  const auto types = metadata.types();
+  const auto found = std::ranges::find_if(types, [&](const Type& type) { return type.is_jdk_event(name); });
+  return found == types.end() ? nullptr : &*found;
+}
+
+std::string_view last_part_of_path(std::string_view path) {
+  return path.substr(path.find_last_of("/\\") + 1);
+}
+
+std::string main_class_in(std::string_view command) {
+  const auto first_word = [](std::string_view text) { return text.substr(0, text.find(' ')); };
+  std::string_view word = first_word(command);
+  const bool runs_source = word.find("com.sun.tools.javac.launcher.") != std::string_view::npos;
+  if (runs_source && word.size() < command.size()) word = first_word(command.substr(word.size() + 1));
+  return std::string(last_part_of_path(word));
+}
+
+// It must be easy to type, and be safe in a list of globs.
+std::string name_for(const JvmFacts& facts) {
+  constexpr size_t kLongest = 40;
+  std::string_view stem = facts.main_class;
+  if (stem.ends_with(".jar") || stem.ends_with(".war") || stem.ends_with(".java")) {
+    stem = stem.substr(0, stem.rfind('.'));
+  } else {
+    stem = simple_name(stem);
+  }
+  if (stem.empty()) {
+    stem = last_part_of_path(facts.file);
+    stem = facts.pid ? "jvm" : stem.substr(0, stem.rfind(".jfr"));
+  }
+  std::string name(stem.substr(0, kLongest));
+  const auto is_plain = [](char c) {
+    return is_digit_char(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '-' || c == '.';
+  };
+  std::ranges::replace_if(name, std::not_fn(is_plain), '_');
+  return facts.pid ? fmt::format("{}-{}", name, *facts.pid) : name;
+}
+
+void read_jvm_information(const Datum& event, JvmFacts& facts) {
+  if (const int64_t pid = event["pid"].integer(); pid > 0) facts.pid = pid;
+  if (const Datum start = event["jvmStartTime"]; start.integer() > 0) {
+    facts.start_nanos = saturate_nanos(start.content().timestamp == TimeUnit::kNone
+                                           ? WideNanos{start.integer()} * kNanosPerMilli
+                                           : start.timestamp());
+  }
+  facts.version = event["jvmVersion"].string().value_or("");
+  facts.command = event["javaArguments"].string().value_or("");
+  facts.main_class = main_class_in(trim(facts.command));
+}
+
+// A JVM writes the event as a chunk begins, so the search is short.
+JvmFacts read_jvm_facts(const RawChunk& raw, const std::shared_ptr<const Metadata>& metadata) {
+  JvmFacts facts{.file = raw.origin->name};
+  if (const Type* type = find_jdk_event(*metadata, "JVMInformation")) {
+    DamageLog left_to_the_real_walk;
+    TaskPool one_thread(1);
+    const Chunk chunk(raw, metadata, 0, {.clock = Clock(raw.header)}, left_to_the_real_walk, one_thread);
+    try {
+      if (const std::optional<EventRecord> event = chunk.first_event(*type))
+        read_jvm_information(event->fields(), facts);
+    } catch (const FormatError&) {
+      // The chunk's clock has to decide.
+    }
+  }
+  facts.name = name_for(facts);
+  return facts;
+}
+
+bool are_two_processes(const JvmFacts& a, const JvmFacts& b) {
+  return (a.start_nanos && b.start_nanos) || (a.pid && b.pid && a.pid != b.pid);
+}
+
+}  // namespace
+
+bool is_from_jvm_recorder(const Metadata& metadata) {
+  return find_jdk_event(metadata, "GarbageCollection") != nullptr;
+}
+
+bool describes_recording(const Type& type) {
+  static constexpr std::array kNames{"ActiveRecording", "ActiveSetting",      "JVMInformation",
+                                     "OSInformation",   "CPUInformation",     "ContainerConfiguration",
+                                     "GCConfiguration", "GCHeapConfiguration"};
+  return std::ranges::any_of(kNames, [&](std::string_view name) { return type.is_jdk_event(name); });
+}
+
+bool matches_jvm(std::string_view glob, const Jvm& jvm) {
+  const JvmFacts& facts = jvm.facts();
+  return matches_glob(glob, facts.name) || (facts.pid && glob == std::to_string(*facts.pid)) ||
+         (!facts.main_class.empty() && matches_glob(glob, facts.main_class));
+}
+
+std::shared_ptr<const Jvm> JvmTracker::identify(const RawChunk& chunk,
+                                                const std::shared_ptr<const Metadata>& metadata) {
+  std::optional<size_t> jvm = find_by_previous_chunk(chunk.header);
+  if (known_.empty()) {
+    known_.push_back(
+        {std::make_shared<Jvm>(0, [=] { return read_jvm_facts(chunk, metadata); }), {INT64_MAX, INT64_MIN}});
+    unread_first_ = {0, is_from_jvm_recorder(*metadata)};
+    jvm = 0;
+  } else if (!jvm) {
+    jvm = find_or_add(chunk, metadata);
+  }
+  note_chunk(chunk.header, *jvm);
+  return known_[*jvm].jvm;
+}
+
+size_t JvmTracker::find_or_add(const RawChunk& chunk, const std::shared_ptr<const Metadata>& metadata) {
+  if (const std::optional<Process> first = std::exchange(unread_first_, std::nullopt)) {
+    note_process(known_.front().jvm->facts(), *first);
+    ++name_uses_[known_.front().jvm->name()];
+  }
+  JvmFacts facts = read_jvm_facts(chunk, metadata);
+  const bool is_own = is_from_jvm_recorder(*metadata);
+  std::optional<size_t> found = find_by_process(facts, is_own);
+  if (!found) found = find_by_clock(chunk.header, facts);
+  const size_t jvm = found.value_or(known_.size());
+  note_process(facts, {jvm, is_own});
+  if (!found) {
+    if (const size_t use = ++name_uses_[facts.name]; use > 1) facts.name += fmt::format("#{}", use);
+    known_.push_back({std::make_shared<Jvm>(jvm, [facts] { return facts; }), {INT64_MAX, INT64_MIN}});
+  }
+  return jvm;
+}
+
+std::optional<size_t> JvmTracker::find_by_previous_chunk(const ChunkHeader& header) const {
+  const auto ending = by_end_.find(header.start_nanos);
+  if (ending == by_end_.end()) return std::nullopt;
+  const ChunkHeader& previous = ending->second.header;
+  // A clock that counts CPU cycles can be off by some percent.
+  const int64_t drift = std::min(kHeaderPrecision + previous.duration_nanos / 16, kNanosPerSecond);
+  const bool is_same_clock = previous.ticks_per_second == header.ticks_per_second &&
+                             nanos_between(zero_of_clock(previous), zero_of_clock(header)) <= drift;
+  return is_same_clock ? ending->second.jvm : std::nullopt;
+}
+
+// Containers that start together have the same pid, so the start must agree exactly. Only a profiler's idea
+// of it differs from the JVM's own.
+std::optional<size_t> JvmTracker::find_by_process(const JvmFacts& facts, bool is_from_jvm_recorder) const {
+  if (!facts.start_nanos) return std::nullopt;
+  const WideNanos start = *facts.start_nanos;
+  if (const auto same = by_process_.find({facts.pid, start}); same != by_process_.end())
+    return same->second.jvm;
+  std::optional<size_t> nearest;
+  WideNanos least = kNanosPerSecond;
+  auto next = by_process_.lower_bound({facts.pid, start - least});
+  for (int i = 0; i < kMostCandidates && next != by_process_.end() && next->first.first == facts.pid;
+       ++i, ++next) {
+    const WideNanos distance = nanos_between(next->first.second, start);
+    if (distance > least || next->second.is_from_jvm_recorder == is_from_jvm_recorder) continue;
+    least = distance;
+    nearest = next->second.jvm;
+  }
+  return nearest;
+}
+
+std::optional<size_t> JvmTracker::find_by_clock(const ChunkHeader& header, const JvmFacts& facts) const {
+  const FrequencyAndZero clock{header.ticks_per_second, zero_of_clock(header)};
+  std::optional<size_t> nearest;
+  WideNanos least = kNanosPerSecond;
+  auto next = by_clock_.lower_bound(clock);
+  for (int i = 0; i < kMostCandidates / 2 && next != by_clock_.begin(); ++i) --next;
+  for (int i = 0; i < kMostCandidates && next != by_clock_.end(); ++i, ++next) {
+    const WideNanos distance = nanos_between(next->first.second, clock.second);
+    const Known& known = known_[next->second];
+    if (next->first.first != clock.first || distance > least) continue;
+    if (are_two_processes(known.jvm->facts(), facts)) continue;
+    // One recorder writes one chunk at a time, so another clock in the same period is another JVM's.
+    const bool overlaps = header.start_nanos < WideNanos{known.extent.end} - kHeaderPrecision &&
+                          header.end_nanos() > WideNanos{known.extent.start} + kHeaderPrecision;
+    if (overlaps && distance > (header.minor_version == 0 ? kHeaderPrecision : kHeaderPrecision / 10))
+      continue;
+    least = distance;
+    nearest = next->second;
+  }
+  return nearest;
+}
+
+void JvmTracker::note_process(const JvmFacts& facts, Process process) {
+  if (facts.start_nanos) by_process_.try_emplace({facts.pid, *facts.start_nanos}, process);
+}
+
+void JvmTracker::note_chunk(const ChunkHeader& header, size_t jvm) {
+  Period& extent = known_[jvm].extent;
+  extent = {std::min(extent.start, header.start_nanos), std::max(extent.end, header.end_nanos())};
+  by_clock_.insert_or_assign({header.ticks_per_second, zero_of_clock(header)}, jvm);
+  if (header.duration_nanos <= 0) return;
+  Ending& ending = by_end_.try_emplace(header.end_nanos(), Ending{jvm, header}).first->second;
+  if (ending.jvm != jvm) ending.jvm.reset();
+}
+
+}  // namespace jfr

@@ -1,0 +1,67 @@
+// Which JVM a chunk is from. Ids, counters and snapshots mean something only within one JVM.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libformat/reader/chunk.h"
+#include "libformat/reader/jvm.h"
+
+namespace jfr {
+
+// Whether the JVM's own recorder declared these types. A profiler such as async-profiler has its own clock,
+// and describes the JVM and its settings only in its first chunk.
+bool is_from_jvm_recorder(const Metadata& metadata);
+
+// The events that say how the others are to be read: the settings, and what the JVM is and runs on.
+bool describes_recording(const Type& type);
+
+// Takes the chunks of an input in order. The first of these tests that holds decides:
+//
+//   1. The chunk starts at the very nanosecond where another ended, on the same clock. Only headers are read.
+//   2. Its jdk.JVMInformation has the pid and the start time of a known JVM.
+//   3. Its clock counts from the same moment as that of a known JVM, and jdk.JVMInformation does not
+//   disagree.
+class JvmTracker {
+ public:
+  std::shared_ptr<const Jvm> identify(const RawChunk& chunk, const std::shared_ptr<const Metadata>& metadata);
+
+ private:
+  struct Known {
+    std::shared_ptr<const Jvm> jvm;
+    Period extent;
+  };
+  struct Ending {
+    std::optional<size_t> jvm;  // Nothing if the chunks of two JVMs end then.
+    ChunkHeader header;
+  };
+  struct Process {
+    size_t jvm;
+    bool is_from_jvm_recorder;
+  };
+  using PidAndStart = std::pair<std::optional<int64_t>, WideNanos>;
+  using FrequencyAndZero = std::pair<int64_t, WideNanos>;
+
+  std::optional<size_t> find_by_previous_chunk(const ChunkHeader& header) const;
+  std::optional<size_t> find_by_process(const JvmFacts& facts, bool is_from_jvm_recorder) const;
+  std::optional<size_t> find_by_clock(const ChunkHeader& header, const JvmFacts& facts) const;
+  size_t find_or_add(const RawChunk& chunk, const std::shared_ptr<const Metadata>& metadata);
+  void note_process(const JvmFacts& facts, Process process);
+  void note_chunk(const ChunkHeader& header, size_t jvm);
+
+  std::vector<Known> known_;
+  // Until the facts of the first JVM are needed, which for most inputs is never.
+  std::optional<Process> unread_first_;
+  std::map<int64_t, Ending> by_end_;
+  std::map<PidAndStart, Process> by_process_;
+  std::map<FrequencyAndZero, size_t> by_clock_;
+  std::map<std::string, size_t> name_uses_;
+};
+
+// Whether `glob` matches the JVM's name, pid or main class.
+bool matches_jvm(std::string_view glob, const Jvm& jvm);
+
+}  // namespace jfr
