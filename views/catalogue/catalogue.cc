@@ -487,8 +487,9 @@ constexpr View kViews[] = {
   {.name = "recording", .topic = kEnvironment, .title = "Recording Information",
    .answers = "What period do the events cover, and why was the file written?",
    .query = R"sql(
-     SELECT COUNT(*) AS "Event Count", FIRST(startTime) AS "First Recorded Event",
-       LAST(startTime) AS "Last Recorded Event", DIFF(startTime) AS "Length of Recorded Events",
+     SELECT COUNT(*) AS "Event Count", MIN(startTime) AS "First Recorded Event",
+       MAX(startTime) AS "Last Recorded Event",
+       MAX(startTime) - MIN(startTime) AS "Length of Recorded Events",
        LAST(reason) FILTER (WHERE eventType.name LIKE '%jdk.Shutdown') AS "Dump Reason"
      FROM *)sql",
    .is_form = true},

@@ -50,6 +50,7 @@ Query query_for_event_type(std::string_view name, std::string_view clauses) {
   }
   query.sorts_largest_first = true;
   query.shows_unsigned_as_signed = true;
+  query.tells_jvms_apart = true;
   return query;
 }
 

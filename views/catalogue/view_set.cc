@@ -62,6 +62,7 @@ size_t ViewSet::add_query(const std::string& text) {
   Query query = parse_query(text);
   query.is_lenient = true;
   query.shows_unsigned_as_signed = true;
+  query.tells_jvms_apart = true;
   return queries_.add(std::move(query));
 }
 

@@ -103,7 +103,9 @@ Table compare_tables(const Table& before, const Table& after, std::string_view v
   const TablePair tables{&before, &after};
   const Table& model = after.row_count() > 0 ? after : before;
   if (before.row_count() > 0 && before.columns.size() != model.columns.size()) {
-    throw Error(fmt::format("{} has different columns in the two recordings", view));
+    throw Error(fmt::format(
+        "{} has different columns in the two recordings; if one holds several JVMs, choose with --jvm",
+        view));
   }
   std::vector<size_t> keys;
   std::vector<size_t> measures;

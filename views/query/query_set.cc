@@ -19,6 +19,7 @@ struct QuerySet::State {
   std::deque<std::shared_ptr<const QueryPlan>> recent_plans;
 
   std::shared_ptr<const QueryPlan> merged_plan;
+  ChunkJvms jvms;
   RecordedSettings settings;
   std::deque<EventTypeFacts> facts;
   std::unordered_map<std::string_view, EventTypeFacts*> facts_by_name;
@@ -92,7 +93,8 @@ void QuerySet::merge(PartReader& reader) {
     }
     for (size_t i = 0; i < state.totals.size(); ++i) state.totals[i].expect(plan.shapes[i]);
   }
-  for (size_t i = 0; i < state.totals.size(); ++i) state.totals[i].merge(part.result.queries[i], part.run);
+  for (size_t i = 0; i < state.totals.size(); ++i) state.totals[i].merge(part.result.queries[i], part);
+  state.jvms.add(part.chunk_index, part.run.jvm);
   for (size_t i = 0; i < plan.types.size(); ++i) {
     if (const uint64_t count = part.result.event_counts[i])
       state.facts_of(*plan.types[i].type).count += count;
@@ -102,7 +104,7 @@ void QuerySet::merge(PartReader& reader) {
 
 QueryResult QuerySet::finish(size_t number) {
   QueryTotals& totals = state_->totals[number];
-  QueryResult result{totals.finish(), totals.event_count(), {}, &state_->settings};
+  QueryResult result{totals.finish(state_->jvms), totals.event_count(), {}, &state_->settings};
   totals.shape().fit_record.require_none(query(number));
   result.query = totals.shape().fit_record.text_allowing_absences(query(number));
   for (const std::string& name : totals.shape().types) result.types.push_back(state_->facts_by_name.at(name));

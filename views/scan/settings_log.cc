@@ -33,7 +33,7 @@ std::unique_ptr<PartReader> SettingsLog::begin_part(const Chunk& chunk, Bindings
     if (RecordedSettings::is_setting(type)) bindings.bind(type, 0, Reach::kAll);
   }
   auto part = std::make_unique<SettingsPart>();
-  part->jvm = chunk.run().index;
+  part->jvm = chunk.jvm().index();
   part->metadata = chunk.shared_metadata();
   return part;
 }

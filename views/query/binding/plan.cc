@@ -240,8 +240,7 @@ bool is_start_time(const Formula& formula, const TypePlan& plan) {
 bool only_tallies(const Query& query, const BoundQuery& bound, const TypePlan& plan) {
   const auto is_tally = [&](const BoundQuery::Contribution& given) {
     const Aggregate family = query.grouping->accumulations[given.accumulation].family;
-    const bool takes_ends =
-        family == Aggregate::kFirst || family == Aggregate::kLast || family == Aggregate::kDiff;
+    const bool takes_ends = family == Aggregate::kMin || family == Aggregate::kMax;
     return !given.filter &&
            (family == Aggregate::kCount || (takes_ends && is_start_time(given.argument, plan)));
   };

@@ -37,7 +37,7 @@ struct TypePlan {
   const Type* type = nullptr;
   std::vector<FieldAccess> accesses;
   std::vector<BoundQuery> queries;
-  // These need only the number of events and, with `needs_ends`, when the first and the last of them began.
+  // These need only the number of events and, with `needs_ends`, the least and the greatest start time.
   std::vector<BoundQuery> tallying_queries;
   bool needs_ends = false;
   int fields_to_read = 0;  // From the start of an event.

@@ -7,7 +7,8 @@
 namespace jfr {
 namespace {
 
-constexpr uint64_t kSameBreath = kNanosPerMilli;
+// Events that lie this close were written together.
+constexpr uint64_t kSimultaneous = kNanosPerMilli;
 constexpr uint64_t kLongPause = 250 * kNanosPerMilli;
 
 uint64_t nanos_between(int64_t earlier, int64_t later) {
@@ -19,7 +20,7 @@ uint64_t nanos_between(int64_t earlier, int64_t later) {
 void Appearances::add(int64_t nanos) {
   const int64_t earlier = std::min(nanos, latest.value_or(nanos));
   latest = std::max(nanos, latest.value_or(nanos));
-  if (nanos_between(earlier, *latest) > kSameBreath) before = std::max(earlier, before.value_or(earlier));
+  if (nanos_between(earlier, *latest) > kSimultaneous) before = std::max(earlier, before.value_or(earlier));
 }
 
 void Appearances::add(const Appearances& other) {
@@ -50,7 +51,7 @@ int64_t start_of_last_batch(const std::vector<Appearances>& groups) {
     }
   }
   const bool is_clear = repeat && times[oldest] <= *repeat &&
-                        widest > std::max(kSameBreath, nanos_between(times[widest_at], times.front()));
+                        widest > std::max(kSimultaneous, nanos_between(times[widest_at], times.front()));
   return times[is_clear ? widest_at : oldest];
 }
 

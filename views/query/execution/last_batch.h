@@ -10,7 +10,7 @@ namespace jfr {
 // When one group had events, as far as that tells where the last snapshot began.
 struct Appearances {
   std::optional<int64_t> latest;
-  std::optional<int64_t> before;  // The latest that is too early to be in the same breath.
+  std::optional<int64_t> before;  // The latest that is more than a millisecond earlier.
 
   void add(int64_t nanos);
   void add(const Appearances& other);

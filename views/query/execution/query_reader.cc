@@ -1,19 +1,34 @@
 #include "views/query/execution/query_reader.h"
 
-#include <array>
+#include <algorithm>
 
 #include "views/query/reading/event_inputs.h"
 
 namespace jfr {
 namespace {
 
+// Rows are listed in file order, but FIRST, LAST and DIFF must go by time even if the files are named in
+// another. Chunks that are in order, or more than twelve days from the first, keep their order.
+size_t number_by_time(const Chunk& chunk) {
+  constexpr WideNanos kFarthestMillis = WideNanos{1} << 30;
+  const WideNanos millis =
+      (WideNanos{chunk.header().start_nanos} - chunk.run().input_start_nanos) / kNanosPerMilli;
+  return static_cast<size_t>(std::clamp(millis, -kFarthestMillis, kFarthestMillis) + kFarthestMillis) +
+         chunk.index();
+}
+
 class PlanRunner final : public QueryReader {
  public:
   PlanRunner(const Chunk& chunk, Bindings& bindings, std::span<const Query* const> queries,
              std::shared_ptr<const QueryPlan> shared_plan, const ScanOptions& options)
-      : chunk_(chunk), queries_(queries), options_(options), planned_(chunk.metadata()) {
+      : chunk_(chunk),
+        queries_(queries),
+        options_(options),
+        planned_(chunk.metadata()),
+        number_by_time_(number_by_time(chunk)) {
     plan = std::move(shared_plan);
-    run = chunk.run().index;
+    run = chunk.run();
+    chunk_index = chunk.index();
     result.queries.resize(queries.size());
     reader_.emplace(chunk, result.symbols);
     for (const QueryShape& shape : plan->shapes) keys_.resize(std::max(keys_.size(), shape.keys.size()));
@@ -44,8 +59,9 @@ class PlanRunner final : public QueryReader {
       offer_event(*type.plan, *type.inputs, event.begin);
     }
     if (type.plan->needs_ends) {
-      const EventTicks ticks = event.ticks();
-      type.ends[ticks.start == INT64_MIN ? 1 : 0].add({order_of(event.begin, ticks.end()), ticks.start});
+      const int64_t start = event.ticks().start;
+      if (start != INT64_MIN) type.least_start = std::min(type.least_start, start);
+      type.greatest_start = std::max(type.greatest_start, start);
     }
   }
 
@@ -67,26 +83,12 @@ class PlanRunner final : public QueryReader {
  private:
   static constexpr size_t kSettingsTag = SIZE_MAX;
 
-  // The start ticks of the first and the last of some events.
-  struct Ends {
-    struct End {
-      EventOrder order;
-      int64_t start_ticks = 0;
-    };
-
-    void add(const End& event) {
-      if (!first || event.order < first->order) first = event;
-      if (!last || last->order < event.order) last = event;
-    }
-
-    std::optional<End> first;
-    std::optional<End> last;
-  };
   struct TypeState {
     const TypePlan* plan;
     std::optional<EventInputs> inputs;
-    // Of the events with a start and of those without, since DIFF skips the latter.
-    std::array<Ends, 2> ends;
+    // In ticks, of the events that have a start.
+    int64_t least_start = INT64_MAX;
+    int64_t greatest_start = INT64_MIN;
   };
 
   [[gnu::noinline]] void note_setting(const EventRecord& event) {
@@ -94,21 +96,20 @@ class PlanRunner final : public QueryReader {
     if (subject != nullptr && planned_.contains(*subject)) result.settings.read(event);
   }
 
-  EventOrder order_of(const uint8_t* begin, int64_t end_ticks) const {
-    return EventOrder::of_event(chunk_.index(), static_cast<size_t>(begin - chunk_.bytes().data()),
-                                end_ticks);
-  }
-
   [[gnu::always_inline]] void offer_event(const TypePlan& type_plan, EventInputs& inputs,
                                           const uint8_t* begin) {
-    const EventOrder order = order_of(begin, type_plan.needs_order ? inputs.end_ticks() : 0);
+    const auto offset = static_cast<size_t>(begin - chunk_.bytes().data());
+    const int64_t end = type_plan.needs_order ? inputs.end_ticks() : 0;
     for (const BoundQuery& bound : type_plan.queries) {
       inputs.for_each_match(bound, [&] {
         ScanResult::OfQuery& state = count_events(bound.query, 1);
         const std::span<const Scalar> keys = compute_keys(bound, inputs);
-        if (state.groups)
-          return add_to_group(*state.groups, state.groups->find_or_add(keys), bound, inputs, order);
-        if (state.rows && state.rows->add_row(order, keys)) fill_row(*state.rows, bound, inputs);
+        if (state.groups) {
+          add_to_group(*state.groups, state.groups->find_or_add(keys), bound, inputs,
+                       EventOrder::of_event(number_by_time_, offset, end));
+        } else if (state.rows && state.rows->add_row(EventOrder::of_event(chunk_index, offset, end), keys)) {
+          fill_row(*state.rows, bound, inputs);
+        }
       });
     }
   }
@@ -134,17 +135,10 @@ class PlanRunner final : public QueryReader {
       Accumulator& accumulator = groups.accumulator(given.accumulation);
       if (given.argument.is_constant()) {
         accumulator.add(group, Scalar::integer(count), {});
-      } else {
-        for (const Ends& ends : type.ends) add_start_times(ends, accumulator, group);
+      } else if (type.greatest_start != INT64_MIN) {
+        for (const int64_t ticks : {type.least_start, type.greatest_start})
+          accumulator.add(group, Scalar::timestamp(chunk_.clock().instant(ticks)), {});
       }
-    }
-  }
-
-  void add_start_times(const Ends& ends, Accumulator& accumulator, size_t group) const {
-    for (const std::optional<Ends::End>& end : {ends.first, ends.last}) {
-      if (!end) continue;
-      const WideNanos start = chunk_.clock().timestamp(end->start_ticks, TimeUnit::kTicks);
-      accumulator.add(group, Scalar::timestamp(start), end->order);
     }
   }
 
@@ -179,6 +173,7 @@ class PlanRunner final : public QueryReader {
   std::span<const Query* const> queries_;
   const ScanOptions& options_;
   TypeSet planned_;
+  size_t number_by_time_;
   std::optional<ScalarReader> reader_;
   std::vector<TypeState> types_;  // As in the plan.
   std::vector<Scalar> keys_;

@@ -36,7 +36,8 @@ struct ScanResult {
 
 struct QueryReader : PartReader {
   std::shared_ptr<const QueryPlan> plan;
-  size_t run = 0;
+  Run run;
+  size_t chunk_index = 0;
   ScanResult result;
 };
 

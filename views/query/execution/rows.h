@@ -39,6 +39,8 @@ class Rows {
 
   // Sorted and limited.
   std::vector<Cells> finish();
+  // After finish(): what add_row() was given for each row.
+  std::span<const EventOrder> orders() const { return order_; }
 
  private:
   // The best rows, in order if `sorts`, followed by the others.

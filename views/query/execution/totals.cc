@@ -49,34 +49,43 @@ class GroupBinder : public FormulaBinder {
 // The inputs of every group that is in the result, and a way to evaluate a formula for one.
 class GroupInputs {
  public:
-  GroupInputs(const Grouping& grouping, Groups& groups, SymbolTable& symbols)
+  explicit GroupInputs(const Grouping& grouping)
       : width_(grouping.keys.size() + grouping.readings.size() + grouping.shares.size()),
-        next_share_(width_ - grouping.shares.size()) {
+        next_share_(width_ - grouping.shares.size()) {}
+
+  // `chunk` stands for the JVM that the groups are of.
+  void add(const Grouping& grouping, Groups& groups, size_t chunk, SymbolTable& symbols) {
     std::vector<bool> is_kept(groups.size(), true);
     for (size_t i = 0; i < grouping.accumulations.size(); ++i) groups.accumulator(i).drop_outdated(is_kept);
-    values_.reserve(groups.size() * width_);
+    if (values_.empty()) values_.reserve(groups.size() * width_);
     for (size_t group = 0; group < groups.size(); ++group) {
       if (!is_kept[group]) continue;
       values_.insert(values_.end(), groups.key(group).begin(), groups.key(group).end());
       for (const Grouping::Reading& reading : grouping.readings)
         values_.push_back(groups.accumulator(reading.accumulation).result(group, reading.aggregate, symbols));
-      values_.resize(++size_ * width_);
+      chunks_.push_back(chunk);
+      values_.resize(size() * width_);
     }
   }
 
-  size_t size() const { return size_; }
+  size_t size() const { return chunks_.size(); }
+  size_t chunk(size_t group) const { return chunks_[group]; }
   Scalar input(size_t group, size_t index) const { return values_[group * width_ + index]; }
   Scalar evaluate(const Formula& formula, size_t group) const {
     auto inputs = [&](size_t index) { return input(group, index); };
     return formula.evaluate(inputs);
   }
 
-  void compute_next_share(const Formula& part, const Formula& whole) {
-    double total = 0;
-    for (size_t group = 0; group < size_; ++group) total += evaluate(whole, group).number();
-    for (size_t group = 0; group < size_ && total != 0; ++group) {
-      const Scalar value = evaluate(part, group);
-      if (!value.is_null()) values_[group * width_ + next_share_] = Scalar::fraction(value.number() / total);
+  void compute_next_share(const Formula& part, const Formula& whole, bool is_within_jvm) {
+    for (size_t begin = 0, end = 0; begin < size(); begin = end) {
+      double total = 0;
+      for (; end < size() && (!is_within_jvm || chunk(end) == chunk(begin)); ++end)
+        total += evaluate(whole, end).number();
+      for (size_t group = begin; group < end && total != 0; ++group) {
+        const Scalar value = evaluate(part, group);
+        if (!value.is_null())
+          values_[group * width_ + next_share_] = Scalar::fraction(value.number() / total);
+      }
     }
     ++next_share_;
   }
@@ -84,7 +93,7 @@ class GroupInputs {
  private:
   size_t width_;
   size_t next_share_;
-  size_t size_ = 0;
+  std::vector<size_t> chunks_;
   std::vector<Scalar> values_;
 };
 
@@ -138,10 +147,10 @@ Column describe_column(const Query& query, const QueryShape::RowColumn& shape, R
 
 QueryTotals::QueryTotals(const Query& query, bool measures_hidden_rows)
     : query_(query),
-      rows_(query, query.order.size() + (query.grouping ? query.grouping->keys.size() : 0),
+      split_(jvm_split_of(query)),
+      rows_(query, query.order.size() + (query.grouping ? 1 + query.grouping->keys.size() : 0),
             measures_hidden_rows) {
   expect(QueryShape::before_binding(query));
-  if (query.grouping) groups_.emplace(*query.grouping);
 }
 
 void QueryTotals::expect(const QueryShape& shape) {
@@ -149,24 +158,33 @@ void QueryTotals::expect(const QueryShape& shape) {
   rows_.declare_columns(shape_.columns);
 }
 
-void QueryTotals::merge(ScanResult::OfQuery& part, size_t run) {
+void QueryTotals::merge(ScanResult::OfQuery& part, const QueryReader& reader) {
   if (part.event_count == 0) return;
   event_count_ += part.event_count;
-  importer_.begin_part(run);
-  if (groups_ && part.groups) groups_->merge(*part.groups, importer_);
+  importer_.begin_part(reader.run.index);
+  if (query_.grouping && part.groups) {
+    const size_t jvm = split_ == JvmSplit::kNone ? 0 : reader.run.jvm->index();
+    auto set = groups_.find(jvm);
+    if (set == groups_.end())
+      set = groups_.emplace(jvm, GroupSet{Groups(*query_.grouping), reader.chunk_index}).first;
+    set->second.groups.merge(*part.groups, importer_);
+  }
   if (part.rows) rows_.merge(*part.rows, column_places_, importer_);
 }
 
 void QueryTotals::turn_groups_into_rows() {
   const Grouping& grouping = *query_.grouping;
   // Without GROUP BY there is one group, even if it is empty.
-  if (grouping.keys.empty()) groups_->find_or_add({});
-  GroupInputs inputs(grouping, *groups_, symbols_);
-  groups_.reset();
+  if (grouping.keys.empty() && groups_.empty())
+    groups_.emplace(0, GroupSet{Groups(grouping), 0}).first->second.groups.find_or_add({});
+  GroupInputs inputs(grouping);
+  for (auto& [jvm, set] : groups_) inputs.add(grouping, set.groups, set.first_chunk, symbols_);
+  groups_.clear();
 
   GroupBinder binder(query_, shape_);
   for (const Grouping::Share& share : grouping.shares)
-    inputs.compute_next_share(binder.bind_quantity(share.part), binder.bind_quantity(share.whole));
+    inputs.compute_next_share(binder.bind_quantity(share.part), binder.bind_quantity(share.whole),
+                              split_ == JvmSplit::kWithColumn);
   const Formula having =
       query_.having ? binder.bind_condition(*query_.having) : Formula{.constant = Scalar::boolean(true)};
   std::vector<Formula> outputs;
@@ -177,6 +195,8 @@ void QueryTotals::turn_groups_into_rows() {
   }
   std::vector<Formula> sort_keys;
   for (const SortKey& key : query_.order) sort_keys.push_back(binder.bind(key.expr).formula);
+  const size_t jvm_key = sort_keys.size();
+  sort_keys.emplace_back();
   for (size_t i = 0; i < grouping.keys.size(); ++i) sort_keys.push_back({.op = Op::kInput, .input = i});
 
   rows_.declare_columns(shape_.columns);
@@ -184,7 +204,9 @@ void QueryTotals::turn_groups_into_rows() {
   for (size_t group = 0; group < inputs.size(); ++group) {
     if (!inputs.evaluate(having, group).is_true()) continue;
     for (size_t i = 0; i < keys.size(); ++i) keys[i] = inputs.evaluate(sort_keys[i], group);
-    if (!rows_.add_row({.end_ticks = static_cast<int64_t>(group)}, keys)) continue;
+    keys[jvm_key] = Scalar::integer(split_ == JvmSplit::kWithColumn ? inputs.chunk(group) : 0);
+    if (!rows_.add_row(EventOrder::of_event(inputs.chunk(group), 0, static_cast<int64_t>(group)), keys))
+      continue;
     for (size_t i = 0; i < outputs.size(); ++i) {
       // A literal belongs to the query, which the table may outlive.
       const Scalar value = inputs.evaluate(outputs[i], group);
@@ -194,8 +216,15 @@ void QueryTotals::turn_groups_into_rows() {
   }
 }
 
-Table QueryTotals::finish() {
-  if (groups_) turn_groups_into_rows();
+Column QueryTotals::jvm_column(const ChunkJvms& jvms) {
+  Column column{.heading = "JVM", .field = "jvm", .is_key = query_.grouping.has_value()};
+  for (const EventOrder order : rows_.orders())
+    column.values.push_back(event_count_ == 0 ? Scalar() : symbols_.text(jvms.of(order.chunk()).name()));
+  return column;
+}
+
+Table QueryTotals::finish(const ChunkJvms& jvms) {
+  if (query_.grouping) turn_groups_into_rows();
   std::vector<Rows::Cells> cells = rows_.finish();
   Table table{.title = query_.title, .is_experimental = shape_.is_experimental, .is_form = query_.is_form};
   // The columns of a `*` were added as types declared them.
@@ -203,6 +232,7 @@ Table QueryTotals::finish() {
   std::iota(places.begin(), places.end(), 0);
   std::stable_sort(places.begin(), places.end(),
                    [&](size_t a, size_t b) { return shape_.columns[a].item < shape_.columns[b].item; });
+  if (split_ == JvmSplit::kWithColumn && jvms.has_several()) table.columns.push_back(jvm_column(jvms));
   for (const size_t i : places)
     table.columns.push_back(describe_column(query_, shape_.columns[i], std::move(cells[i])));
   table.symbols = std::move(symbols_);

@@ -1,11 +1,23 @@
 #pragma once
 
-#include <optional>
+#include <map>
 
+#include "views/query/execution/jvm_split.h"
 #include "views/query/execution/query_reader.h"
 #include "views/table/table.h"
 
 namespace jfr {
+
+// The JVM of each chunk that was merged, by the chunk's index.
+struct ChunkJvms {
+  std::map<size_t, std::shared_ptr<const Jvm>> from_chunk;  // An entry wherever the JVM changes.
+
+  bool has_several() const { return from_chunk.size() > 1; }
+  const Jvm& of(size_t chunk) const { return *std::prev(from_chunk.upper_bound(chunk))->second; }
+  void add(size_t chunk, const std::shared_ptr<const Jvm>& jvm) {
+    if (from_chunk.empty() || from_chunk.rbegin()->second != jvm) from_chunk.emplace(chunk, jvm);
+  }
+};
 
 // One query's result over the chunks that were merged so far.
 class QueryTotals {
@@ -16,25 +28,32 @@ class QueryTotals {
 
   // The parts that follow were scanned with a plan of this shape.
   void expect(const QueryShape& shape);
-  void merge(ScanResult::OfQuery& part, size_t run);
+  void merge(ScanResult::OfQuery& part, const QueryReader& reader);
 
   const QueryShape& shape() const { return shape_; }
   uint64_t event_count() const { return event_count_; }
 
   // Once only. It may add to the shape's FitRecord.
-  Table finish();
+  Table finish(const ChunkJvms& jvms);
 
  private:
+  struct GroupSet {
+    Groups groups;
+    size_t first_chunk;
+  };
+
   // Computes each group's row.
   void turn_groups_into_rows();
+  Column jvm_column(const ChunkJvms& jvms);
 
   const Query& query_;
+  JvmSplit split_;
   QueryShape shape_;
   std::vector<size_t> column_places_;
   uint64_t event_count_ = 0;
   SymbolTable symbols_;
   SymbolImporter importer_{symbols_};
-  std::optional<Groups> groups_;
+  std::map<size_t, GroupSet> groups_;  // By the index of the JVM, or all under 0.
   Rows rows_;
 };
 

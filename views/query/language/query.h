@@ -165,6 +165,8 @@ struct Query {
   bool sorts_largest_first = false;
   // As in the JDK's views, since the JVM writes -1 into unsigned fields for "none". UNSIGNED overrides it.
   bool shows_unsigned_as_signed = false;
+  // For views: a row that shows values of single events then says which of several JVMs it is from.
+  bool tells_jvms_apart = false;
 
   bool uses_context() const;
 };
