@@ -14,8 +14,14 @@ find_package(PkgConfig ${JFR_FIND_MODE})
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(lz4 ${JFR_FIND_MODE} IMPORTED_TARGET liblz4)
   pkg_check_modules(re2 ${JFR_FIND_MODE} IMPORTED_TARGET re2)
+  pkg_check_modules(utf8proc ${JFR_FIND_MODE} IMPORTED_TARGET libutf8proc)
   pkg_check_modules(zstd ${JFR_FIND_MODE} IMPORTED_TARGET libzstd)
+endif()
+# Its pkg-config file passes on a flag that is meant for building the library itself.
+if(TARGET PkgConfig::utf8proc)
+  set_property(TARGET PkgConfig::utf8proc PROPERTY INTERFACE_COMPILE_OPTIONS "")
 endif()
 
 set(JFR_LINKED_LIBRARIES
-  Threads::Threads fmt::fmt pugixml::pugixml ZLIB::ZLIB PkgConfig::lz4 PkgConfig::re2 PkgConfig::zstd)
+  Threads::Threads fmt::fmt pugixml::pugixml ZLIB::ZLIB PkgConfig::lz4 PkgConfig::re2 PkgConfig::utf8proc
+  PkgConfig::zstd)

@@ -9,7 +9,7 @@ include(CheckCXXSourceCompiles)
 # Sets `result` to the linker flags that take the libraries from their archives, or to nothing.
 function(jfr_find_archives result)
   set(${result} "" PARENT_SCOPE)
-  pkg_check_modules(jfr_archives QUIET re2 pugixml liblz4 libzstd zlib)
+  pkg_check_modules(jfr_archives QUIET re2 pugixml libutf8proc liblz4 libzstd zlib)
   # static/fmt.cc names internals of fmt, which later versions may change.
   if(NOT jfr_archives_FOUND OR fmt_VERSION VERSION_GREATER_EQUAL 11)
     return()

@@ -46,6 +46,9 @@ void append_grouped_floating(TextBuffer& out, double value) {
 void append_number_text(TextBuffer& out, Scalar value) {
   const bool floats = value.kind() == ScalarKind::kFloating;
   const int64_t as_long = floats ? truncate_to_long(value.number()) : static_cast<int64_t>(value.whole());
+  // The functions for units take a long.
+  if (!floats && as_long != value.whole() && value.unit() != Unit::kAddress)
+    value = Scalar::integer(value.whole());
   switch (value.unit()) {
     case Unit::kBytes:
     case Unit::kByteRate:

@@ -1,41 +1,10 @@
 
-#include "tests/support/recording_builder.h"
 #include "tests/support/text.h"
-#include "tests/views/query/ask.h"
+#include "tests/views/query/ten_orders.h"
 #include "views/query/event_condition.h"
 
 namespace jfr {
 namespace {
-
-constexpr int64_t kMs = 1'000'000;
-
-// Ten orders in two chunks. Order n starts at n x 300 ms, lasts n ms and has n kB. Odd ones are from the
-// east.
-std::string ten_orders() {
-  RecordingBuilder builder;
-  for (int n = 1; n <= 10; ++n) {
-    builder.event("shop.Order",
-                  {.at = n * 300 * kMs,
-                   .duration = n * kMs,
-                   .thread = n <= 3 ? "main" : "worker",
-                   .stack = {n <= 7 ? "shop.Cart.add:12" : "shop.Cart.<init>:3", "shop.Main.run:40"}},
-                  {{"id", n},
-                   {"region", n % 2 == 1 ? "east" : "west"},
-                   {"size", bytes_value(n * 1024)},
-                   {"load", percentage_value(n / 16.0)},
-                   {"paid", n > 8},
-                   {"coupon", n == 4 ? TypedValue("spring") : TypedValue("String", nullptr)}});
-    if (n == 5) builder.next_chunk();
-  }
-  builder.event("shop.Refund", {.at = 4000 * kMs, .duration = 50 * kMs}, {{"id", 3}, {"reason", "late"}});
-  return builder.bytes();
-}
-
-using QueryCases = std::vector<std::pair<std::string, std::string>>;
-
-void expect_rows(Asker& asker, const QueryCases& cases) {
-  for (const auto& [query, expected] : cases) EXPECT_EQ(asker.rows(query), expected) << query;
-}
 
 TEST(Query, Aggregates) {
   Asker asker(ten_orders());
@@ -51,8 +20,8 @@ TEST(Query, Aggregates) {
            "0.34375,0.625,3.4375,-0.34375"},
           {"SELECT STDEV(id), STDEV(duration) FROM Order WHERE id IN (2, 8)", "3,3000000"},
           {"SELECT FIRST(id), LAST(id), DIFF(size), DIFF(startTime) FROM Order", "1,10,9216,2700000000"},
-          {"SELECT coupon, LAST(coupon), COUNT(coupon), UNIQUE(coupon), MIN(region) FROM Order",
-           "spring,,10,2,east"},
+          {"SELECT LAST_KNOWN(coupon), LAST(coupon), COUNT(coupon), UNIQUE(coupon), MIN(region) FROM Order",
+           "spring,,1,1,east"},
           {"SELECT SET(eventThread), LIST(id) FROM Order WHERE id > 2 AND id < 7",
            "\"main; worker\",\"3; 4; 5; 6\""},
           {"SELECT COUNT(*), SUM(id), MEDIAN(id), FIRST(id) FROM Order WHERE id > 10", "0,,,"},
@@ -208,31 +177,31 @@ TEST(QueryErrors, PointAtThePlace) {
 
 TEST(QueryErrors, SayWhatIsWrong) {
   Asker asker(ten_orders());
-  for (const auto& [query, problem] : QueryCases{
-           {"", "expected SELECT"},
-           {"SELECT FROM Order", "expected a field or a value"},
-           {"SELECT id FROM Oder", "no event type 'Oder'; did you mean 'shop.Order'?"},
-           {"SELECT stackTrace.topFame FROM Order", "did you mean 'topFrame'?"},
-           {"SELECT colour FROM *", "none of the event types has a field 'colour'"},
-           {"SELECT id FROM Order WHERE region = \"asia\"", "text goes in single quotes"},
-           {"SELECT id FROM Order WHER id = 1", "did you mean 'WHERE'?"},
-           {"SELECT id FROM Order LIMIT 1 WHERE paid", "in this order"},
-           {"SELECT id FROM Order WHERE duration > 20", "a duration needs a unit"},
-           {"SELECT id FROM Order WHERE duration > 20xs", "its unit is none of"},
-           {"SELECT id FROM Order WHERE id AND paid", "a condition is needed here, but id is a number"},
-           {"SELECT id FROM Order WHERE region = 'a", "never closed"},
-           {"SELECT id FROM Order WHERE COUNT(*) > 1", "HAVING"},
-           {"SELECT SUM(region) FROM Order", "a number or a duration is needed here, but region is text"},
-           {"SELECT MEDAIN(id) FROM Order", "did you mean 'MEDIAN'?"},
-           {"SELECT MAX(MIN(id)) FROM Order", "cannot hold another"},
-           {"SELECT *, COUNT(*) FROM Order", "cannot select *"},
-           {"SELECT id FROM Order ORDER BY 2", "no item 2"},
-           {"SELECT BUCKET(startTime, 0s) FROM Order", "more than 0"},
-           {"SELECT startTime * 2 FROM Order", "cannot be computed"},
-           {"SELECT region FROM Order GROUP BY 1 HAVING MAX(duration) > 1MB", "MAX(duration) is a duration"},
-       }) {
-    EXPECT_NE(asker.error(query).find(problem), std::string::npos) << query << "\n" << asker.error(query);
-  }
+  expect_errors(
+      asker,
+      {
+          {"", "expected SELECT"},
+          {"SELECT FROM Order", "expected a field or a value"},
+          {"SELECT id FROM Oder", "no event type 'Oder'; did you mean 'shop.Order'?"},
+          {"SELECT stackTrace.topFame FROM Order", "did you mean 'topFrame'?"},
+          {"SELECT colour FROM *", "none of the event types has a field 'colour'"},
+          {"SELECT id FROM Order WHERE region = \"asia\"", "text goes in single quotes"},
+          {"SELECT id FROM Order WHER id = 1", "did you mean 'WHERE'?"},
+          {"SELECT id FROM Order LIMIT 1 WHERE paid", "in this order"},
+          {"SELECT id FROM Order WHERE duration > 20", "a duration needs a unit"},
+          {"SELECT id FROM Order WHERE duration > 20xs", "its unit is none of"},
+          {"SELECT id FROM Order WHERE id AND paid", "a condition is needed here, but id is a number"},
+          {"SELECT id FROM Order WHERE region = 'a", "never closed"},
+          {"SELECT id FROM Order WHERE COUNT(*) > 1", "HAVING"},
+          {"SELECT SUM(region) FROM Order", "a number or a duration is needed here, but region is text"},
+          {"SELECT MEDAIN(id) FROM Order", "did you mean 'MEDIAN'?"},
+          {"SELECT MAX(MIN(id)) FROM Order", "cannot hold another"},
+          {"SELECT *, COUNT(*) FROM Order", "cannot select *"},
+          {"SELECT id FROM Order ORDER BY 2", "no item 2"},
+          {"SELECT BUCKET(startTime, 0s) FROM Order", "more than 0"},
+          {"SELECT startTime * 2 FROM Order", "cannot be computed"},
+          {"SELECT region FROM Order GROUP BY 1 HAVING MAX(duration) > 1MB", "MAX(duration) is a duration"},
+      });
 }
 
 TEST(QueryErrors, SizeIsLimited) {
@@ -262,7 +231,7 @@ TEST(QueryErrors, EveryPrefixAndMutationRunsOrIsRefused) {
   Asker asker(ten_orders());
   const std::string query =
       "SELECT BUCKET(startTime, 1s) AS \"t\" WITH (HEIGHT 2), SHARE(SUM(size * 2) FILTER (WHERE NOT paid)), "
-      "SET(stackTrace.eachMethod) "
+      "SET(CASE WHEN id BETWEEN 1 AND 2 THEN REGEXP_EXTRACT(region, '.') || id END) "
       "FROM Order AS o, Gift? WHERE o.region NOT IN ('é', 'b') GROUP BY 1 HAVING P99(load) > 5% ORDER BY 2 "
       "DESC LIMIT 3 DISPLAY FORM 'x'";
   EXPECT_EQ(asker.error(query), "no error");

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "libformat/base/text/strings.h"
+#include "views/query/language/duckdb_advice.h"
+#include "views/query/language/lexer.h"
 
 namespace jfr {
 
@@ -35,6 +37,18 @@ void FitRecord::lacks_field(const FieldName& field, size_t step, std::string_vie
                                                     .candidates = {candidates.begin(), candidates.end()}});
 }
 
+void FitRecord::means_type(const EventSource& source, std::string full_name) {
+  combine(entries_[{source.place, Check::kOneMeaning}], {.fault = Fault::kSeveralTypes,
+                                                         .name = {source.type_name, source.place},
+                                                         .detail = full_name,
+                                                         .candidates = {std::move(full_name)}});
+}
+
+void FitRecord::has_one_side(TextSpan part, bool is_left) {
+  combine(entries_[{part, Check::kBothSides}],
+          {.fault = Fault::kOneSide, .name = {.place = part}, .candidates = {is_left ? "left" : "right"}});
+}
+
 void FitRecord::misfits(TextSpan part, std::string problem, Check check) {
   combine(entries_[{part, check}],
           {.fault = Fault::kMisfit, .name = {.place = part}, .detail = std::move(problem)});
@@ -47,7 +61,15 @@ void FitRecord::merge(const FitRecord& other) {
 std::string FitRecord::describe(const Entry& entry) {
   constexpr size_t kMostListed = 24;
   if (entry.fault == Fault::kMisfit) return entry.detail;
+  if (entry.fault == Fault::kOneSide) return std::string(kCommaIsNoJoin);
   const std::vector<std::string> candidates(entry.candidates.begin(), entry.candidates.end());
+  if (entry.fault == Fault::kSeveralTypes) {
+    std::string names = candidates.front();
+    for (size_t i = 1; i < std::min(candidates.size(), kMostListed); ++i)
+      names += (i + 1 == candidates.size() ? " or " : ", ") + candidates[i];
+    return fmt::format("'{}' could mean {}; write the whole name, or several with commas", entry.name.text,
+                       names);
+  }
   std::string advice = did_you_mean(entry.name.text, candidates);
   if (entry.fault == Fault::kUnknownType) {
     return fmt::format("the recording has no event type '{}'{}", entry.name.text,
@@ -65,18 +87,25 @@ std::string FitRecord::describe(const Entry& entry) {
 void FitRecord::require_none(const Query& query) const {
   const Entry* first = nullptr;
   for (const auto& [part, entry] : entries_) {
-    if (!entry.fits && !entry.is_optional && (first == nullptr || entry.fault < first->fault)) first = &entry;
+    if (entry.is_at_fault() && (first == nullptr || entry.fault < first->fault)) first = &entry;
   }
-  if (first != nullptr && !query.is_lenient)
-    throw QueryError(query.text, first->name.place, describe(*first));
+  if (first == nullptr || query.is_lenient) return;
+  throw QueryError(
+      query.text, first->name.place, describe(*first),
+      first->fault == Fault::kOneSide && !query.items.empty() ? advice_to_use_duckdb(query.text) : "");
 }
 
 std::string FitRecord::text_allowing_absences(const Query& query) const {
   std::string text = query.text;
   for (auto found = entries_.rbegin(); found != entries_.rend(); ++found) {
     const Entry& entry = found->second;
-    if (!entry.fits && !entry.is_optional && entry.fault != Fault::kMisfit)
-      text.insert(found->first.first.end, "?");
+    const TextSpan place = found->first.first;
+    if (!entry.is_at_fault()) continue;
+    if (entry.fault == Fault::kSeveralTypes) {
+      text.replace(place.begin, place.end - place.begin, quote_for_query(entry.detail, '"'));
+    } else if (entry.fault < Fault::kMisfit) {
+      text.insert(place.end, "?");
+    }
   }
   return text;
 }

@@ -13,34 +13,49 @@ namespace jfr {
 // different ones, so a part is at fault only if it fitted nowhere. That is known when all chunks were seen.
 class FitRecord {
  public:
-  // What is asked of a part: whether it makes sense by itself, or whether its type suits its place.
-  enum class Check : uint8_t { kItself, kItsPlace };
+  // What is asked of a part.
+  enum class Check : uint8_t {
+    kItself,      // Does it make sense by itself?
+    kItsPlace,    // Does its type suit its place?
+    kBothSides,   // Does one event type have both its operands?
+    kOneMeaning,  // Does it name one event type, or have one value in each group?
+  };
 
   void fits(TextSpan part, Check check = Check::kItself) { entries_[{part, check}].fits = true; }
   void lacks_type(const EventSource& source, std::vector<std::string> candidates);
   // The path led nowhere at `field.parts[step]`, which `owner` lacks.
   void lacks_field(const FieldName& field, size_t step, std::string_view owner,
                    std::vector<std::string> candidates);
+  // The name stands for the type of this full name, among others if this is called with those too.
+  void means_type(const EventSource& source, std::string full_name);
+  // An event type has only one of its two operands.
+  void has_one_side(TextSpan part, bool is_left);
   void misfits(TextSpan part, std::string problem, Check check = Check::kItself);
 
   void merge(const FitRecord& other);
 
   // Throws QueryError for the first fault, unless the query allows it.
   void require_none(const Query& query) const;
-  // The query's text with a `?` after each absent type and field, so that it runs on the same recording.
+  // The query's text with a `?` after each absent type and field, and with ambiguous names in full, so that
+  // it runs on the same recording.
   std::string text_allowing_absences(const Query& query) const;
 
  private:
   // The most basic first.
-  enum class Fault : uint8_t { kUnknownType, kUnknownField, kMisfit, kNone };
+  enum class Fault : uint8_t { kUnknownType, kSeveralTypes, kUnknownField, kMisfit, kOneSide, kNone };
   struct Entry {
     bool fits = false;
     Fault fault = Fault::kNone;
     bool is_optional = false;
     size_t step = 0;
     NamePart name;
-    std::string detail;  // The problem of a misfit, or what lacks a field if that is one type.
-    std::set<std::string> candidates;
+    std::string detail;                // The problem of a misfit, or what lacks a field if that is one type.
+    std::set<std::string> candidates;  // Similar names, the types that a name means, or the sides seen.
+
+    bool is_at_fault() const {
+      const bool takes_two = fault == Fault::kSeveralTypes || fault == Fault::kOneSide;
+      return !fits && !is_optional && (!takes_two || candidates.size() > 1);
+    }
   };
 
   static void combine(Entry& entry, Entry news);

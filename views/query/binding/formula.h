@@ -1,10 +1,29 @@
 #pragma once
 
+#include <array>
+#include <unordered_map>
 #include <vector>
 
 #include "views/query/binding/operations.h"
+#include "views/query/functions/call.h"
+#include "views/query/language/functions.h"
 
 namespace jfr {
+
+struct Formula;
+
+// Computes functions, for one thread. Most texts and stacks recur, so each call remembers its results.
+class FunctionCaller {
+ public:
+  // Results go to `symbols`.
+  explicit FunctionCaller(SymbolTable& symbols) : symbols_(symbols) {}
+
+  Scalar call(const Formula& formula, std::span<const Scalar> arguments);
+
+ private:
+  SymbolTable& symbols_;
+  std::unordered_map<const Formula*, ScalarCache> results_;
+};
 
 // An expression that is ready to evaluate: its names are numbered inputs, and what is constant is computed.
 struct Formula {
@@ -12,10 +31,12 @@ struct Formula {
   size_t input = 0;
   Scalar constant;
   std::vector<Formula> operands;
+  const Expr* call = nullptr;  // For kCall.
 
   bool is_constant() const { return op == Op::kLiteral; }
 
-  // `inputs(number)` gives a Scalar. Conditions have three values, as in SQL.
+  // `inputs(number)` gives a Scalar, and `inputs.functions()` a FunctionCaller. Conditions have three values,
+  // as in SQL.
   template <class Inputs>
   [[gnu::always_inline]] Scalar evaluate(Inputs& inputs) const {
     return op == Op::kInput ? inputs(input) : op == Op::kLiteral ? constant : compute(inputs);
@@ -51,8 +72,17 @@ Scalar Formula::compute(Inputs& inputs) const {
       return first.is_null() ? first : Scalar::boolean(!first.is_true());
     case Op::kIsNull:
       return Scalar::boolean(is_missing(first));
-    case Op::kRound:
-      return round_to_integer(first);
+    case Op::kCall: {
+      std::array<Scalar, QueryFunction::kMostOperands> arguments{first};
+      for (size_t i = 1; i < operands.size(); ++i) arguments[i] = operands[i].evaluate(inputs);
+      return inputs.functions().call(*this, {arguments.data(), operands.size()});
+    }
+    case Op::kCase:
+      for (size_t i = 0; i + 1 < operands.size(); i += 2) {
+        if ((i == 0 ? first : operands[i].evaluate(inputs)).is_true())
+          return operands[i + 1].evaluate(inputs);
+      }
+      return operands.back().evaluate(inputs);
     case Op::kIn:
       return decide(1, true, [&](const Formula& operand) {
         return test_relation(Op::kEqual, first, operand.evaluate(inputs));
@@ -75,7 +105,8 @@ Scalar Formula::compute(Inputs& inputs) const {
   const Scalar second = operands.back().evaluate(inputs);
   if (op != Op::kLike)
     return op >= Op::kAdd ? calculate(op, first, second) : test_relation(op, first, second);
-  if (is_missing(first) || !is_symbol(first.kind()) || !is_symbol(second.kind())) return {};
+  if (is_missing(first) || is_missing(second) || !is_symbol(first.kind()) || !is_symbol(second.kind()))
+    return {};
   return Scalar::boolean(matches_like(second.symbol().text, first.symbol().text));
 }
 

@@ -10,39 +10,25 @@
 namespace jfr {
 namespace {
 
+constexpr std::string_view kAdviceOnStacks =
+    "; HAS_FRAME(stackTrace, 'pkg.Class.method%') tests all its frames, and stackTrace.topFrame is the "
+    "innermost";
+
 std::string_view kind_in_words(ScalarKind kind) {
   if (kind == ScalarKind::kBoolean) return "true or false";
   if (kind == ScalarKind::kDuration) return "a duration";
   if (kind == ScalarKind::kTimestamp) return "a time";
+  if (kind == ScalarKind::kStackTrace) return "a stack trace";
   return is_number(kind) ? "a number" : "text";
 }
 
 std::string_view advice_on_comparing(ScalarKind a, ScalarKind b) {
   const auto either = [&](ScalarKind kind) { return a == kind || b == kind; };
+  if (either(ScalarKind::kStackTrace)) return kAdviceOnStacks;
   if (either(ScalarKind::kTimestamp)) return "; write a time as '2025-01-31T12:00:00Z'";
   if (!is_number(a) && !is_number(b)) return "";
   if (either(ScalarKind::kDuration)) return "; a duration needs a unit, as in 20ms";
   return either(ScalarKind::kBoolean) ? "" : "; text goes in single quotes";
-}
-
-// A constant as the kind that it is compared with, where that is plainly meant: '20 ms', 'true', a bare 0.
-void convert_constant(TypedFormula& operand, ScalarKind wanted) {
-  if (!operand.formula.is_constant() || is_symbol(wanted)) return;
-  Scalar value = operand.formula.constant;
-  if (value.kind() == ScalarKind::kText) {
-    const std::string_view text = value.symbol().text;
-    if (wanted == ScalarKind::kTimestamp) {
-      const std::optional<TimeBound> bound = text.starts_with('+') ? std::nullopt : TimeBound::parse(text);
-      if (bound && !bound->needs_whole_extent()) value = Scalar::timestamp(bound->resolve({}, false).nanos);
-    } else if (text == "true" || text == "false") {
-      value = Scalar::boolean(text == "true");
-    } else {
-      value = parse_quantity(text).value_or(value);
-    }
-  }
-  if (wanted == ScalarKind::kDuration && is_number(value.kind()) && value.number() == 0)
-    value = Scalar::duration(0);
-  if (are_comparable(value.kind(), wanted)) operand = {{.constant = value}, {value.kind(), value.unit()}};
 }
 
 Scalar example_of(const ScalarType& type) {
@@ -51,21 +37,29 @@ Scalar example_of(const ScalarType& type) {
                                             : Scalar::whole(type.kind, 1, type.unit);
 }
 
-bool is_boolean_kind(ScalarKind kind) { return kind == ScalarKind::kBoolean; }
+std::optional<ScalarType> type_of_call(const QueryFunction& function,
+                                       const std::vector<TypedFormula>& operands) {
+  const auto lacks_value = [](const TypedFormula& operand) { return operand.type.kind == ScalarKind::kNull; };
+  if (!function.is_false_for_missing && std::any_of(operands.begin(), operands.end(), lacks_value))
+    return std::nullopt;
+  const ScalarType& first = operands.front().type;
+  const ScalarKind kind = function.result == ScalarKind::kNull ? first.kind : function.result;
+  return ScalarType{kind, is_number(kind) ? first.unit : Unit::kNone, is_symbol(kind)};
+}
 
-Formula fold_constants(Formula formula) {
-  const auto& operands = formula.operands;
-  if (formula.op == Op::kAnd || formula.op == Op::kOr) {
-    for (const Formula& operand : operands) {
-      if (operand.is_constant() && operand.constant.is_identical_to(Scalar::boolean(formula.op == Op::kOr)))
-        return operand;
-    }
-  }
-  if (!std::all_of(operands.begin(), operands.end(),
-                   [](const Formula& operand) { return operand.is_constant(); }))
-    return formula;
-  auto no_inputs = [](size_t) { return Scalar(); };
-  return {.constant = formula.evaluate(no_inputs)};
+bool is_case_condition(const Expr& expr, size_t operand) {
+  return expr.op == Op::kCase && operand % 2 == 0 && operand + 1 < expr.operands.size();
+}
+
+// So that 1 and 1.0 are one group, and a sum of sizes and zeros is a size.
+void widen_number(TypedFormula& number, const ScalarType& wanted) {
+  const bool floats = wanted.kind == ScalarKind::kFloating;
+  if (!is_number(number.type.kind) || (number.type.kind == wanted.kind && number.type.unit == wanted.unit))
+    return;
+  const Formula one{.constant = floats ? Scalar::floating(1, wanted.unit) : Scalar::integer(1, wanted.unit)};
+  number.formula = {.op = Op::kMultiply, .operands = {std::move(number.formula), one}};
+  number.type.kind = wanted.kind;
+  number.type.unit = wanted.unit;
 }
 
 }  // namespace
@@ -82,36 +76,79 @@ std::string FormulaBinder::describe(const Expr& expr, const ScalarType& type) co
   return fmt::format("{} is {}", expr.place.in(query_.text), kind_in_words(type.kind));
 }
 
-TypedFormula FormulaBinder::bind_as(const Expr& expr, bool (*is_allowed)(ScalarKind),
-                                    std::string_view wanted) {
+Formula FormulaBinder::fold_constants(Formula formula) {
+  const auto& operands = formula.operands;
+  if (formula.op == Op::kAnd || formula.op == Op::kOr) {
+    for (const Formula& operand : operands) {
+      if (operand.is_constant() && operand.constant.is_identical_to(Scalar::boolean(formula.op == Op::kOr)))
+        return operand;
+    }
+  }
+  if (operands.empty() || !std::all_of(operands.begin(), operands.end(),
+                                       [](const Formula& operand) { return operand.is_constant(); }))
+    return formula;
+  struct NoInputs {
+    Scalar operator()(size_t) const { return {}; }
+    FunctionCaller& functions() { return caller; }
+    FunctionCaller caller;
+  } no_inputs{FunctionCaller(constants_)};
+  return {.constant = formula.evaluate(no_inputs)};
+}
+
+// To the kind that it is compared with, where that is plainly meant: '20 ms', 'true', '14:30', a bare 0.
+void FormulaBinder::convert_constant(TypedFormula& operand, ScalarKind wanted) const {
+  if (!operand.formula.is_constant() || is_symbol(wanted)) return;
+  Scalar value = operand.formula.constant;
+  if (value.kind() == ScalarKind::kText) {
+    const std::string_view text = value.symbol().text;
+    if (wanted == ScalarKind::kTimestamp) {
+      const std::optional<TimeBound> bound = text.starts_with('+') ? std::nullopt : TimeBound::parse(text);
+      if (bound && !bound->needs_whole_extent()) value = Scalar::timestamp(bound->resolve({}, false).nanos);
+    } else if (text == "true" || text == "false") {
+      value = Scalar::boolean(text == "true");
+    } else {
+      value = parse_quantity(text).value_or(value);
+    }
+  }
+  if (wanted == ScalarKind::kDuration && is_number(value.kind()) && value.number() == 0)
+    value = Scalar::duration(0);
+  if (value.kind() != operand.type.kind && are_comparable(value.kind(), wanted))
+    operand = {{.constant = value}, {value.kind(), value.unit()}};
+}
+
+TypedFormula FormulaBinder::bind_as(const Expr& expr, const Operand& wanted) {
   TypedFormula bound = bind(expr);
   if (bound.type.kind == ScalarKind::kNull) return bound;
-  if (is_allowed(bound.type.kind)) {
+  if (wanted.accepts(bound.type.kind)) {
     fit_record_.fits(expr.place, FitRecord::Check::kItsPlace);
     return bound;
   }
   fit_record_.misfits(expr.place,
-                      fmt::format("{} is needed here, but {}", wanted, describe(expr, bound.type)),
+                      fmt::format("{} is needed here, but {}{}", wanted.in_words, describe(expr, bound.type),
+                                  bound.type.kind == ScalarKind::kStackTrace ? kAdviceOnStacks : ""),
                       FitRecord::Check::kItsPlace);
   return {};
 }
 
-Formula FormulaBinder::bind_condition(const Expr& expr) {
-  return bind_as(expr, is_boolean_kind, "a condition").formula;
+bool FormulaBinder::has_both_sides(const Expr& expr, const std::vector<TypedFormula>& operands) {
+  const bool has_left = operands.front().type.kind != ScalarKind::kNull;
+  const bool has_right = operands.back().type.kind != ScalarKind::kNull;
+  if (has_left && has_right) fit_record_.fits(expr.place, FitRecord::Check::kBothSides);
+  if (has_left != has_right) fit_record_.has_one_side(expr.place, has_left);
+  return has_left && has_right;
 }
 
 std::optional<ScalarType> FormulaBinder::check_comparison(const Expr& expr,
                                                           std::vector<TypedFormula>& operands) {
+  if (operands.size() == 2 && !has_both_sides(expr, operands)) return std::nullopt;
   TypedFormula& subject = operands.front();
   for (size_t i = 1; i < operands.size(); ++i) {
     TypedFormula& other = operands[i];
-    if (subject.type.kind == ScalarKind::kNull || other.type.kind == ScalarKind::kNull) {
-      if (operands.size() == 2) return std::nullopt;
-      continue;
-    }
+    if (subject.type.kind == ScalarKind::kNull || other.type.kind == ScalarKind::kNull) continue;
     convert_constant(other, subject.type.kind);
     convert_constant(subject, other.type.kind);
-    if (!are_comparable(subject.type.kind, other.type.kind)) {
+    if (!are_comparable(subject.type.kind, other.type.kind) || subject.type.kind == ScalarKind::kStackTrace ||
+        other.type.kind == ScalarKind::kStackTrace) {
       fit_record_.misfits(expr.place,
                           fmt::format("{}, but {}{}", describe(expr.operands.front(), subject.type),
                                       describe(expr.operands[i], other.type),
@@ -127,10 +164,9 @@ std::optional<ScalarType> FormulaBinder::check_calculation(const Expr& expr,
                                                            const std::vector<TypedFormula>& operands) {
   const ScalarType& a = operands.front().type;
   const ScalarType& b = operands.back().type;
-  if (a.kind == ScalarKind::kNull || b.kind == ScalarKind::kNull) return std::nullopt;
+  if (!has_both_sides(expr, operands)) return std::nullopt;
   // Trying the operation keeps its rules in one place.
-  const Scalar example = expr.op == Op::kRound ? round_to_integer(example_of(a))
-                                               : calculate(expr.op, example_of(a), example_of(b));
+  const Scalar example = calculate(expr.op, example_of(a), example_of(b));
   if (example.is_null()) {
     fit_record_.misfits(expr.place,
                         fmt::format("this cannot be computed, since {} and {}",
@@ -149,6 +185,47 @@ std::optional<ScalarType> FormulaBinder::check_calculation(const Expr& expr,
                     .label = expr.op == Op::kBucket ? a.label : ""};
 }
 
+// The values that COALESCE, GREATEST, LEAST and CASE choose from take the type of the first that varies.
+std::optional<ScalarType> FormulaBinder::check_choice(const Expr& expr, std::vector<TypedFormula>& operands) {
+  std::vector<size_t> values;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (!is_case_condition(expr, i) && operands[i].type.kind != ScalarKind::kNull) values.push_back(i);
+  }
+  if (values.empty()) return std::nullopt;
+  std::stable_partition(values.begin(), values.end(),
+                        [&](size_t i) { return !operands[i].formula.is_constant(); });
+  ScalarType type = operands[values.front()].type;
+  if (expr.op == Op::kCase) type.label.clear();
+  for (const size_t i : values) {
+    convert_constant(operands[i], type.kind);
+    const ScalarType& other = operands[i].type;
+    if (are_comparable(type.kind, other.kind)) {
+      if (other.kind == ScalarKind::kFloating) type.kind = other.kind;
+    } else if (is_symbol(other.kind) && expr.op == Op::kCoalesce) {
+      type.merge(other);  // Text may stand in for any missing value.
+    } else {
+      fit_record_.misfits(
+          expr.place,
+          fmt::format("{}, but {}{}", describe(expr.operands[values.front()], type),
+                      describe(expr.operands[i], other), advice_on_comparing(type.kind, other.kind)));
+      return std::nullopt;
+    }
+  }
+  fit_record_.fits(expr.place);
+  for (const size_t i : values) {
+    widen_number(operands[i], type);
+    operands[i].formula = fold_constants(std::move(operands[i].formula));
+  }
+  return type;
+}
+
+TypedFormula FormulaBinder::bind_operand(const Expr& expr, size_t index) {
+  const Expr& operand = expr.operands[index];
+  if (expr.op <= Op::kNot || is_case_condition(expr, index)) return bind_as(operand, kConditionOperand);
+  if (expr.op == Op::kCall) return bind_as(operand, expr.function->operands[index]);
+  return expr.op == Op::kLike ? bind_as(operand, kTextOperand) : bind(operand);
+}
+
 TypedFormula FormulaBinder::bind(const Expr& expr) {
   if (expr.op == Op::kField || expr.op == Op::kInput) return bind_name(expr);
   if (expr.op == Op::kLiteral)
@@ -157,23 +234,19 @@ TypedFormula FormulaBinder::bind(const Expr& expr) {
   if (expr.op == Op::kStar) return {{.constant = Scalar::integer(1)}, {ScalarKind::kInteger}};
 
   std::vector<TypedFormula> operands;
-  for (const Expr& operand : expr.operands) {
-    operands.push_back(expr.op <= Op::kNot     ? bind_as(operand, is_boolean_kind, "a condition")
-                       : expr.op == Op::kLike  ? bind_as(operand, is_symbol, "text")
-                       : expr.op == Op::kRound ? bind_as(operand, is_number, "a number")
-                                               : bind(operand));
-  }
+  for (size_t i = 0; i < expr.operands.size(); ++i) operands.push_back(bind_operand(expr, i));
   std::optional<ScalarType> type = ScalarType{ScalarKind::kBoolean};
   if (expr.op >= Op::kCoalesce) {
-    type = ScalarType();
-    for (const TypedFormula& operand : operands) type->merge(operand.type);
+    type = check_choice(expr, operands);
+  } else if (expr.op == Op::kCall) {
+    type = type_of_call(*expr.function, operands);
   } else if (expr.op >= Op::kAdd) {
     type = check_calculation(expr, operands);
   } else if (expr.op >= Op::kIn) {
     type = check_comparison(expr, operands);
   }
   if (!type) return {};
-  Formula formula{.op = expr.op};
+  Formula formula{.op = expr.op, .call = expr.op == Op::kCall ? &expr : nullptr};
   for (TypedFormula& operand : operands) formula.operands.push_back(std::move(operand.formula));
   return {fold_constants(std::move(formula)), std::move(*type)};
 }

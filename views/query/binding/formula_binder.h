@@ -24,17 +24,19 @@ struct TypedFormula {
   ScalarType type;
 };
 
-// Checks an expression's types and folds its constants. What does not fit becomes null, and goes to the
-// record.
+// Checks an expression's types and computes its constant parts. A part that does not fit becomes null, and
+// is noted in the FitRecord.
 class FormulaBinder {
  public:
-  FormulaBinder(const Query& query, FitRecord& fit_record) : query_(query), fit_record_(fit_record) {}
+  // Text that is computed here goes to `constants`.
+  FormulaBinder(const Query& query, FitRecord& fit_record, SymbolTable& constants)
+      : query_(query), fit_record_(fit_record), constants_(constants) {}
   virtual ~FormulaBinder() = default;
 
+  // The formula points into `expr`.
   TypedFormula bind(const Expr& expr);
-  Formula bind_condition(const Expr& expr);
-  // Requires a type that `is_allowed`, which `wanted` puts in words.
-  TypedFormula bind_as(const Expr& expr, bool (*is_allowed)(ScalarKind), std::string_view wanted);
+  TypedFormula bind_as(const Expr& expr, const Operand& wanted);
+  Formula bind_condition(const Expr& expr) { return bind_as(expr, kConditionOperand).formula; }
 
  protected:
   // For kField and kInput.
@@ -42,15 +44,22 @@ class FormulaBinder {
 
   const Query& query() const { return query_; }
   FitRecord& fit_record() { return fit_record_; }
+  SymbolTable& constants() { return constants_; }
 
  private:
+  Formula fold_constants(Formula formula);
+  TypedFormula bind_operand(const Expr& expr, size_t index);
+  void convert_constant(TypedFormula& operand, ScalarKind wanted) const;
+  bool has_both_sides(const Expr& expr, const std::vector<TypedFormula>& operands);
   // These give nothing if the operands do not fit.
   std::optional<ScalarType> check_comparison(const Expr& expr, std::vector<TypedFormula>& operands);
   std::optional<ScalarType> check_calculation(const Expr& expr, const std::vector<TypedFormula>& operands);
+  std::optional<ScalarType> check_choice(const Expr& expr, std::vector<TypedFormula>& operands);
   std::string describe(const Expr& expr, const ScalarType& type) const;
 
   const Query& query_;
   FitRecord& fit_record_;
+  SymbolTable& constants_;
 };
 
 }  // namespace jfr

@@ -2,18 +2,11 @@
 
 #include <cmath>
 
-#include "libformat/base/text/unicode.h"
-
 namespace jfr {
 namespace {
 
 bool are_whole(Scalar a, Scalar b) {
   return a.kind() != ScalarKind::kFloating && b.kind() != ScalarKind::kFloating;
-}
-
-Scalar nearest_whole(ScalarKind kind, double value, Unit unit = Unit::kNone) {
-  if (!(std::abs(value) < static_cast<double>(Scalar::kGreatest))) return {};
-  return Scalar::whole(kind, static_cast<WideNanos>(std::floor(value + 0.5)), unit);
 }
 
 Scalar add_or_subtract(Scalar a, Scalar b, int sign) {
@@ -89,10 +82,9 @@ Scalar calculate(Op op, Scalar a, Scalar b) {
   }
 }
 
-Scalar round_to_integer(Scalar value) {
-  if (value.kind() == ScalarKind::kFloating)
-    return nearest_whole(ScalarKind::kInteger, value.number(), value.unit());
-  return value.kind() == ScalarKind::kInteger ? value : Scalar();
+Scalar nearest_whole(ScalarKind kind, double value, Unit unit) {
+  if (!(std::abs(value) < static_cast<double>(Scalar::kGreatest))) return {};
+  return Scalar::whole(kind, static_cast<WideNanos>(std::floor(value + 0.5)), unit);
 }
 
 Scalar test_relation(Op op, Scalar a, Scalar b) {
@@ -108,34 +100,6 @@ Scalar test_relation(Op op, Scalar a, Scalar b) {
     return Scalar::boolean(op == Op::kEqual || op == Op::kLessOrEqual || op == Op::kGreaterOrEqual);
   const bool wants_less = op == Op::kLess || op == Op::kLessOrEqual;
   return Scalar::boolean(op == Op::kNotEqual || (op != Op::kEqual && wants_less == (order < 0)));
-}
-
-bool matches_like(std::string_view pattern, std::string_view text) {
-  // On a mismatch, only the latest % needs to take one more character.
-  std::optional<std::string_view> after_percent;
-  std::string_view retry;
-  while (!text.empty()) {
-    const size_t plain = pattern.size() > 1 && pattern.front() == '\\' ? 1 : 0;
-    if (pattern.starts_with('%')) {
-      pattern.remove_prefix(1);
-      if (pattern.empty()) return true;
-      after_percent = pattern;
-      retry = text;
-    } else if (pattern.starts_with('_')) {
-      pattern.remove_prefix(1);
-      take_code_point(text);
-    } else if (!pattern.empty() && pattern[plain] == text.front()) {
-      pattern.remove_prefix(plain + 1);
-      text.remove_prefix(1);
-    } else if (after_percent) {
-      take_code_point(retry);
-      pattern = *after_percent;
-      text = retry;
-    } else {
-      return false;
-    }
-  }
-  return pattern.find_first_not_of('%') == std::string_view::npos;
 }
 
 }  // namespace jfr

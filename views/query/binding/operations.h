@@ -1,15 +1,14 @@
 // What the language's operators compute. Operands of the wrong kind give null.
 #pragma once
 
-#include <string_view>
-
 #include "views/query/language/query.h"
 
 namespace jfr {
 
 // `op` is from kAdd to kBucket.
 Scalar calculate(Op op, Scalar a, Scalar b);
-Scalar round_to_integer(Scalar value);
+// Halves go up, as in Java. Null if it does not fit.
+Scalar nearest_whole(ScalarKind kind, double value, Unit unit = Unit::kNone);
 
 // Whether the language lets values of these kinds be compared.
 constexpr bool are_comparable(ScalarKind a, ScalarKind b) {
@@ -25,8 +24,5 @@ inline int compare_quickly(Scalar a, Scalar b) {
 
 // `op` is from kEqual to kGreaterOrEqual.
 Scalar test_relation(Op op, Scalar a, Scalar b);
-
-// `%` stands for any run of characters and `_` for one. A backslash makes the next character plain.
-bool matches_like(std::string_view pattern, std::string_view text);
 
 }  // namespace jfr

@@ -23,27 +23,29 @@ class EventTypeIndex {
 
   const std::vector<const Type*>& all() const { return all_; }
 
-  // A name selects the type that has it, and one type whose name ends in it: the JDK's, or else the first.
-  std::vector<const Type*> find(const EventSource& source) const {
+  // A name selects the type that has it, or else those whose names end in it, the JDK's first.
+  std::vector<const Type*> find(const EventSource& source, bool is_lenient) const {
     const std::string_view name = source.type_name;
     if (name.empty()) return all_;
     const std::string_view ending = simple_name(name);
-    std::vector<const Type*> found;
-    const Type* longer = nullptr;
+    std::vector<const Type*> exact;
+    std::vector<const Type*> longer;
     auto next = std::partition_point(by_ending_.begin(), by_ending_.end(),
                                      [&](const Entry& entry) { return entry.ending < ending; });
     for (; next != by_ending_.end() && next->ending == ending; ++next) {
       const Type& type = *next->type;
       if (type.name == name) {
-        found.push_back(&type);
+        exact.push_back(&type);
       } else if (!source.is_exact && type.name.ends_with(name) &&
-                 type.name[type.name.size() - name.size() - 1] == '.') {
-        const bool is_better = longer == nullptr || (is_of_jdk(type) && !is_of_jdk(*longer));
-        if (is_better && (!name.starts_with("jdk.") || is_of_jdk(type))) longer = &type;
+                 type.name[type.name.size() - name.size() - 1] == '.' &&
+                 (!name.starts_with("jdk.") || is_of_jdk(type))) {
+        longer.push_back(&type);
       }
     }
-    if (longer != nullptr) found.push_back(longer);
-    return found;
+    std::stable_partition(longer.begin(), longer.end(), [](const Type* type) { return is_of_jdk(*type); });
+    // A view takes one of each, as in the JDK.
+    if (exact.empty() || is_lenient) exact.insert(exact.end(), longer.begin(), longer.end());
+    return exact;
   }
 
  private:
@@ -60,7 +62,9 @@ bool never_holds(const Formula& condition) {
   return condition.is_constant() && !condition.constant.is_true();
 }
 
-bool has_differences(ScalarKind kind) { return is_quantity(kind) || kind == ScalarKind::kTimestamp; }
+constexpr Operand kChangingOperand{
+    [](ScalarKind kind) { return is_quantity(kind) || kind == ScalarKind::kTimestamp; },
+    "a number or a time"};
 
 bool depends_on_order(Aggregate family) { return family >= Aggregate::kFirst; }
 
@@ -74,10 +78,9 @@ class TypeBinder : public FormulaBinder {
 
   TypeBinder(const Query& query, size_t index, const Subject& subject, QueryPlan& plan, TypePlan& type_plan,
              const ContextIndexes& contexts)
-      : FormulaBinder(query, plan.shapes[index].fit_record),
+      : FormulaBinder(query, plan.shapes[index].fit_record, plan.constants),
         subject_(subject),
         shape_(plan.shapes[index]),
-        constants_(plan.constants),
         type_plan_(type_plan),
         contexts_(contexts),
         bound_{.query = index} {}
@@ -129,16 +132,26 @@ class TypeBinder : public FormulaBinder {
     const bool adds =
         family == Aggregate::kSum || family == Aggregate::kMedian || family == Aggregate::kStdev;
     fields_found_ = fields_lacking_ = 0;
-    TypedFormula argument = adds ? bind_as(accumulation.argument, is_quantity, "a number or a duration")
-                            : family == Aggregate::kDiff
-                                ? bind_as(accumulation.argument, has_differences, "a number or a time")
-                                : bind(accumulation.argument);
-    if (fields_found_ == 0 && fields_lacking_ > 0) return;
+    TypedFormula argument = adds                         ? bind_as(accumulation.argument, kQuantityOperand)
+                            : family == Aggregate::kDiff ? bind_as(accumulation.argument, kChangingOperand)
+                                                         : bind(accumulation.argument);
+    if (fields_found_ == 0 && fields_lacking_ > 0 && is_missing(argument.formula.constant)) return;
     shape_.arguments[index].merge(argument.type);
-    contribution.argument =
-        family == Aggregate::kCount ? Formula{.constant = Scalar::integer(1)} : std::move(argument.formula);
+    contribution.argument = std::move(argument.formula);
+    if (family == Aggregate::kCount && !count_known_values(contribution)) return;
     type_plan_.needs_order |= depends_on_order(family);
     bound_.contributions.push_back(std::move(contribution));
+  }
+
+  // COUNT(x) adds 1 where x is not missing. False if it always is.
+  bool count_known_values(BoundQuery::Contribution& contribution) {
+    Formula counted = std::exchange(contribution.argument, {.constant = Scalar::integer(1)});
+    if (counted.is_constant()) return !is_missing(counted.constant);
+    Formula is_known{.op = Op::kNot, .operands = {{.op = Op::kIsNull, .operands = {std::move(counted)}}}};
+    contribution.filter = contribution.filter
+                              ? Formula{.op = Op::kAnd, .operands = {*contribution.filter, is_known}}
+                              : is_known;
+    return true;
   }
 
   TypedFormula bind_name(const Expr& expr) override {
@@ -178,7 +191,7 @@ class TypeBinder : public FormulaBinder {
     }
     const std::optional<std::string_view> text =
         part == "name" ? subject_.type->name : subject_.type->label();
-    return TypedFormula{{.constant = text ? constants_.text(*text) : Scalar()},
+    return TypedFormula{{.constant = text ? constants().text(*text) : Scalar()},
                         {.kind = ScalarKind::kText, .is_flexible = true, .label = "Event Type"}};
   }
 
@@ -196,7 +209,6 @@ class TypeBinder : public FormulaBinder {
 
   const Subject& subject_;
   QueryShape& shape_;
-  SymbolTable& constants_;
   TypePlan& type_plan_;
   const ContextIndexes& contexts_;
   BoundQuery bound_;
@@ -210,8 +222,15 @@ std::vector<TypeBinder::Subject> find_subjects(const Query& query, const EventTy
   KeyMap places;
   for (size_t i = 0; i < query.sources.size(); ++i) {
     const EventSource& source = query.sources[i];
-    const std::vector<const Type*> types = event_types.find(source);
+    const std::vector<const Type*> types = event_types.find(source, query.is_lenient);
+    bool has_longer_name = false;
     for (const Type* type : types) {
+      if (!source.type_name.empty()) {
+        // The JDK's events have had several prefixes.
+        fit_record.means_type(source, is_of_jdk(*type) ? "jdk." + std::string(simple_name(type->name))
+                                                       : std::string(type->name));
+        if (type->name != source.type_name && std::exchange(has_longer_name, true)) continue;
+      }
       const uint32_t place = places.insert(type->index, static_cast<uint32_t>(subjects.size()));
       if (place == subjects.size()) subjects.push_back({type});
       subjects[place].sources.push_back(i);

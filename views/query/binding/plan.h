@@ -13,7 +13,7 @@
 
 namespace jfr {
 
-// What one event type gives to one query. The formulas' inputs are TypePlan::accesses.
+// One query, bound to one event type. The formulas' inputs are TypePlan::accesses.
 struct BoundQuery {
   struct Contribution {
     size_t accumulation;
@@ -27,7 +27,7 @@ struct BoundQuery {
 
   size_t query = 0;
   std::optional<Formula> where;
-  std::optional<size_t> fan_out;  // An input that is a list: the event is fed once for each member.
+  std::optional<size_t> fan_out;  // An input that is a list: the event counts once for each member.
   std::vector<Formula> keys;      // Of the group, or without grouping those of ORDER BY.
   std::vector<Contribution> contributions;
   std::vector<Output> outputs;  // Without grouping.
@@ -55,7 +55,7 @@ struct QueryShape {
   std::vector<ScalarType> keys;       // As in BoundQuery.
   std::vector<ScalarType> arguments;  // Of each accumulation.
   std::vector<RowColumn> columns;     // Without grouping.
-  std::set<std::string> types;        // The names of those that feed it.
+  std::set<std::string> types;        // The names of the event types that it reads.
   bool is_experimental = false;
   FitRecord fit_record;
   std::map<std::pair<size_t, std::string>, size_t> column_places;  // By item and path.
@@ -69,7 +69,7 @@ struct QueryShape {
 
 struct QueryPlan {
   std::shared_ptr<const Metadata> metadata;
-  std::vector<TypePlan> types;  // Only those that feed a query.
+  std::vector<TypePlan> types;  // Only those that a query reads.
   std::vector<QueryShape> shapes;
   SymbolTable constants;
 };

@@ -12,6 +12,8 @@
 namespace jfr {
 namespace {
 
+using Reading = Grouping::Reading;
+
 bool is_finite_quantity(Scalar value) {
   if (value.kind() == ScalarKind::kFloating) return std::isfinite(value.number());
   return is_quantity(value.kind()) && !value.is_forever();
@@ -20,8 +22,7 @@ bool is_finite_quantity(Scalar value) {
 // A computed number in the kind and unit of the values that it came from.
 Scalar measured_like(Scalar example, double number) {
   if (example.kind() != ScalarKind::kDuration) return Scalar::floating(number, example.unit());
-  const Scalar nanos = round_to_integer(Scalar::floating(number));
-  return nanos.is_null() ? nanos : Scalar::duration(nanos.whole());
+  return nearest_whole(ScalarKind::kDuration, number);
 }
 
 struct CountState {
@@ -29,7 +30,7 @@ struct CountState {
 
   void add(Scalar events, EventOrder) { count += static_cast<int64_t>(events.whole()); }
   void merge(CountState& other, SymbolImporter&) { count += other.count; }
-  Scalar result(Aggregate, SymbolTable&) const { return Scalar::integer(count); }
+  Scalar result(const Reading&, SymbolTable&) const { return Scalar::integer(count); }
 };
 
 struct SumState {
@@ -55,10 +56,11 @@ struct SumState {
     floating += other.floating;
     count += other.count;
   }
-  Scalar result(Aggregate aggregate, SymbolTable&) const {
+  Scalar result(const Reading& reading, SymbolTable&) const {
     if (count == 0) return {};
     const double total = static_cast<double>(static_cast<WideNanos>(whole)) + floating;
-    if (aggregate == Aggregate::kAverage) return measured_like(example, total / static_cast<double>(count));
+    if (reading.aggregate == Aggregate::kAverage)
+      return measured_like(example, total / static_cast<double>(count));
     if (example.kind() == ScalarKind::kFloating) return Scalar::floating(total, example.unit());
     return Scalar::whole(example.kind(), static_cast<WideNanos>(whole), example.unit());
   }
@@ -85,7 +87,7 @@ struct DeviationState {
     mean += shift * share;
     count += other.count;
   }
-  Scalar result(Aggregate, SymbolTable&) const {
+  Scalar result(const Reading&, SymbolTable&) const {
     return count == 0 ? Scalar() : measured_like(example, std::sqrt(squares / count));
   }
 };
@@ -103,7 +105,7 @@ struct ExtremeState {
   void merge(ExtremeState& other, SymbolImporter& importer) {
     if (is_beaten_by(other.extreme)) extreme = importer(other.extreme);
   }
-  Scalar result(Aggregate, SymbolTable&) const { return extreme; }
+  Scalar result(const Reading&, SymbolTable&) const { return extreme; }
 };
 
 struct PercentileState {
@@ -113,13 +115,49 @@ struct PercentileState {
     if (is_finite_quantity(value)) quantiles.add(value);
   }
   void merge(PercentileState& other, SymbolImporter&) { quantiles.absorb(other.quantiles); }
-  Scalar result(Aggregate aggregate, SymbolTable&) {
-    if (aggregate == Aggregate::kMedian) return quantiles.median();
-    return quantiles.percentile(aggregate == Aggregate::kP90   ? 0.9
-                                : aggregate == Aggregate::kP95 ? 0.95
-                                : aggregate == Aggregate::kP99 ? 0.99
-                                                               : 0.999);
+  Scalar result(const Reading& reading, SymbolTable&) {
+    switch (reading.aggregate) {
+      case Aggregate::kPercentile:
+        return quantiles.continuous(reading.fraction);
+      case Aggregate::kP90:
+        return quantiles.percentile(0.9);
+      case Aggregate::kP95:
+        return quantiles.percentile(0.95);
+      case Aggregate::kP99:
+        return quantiles.percentile(0.99);
+      case Aggregate::kP999:
+        return quantiles.percentile(0.999);
+      default:
+        return quantiles.continuous(0.5);
+    }
   }
+};
+
+struct OnlyValueState {
+  std::optional<Scalar> first;
+  std::optional<Scalar> second;
+
+  // Threads and classes of one name look alike, and so count as one value.
+  static bool differ(Scalar a, Scalar b) {
+    if (a.is_identical_to(b) || (is_missing(a) && is_missing(b))) return false;
+    if (compare(a, b) != 0) return true;
+    if (!has_members(a.kind())) return false;
+    const std::span<const Scalar> these = a.symbol().members;
+    const std::span<const Scalar> those = b.symbol().members;
+    return !std::equal(these.begin(), these.end(), those.begin(), those.end(),
+                       [](Scalar x, Scalar y) { return !differ(x, y); });
+  }
+
+  void add(Scalar value, EventOrder) {
+    if (!first) first = value;
+    if (!second && differ(*first, value)) second = value;
+  }
+  void merge(OnlyValueState& other, SymbolImporter& importer) {
+    for (const std::optional<Scalar>& value : {other.first, other.second}) {
+      if (value && !second) add(importer(*value), {});
+    }
+  }
+  Scalar result(const Reading&, SymbolTable&) const { return first.value_or(Scalar()); }
 };
 
 enum class End : uint8_t { kFirst, kLast };
@@ -140,7 +178,7 @@ struct EndState {
   void merge(EndState& other, SymbolImporter& importer) {
     if (other.is_set() && is_beaten_at(other.order)) *this = {importer(other.value), other.order};
   }
-  Scalar result(Aggregate, SymbolTable&) const { return value; }
+  Scalar result(const Reading&, SymbolTable&) const { return value; }
 };
 
 struct DiffState {
@@ -156,7 +194,7 @@ struct DiffState {
     first.merge(other.first, importer);
     last.merge(other.last, importer);
   }
-  Scalar result(Aggregate, SymbolTable&) const {
+  Scalar result(const Reading&, SymbolTable&) const {
     const bool lacks_other_end = first.value.kind() == ScalarKind::kTimestamp && !(first.order < last.order);
     return lacks_other_end ? Scalar::duration(kForever) : calculate(Op::kSubtract, last.value, first.value);
   }
@@ -171,7 +209,7 @@ struct BatchState {
     last.merge(other.last, importer);
     appearances.add(other.appearances);
   }
-  Scalar result(Aggregate, SymbolTable&) const { return last.value; }
+  Scalar result(const Reading&, SymbolTable&) const { return last.value; }
 };
 
 using Sighting = std::pair<Scalar, EventOrder>;
@@ -183,7 +221,11 @@ Scalar collect_in_order(ScalarKind kind, std::vector<Sighting> sightings, Symbol
   });
   std::vector<Scalar> members;
   members.reserve(sightings.size());
-  for (const Sighting& sighting : sightings) members.push_back(sighting.first);
+  for (const auto& [value, order] : sightings) {
+    // A new integer has forgotten its field, and so cannot be shown as signed.
+    members.push_back(value.kind() == ScalarKind::kInteger ? Scalar::integer(value.whole(), value.unit())
+                                                           : value);
+  }
   return symbols.collection(kind, members);
 }
 
@@ -202,7 +244,7 @@ struct DistinctState {
   }
   void merge(DistinctState& other, SymbolImporter& importer) {
     std::vector<Sighting> sightings(other.first_seen.begin(), other.first_seen.end());
-    // The order of importing ranks namesakes, so it must not be the hash table's.
+    // The order of importing numbers threads and classes of one name, so it must not be the hash table's.
     if (std::any_of(sightings.begin(), sightings.end(),
                     [](const Sighting& seen) { return seen.first.kind() > ScalarKind::kText; })) {
       std::sort(sightings.begin(), sightings.end(),
@@ -210,8 +252,11 @@ struct DistinctState {
     }
     for (const auto& [value, order] : sightings) add(importer(value), order);
   }
-  Scalar result(Aggregate aggregate, SymbolTable& symbols) const {
-    if (aggregate == Aggregate::kUnique) return Scalar::integer(static_cast<WideNanos>(first_seen.size()));
+  Scalar result(const Reading& reading, SymbolTable& symbols) const {
+    if (reading.aggregate == Aggregate::kUnique) {
+      return Scalar::integer(std::count_if(first_seen.begin(), first_seen.end(),
+                                           [](const auto& seen) { return !is_missing(seen.first); }));
+    }
     return collect_in_order(ScalarKind::kSet, {first_seen.begin(), first_seen.end()}, symbols);
   }
 };
@@ -223,7 +268,7 @@ struct ListState {
   void merge(ListState& other, SymbolImporter& importer) {
     for (const auto& [value, order] : other.sightings) sightings.emplace_back(importer(value), order);
   }
-  Scalar result(Aggregate, SymbolTable& symbols) const {
+  Scalar result(const Reading&, SymbolTable& symbols) const {
     return collect_in_order(ScalarKind::kList, sightings, symbols);
   }
 };
@@ -237,8 +282,8 @@ class AccumulatorOf : public Accumulator {
     std::vector<State>& others = static_cast<AccumulatorOf&>(part).states_;
     for (size_t i = 0; i < others.size(); ++i) states_[groups[i]].merge(others[i], importer);
   }
-  Scalar result(size_t group, Aggregate aggregate, SymbolTable& symbols) final {
-    return states_[group].result(aggregate, symbols);
+  Scalar result(size_t group, const Reading& reading, SymbolTable& symbols) final {
+    return states_[group].result(reading, symbols);
   }
 
  protected:
@@ -247,6 +292,11 @@ class AccumulatorOf : public Accumulator {
 
  private:
   std::vector<State> states_;
+};
+
+class OnlyValueAccumulator final : public AccumulatorOf<OnlyValueState> {
+ public:
+  std::optional<Scalar> second_value(size_t group) const override { return states()[group].second; }
 };
 
 class BatchAccumulator final : public AccumulatorOf<BatchState> {
@@ -286,6 +336,8 @@ std::unique_ptr<Accumulator> Accumulator::create(Aggregate family, const Clock& 
       return std::make_unique<AccumulatorOf<ExtremeState<1>>>();
     case Aggregate::kMedian:
       return std::make_unique<AccumulatorOf<PercentileState>>();
+    case Aggregate::kOnlyValue:
+      return std::make_unique<OnlyValueAccumulator>();
     case Aggregate::kFirst:
       return std::make_unique<AccumulatorOf<EndState<End::kFirst, false>>>();
     case Aggregate::kLast:

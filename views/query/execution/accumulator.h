@@ -23,7 +23,9 @@ class Accumulator {
   // `part` is of the same family, and its group i is `groups[i]` here. It is used up.
   virtual void merge(Accumulator& part, std::span<const size_t> groups, SymbolImporter& importer) = 0;
 
-  virtual Scalar result(size_t group, Aggregate aggregate, SymbolTable& symbols) = 0;
+  virtual Scalar result(size_t group, const Grouping::Reading& reading, SymbolTable& symbols) = 0;
+  // For Aggregate::kOnlyValue: a value of the group that differs from its result.
+  virtual std::optional<Scalar> second_value(size_t /*group*/) const { return std::nullopt; }
   // For LAST_BATCH: clears the flag of each group that the last snapshot lacks.
   virtual void drop_outdated(std::vector<bool>& /*is_kept*/) const {}
 };

@@ -33,7 +33,8 @@ JvmSplit jvm_split_of(const Query& query) {
   if (groups_by(query, names_jvm)) return JvmSplit::kByOwnKey;
   const bool would_be_wrong =
       groups_by(query, names_serial_number) || accumulates(query, {kDiff, kLastBatch});
-  const bool would_be_unclear = !query.grouping || accumulates(query, {kFirst, kLast, kLastKnown, kSet});
+  const bool would_be_unclear =
+      !query.grouping || accumulates(query, {kOnlyValue, kFirst, kLast, kLastKnown, kSet});
   return would_be_wrong || (would_be_unclear && query.tells_jvms_apart) ? JvmSplit::kWithColumn
                                                                         : JvmSplit::kNone;
 }

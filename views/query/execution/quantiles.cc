@@ -112,9 +112,11 @@ Scalar Quantiles::between(size_t rank, double share) {
                                                          : Scalar();
 }
 
-Scalar Quantiles::median() {
+Scalar Quantiles::continuous(double share) {
   const size_t count = size();
-  return count == 0 ? Scalar() : between((count - 1) / 2, count % 2 == 0 ? 0.5 : 0);
+  if (count == 0) return {};
+  const double position = static_cast<double>(count - 1) * share;
+  return between(static_cast<size_t>(position), position - std::floor(position));
 }
 
 Scalar Quantiles::percentile(double share) {

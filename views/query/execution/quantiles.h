@@ -22,8 +22,9 @@ class Quantiles {
   }
   void absorb(Quantiles& other);
 
-  Scalar median();
-  // Interpolated at the rank (n + 1) x `share`, and never beyond the largest value.
+  // Interpolated at the rank 1 + (n - 1) x `share`, as SQL's PERCENTILE_CONT is.
+  Scalar continuous(double share);
+  // Interpolated at the rank (n + 1) x `share`, as in the JDK's views, and never beyond the largest value.
   Scalar percentile(double share);
 
  private:

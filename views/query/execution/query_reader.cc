@@ -129,8 +129,8 @@ class PlanRunner final : public QueryReader {
 
   void add_tally(const BoundQuery& bound, uint64_t count, const TypeState& type) {
     Groups& groups = *count_events(bound.query, count).groups;
-    auto no_inputs = [](size_t) { return Scalar(); };
-    const size_t group = groups.find_or_add(compute_keys(bound, no_inputs));
+    for (size_t i = 0; i < bound.keys.size(); ++i) keys_[i] = bound.keys[i].constant;
+    const size_t group = groups.find_or_add({keys_.data(), bound.keys.size()});
     for (const BoundQuery::Contribution& given : bound.contributions) {
       Accumulator& accumulator = groups.accumulator(given.accumulation);
       if (given.argument.is_constant()) {
@@ -142,8 +142,7 @@ class PlanRunner final : public QueryReader {
     }
   }
 
-  template <class Inputs>
-  std::span<const Scalar> compute_keys(const BoundQuery& bound, Inputs& inputs) {
+  std::span<const Scalar> compute_keys(const BoundQuery& bound, EventInputs& inputs) {
     Scalar* next = keys_.data();
     for (const Formula& key : bound.keys) *next++ = key.evaluate(inputs);
     return {keys_.data(), next};

@@ -1,5 +1,7 @@
 #include "views/query/execution/totals.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -8,10 +10,15 @@
 namespace jfr {
 namespace {
 
-ScalarType type_of_reading(Aggregate aggregate, ScalarType type) {
+ScalarType type_of_reading(const Grouping::Reading& reading, ScalarType type) {
+  const Aggregate aggregate = reading.aggregate;
   if (aggregate == Aggregate::kCount)
     return {.kind = ScalarKind::kInteger, .is_flexible = type.is_flexible, .label = "Count"};
-  if (!type.label.empty()) type.label.insert(0, function_of(aggregate).heading_prefix);
+  if (!type.label.empty()) {
+    type.label.insert(0, aggregate == Aggregate::kPercentile
+                             ? fmt::format("Percentile {:g} of ", reading.fraction * 100)
+                             : std::string(function_of(aggregate).heading_prefix));
+  }
   if (aggregate == Aggregate::kUnique)
     return {.kind = ScalarKind::kInteger, .is_flexible = type.is_flexible, .label = type.label};
   if (aggregate == Aggregate::kSet || aggregate == Aggregate::kList) {
@@ -23,20 +30,18 @@ ScalarType type_of_reading(Aggregate aggregate, ScalarType type) {
   return type;
 }
 
-// Binds what is computed from a group's keys, readings and shares.
+// Binds what is computed from the values that Grouping lists.
 class GroupBinder : public FormulaBinder {
  public:
-  GroupBinder(const Query& bound, QueryShape& shape)
-      : FormulaBinder(bound, shape.fit_record), types_(shape.keys) {
+  GroupBinder(const Query& bound, QueryShape& shape, SymbolTable& symbols)
+      : FormulaBinder(bound, shape.fit_record, symbols), types_(shape.keys) {
     for (const Grouping::Reading& reading : bound.grouping->readings)
-      types_.push_back(type_of_reading(reading.aggregate, shape.arguments[reading.accumulation]));
+      types_.push_back(type_of_reading(reading, shape.arguments[reading.accumulation]));
     types_.resize(types_.size() + bound.grouping->shares.size(),
                   {.kind = ScalarKind::kFloating, .unit = Unit::kFraction, .label = "Percent"});
   }
 
-  Formula bind_quantity(const Expr& expr) {
-    return bind_as(expr, is_quantity, "a number or a duration").formula;
-  }
+  Formula bind_quantity(const Expr& expr) { return bind_as(expr, kQuantityOperand).formula; }
 
  private:
   TypedFormula bind_name(const Expr& expr) override {
@@ -49,9 +54,10 @@ class GroupBinder : public FormulaBinder {
 // The inputs of every group that is in the result, and a way to evaluate a formula for one.
 class GroupInputs {
  public:
-  explicit GroupInputs(const Grouping& grouping)
+  GroupInputs(const Grouping& grouping, SymbolTable& symbols)
       : width_(grouping.keys.size() + grouping.readings.size() + grouping.shares.size()),
-        next_share_(width_ - grouping.shares.size()) {}
+        next_share_(width_ - grouping.shares.size()),
+        functions_(symbols) {}
 
   // `chunk` stands for the JVM that the groups are of.
   void add(const Grouping& grouping, Groups& groups, size_t chunk, SymbolTable& symbols) {
@@ -62,7 +68,7 @@ class GroupInputs {
       if (!is_kept[group]) continue;
       values_.insert(values_.end(), groups.key(group).begin(), groups.key(group).end());
       for (const Grouping::Reading& reading : grouping.readings)
-        values_.push_back(groups.accumulator(reading.accumulation).result(group, reading.aggregate, symbols));
+        values_.push_back(groups.accumulator(reading.accumulation).result(group, reading, symbols));
       chunks_.push_back(chunk);
       values_.resize(size() * width_);
     }
@@ -70,11 +76,13 @@ class GroupInputs {
 
   size_t size() const { return chunks_.size(); }
   size_t chunk(size_t group) const { return chunks_[group]; }
-  Scalar input(size_t group, size_t index) const { return values_[group * width_ + index]; }
-  Scalar evaluate(const Formula& formula, size_t group) const {
-    auto inputs = [&](size_t index) { return input(group, index); };
-    return formula.evaluate(inputs);
+  // The formula must outlive this object.
+  Scalar evaluate(const Formula& formula, size_t group) {
+    group_ = group;
+    return formula.evaluate(*this);
   }
+  Scalar operator()(size_t index) const { return values_[group_ * width_ + index]; }
+  FunctionCaller& functions() { return functions_; }
 
   void compute_next_share(const Formula& part, const Formula& whole, bool is_within_jvm) {
     for (size_t begin = 0, end = 0; begin < size(); begin = end) {
@@ -93,9 +101,34 @@ class GroupInputs {
  private:
   size_t width_;
   size_t next_share_;
+  size_t group_ = 0;
   std::vector<size_t> chunks_;
   std::vector<Scalar> values_;
+  FunctionCaller functions_;
 };
+
+// A field outside any aggregate and any key must have one value in each group.
+void note_second_values(const Query& query, Groups& groups, SymbolTable& symbols, FitRecord& fit_record) {
+  for (const Grouping::Reading& reading : query.grouping->readings) {
+    Accumulator& accumulator = groups.accumulator(reading.accumulation);
+    for (size_t group = 0; reading.aggregate == Aggregate::kOnlyValue && group < groups.size(); ++group) {
+      const std::optional<Scalar> second = accumulator.second_value(group);
+      if (!second) continue;
+      const auto shown = [](Scalar value) { return cell_text(value, {.is_unsigned = true}); };
+      const std::string one = shown(accumulator.result(group, reading, symbols));
+      const std::string other = shown(*second);
+      const bool are_telling = one != other && one.size() + other.size() < 80;
+      const TextSpan place = query.grouping->accumulations[reading.accumulation].argument.place;
+      fit_record.misfits(
+          place,
+          fmt::format(
+              "{0} has several values in one group{1}; add it to GROUP BY, or choose one, as LAST({0}) does",
+              place.in(query.text), are_telling ? fmt::format(", such as {} and {}", one, other) : ""),
+          FitRecord::Check::kOneMeaning);
+      break;
+    }
+  }
+}
 
 const Expr* first_field_in(const Expr& expr) {
   if (expr.op == Op::kField || expr.op == Op::kStar) return &expr;
@@ -177,14 +210,19 @@ void QueryTotals::turn_groups_into_rows() {
   // Without GROUP BY there is one group, even if it is empty.
   if (grouping.keys.empty() && groups_.empty())
     groups_.emplace(0, GroupSet{Groups(grouping), 0}).first->second.groups.find_or_add({});
-  GroupInputs inputs(grouping);
-  for (auto& [jvm, set] : groups_) inputs.add(grouping, set.groups, set.first_chunk, symbols_);
+  GroupInputs inputs(grouping, symbols_);
+  for (auto& [jvm, set] : groups_) {
+    note_second_values(query_, set.groups, symbols_, shape_.fit_record);
+    inputs.add(grouping, set.groups, set.first_chunk, symbols_);
+  }
   groups_.clear();
 
-  GroupBinder binder(query_, shape_);
+  GroupBinder binder(query_, shape_, symbols_);
+  std::vector<std::pair<Formula, Formula>> shares;
   for (const Grouping::Share& share : grouping.shares)
-    inputs.compute_next_share(binder.bind_quantity(share.part), binder.bind_quantity(share.whole),
-                              split_ == JvmSplit::kWithColumn);
+    shares.emplace_back(binder.bind_quantity(share.part), binder.bind_quantity(share.whole));
+  for (const auto& [part, whole] : shares)
+    inputs.compute_next_share(part, whole, split_ == JvmSplit::kWithColumn);
   const Formula having =
       query_.having ? binder.bind_condition(*query_.having) : Formula{.constant = Scalar::boolean(true)};
   std::vector<Formula> outputs;
@@ -201,18 +239,25 @@ void QueryTotals::turn_groups_into_rows() {
 
   rows_.declare_columns(shape_.columns);
   std::vector<Scalar> keys(sort_keys.size());
+  std::vector<Scalar> row(outputs.size() + 1);  // The last tells the JVM.
+  Groups distinct_rows(Grouping{.keys = std::vector<Expr>(row.size())});
   for (size_t group = 0; group < inputs.size(); ++group) {
     if (!inputs.evaluate(having, group).is_true()) continue;
-    for (size_t i = 0; i < keys.size(); ++i) keys[i] = inputs.evaluate(sort_keys[i], group);
-    keys[jvm_key] = Scalar::integer(split_ == JvmSplit::kWithColumn ? inputs.chunk(group) : 0);
-    if (!rows_.add_row(EventOrder::of_event(inputs.chunk(group), 0, static_cast<int64_t>(group)), keys))
-      continue;
     for (size_t i = 0; i < outputs.size(); ++i) {
       // A literal belongs to the query, which the table may outlive.
-      const Scalar value = inputs.evaluate(outputs[i], group);
-      const bool may_be_literal = outputs[i].op != Op::kInput && value.kind() == ScalarKind::kText;
-      rows_.set(i, may_be_literal ? symbols_.intern(value.symbol()) : value);
+      row[i] = inputs.evaluate(outputs[i], group);
+      if (outputs[i].op != Op::kInput && row[i].kind() == ScalarKind::kText)
+        row[i] = symbols_.intern(row[i].symbol());
     }
+    row.back() = Scalar::integer(split_ == JvmSplit::kWithColumn ? inputs.chunk(group) : 0);
+    if (const size_t known = distinct_rows.size();
+        query_.is_distinct && distinct_rows.find_or_add(row) < known)
+      continue;
+    for (size_t i = 0; i < keys.size(); ++i) keys[i] = inputs.evaluate(sort_keys[i], group);
+    keys[jvm_key] = row.back();
+    if (!rows_.add_row(EventOrder::of_event(inputs.chunk(group), 0, static_cast<int64_t>(group)), keys))
+      continue;
+    for (size_t i = 0; i < outputs.size(); ++i) rows_.set(i, row[i]);
   }
 }
 

@@ -6,12 +6,13 @@
 
 #include "libformat/base/text/strings.h"
 #include "views/query/language/functions.h"
+#include "views/query/language/traps.h"
 
 namespace jfr {
 namespace {
 
 bool is_same_expr(const Expr& a, const Expr& b) {
-  return a.op == b.op && a.index == b.index && a.aggregate == b.aggregate &&
+  return a.op == b.op && a.index == b.index && a.aggregate == b.aggregate && a.function == b.function &&
          a.literal.is_identical_to(b.literal) &&
          std::equal(a.operands.begin(), a.operands.end(), b.operands.begin(), b.operands.end(), is_same_expr);
 }
@@ -27,12 +28,6 @@ const Expr* find_aggregation(const Expr& expr) {
 
 bool holds_share(const Expr& expr) {
   return expr.op == Op::kShare || std::any_of(expr.operands.begin(), expr.operands.end(), holds_share);
-}
-
-size_t count_terms(const Expr& expr) {
-  size_t terms = 1;
-  for (const Expr& operand : expr.operands) terms += count_terms(operand);
-  return terms;
 }
 
 template <class Item, class IsSame>
@@ -76,7 +71,15 @@ class Analyser {
 
     bool aggregates = false;
     for_each_output([&](const Expr& expr) { aggregates |= find_aggregation(expr) != nullptr; });
-    if (keys.empty() && !aggregates && !query_.having) return;
+    if (keys.empty() && !aggregates && !query_.having) {
+      if (!query_.is_distinct) return;
+      for (const SelectItem& item : query_.items) {
+        if (item.written.op == Op::kStar)
+          fail(item.written.place, "DISTINCT cannot select *; name the fields");
+        keys.push_back(item.written);
+      }
+      query_.is_distinct = false;
+    }
     grouping_ = &query_.grouping.emplace(Grouping{.keys = std::move(keys)});
     for_each_output([&](Expr& expr) { extract_readings(expr); });
     for_each_output([&](Expr& expr) { extract_shares(expr, false); });
@@ -166,7 +169,7 @@ class Analyser {
     }
     if (expr.op == Op::kStar)
       fail(expr.place, "a query that groups or aggregates cannot select *; name the fields");
-    if (expr.op == Op::kField) return read(expr, {Aggregate::kLastKnown, expr}, Aggregate::kLastKnown);
+    if (expr.op == Op::kField) return read(expr, {Aggregate::kOnlyValue, expr}, Aggregate::kOnlyValue);
     if (expr.op == Op::kAggregate) {
       for (const Expr& operand : expr.operands)
         forbid_aggregation(operand, "an aggregate cannot hold another");
@@ -183,9 +186,9 @@ class Analyser {
           return a.family == b.family && is_same_expr(a.argument, b.argument) &&
                  (a.filter && b.filter ? is_same_expr(*a.filter, *b.filter) : !a.filter && !b.filter);
         });
-    const size_t reading =
-        find_or_append(grouping_->readings, {state, aggregate}, [](const auto& a, const auto& b) {
-          return a.accumulation == b.accumulation && a.aggregate == b.aggregate;
+    const size_t reading = find_or_append(
+        grouping_->readings, {state, aggregate, expr.literal.number()}, [](const auto& a, const auto& b) {
+          return a.accumulation == b.accumulation && a.aggregate == b.aggregate && a.fraction == b.fraction;
         });
     replace_by_input(expr, grouping_->keys.size() + reading);
   }
@@ -210,7 +213,16 @@ class Analyser {
 
 }  // namespace
 
-void analyse_query(Query& query, std::vector<Expr> group_by) { Analyser(query).run(std::move(group_by)); }
+size_t count_terms(const Expr& expr) {
+  size_t terms = 1;
+  for (const Expr& operand : expr.operands) terms += count_terms(operand);
+  return terms;
+}
+
+void analyse_query(Query& query, std::vector<Expr> group_by) {
+  Analyser(query).run(std::move(group_by));
+  refuse_traps(query);
+}
 
 bool Query::uses_context() const {
   return std::any_of(fields.begin(), fields.end(), [](const FieldName& field) { return field.is_context; });

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "libformat/base/text/strings.h"
+#include "views/query/functions/regex.h"
 #include "views/query/language/functions.h"
 
 namespace jfr {
@@ -43,6 +44,19 @@ Expr ExpressionParser::apply(Op op, size_t begin, Operands... operands) const {
   return combine(op, begin, std::move(list));
 }
 
+Expr ExpressionParser::infix_call(std::string_view name, size_t begin, Expr left, Expr right) const {
+  Expr called = apply(Op::kCall, begin, std::move(left), std::move(right));
+  called.function = find_query_function(name);
+  return called;
+}
+
+Expr ExpressionParser::counted_copy(const Expr& expr) {
+  copied_terms_ += count_terms(expr);
+  if (copied_terms_ > limits::kQueryTerms)
+    tokens_.fail(expr.place, fmt::format("the query has more than {} terms", limits::kQueryTerms));
+  return expr;
+}
+
 Expr ExpressionParser::expression() { return chain("OR", Op::kOr, &ExpressionParser::conjunction); }
 
 Expr ExpressionParser::conjunction() { return chain("AND", Op::kAnd, &ExpressionParser::negation); }
@@ -65,9 +79,9 @@ Expr ExpressionParser::negation() {
 
 Expr ExpressionParser::comparison() {
   const size_t begin = tokens_.peek().place.begin;
-  Expr subject = sum();
+  Expr subject = concatenation();
   for (const auto& [sign, op] : kComparisonSigns) {
-    if (tokens_.accept(sign)) return apply(op, begin, std::move(subject), sum());
+    if (tokens_.accept(sign)) return apply(op, begin, std::move(subject), concatenation());
   }
   const bool tests_null = tokens_.accept("IS");
   const bool is_negated = tokens_.accept("NOT");
@@ -75,14 +89,35 @@ Expr ExpressionParser::comparison() {
     tokens_.expect("NULL");
     subject = apply(Op::kIsNull, begin, std::move(subject));
   } else if (tokens_.accept("LIKE")) {
-    subject = apply(Op::kLike, begin, std::move(subject), sum());
+    subject = apply(Op::kLike, begin, std::move(subject), concatenation());
+  } else if (tokens_.accept("ILIKE")) {
+    subject = infix_call("ILIKE", begin, std::move(subject), concatenation());
   } else if (tokens_.accept("IN")) {
     subject = membership(std::move(subject));
+  } else if (tokens_.sees("BETWEEN")) {
+    subject = range(std::move(subject));
   } else if (is_negated) {
-    tokens_.fail_expecting("LIKE or IN");
+    tokens_.fail_expecting("LIKE, ILIKE, IN or BETWEEN");
   }
   if (is_negated) return apply(Op::kNot, begin, std::move(subject));
   return subject;
+}
+
+Expr ExpressionParser::range(Expr subject) {
+  const size_t begin = subject.place.begin;
+  tokens_.expect("BETWEEN");
+  Expr lower = apply(Op::kGreaterOrEqual, begin, counted_copy(subject), concatenation());
+  const size_t middle = tokens_.peek().place.begin;
+  tokens_.expect("AND");
+  Expr upper = apply(Op::kLessOrEqual, middle, std::move(subject), concatenation());
+  return apply(Op::kAnd, begin, std::move(lower), std::move(upper));
+}
+
+Expr ExpressionParser::concatenation() {
+  const size_t begin = tokens_.peek().place.begin;
+  Expr left = sum();
+  while (tokens_.accept("||")) left = infix_call("||", begin, std::move(left), sum());
+  return left;
 }
 
 Expr ExpressionParser::membership(Expr subject) {
@@ -91,7 +126,7 @@ Expr ExpressionParser::membership(Expr subject) {
   operands.push_back(std::move(subject));
   tokens_.expect("(");
   do {
-    operands.push_back(sum());
+    operands.push_back(concatenation());
   } while (tokens_.accept(","));
   tokens_.expect(")");
   return combine(Op::kIn, begin, std::move(operands));
@@ -138,10 +173,37 @@ Expr ExpressionParser::operand() {
   }
   if (tokens_.sees("FROM"))
     tokens_.fail_expecting("a field or a value", "; a field of this name needs double quotes");
-  if (tokens_.sees("DISTINCT") && tokens_.peek(1).kind == QueryToken::Kind::kWord && !tokens_.sees("FROM", 1))
-    tokens_.fail(token.place,
-                 "there is no DISTINCT; GROUP BY lists distinct values, and UNIQUE(x) counts them");
+  if (tokens_.sees("CASE") && !tokens_.sees(",", 1) && !tokens_.sees("FROM", 1)) return choice();
   return token.kind == QueryToken::Kind::kWord && tokens_.sees("(", 1) ? call() : field();
+}
+
+Expr ExpressionParser::choice() {
+  const size_t begin = tokens_.take().place.begin;
+  // GCHeapSummary has a field named `when`.
+  const bool tests_when = tokens_.sees("WHEN", 1) && tokens_.peek(2).kind == QueryToken::Kind::kString;
+  std::optional<Expr> subject;
+  if (!tokens_.sees("WHEN") || tests_when) subject = nested(&ExpressionParser::expression);
+  std::vector<Expr> operands;
+  do {
+    const size_t branch = tokens_.peek().place.begin;
+    tokens_.expect("WHEN");
+    Expr test = nested(&ExpressionParser::expression);
+    operands.push_back(subject ? apply(Op::kEqual, branch, counted_copy(*subject), std::move(test))
+                               : std::move(test));
+    tokens_.expect("THEN");
+    operands.push_back(nested(&ExpressionParser::expression));
+  } while (tokens_.sees("WHEN"));
+  operands.push_back(tokens_.accept("ELSE") ? nested(&ExpressionParser::expression)
+                                            : Expr{.place = tokens_.peek().place});
+  tokens_.expect("END");
+  return combine(Op::kCase, begin, std::move(operands));
+}
+
+bool ExpressionParser::accept_distinct() {
+  const bool operand_follows = tokens_.peek(1).kind == QueryToken::Kind::kSign
+                                   ? tokens_.sees("(", 1) || tokens_.sees("*", 1) || tokens_.sees("-", 1)
+                                   : !tokens_.sees("FROM", 1) && !tokens_.sees("AS", 1);
+  return operand_follows && tokens_.accept("DISTINCT");
 }
 
 Expr ExpressionParser::call() {
@@ -149,13 +211,16 @@ Expr ExpressionParser::call() {
   const QueryFunction* function = find_query_function(name.text);
   if (function == nullptr) {
     std::vector<std::string> names;
-    for (const QueryFunction& known : query_functions()) names.emplace_back(known.name);
+    for (const QueryFunction& known : query_functions()) {
+      if (known.name.size() > 2) names.emplace_back(known.name);
+    }
     tokens_.fail(name.place,
                  fmt::format("there is no function '{}'{}", name.text, did_you_mean(name.text, names)));
   }
   tokens_.expect("(");
+  const bool is_distinct = function->op == Op::kAggregate && accept_distinct();
   std::vector<Expr> operands;
-  if (function->name == "COUNT" && tokens_.sees("*")) {
+  if (function->name == "COUNT" && !is_distinct && tokens_.sees("*")) {
     operands.push_back({.op = Op::kStar, .place = tokens_.take().place});
   } else {
     do {
@@ -170,15 +235,52 @@ Expr ExpressionParser::call() {
                  fmt::format("{} takes {} {} argument{}", function->name, is_few ? "at least" : "at most",
                              bound, bound == 1 ? "" : "s"));
   }
-  if (function->op == Op::kAggregate && tokens_.accept("FILTER")) {
-    tokens_.expect("(");
-    tokens_.expect("WHERE");
-    operands.push_back(nested(&ExpressionParser::expression));
-    tokens_.expect(")");
-  }
   Expr called = combine(function->op, name.place.begin, std::move(operands));
   called.aggregate = function->aggregate;
+  if (function->op == Op::kCall) called.function = function;
+  if (function->op == Op::kAggregate) finish_aggregate(called, is_distinct);
+  if (function->takes_regex) compile_regex(called);
   return called;
+}
+
+void ExpressionParser::finish_aggregate(Expr& called, bool is_distinct) {
+  if (is_distinct) {
+    if (called.aggregate != Aggregate::kCount && called.aggregate != Aggregate::kList)
+      tokens_.fail(called.place, "only COUNT and LIST take DISTINCT");
+    called.aggregate = called.aggregate == Aggregate::kCount ? Aggregate::kUnique : Aggregate::kSet;
+  }
+  if (called.aggregate == Aggregate::kPercentile) {
+    const Expr& fraction = called.operands.back();
+    if (fraction.op != Op::kLiteral || !is_number(fraction.literal.kind()) || fraction.literal.number() > 1)
+      tokens_.fail(fraction.place, "PERCENTILE takes a number from 0 to 1 here, such as 0.99 or 99%");
+    called.literal = fraction.literal;
+    called.operands.pop_back();
+  }
+  if (!tokens_.accept("FILTER")) return;
+  tokens_.expect("(");
+  tokens_.expect("WHERE");
+  called.operands.push_back(nested(&ExpressionParser::expression));
+  tokens_.expect(")");
+  called.place = tokens_.since(called.place.begin);
+  called.depth = std::max(called.depth, called.operands.back().depth + 1);
+}
+
+void ExpressionParser::compile_regex(Expr& called) const {
+  const auto written_text = [&](const Expr& given) {
+    if (given.op != Op::kLiteral || given.literal.kind() != ScalarKind::kText)
+      tokens_.fail(given.place, "a regular expression and its options must be text in single quotes");
+    return given.literal.symbol().text;
+  };
+  const std::vector<Expr>& given = called.operands;
+  const bool has_options = given.size() == called.function->most_arguments;
+  const std::string_view pattern = written_text(given[1]);
+  const std::string_view options = has_options ? written_text(given.back()) : "";
+  try {
+    called.regex = std::make_shared<const QueryRegex>(pattern, options);
+    if (given.size() > (has_options ? 3 : 2)) called.regex->check_groups(given[2].literal);
+  } catch (const Error& error) {
+    tokens_.fail(called.place, error.what());
+  }
 }
 
 std::vector<NamePart> ExpressionParser::path(std::string_view wanted) {

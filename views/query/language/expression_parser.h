@@ -15,6 +15,8 @@ class ExpressionParser {
   Expr expression();
   // Names joined by dots.
   std::vector<NamePart> path(std::string_view wanted);
+  // The keyword, unless the word is the name of a field here.
+  bool accept_distinct();
 
  private:
   using Rule = Expr (ExpressionParser::*)();
@@ -24,11 +26,16 @@ class ExpressionParser {
   Expr negation();
   Expr comparison();
   Expr membership(Expr subject);
+  Expr range(Expr subject);
+  Expr concatenation();
   Expr sum();
   Expr product();
   Expr signed_operand();
   Expr operand();
+  Expr choice();
   Expr call();
+  void finish_aggregate(Expr& called, bool is_distinct);
+  void compile_regex(Expr& called) const;
   Expr field();
 
   // Bounds the parser's own recursion, as combine() bounds the tree's depth.
@@ -36,12 +43,16 @@ class ExpressionParser {
   Expr combine(Op op, size_t begin, std::vector<Expr> operands) const;
   template <class... Operands>
   Expr apply(Op op, size_t begin, Operands... operands) const;
+  Expr infix_call(std::string_view name, size_t begin, Expr left, Expr right) const;
+  // For an operand that BETWEEN or CASE compares again. Nested, they would otherwise double at each level.
+  Expr counted_copy(const Expr& expr);
   void check_depth(int depth, TextSpan place) const;
 
   TokenReader& tokens_;
   Query& query_;
   std::map<std::string, size_t> field_indexes_;
   int nesting_ = 0;
+  size_t copied_terms_ = 0;
 };
 
 }  // namespace jfr

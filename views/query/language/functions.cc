@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "libformat/base/text/strings.h"
+#include "views/query/functions/call.h"
 
 namespace jfr {
 namespace {
@@ -12,6 +13,38 @@ constexpr QueryFunction aggregating(std::string_view name, Aggregate aggregate, 
   return {name, Op::kAggregate, 1, 1, aggregate, family, heading_prefix};
 }
 
+constexpr QueryFunction computing(std::string_view name, Scalar (*compute)(const Call&), ScalarKind result,
+                                  std::initializer_list<Operand> required,
+                                  std::initializer_list<Operand> optional = {}) {
+  QueryFunction function{name, Op::kCall, required.size(), required.size() + optional.size()};
+  function.compute = compute;
+  function.result = result;
+  std::copy(optional.begin(), optional.end(),
+            std::copy(required.begin(), required.end(), function.operands.begin()));
+  return function;
+}
+
+constexpr QueryFunction with_regex(QueryFunction function) {
+  function.takes_regex = true;
+  return function;
+}
+
+constexpr QueryFunction false_for_missing(QueryFunction function) {
+  function.is_false_for_missing = true;
+  return function;
+}
+
+constexpr Operand kWholeOperand{[](ScalarKind kind) { return kind == ScalarKind::kInteger; },
+                                "a whole number"};
+constexpr Operand kNumberOperand{is_number, "a number"};
+constexpr Operand kStackOperand{[](ScalarKind kind) { return kind == ScalarKind::kStackTrace; },
+                                "a stack trace"};
+constexpr Operand kJoinableOperand{[](ScalarKind kind) {
+                                     return kTextOperand.accepts(kind) || is_number(kind) ||
+                                            kind == ScalarKind::kBoolean;
+                                   },
+                                   "text or a number"};
+
 constexpr QueryFunction kQueryFunctions[] = {
     aggregating("COUNT", Aggregate::kCount, Aggregate::kCount, ""),
     aggregating("SUM", Aggregate::kSum, Aggregate::kSum, "Total "),
@@ -19,6 +52,8 @@ constexpr QueryFunction kQueryFunctions[] = {
     aggregating("MIN", Aggregate::kMin, Aggregate::kMin, "Min. "),
     aggregating("MAX", Aggregate::kMax, Aggregate::kMax, "Max. "),
     aggregating("MEDIAN", Aggregate::kMedian, Aggregate::kMedian, "Median "),
+    {"PERCENTILE", Op::kAggregate, 2, 2, Aggregate::kPercentile, Aggregate::kMedian},
+    aggregating("P50", Aggregate::kP50, Aggregate::kMedian, "P50 "),
     aggregating("P90", Aggregate::kP90, Aggregate::kMedian, "P90 "),
     aggregating("P95", Aggregate::kP95, Aggregate::kMedian, "P95 "),
     aggregating("P99", Aggregate::kP99, Aggregate::kMedian, "P99 "),
@@ -32,6 +67,7 @@ constexpr QueryFunction kQueryFunctions[] = {
     aggregating("SET", Aggregate::kSet, Aggregate::kSet, ""),
     aggregating("LIST", Aggregate::kList, Aggregate::kList, ""),
     aggregating("LAST_KNOWN", Aggregate::kLastKnown, Aggregate::kLastKnown, ""),
+    aggregating("", Aggregate::kOnlyValue, Aggregate::kOnlyValue, ""),
     // The long names are those of the JDK's --verbose.
     aggregating("AVERAGE", Aggregate::kAverage, Aggregate::kSum, ""),
     aggregating("MINIMUM", Aggregate::kMin, Aggregate::kMin, ""),
@@ -39,10 +75,30 @@ constexpr QueryFunction kQueryFunctions[] = {
     aggregating("DIFFERENCE", Aggregate::kDiff, Aggregate::kDiff, ""),
     {"SHARE", Op::kShare, 1, 2},
     {"BUCKET", Op::kBucket, 2, 2},
-    {"ROUND", Op::kRound, 1, 1},
     {"COALESCE", Op::kCoalesce, 2, limits::kQueryTerms},
     {"GREATEST", Op::kGreatest, 2, limits::kQueryTerms},
     {"LEAST", Op::kLeast, 2, limits::kQueryTerms},
+    computing("ABS", sql::abs, ScalarKind::kNull, {kQuantityOperand}),
+    computing("ROUND", sql::round, ScalarKind::kInteger, {kNumberOperand}, {kWholeOperand}),
+    computing("LOWER", sql::lower, ScalarKind::kText, {kTextOperand}),
+    computing("UPPER", sql::upper, ScalarKind::kText, {kTextOperand}),
+    computing("LENGTH", sql::length, ScalarKind::kInteger, {kTextOperand}),
+    computing("SUBSTR", sql::substr, ScalarKind::kText, {kTextOperand, kWholeOperand}, {kWholeOperand}),
+    computing("SUBSTRING", sql::substr, ScalarKind::kText, {kTextOperand, kWholeOperand}, {kWholeOperand}),
+    computing("REPLACE", sql::replace, ScalarKind::kText, {kTextOperand, kTextOperand, kTextOperand}),
+    computing("SPLIT_PART", sql::split_part, ScalarKind::kText, {kTextOperand, kTextOperand, kWholeOperand}),
+    with_regex(computing("REGEXP_MATCHES", sql::regexp_matches, ScalarKind::kBoolean,
+                         {kTextOperand, kTextOperand}, {kTextOperand})),
+    with_regex(computing("REGEXP_EXTRACT", sql::regexp_extract, ScalarKind::kText,
+                         {kTextOperand, kTextOperand}, {kWholeOperand, kTextOperand})),
+    with_regex(computing("REGEXP_REPLACE", sql::regexp_replace, ScalarKind::kText,
+                         {kTextOperand, kTextOperand, kTextOperand}, {kTextOperand})),
+    false_for_missing(
+        computing("HAS_FRAME", sql::has_frame, ScalarKind::kBoolean, {kStackOperand, kTextOperand})),
+    computing("FRAME", sql::frame, ScalarKind::kMethod, {kStackOperand, kWholeOperand}),
+    // These are written between their operands.
+    computing("ILIKE", sql::ilike, ScalarKind::kBoolean, {kTextOperand, kTextOperand}),
+    computing("||", sql::concatenate, ScalarKind::kText, {kJoinableOperand, kJoinableOperand}),
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string_view>
 
@@ -7,14 +8,40 @@
 
 namespace jfr {
 
+struct Call;
+
+// The kinds of value that suit one place in an expression.
+struct Operand {
+  bool (*accepts)(ScalarKind kind) = nullptr;
+  std::string_view in_words;
+};
+
+inline constexpr Operand kConditionOperand{[](ScalarKind kind) { return kind == ScalarKind::kBoolean; },
+                                           "a condition"};
+inline constexpr Operand kQuantityOperand{is_quantity, "a number or a duration"};
+// Not a stack trace, whose text is only that of its top frame.
+inline constexpr Operand kTextOperand{
+    [](ScalarKind kind) { return is_symbol(kind) && kind != ScalarKind::kStackTrace; }, "text"};
+
 struct QueryFunction {
+  static constexpr size_t kMostOperands = 4;
+
   std::string_view name;
   Op op;
   size_t least_arguments = 1;
   size_t most_arguments = 1;
+
+  // For Op::kAggregate.
   Aggregate aggregate = Aggregate::kCount;
   Aggregate family = Aggregate::kCount;  // The aggregate whose state this one is read from.
   std::string_view heading_prefix;
+
+  // For Op::kCall.
+  Scalar (*compute)(const Call& call) = nullptr;
+  ScalarKind result = ScalarKind::kNull;  // kNull for that of the first argument.
+  std::array<Operand, kMostOperands> operands;
+  bool takes_regex = false;           // As its second argument, with options as its last possible one.
+  bool is_false_for_missing = false;  // Otherwise a missing argument gives a missing result.
 };
 
 std::span<const QueryFunction> query_functions();

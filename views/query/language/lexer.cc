@@ -103,8 +103,8 @@ class Lexer {
   }
 
   void take_sign() {
-    for (const std::string_view sign :
-         {"<=", ">=", "!=", "<>", "==", "=", "<", ">", "(", ")", ",", ".", "*", "+", "-", "/", "?", ";"}) {
+    for (const std::string_view sign : {"||", "<=", ">=", "!=", "<>", "==", "=", "<", ">", "(", ")", ",", ".",
+                                        "*", "+", "-", "/", "?", ";"}) {
       if (!text_.substr(at_).starts_with(sign)) continue;
       at_ += sign.size();
       return;

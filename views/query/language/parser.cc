@@ -1,12 +1,17 @@
 // The clauses of a query.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "libformat/base/text/strings.h"
 #include "views/query/language/analysis.h"
+#include "views/query/language/duckdb_advice.h"
 #include "views/query/language/expression_parser.h"
 
 namespace jfr {
 namespace {
+
+constexpr std::string_view kLaterClauses[] = {"WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "DISPLAY"};
 
 class ClauseParser {
  public:
@@ -14,6 +19,7 @@ class ClauseParser {
 
   void whole_query() {
     tokens_.expect("SELECT");
+    query_.is_distinct = expressions_.accept_distinct();
     list([&] { query_.items.push_back(item()); });
     if (!tokens_.accept("FROM")) tokens_.fail_expecting("a comma, AS or FROM");
     list([&] { query_.sources.push_back(source()); });
@@ -50,10 +56,14 @@ class ClauseParser {
     return true;
   }
 
+  bool sees_clause(size_t ahead) const {
+    return std::any_of(std::begin(kLaterClauses), std::end(kLaterClauses),
+                       [&](std::string_view clause) { return tokens_.sees(clause, ahead); });
+  }
+
   [[noreturn]] void fail_at_leftover() const {
-    const std::vector<std::string> clauses{"WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "DISPLAY"};
-    for (const std::string& clause : clauses) {
-      if (!tokens_.sees(clause)) continue;
+    const std::vector<std::string> clauses(std::begin(kLaterClauses), std::end(kLaterClauses));
+    if (sees_clause(0)) {
       tokens_.fail(
           tokens_.peek().place,
           "clauses come once each, in this order: WHERE, GROUP BY, HAVING, ORDER BY, LIMIT, DISPLAY");
@@ -130,7 +140,11 @@ class ClauseParser {
     named.place = tokens_.since(begin);
     if (named.type_name.empty()) tokens_.fail(named.place, "an event type's name cannot be empty");
     named.is_optional = tokens_.accept("?");
-    if (tokens_.accept("AS")) named.alias = alias();
+    // Without AS, a word is an alias only where it cannot be a misspelt clause.
+    const bool ends_with_word = tokens_.peek().kind == QueryToken::Kind::kWord && !sees_clause(0) &&
+                                (sees_clause(1) || tokens_.sees(",", 1) || tokens_.sees(";", 1) ||
+                                 tokens_.peek(1).kind == QueryToken::Kind::kEnd);
+    if (tokens_.accept("AS") || ends_with_word) named.alias = alias();
     return named;
   }
 
@@ -165,7 +179,13 @@ bool looks_like_query(std::string_view text) {
 
 Query parse_query(std::string_view text) {
   Query query{.text = std::string(text)};
-  ClauseParser(query).whole_query();
+  ClauseParser parser(query);
+  try {
+    parser.whole_query();
+  } catch (const QueryError&) {
+    refuse_what_duckdb_does(text);
+    throw;
+  }
   return query;
 }
 

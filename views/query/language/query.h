@@ -12,6 +12,9 @@
 
 namespace jfr {
 
+class QueryRegex;
+struct QueryFunction;
+
 namespace limits {
 inline constexpr int kQueryNesting = 64;
 // Names, literals and operators, with each use of an alias counted in full.
@@ -23,7 +26,7 @@ enum class Op : uint8_t {
   kLiteral,
   kField,
   kStar,
-  kInput,  // In a bound expression, a field. In a grouped one, a key, a reading or a share.
+  kInput,  // A numbered value: a field of the event, or one of the values that Grouping lists.
   // Conditions.
   kAnd,
   kOr,
@@ -43,10 +46,12 @@ enum class Op : uint8_t {
   kMultiply,
   kDivide,
   kBucket,
-  kRound,
+  kCall,
+  // These choose one of their operands.
   kCoalesce,
   kGreatest,
   kLeast,
+  kCase,  // Its operands are pairs of a condition and a value, and then the value of ELSE.
   // Over many events or rows.
   kAggregate,  // Its operands are the argument and perhaps a filter.
   kShare,
@@ -59,11 +64,14 @@ enum class Aggregate : uint8_t {
   kMin,
   kMax,
   kMedian,
+  kPercentile,
+  kP50,
   kP90,
   kP95,
   kP99,
   kP999,
   kStdev,
+  kOnlyValue,  // What a field means outside any aggregate and any key. A second value is an error.
   // These depend on the order of events.
   kFirst,
   kLast,
@@ -72,16 +80,18 @@ enum class Aggregate : uint8_t {
   kUnique,
   kSet,
   kList,
-  kLastKnown,  // What a field means outside any aggregate and any key: its last value that is not null.
+  kLastKnown,
 };
 
 struct Expr {
   Op op = Op::kLiteral;
   TextSpan place;
   std::vector<Expr> operands;
-  Scalar literal;
+  Scalar literal;    // For PERCENTILE, its fraction.
   size_t index = 0;  // For kField, in Query::fields. For kInput, see Grouping.
   Aggregate aggregate = Aggregate::kCount;
+  const QueryFunction* function = nullptr;  // For kCall.
+  std::shared_ptr<const QueryRegex> regex;
   int depth = 1;
 };
 
@@ -121,17 +131,20 @@ struct SortKey {
   Direction direction = Direction::kUnstated;
 };
 
-// What is computed for each group. Its inputs are numbered in this order: keys, readings, shares.
+// The values that each group has. They are numbered in this order: those of GROUP BY, the results of the
+// aggregates, and the results of SHARE.
 struct Grouping {
-  // State that events are fed to. Aggregates share it where they can, as MEDIAN(x) and P99(x) do.
+  // What is kept of the events. Aggregates share it where they can, as MEDIAN(x) and P99(x) do.
   struct Accumulation {
     Aggregate family;
     Expr argument;
     std::optional<Expr> filter;
   };
+  // The result of one aggregate.
   struct Reading {
     size_t accumulation;
     Aggregate aggregate;
+    double fraction = 0;  // For PERCENTILE.
   };
   struct Share {
     Expr part;
@@ -149,6 +162,7 @@ struct Query {
   SymbolTable literals;
   std::vector<FieldName> fields;
 
+  bool is_distinct = false;  // Of grouped rows. Any other DISTINCT becomes a GROUP BY.
   std::vector<SelectItem> items;
   std::vector<EventSource> sources;
   std::optional<Expr> where;
@@ -170,6 +184,9 @@ struct Query {
 
   bool uses_context() const;
 };
+
+// Of the whole tree.
+size_t count_terms(const Expr& expr);
 
 // Whether a word of a command line was meant as a query, right or wrong.
 bool looks_like_query(std::string_view text);

@@ -35,7 +35,8 @@ std::string describe_place(std::string_view query, TextSpan place, std::string_v
 
 }  // namespace
 
-QueryError::QueryError(std::string_view query, TextSpan place, std::string_view problem)
-    : Error(describe_place(query, place, problem)) {}
+QueryError::QueryError(std::string_view query, TextSpan place, std::string_view problem,
+                       std::string_view advice)
+    : Error(describe_place(query, place, problem).append(advice.empty() ? "" : "\n").append(advice)) {}
 
 }  // namespace jfr

@@ -17,10 +17,10 @@ struct TextSpan {
   auto operator<=>(const TextSpan&) const = default;
 };
 
-// The message gives the problem, then the line of the query with carets under the place.
+// The message gives the problem, then the line of the query with carets under the place, then any advice.
 class QueryError : public Error {
  public:
-  QueryError(std::string_view query, TextSpan place, std::string_view problem);
+  QueryError(std::string_view query, TextSpan place, std::string_view problem, std::string_view advice = "");
 };
 
 }  // namespace jfr

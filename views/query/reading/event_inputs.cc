@@ -3,7 +3,7 @@
 namespace jfr {
 
 EventInputs::EventInputs(const TypePlan& plan, ScalarReader& reader)
-    : type_(*plan.type), reader_(reader), clock_(reader.chunk().clock()) {
+    : type_(*plan.type), reader_(reader), functions_(reader.symbols()), clock_(reader.chunk().clock()) {
   for (int i = 0; i < plan.fields_to_read; ++i) {
     const Field& field = type_.field(i);
     fields_.push_back({&field, field.is_varint(), !field.is_array && field.type->kind == Kind::kString});

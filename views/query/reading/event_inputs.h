@@ -57,6 +57,7 @@ class EventInputs {
     const int64_t value = integer_from_raw(source.raw->bits, source.kind, source.content.is_unsigned);
     return scalar_of_integer(value, source.kind, source.content, source.unit, clock_);
   }
+  FunctionCaller& functions() { return functions_; }
 
  private:
   struct RawField {
@@ -89,6 +90,7 @@ class EventInputs {
 
   const Type& type_;
   ScalarReader& reader_;
+  FunctionCaller functions_;
   Clock clock_;
   std::vector<RawField> fields_;
   std::vector<Source> sources_;

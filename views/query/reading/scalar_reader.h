@@ -8,28 +8,10 @@
 
 #include "libformat/reader/datum.h"
 #include "views/query/binding/field_access.h"
+#include "views/query/functions/scalar_cache.h"
 #include "views/query/reading/top_methods.h"
 
 namespace jfr {
-
-// Scalars that took work to make, by a number that stands for them.
-class ScalarCache {
- public:
-  template <class Make>
-  Scalar get(uint64_t key, const Make& make) {
-    const uint32_t known = places_.find(key);
-    if (known != KeyMap::kAbsent) [[likely]] {
-      return values_[known];
-    }
-    const Scalar made = make();
-    places_.insert(key, static_cast<uint32_t>(values_.size()));
-    return values_.emplace_back(made);
-  }
-
- private:
-  KeyMap places_;
-  std::vector<Scalar> values_;
-};
 
 // A field of an integer kind. The least int and the least long mean "unset", and give null.
 [[gnu::always_inline]] inline Scalar scalar_of_integer(int64_t value, Kind kind, const Content& content,
@@ -48,6 +30,7 @@ class ScalarReader {
   ScalarReader(const Chunk& chunk, SymbolTable& symbols) : chunk_(chunk), symbols_(symbols) {}
 
   const Chunk& chunk() const { return chunk_; }
+  SymbolTable& symbols() { return symbols_; }
 
   Scalar read(Datum start, std::span<const PathStep> steps);
   Scalar read_string(const EncodedString& string, const Type& string_type);
