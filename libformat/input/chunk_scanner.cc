@@ -220,23 +220,29 @@ RawChunk ChunkScanner::deliver(ChunkHeader header, Bytes bytes) {
 bool ChunkScanner::pass_unflushed_chunk(const ChunkHeader& header) {
   constexpr uint64_t kAsyncProfilerPlaceholder = uint64_t{1} << 30;
   if (header.metadata_offset != 0 || header.checkpoint_offset != 0) return false;
-  const auto explain = [&](std::string_view cause) {
-    damage_.remark(DamageLog::kWarning, *origin_, offset_, cause, "it holds nothing that can be read");
+  const uint64_t start = offset_;
+  const auto warn_of_empty_chunk = [&](std::string_view cause) {
+    damage_.remark(DamageLog::kWarning, *origin_, start, cause, "it holds nothing that can be read");
   };
+  std::string cause = "the chunk is unfinished, and ";
   if (header.state != 0) {
-    explain("the chunk is unfinished, and its JVM had not flushed it yet");
+    cause += "its JVM had not flushed it yet";
   } else if (header.size == 0 && header.minor_version == 0) {
-    explain("the chunk is unfinished, and JDK 8 and 11 write types and constants only at a chunk's end");
+    cause += "JDK 8 and 11 write types and constants only at a chunk's end";
   } else if (header.size == kAsyncProfilerPlaceholder) {
-    explain("the chunk is unfinished, and its profiler writes constants only at a chunk's end");
+    cause += "its profiler writes constants only at a chunk's end";
   } else if (header.size == ChunkHeader::kSize) {
-    explain("the chunk is only a header");
+    warn_of_empty_chunk("the chunk is only a header");
     offset_ += header.size;
     return true;
   } else {
     return false;
   }
-  pass_to_next_chunk(1);
+  if (const uint64_t size = pass_to_next_chunk(1).size; size > ChunkHeader::kSize) {
+    report(start, cause, fmt::format("its {} bytes cannot be read", size));
+  } else {
+    warn_of_empty_chunk(cause);
+  }
   return true;
 }
 

@@ -113,8 +113,7 @@ class PathSource : public ChunkSource {
     std::array<uint8_t, ChunkHeader::kMagic.size()> magic{};
     const Bytes start = Bytes(magic).first(read_at(entry.file.fd(), 0, magic, name));
     if (start.empty() && is_placeholder_for_part(entry.path)) {
-      damage.remark(
-          DamageLog::kWarning, entry.origin,
+      damage.add(entry.origin,
           "is empty, and its events are in an unfinished .part file that cannot be read: JDK 8 and 11 "
           "write types and constants only at a chunk's end");
     } else if (start.empty()) {

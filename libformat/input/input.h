@@ -134,7 +134,7 @@ void Input::for_each_chunk(const Work& work, Merge&& merge) {
       try {
         if (!prepare(*chunk)) return std::nullopt;
         Result result(work(ChunkPtr(chunk)));
-        missing_.note_records(*chunk);
+        missing_.note_records(*chunk, chunk->body());
         return result;
       } catch (const FormatError& error) {
         chunk->report_damage(error, "the chunk is left out");

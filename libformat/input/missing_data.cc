@@ -45,19 +45,25 @@ void add_some(std::vector<std::string>& messages, std::vector<std::string> kind,
 
 }  // namespace
 
+std::vector<std::string> describe_missing_events(const Chunk& chunk, Bytes records) {
+  MissingDataLog log;
+  log.note_records(chunk, records);
+  return log.result({}, {}).messages;
+}
+
 void MissingDataLog::note_period(const Chunk& chunk) {
   const ChunkHeader& header = chunk.header();
   if (header.duration_nanos <= 0) return;
   const std::pair start(chunk.jvm().index(), header.start_nanos);
-  Stretch& stretch = stretches_.try_emplace(start, Stretch{INT64_MIN, chunk.origin().name}).first->second;
+  Stretch& stretch = stretches_.try_emplace(start, Stretch{INT64_MIN, chunk.origin()}).first->second;
   stretch.end_nanos = std::max(stretch.end_nanos, header.end_nanos());
 }
 
-void MissingDataLog::note_records(const Chunk& chunk) {
+void MissingDataLog::note_records(const Chunk& chunk, Bytes records) {
   if (!chunk.may_lack_events()) return;
   OfChunk found{chunk.origin().name};
   const Period range = chunk.selected_range();
-  chunk.for_each_record(chunk.body(), [&](const Record& record) {
+  chunk.for_each_record(records, [&](const Record& record) {
     if (record.type_id <= kCheckpointTypeId) return;
     const Type* type = chunk.metadata().find(record.type_id);
     if (type == nullptr || !type->is_event) {
@@ -82,11 +88,11 @@ void MissingDataLog::clear() {
   by_chunk_.clear();
 }
 
-MissingData MissingDataLog::result(const Period& range) const {
+MissingData MissingDataLog::result(const Period& range, const DamageLog& damage) const {
   const std::lock_guard lock(mutex_);
   MissingData missing;
   describe_records(missing);
-  describe_gaps(range, missing);
+  describe_gaps(range, damage, missing);
   return missing;
 }
 
@@ -106,7 +112,7 @@ void MissingDataLog::describe_records(MissingData& missing) const {
     if (sum.loss.times > 0) losses.push_back(describe_loss(file, sum.loss));
     if (sum.undeclared_records == 0) continue;
     undeclared.push_back(fmt::format(
-        "{}: offset {}: {} of no declared type; the events in {} are lost", file, sum.first_undeclared_offset,
+        "{}: offset {}: {} of no declared type; the events in at least {} are lost", file, sum.first_undeclared_offset,
         sum.undeclared_records == 1 ? "a record is" : fmt::format("{} records are", sum.undeclared_records),
         amount_text(sum.undeclared_bytes)));
   }
@@ -114,24 +120,25 @@ void MissingDataLog::describe_records(MissingData& missing) const {
   add_some(missing.messages, std::move(undeclared), "files have records of no declared type");
 }
 
-void MissingDataLog::describe_gaps(const Period& range, MissingData& missing) const {
+void MissingDataLog::describe_gaps(const Period& range, const DamageLog& damage, MissingData& missing) const {
   // Less is what it takes to stop one recording and start the next.
   constexpr int64_t kLeastGap = 50 * kNanosPerMilli;
   std::vector<std::string> messages;
   std::optional<size_t> previous_jvm;
-  int64_t covered_to = 0;
+  const Stretch* latest = nullptr;
   for (const auto& [key, stretch] : stretches_) {
     const auto [jvm, start] = key;
-    if (std::exchange(previous_jvm, jvm) != jvm) covered_to = start;
-    const WideNanos length = WideNanos{start} - covered_to;
-    if (length >= kLeastGap && range.overlaps(covered_to, start)) {
-      missing.gaps.push_back({jvm, {covered_to, start}});
-      messages.push_back(fmt::format(
-          "{}: a chunk is missing, or recording had stopped: there is a gap of {:.1f} s from {} to {}",
-          stretch.file, static_cast<double>(length) / kNanosPerSecond, utc_text(covered_to),
-          utc_text(start)));
-    }
-    covered_to = std::max(covered_to, stretch.end_nanos);
+    if (std::exchange(previous_jvm, jvm) != jvm) latest = &stretch;
+    const Stretch& before = *latest;
+    if (stretch.end_nanos > before.end_nanos) latest = &stretch;
+    const WideNanos length = WideNanos{start} - before.end_nanos;
+    if (length < kLeastGap || !range.overlaps(before.end_nanos, start)) continue;
+    missing.gaps.push_back({jvm, {before.end_nanos, start}});
+    if (damage.has_damage_in(before.origin) || damage.has_damage_in(stretch.origin)) continue;
+    messages.push_back(fmt::format(
+        "{}: a chunk is missing, or recording had stopped: there is a gap of {:.1f} s from {} to {}",
+        stretch.origin.name, static_cast<double>(length) / kNanosPerSecond, utc_text(before.end_nanos),
+        utc_text(start)));
   }
   add_some(missing.messages, std::move(messages), "gaps lie between chunks");
 }

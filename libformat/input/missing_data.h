@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "libformat/reader/chunk.h"
+#include "libformat/reader/damage_log.h"
 
 namespace jfr {
 
@@ -34,17 +35,20 @@ struct MissingData {
   std::vector<std::string> messages;
 };
 
+// For a reader of live events, which has no whole pass to sum up.
+std::vector<std::string> describe_missing_events(const Chunk& chunk, Bytes records);
+
 // Collects it over one pass.
 class MissingDataLog {
  public:
   // For every chunk, in order.
   void note_period(const Chunk& chunk);
   // After a chunk's work, from any thread. Walks it again only if that work met something.
-  void note_records(const Chunk& chunk);
+  void note_records(const Chunk& chunk, Bytes records);
   void clear();
 
-  // `range` leaves out the gaps that do not touch it.
-  MissingData result(const Period& range) const;
+  // Leaves out the gaps that do not touch `range`, and has no message for those that `damage` explains.
+  MissingData result(const Period& range, const DamageLog& damage) const;
 
  private:
   struct OfChunk {
@@ -56,11 +60,11 @@ class MissingDataLog {
   };
   struct Stretch {
     int64_t end_nanos;
-    std::string file;
+    Origin origin;
   };
 
   void describe_records(MissingData& missing) const;
-  void describe_gaps(const Period& range, MissingData& missing) const;
+  void describe_gaps(const Period& range, const DamageLog& damage, MissingData& missing) const;
 
   std::map<std::pair<size_t, int64_t>, Stretch> stretches_;  // By JVM and start.
   mutable std::mutex mutex_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "libformat/input/missing_data.h"
 #include "libformat/reader/damage_log.h"
 
 namespace jfr {
@@ -32,7 +33,11 @@ void FlushReader::read(const Flush& flush, const Visit& visit) {
     const Run& run = runs_.place(raw.header, metadata_->zone_seconds(), jvm_);
     const auto chunk =
         std::make_shared<Chunk>(std::move(raw), metadata_, chunk_count_ - 1, run, damage, tasks_);
-    if (!flush.is_history) visit(chunk, chunk->bytes().subspan(flush.offset));
+    if (!flush.is_history) {
+      const Bytes records = chunk->bytes().subspan(flush.offset);
+      visit(chunk, records);
+      for (const std::string& message : describe_missing_events(*chunk, records)) diagnostics_.warning(message);
+    }
   } catch (const FormatError& error) {
     damage.add(*origin_, error, "the events of a flush are left out");
   }

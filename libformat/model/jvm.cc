@@ -126,15 +126,22 @@ std::shared_ptr<const Jvm> JvmTracker::identify(const RawChunk& chunk,
   } else if (!jvm) {
     jvm = find_or_add(chunk, metadata);
   }
+  // Reading the facts lets go of the first chunk, and by now costs little beside the pass.
+  constexpr size_t kMostChunksUnread = 4;
+  if (++chunks_ > kMostChunksUnread) read_first_facts();
   note_chunk(chunk.header, *jvm);
   return known_[*jvm].jvm;
 }
 
-size_t JvmTracker::find_or_add(const RawChunk& chunk, const std::shared_ptr<const Metadata>& metadata) {
+void JvmTracker::read_first_facts() {
   if (const std::optional<Process> first = std::exchange(unread_first_, std::nullopt)) {
     note_process(known_.front().jvm->facts(), *first);
     ++name_uses_[known_.front().jvm->name()];
   }
+}
+
+size_t JvmTracker::find_or_add(const RawChunk& chunk, const std::shared_ptr<const Metadata>& metadata) {
+  read_first_facts();
   JvmFacts facts = read_jvm_facts(chunk, metadata);
   const bool is_own = is_from_jvm_recorder(*metadata);
   std::optional<size_t> found = find_by_process(facts, is_own);

@@ -49,11 +49,13 @@ class JvmTracker {
   std::optional<size_t> find_by_process(const JvmFacts& facts, bool is_from_jvm_recorder) const;
   std::optional<size_t> find_by_clock(const ChunkHeader& header, const JvmFacts& facts) const;
   size_t find_or_add(const RawChunk& chunk, const std::shared_ptr<const Metadata>& metadata);
+  void read_first_facts();
   void note_process(const JvmFacts& facts, Process process);
   void note_chunk(const ChunkHeader& header, size_t jvm);
 
   std::vector<Known> known_;
-  // Until the facts of the first JVM are needed, which for most inputs is never.
+  size_t chunks_ = 0;
+  // A small input of one JVM is never searched for the facts, unless a command asks for them.
   std::optional<Process> unread_first_;
   std::map<int64_t, Ending> by_end_;
   std::map<PidAndStart, Process> by_process_;

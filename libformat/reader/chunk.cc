@@ -76,13 +76,13 @@ std::vector<Checkpoint> Chunk::follow_chain() const {
     if (search_for_checkpoints().empty()) return chain;
     throw FormatError(raw_.offset, "the header names none of the chunk's checkpoints");
   }
-  // Checkpoints do not overlap, so a chain with more bytes than the chunk has gone round.
+  // Checkpoints do not overlap, so a chain with more bytes than the chunk has a loop.
   size_t bytes_left = bytes().size();
   uint64_t source = raw_.offset;
   for (uint64_t offset = header().checkpoint_offset;;) {
     const Cursor at = cursor_from_offset(raw_, offset, source, "the chain of checkpoints");
     const Checkpoint& checkpoint = chain.emplace_back(read_checkpoint(at));
-    // A loop brings back the one halfway along, well before it has used up the bytes.
+    // This finds a loop much sooner: in one, the newest checkpoint comes to equal the one in the middle.
     const bool has_recurred =
         chain.size() > 1 && chain[(chain.size() - 1) / 2].record.begin == checkpoint.record.begin;
     if (has_recurred || checkpoint.record.size() > bytes_left)
@@ -103,7 +103,7 @@ std::vector<Checkpoint> Chunk::search_for_checkpoints() const {
       rest.take(record.size());
     }
   } catch (const FormatError&) {
-    // What the start of the chain reaches may lie beyond a broken record.
+    // The checkpoints after the broken record may still be reached from the header.
     std::vector<Checkpoint> later;
     try {
       const uint8_t* searched = found.empty() ? bytes().data() : found.back().record.end;

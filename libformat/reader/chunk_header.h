@@ -54,7 +54,7 @@ struct Origin {
 
 // A chunk as a source delivers it, not yet looked into.
 struct RawChunk {
-  ChunkHeader header;                 // In force, even where the first bytes of `bytes` say otherwise.
+  ChunkHeader header;                 // After repairs, so it may differ from the start of `bytes`.
   Bytes bytes;                        // header.size of them.
   std::shared_ptr<const void> owner;  // Keeps `bytes` valid.
   std::shared_ptr<const Origin> origin;

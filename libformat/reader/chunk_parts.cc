@@ -28,7 +28,7 @@ bool fields_fill(const EventRecord& event) {
   return rest.remaining() == 0;
 }
 
-// A walk that starts amid a record soon either meets nonsense or falls in step with the real records.
+// A walk that starts inside a record soon either meets invalid bytes or reaches the start of a real record.
 const uint8_t* guess_event_after(const Chunk& chunk, const uint8_t* from, const uint8_t* end) {
   constexpr ptrdiff_t kMostStarts = 256;
   constexpr int kSteps = 24;

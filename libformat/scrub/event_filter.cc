@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "libformat/base/text/strings.h"
+#include "libformat/model/jvm.h"
 #include "libformat/reader/datum.h"
 
 namespace jfr {
@@ -17,11 +18,12 @@ EventFilter::EventFilter(const ScrubFilters& filters, const Chunk& chunk)
                                                          return rule.filter.matches(type) != rule.excludes;
                                                        });
                                   })),
+      describing_types_(TypeSet::events(chunk.metadata(), describes_recording)),
       goes_by_type_alone_(filters.by_thread.empty() && !chunk.has_selector()),
       matches_{ThreadMatches(filters.by_thread.size())} {}
 
 bool EventFilter::keeps_event(const EventRecord& event) {
-  if (!chunk_.selects(event)) return false;
+  if (!chunk_.selects(event) && !describing_types_.contains(*event.type)) return false;
   if (filters_.by_thread.empty()) return true;
   const uint32_t own = matches_of(event, event.type->thread_field);
   const uint32_t sampled = matches_of(event, event.type->sampled_thread_field);

@@ -49,6 +49,7 @@ class EventFilter {
   const ScrubFilters& filters_;
   const Chunk& chunk_;
   TypeSet kept_types_;
+  TypeSet describing_types_;  // A cut needs these to be read, so the selection does not apply to them.
   bool goes_by_type_alone_;
   std::vector<ThreadMatches> matches_;  // The first is for events without a thread.
   KeyMap matches_by_key_;

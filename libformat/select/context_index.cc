@@ -90,7 +90,7 @@ ContextIndex::ChunkContexts ContextIndex::read_contexts(const Chunk& chunk, std:
     const std::optional<uint64_t> thread = subject_thread_key(event);
     std::optional<ContextValue> value = read_context_value(event.type->field(index), event.fields()[index]);
     if (!thread || !value || (only_text && value->text != *only_text)) return;
-    contexts.found.push_back({{chunk.run().index, *thread}, event.ticks(), std::move(*value)});
+    contexts.found.push_back({{chunk.jvm().index(), *thread}, event.ticks(), std::move(*value)});
   });
   return contexts;
 }
@@ -155,7 +155,7 @@ std::vector<ContextIndex::Span> ContextIndex::flatten(std::vector<Span> nested) 
 
 const ContextValue* ContextIndex::find(const EventRecord& event) const {
   const std::optional<uint64_t> key = subject_thread_key(event);
-  const auto thread = key ? spans_.find({event.chunk->run().index, *key}) : spans_.end();
+  const auto thread = key ? spans_.find({event.chunk->jvm().index(), *key}) : spans_.end();
   if (thread == spans_.end()) return nullptr;
   const int64_t end = event.ticks().end();
   const auto span = std::partition_point(thread->second.begin(), thread->second.end(),

@@ -44,7 +44,7 @@ class ContextIndex {
   const ContextValue& prototype() const { return prototype_; }
 
  private:
-  using Thread = std::pair<size_t, uint64_t>;  // A run, and a key in it.
+  using Thread = std::pair<size_t, uint64_t>;  // A JVM's index, and a key in that JVM.
   struct Span {
     int64_t start_ticks;
     int64_t end_ticks;  // Inclusive.

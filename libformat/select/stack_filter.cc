@@ -11,7 +11,7 @@
 namespace jfr {
 namespace {
 
-// The trace with only the frames that `kept` has not reached.
+// The trace with only the frames that `kept` has yet to read.
 std::string encode_rest(const Datum& stack_trace, Bytes encoded, const FrameReader& kept) {
   Cursor frames = stack_trace.cursor();
   skip_to_field(stack_trace.type(), stack_trace.type().find_field("frames"), frames);

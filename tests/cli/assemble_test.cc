@@ -119,7 +119,7 @@ TEST_F(Assembly, SplitsByBothLimits) {
 }
 
 TEST_F(Assembly, PadsNumbersAndWritesNothingIfAPartExists) {
-  write_file(path("app.jfr"), joined(std::vector(11, c_[0])));
+  write_file(path("app.jfr"), joined(shifted_copies(c_[0], 11)));
   write_file(path("app_07.jfr"), "old");
   const Outcome got = run({"disassemble", "--max-chunks", "1", "app.jfr"});
   EXPECT_EQ(got.status, 1);

@@ -136,7 +136,7 @@ TEST(Damage, AValidFileMayExpandTo64Megabytes) {
   ChunkBuilder chunk;
   chunk.event_type("t.Event", {kStartTimeField, "java.lang.String text"});
   chunk.event("t.Event", Wire().varint(1).text(std::string(4 << 20, 'x')));
-  const Outcome got = summarize_piped(joined(std::vector(15, zstd_packed(chunk.bytes()))));
+  const Outcome got = summarize_piped(zstd_packed(joined(shifted_copies(chunk.bytes(), 15))));
   EXPECT_EQ(got.status, 0) << got;
   EXPECT_THAT(got.out, HasSubstr("Chunks: 15\n"));
 }

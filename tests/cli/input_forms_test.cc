@@ -77,7 +77,7 @@ TEST(InputForms, ThePartFileOfAnOldJdkIsExplainedOnce) {
 
   write_file(folder / "a.jfr", tiny_chunks()[0]);
   const Outcome got = run_jfr({"summary", folder.path()});
-  EXPECT_EQ(got.status, 0);
+  EXPECT_EQ(got.status, 3);
   EXPECT_THAT(got.out, HasSubstr("Chunks: 1\n"));
   EXPECT_THAT(lines_of(got.err), ::testing::ElementsAre(HasSubstr(".part file")));
 }

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "libformat/base/text/units.h"
+#include "tests/support/chunk_builder.h"
 #include "tests/support/files.h"
 #include "tests/support/process.h"
 #include "tests/support/recording_builder.h"
@@ -109,11 +110,59 @@ TEST_F(SelectionOptions, AreRepeatedInTheCommandsThatAReportSuggests) {
       HasSubstr("cpu.html --from +2s --threads 'pool-*' "));
 }
 
-TEST_F(SelectionOptions, DoNotDecodeChunksOutsideTheRange) {
-  std::string damaged = ten_seconds();
+TEST_F(SelectionOptions, DoNotDecodeChunksLongBeforeTheRange) {
+  RecordingBuilder builder;
+  builder.event("t.Tick", {.at = 1}, {{"n", 1}}).next_chunk(kNanosPerSecond);
+  builder.event("t.Tick", {.at = 100 * kNanosPerSecond}, {{"n", 2}});
+  std::string damaged = builder.bytes();
   damaged[68] = 0;  // The size of the first chunk's first record.
   EXPECT_EQ(print(damaged, {}).status, 3);
-  EXPECT_EQ(marks(print(damaged, {"--from", "+8s"})), "89");
+  EXPECT_EQ(marks(print(damaged, {"--from", "+90s"})), "2");
+}
+
+TEST_F(SelectionOptions, TakeWhatOverlapsTheRangeFromAnyChunk) {
+  RecordingBuilder builder;
+  const auto wait = [&](int64_t from, int64_t to, int n) {
+    builder.event("t.Wait", {.at = from * kNanosPerSecond, .duration = (to - from) * kNanosPerSecond},
+                  {{"n", n}});
+  };
+  wait(1, 3, 1);  // Ends as the range begins.
+  wait(1, 4, 2);
+  wait(4, 6, 3);
+  wait(5, 7, 4);  // Begins as the range ends.
+  builder.next_chunk(10 * kNanosPerSecond);
+  wait(11, 12, 5);
+  builder.next_chunk(200 * kNanosPerSecond);
+  wait(2, 300, 6);
+  EXPECT_EQ(marks(print(builder.bytes(), {"--from", "+3s", "--to", "+5s"})), "236");
+}
+
+TEST_F(SelectionOptions, FindAnEventThatIsStampedPastTheEndOfItsChunk) {
+  ChunkBuilder chunk;  // Lasts a second.
+  chunk.event_type("t.Tick", {kStartTimeField, "long n"});
+  chunk.event("t.Tick", Wire().varint(500'000'000).varint(1));
+  chunk.event("t.Tick", Wire().varint(1'500'000'000).varint(2));
+  EXPECT_EQ(marks(print(chunk.bytes(), {"--from", "+1.2s"})), "2");
+}
+
+// The program's one app.Slow event began before +2 s, and lasted 5.6 s.
+TEST_F(SelectionOptions, FindTheStallOfARealJvm) {
+  const std::string recording = read_file(testdata("cases/long-event.jfr.zst"));
+  EXPECT_EQ(marks(print(recording, {"--events", "app.Slow", "--to", "+3s"})), "s");
+  EXPECT_EQ(marks(print(recording, {"--events", "app.Slow", "--from", "+2s", "--to", "+3s"})), "s");
+}
+
+TEST_F(SelectionOptions, LeaveACutTheEventsThatDescribeIt) {
+  const std::string whole = testdata("shop.jfr");
+  const std::string cut = folder_ / "cut.jfr";
+  jfr_output({"scrub", "--from", "+1s", "--to", "+2s", "--threads", "pool-*", whole, cut});
+  for (const char* query :
+       {"SELECT id, name, value FROM ActiveSetting", "SELECT pid, jvmVersion FROM JVMInformation",
+        "SELECT youngCollector FROM GCConfiguration", "SELECT hwThreads FROM CPUInformation"}) {
+    const std::string kept = jfr_output({"query", "--format", "csv", query, cut});
+    EXPECT_GT(lines_of(kept).size(), 1U) << query;
+    EXPECT_EQ(kept, jfr_output({"query", "--format", "csv", query, whole})) << query;
+  }
 }
 
 TEST_F(SelectionOptions, MatchThreadsOfEventsAndSamples) {

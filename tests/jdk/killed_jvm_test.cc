@@ -68,7 +68,7 @@ TEST(KilledJvm, Jdk11LeavesOnlyItsFinishedChunks) {
   if (jdk == test_jdks().end()) GTEST_SKIP() << "needs JDK 11 in JFR_TEST_JDKS";
   const TemporaryFolder folder;
   const Outcome read = run_jfr({"print", "--events", "Step", kill_recording_jvm(*jdk, folder, 100)});
-  EXPECT_EQ(read.status, 0);
+  EXPECT_EQ(read.status, 3);
   EXPECT_EQ(step_numbers(read.out), numbers_below(100));
   EXPECT_THAT(read.err, HasSubstr("JDK 8 and 11"));
 }

@@ -37,6 +37,8 @@ ExitStatus run_assemble(CommandLine& line, Console& console) {
       "times. The unfinished chunk of a running or killed JVM is kept to its last flush, so the JDK's "
       "tools can read the result.\n"
       "OUT ends with .jfr, or with .jfr.gz or .jfr.zst to be compressed.");
+  std::vector<std::string> jvms;
+  declare_jvm_choice(line, jvms);
   OutputRule outputs(line);
   line.example("jfr assemble /tmp/2026_03_14_09_26_53_4711 crash.jfr", "Save what a killed JVM left behind.");
   const std::vector<std::string> arguments = line.parse();
@@ -54,6 +56,7 @@ ExitStatus run_assemble(CommandLine& line, Console& console) {
   console.out().write(listing);
 
   Input input(open_paths(paths), 1, console);
+  input.choose_jvms(jvms);
   join_chunks(input, file);
   file.commit();
   console.out().write("\nFinished.\n");

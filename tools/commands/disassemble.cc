@@ -87,6 +87,8 @@ ExitStatus run_disassemble(CommandLine& line, Console& console) {
               "The most chunks in a file. The default is 5, unless --max-size is given.");
   line.size("--max-size", max_size,
             "The most bytes in a file, such as 50M. A larger chunk gets its own file.");
+  std::vector<std::string> jvms;
+  declare_jvm_choice(line, jvms);
   OutputRule outputs(line);
   line.example("mkdir parts && jfr disassemble --max-size 25M --output parts app.jfr",
                "Make files small enough to attach.");
@@ -105,6 +107,7 @@ ExitStatus run_disassemble(CommandLine& line, Console& console) {
 
   const std::string& file = files.front();
   Input input(open_paths(files), 1, console);
+  input.choose_jvms(jvms);
   input.expect_second_pass();
   console.out().write(
       fmt::format("\nExamining recording {} ...\n", file == "-" ? file : absolute_path(file)));

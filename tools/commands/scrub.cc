@@ -167,6 +167,7 @@ ExitStatus run_scrub(CommandLine& line, Console& console) {
   // Not options.open(): the search for secrets must see the whole input, so the selection is applied later.
   request.selection = options.selection();
   Input input(open_paths({paths.front()}), options.jobs(), console);
+  input.choose_jvms(options.jvms());
   if (check) return check_for_secrets(input, request, console);
 
   const auto destination = ScrubDestination::choose(

@@ -106,7 +106,7 @@ ViewResult ViewSet::finish(size_t number) {
   ViewResult result{.view = entry.view};
   if (found.event_count == 0) {
     for (Column& column : found.table.columns) column.values.clear();
-    // With no type at all, the selection left no chunk, and the recording is not to blame.
+    // If no type at all was seen, the selection left no chunk, so nothing is known to be missing.
     if (found.types.empty() && !queries_.event_types().empty()) {
       result.missing_type = query.sources.front().type_name;
     }

@@ -101,6 +101,14 @@ std::string with_field(std::string chunk, HeaderField field, uint64_t value) {
   return chunk;
 }
 
+std::vector<std::string> shifted_copies(const std::string& chunk, size_t count) {
+  constexpr uint64_t kMinute = 60'000'000'000;
+  std::vector<std::string> copies(count);
+  for (size_t i = 0; i < count; ++i)
+    copies[i] = with_field(chunk, kStartAt, header_field(chunk, kStartAt) + i * kMinute);
+  return copies;
+}
+
 std::vector<std::string> chunks_of(std::string_view recording) {
   std::vector<std::string> chunks;
   for (; !recording.empty(); recording.remove_prefix(chunks.back().size())) {

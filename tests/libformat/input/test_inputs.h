@@ -36,6 +36,8 @@ uint64_t header_field(std::string_view chunk, HeaderField field);
 std::string with_field(std::string chunk, HeaderField field, uint64_t value);
 
 std::vector<std::string> chunks_of(std::string_view recording);
+// Each starts a minute after the one before, since exact copies of a chunk count once.
+std::vector<std::string> shifted_copies(const std::string& chunk, size_t count);
 
 // The three chunks of shop-chunks.jfr, each with several flushes.
 const std::vector<std::string>& hotspot_chunks();
