@@ -19,8 +19,8 @@ constexpr std::string_view kBuiltInPresetsHint =
     "the presets of JDK 25 have it: use --jdk builtin if the JVM is that new";
 
 // The JVM needs less, but these are what the JDK's tool asks of an input.
-std::optional<Finding> find_input_fault(const XmlDocument& file) {
-  std::optional<Finding> fault = find_version_fault(file);
+std::optional<XmlProblem> find_input_fault(const XmlDocument& file) {
+  std::optional<XmlProblem> fault = find_version_fault(file);
   const auto note = [&fault](const XmlNode& element, std::string_view attribute) {
     if (fault || element.find_attribute(attribute) != nullptr) return;
     fault = {element.line, fmt::format("<{}> lacks the attribute '{}'", element.name, attribute)};
@@ -108,7 +108,7 @@ void Configuration::load(const std::string& input) {
 }
 
 void Configuration::load(XmlDocument file) {
-  if (const std::optional<Finding> fault = find_input_fault(file)) throw Error(file.located(*fault));
+  if (const std::optional<XmlProblem> fault = find_input_fault(file)) throw Error(file.located(*fault));
   auto input = std::make_unique<Input>(std::move(file));
   if (!input->controls.faults().empty()) throw Error(input->file.located(input->controls.faults().front()));
   for (const std::unique_ptr<Input>& earlier : inputs_) {
@@ -120,13 +120,13 @@ void Configuration::load(XmlDocument file) {
   }
 
   const XmlNode& root = input->file.root;
-  std::vector<Finding> warnings = input->file.undefined_entities;
+  std::vector<XmlProblem> warnings = input->file.undefined_entities;
   for_each_jfc_setting(root, [&warnings](const SettingName& name, const XmlNode& setting) {
     if (auto fault = find_value_fault(name, trim(setting.text)))
       warnings.push_back({setting.line, std::move(*fault)});
   });
-  for (Finding& loose : input->controls.find_loose_references(root)) warnings.push_back(std::move(loose));
-  warn_of_findings(input->file, warnings, diagnostics_);
+  for (XmlProblem& loose : input->controls.find_loose_references(root)) warnings.push_back(std::move(loose));
+  warn_of_problems(input->file, warnings, diagnostics_);
 
   for_each_jfc_setting(root, [this](const SettingName& name, const XmlNode& setting) {
     if (!trim(setting.text).empty()) written_[name.key()] = trim(setting.text);
@@ -174,7 +174,7 @@ void Configuration::assign_option(const std::string& name, const std::string& va
 
 void Configuration::follow_option(Input& input, const std::string& option) {
   const std::map<std::string, std::string> values = input.controls.values_following(option);
-  std::vector<Finding> warnings;
+  std::vector<XmlProblem> warnings;
   std::map<std::string, const XmlNode*> followers;
   size_t copied = 0;
   for_each_jfc_setting(input.file.root, [&](const SettingName& name, XmlNode& setting) {
@@ -193,7 +193,7 @@ void Configuration::follow_option(Input& input, const std::string& option) {
     warnings.push_back({setting->line, fmt::format("{} has no effect on {}, which is set again later, to {}",
                                                    option, key, quote_excerpt(in_effect.at(key)))});
   }
-  warn_of_findings(input.file, warnings, diagnostics_);
+  warn_of_problems(input.file, warnings, diagnostics_);
 }
 
 void Configuration::assign_setting(const SettingName& name, const std::string& value, bool may_add) {

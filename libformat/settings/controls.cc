@@ -170,8 +170,8 @@ std::map<std::string, std::string> Controls::values_following(const std::string&
   return following;
 }
 
-std::vector<Finding> Controls::find_loose_references(const XmlNode& root) const {
-  std::vector<Finding> loose;
+std::vector<XmlProblem> Controls::find_loose_references(const XmlNode& root) const {
+  std::vector<XmlProblem> loose;
   for_each_jfc_setting(root, [&](const SettingName& name, const XmlNode& setting) {
     const std::string* control = setting.find_attribute("control");
     if (control == nullptr || has(*control)) return;

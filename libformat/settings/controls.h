@@ -18,7 +18,7 @@ class Controls {
   explicit Controls(XmlNode& root);
 
   // Missing attributes, malformed expressions and cycles. The rest of this class needs there to be none.
-  const std::vector<Finding>& faults() const { return faults_; }
+  const std::vector<XmlProblem>& faults() const { return faults_; }
 
   // In file order.
   const std::vector<XmlNode*>& options() const { return options_; }
@@ -29,7 +29,7 @@ class Controls {
   std::map<std::string, std::string> values_following(const std::string& option) const;
 
   // The settings and tests below `root` that name a control which this file lacks.
-  std::vector<Finding> find_loose_references(const XmlNode& root) const;
+  std::vector<XmlProblem> find_loose_references(const XmlNode& root) const;
 
  private:
   // The controls that share a name.
@@ -47,7 +47,7 @@ class Controls {
   std::map<std::string, Group> groups_;
   std::vector<std::string> order_;  // Each name after those that it tests.
   std::vector<XmlNode*> options_;
-  std::vector<Finding> faults_;
+  std::vector<XmlProblem> faults_;
 };
 
 // The <option> of a <selection> that its `default` names, else its first.

@@ -12,7 +12,7 @@ namespace jfr {
 namespace {
 
 // Each search for the nearest name is slow enough to matter in a file of nothing but mistakes.
-constexpr size_t kMostJfcFindings = 1000;
+constexpr size_t kMostJfcProblems = 1000;
 
 class JfcChecker {
  public:
@@ -20,7 +20,7 @@ class JfcChecker {
 
   void check_outside_events(const XmlNode& parent) {
     for (const XmlNode& child : parent.children) {
-      if (faults.size() >= kMostJfcFindings) return;
+      if (faults.size() >= kMostJfcProblems) return;
       if (child.name == "event") {
         check_event(child);
       } else if (child.name == "setting") {
@@ -33,11 +33,11 @@ class JfcChecker {
     }
   }
 
-  std::vector<Finding> faults;
-  std::vector<Finding> suspicions;
+  std::vector<XmlProblem> faults;
+  std::vector<XmlProblem> suspicions;
 
  private:
-  static void add(std::vector<Finding>& to, const XmlNode& element, std::optional<std::string> message) {
+  static void add(std::vector<XmlProblem>& to, const XmlNode& element, std::optional<std::string> message) {
     if (message) to.push_back({element.line, std::move(*message)});
   }
 
@@ -76,11 +76,11 @@ class JfcChecker {
 
 }  // namespace
 
-std::vector<Finding> check_jfc(XmlDocument& file, const EventCatalog& catalog, Diagnostics& diagnostics) {
+std::vector<XmlProblem> check_jfc(XmlDocument& file, const EventCatalog& catalog, Diagnostics& diagnostics) {
   JfcChecker checker(catalog);
-  std::vector<Finding>& faults = checker.faults;
+  std::vector<XmlProblem>& faults = checker.faults;
   faults = file.jvm_refusals;
-  if (std::optional<Finding> fault = find_version_fault(file)) {
+  if (std::optional<XmlProblem> fault = find_version_fault(file)) {
     faults.push_back({fault->line, "the JVM refuses this file: " + fault->message});
     // Version 1.0 has other elements, so the rest would be noise.
     if (file.root.attribute("version") == "1.0") return faults;
@@ -89,19 +89,19 @@ std::vector<Finding> check_jfc(XmlDocument& file, const EventCatalog& catalog, D
   faults.insert(faults.end(), file.undefined_entities.begin(), file.undefined_entities.end());
 
   const Controls controls(file.root);
-  for (const Finding& fault : controls.faults()) {
+  for (const XmlProblem& fault : controls.faults()) {
     faults.push_back(
         {fault.line, "the JVM refuses this file once an option is given with it: " + fault.message});
   }
-  for (Finding& loose : controls.find_loose_references(file.root))
+  for (XmlProblem& loose : controls.find_loose_references(file.root))
     checker.suspicions.push_back(std::move(loose));
-  warn_of_findings(file, checker.suspicions, diagnostics);
+  warn_of_problems(file, checker.suspicions, diagnostics);
 
   std::stable_sort(faults.begin(), faults.end(),
-                   [](const Finding& a, const Finding& b) { return a.line < b.line; });
-  if (faults.size() >= kMostJfcFindings) {
-    faults.resize(kMostJfcFindings);
-    diagnostics.warning(fmt::format("{}: stopped after {} problems", file.name, kMostJfcFindings));
+                   [](const XmlProblem& a, const XmlProblem& b) { return a.line < b.line; });
+  if (faults.size() >= kMostJfcProblems) {
+    faults.resize(kMostJfcProblems);
+    diagnostics.warning(fmt::format("{}: stopped after {} problems", file.name, kMostJfcProblems));
   }
   return faults;
 }

@@ -10,6 +10,6 @@ namespace jfr {
 
 // What a JVM with the events of `catalog` would ignore in `file`, or refuse it for, in order of lines.
 // What only looks like a slip goes to `diagnostics`.
-std::vector<Finding> check_jfc(XmlDocument& file, const EventCatalog& catalog, Diagnostics& diagnostics);
+std::vector<XmlProblem> check_jfc(XmlDocument& file, const EventCatalog& catalog, Diagnostics& diagnostics);
 
 }  // namespace jfr

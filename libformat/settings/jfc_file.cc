@@ -57,15 +57,17 @@ XmlDocument parse_jfc(std::string_view bytes, std::string name) {
   return file;
 }
 
-std::optional<Finding> find_version_fault(const XmlDocument& file) {
+std::optional<XmlProblem> find_version_fault(const XmlDocument& file) {
   const std::string version = file.root.attribute("version");
   if (version.starts_with("2.")) return std::nullopt;
-  if (version.empty()) return Finding{file.root.line, "<configuration> lacks the attribute version=\"2.0\""};
-  return Finding{file.root.line,
-                 fmt::format("the format version is {}, and the JVM reads only 2.0{}", quote_excerpt(version),
-                             version == "1.0" ? "; 1.0 belongs to Oracle JDK 7 and 8, so start again from "
-                                                "'default' or 'profile'"
-                                              : "")};
+  if (version.empty())
+    return XmlProblem{file.root.line, "<configuration> lacks the attribute version=\"2.0\""};
+  return XmlProblem{
+      file.root.line,
+      fmt::format("the format version is {}, and the JVM reads only 2.0{}", quote_excerpt(version),
+                  version == "1.0" ? "; 1.0 belongs to Oracle JDK 7 and 8, so start again from "
+                                     "'default' or 'profile'"
+                                   : "")};
 }
 
 SettingName SettingName::of_key(std::string_view key) {
@@ -82,9 +84,9 @@ std::optional<std::string> find_value_fault(const SettingName& name, std::string
 }
 
 Settings settings_as_the_jvm_reads(const XmlDocument& file, Diagnostics& diagnostics) {
-  if (const std::optional<Finding> fault = find_version_fault(file)) throw Error(file.located(*fault));
+  if (const std::optional<XmlProblem> fault = find_version_fault(file)) throw Error(file.located(*fault));
   Settings settings;
-  std::vector<Finding> ignored = file.undefined_entities;
+  std::vector<XmlProblem> ignored = file.undefined_entities;
   for_each_jfc_setting(file.root, [&](const SettingName& name, const XmlNode& setting) {
     if (std::optional<std::string> fault = find_value_fault(name, setting.text)) {
       ignored.push_back({setting.line, std::move(*fault)});
@@ -93,17 +95,17 @@ Settings settings_as_the_jvm_reads(const XmlDocument& file, Diagnostics& diagnos
       settings[name.key()] = setting.text;
     }
   });
-  warn_of_findings(file, ignored, diagnostics);
+  warn_of_problems(file, ignored, diagnostics);
   return settings;
 }
 
-void warn_of_findings(const XmlDocument& file, const std::vector<Finding>& findings,
+void warn_of_problems(const XmlDocument& file, const std::vector<XmlProblem>& problems,
                       Diagnostics& diagnostics) {
   constexpr size_t kMostShown = 20;
-  for (size_t i = 0; i < std::min(findings.size(), kMostShown); ++i)
-    diagnostics.warning(file.located(findings[i]));
-  if (findings.size() > kMostShown) {
-    diagnostics.warning(fmt::format("{}: {} more warnings", file.name, findings.size() - kMostShown));
+  for (size_t i = 0; i < std::min(problems.size(), kMostShown); ++i)
+    diagnostics.warning(file.located(problems[i]));
+  if (problems.size() > kMostShown) {
+    diagnostics.warning(fmt::format("{}: {} more warnings", file.name, problems.size() - kMostShown));
   }
 }
 

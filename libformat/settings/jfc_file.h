@@ -21,7 +21,7 @@ XmlDocument read_jfc(const std::string& path, std::string name);
 XmlDocument parse_jfc(std::string_view bytes, std::string name);
 
 // Why the JVM would refuse the file's version, if it would.
-std::optional<Finding> find_version_fault(const XmlDocument& file);
+std::optional<XmlProblem> find_version_fault(const XmlDocument& file);
 
 // Calls visit(event) for each <event> below `node`. The JVM finds them at any depth, and Mission Control
 // nests them in <category> elements.
@@ -64,7 +64,7 @@ std::optional<std::string> find_value_fault(const SettingName& name, std::string
 Settings settings_as_the_jvm_reads(const XmlDocument& file, Diagnostics& diagnostics);
 
 // Gives the first few as warnings, and counts the rest.
-void warn_of_findings(const XmlDocument& file, const std::vector<Finding>& findings,
+void warn_of_problems(const XmlDocument& file, const std::vector<XmlProblem>& problems,
                       Diagnostics& diagnostics);
 
 }  // namespace jfr

@@ -53,11 +53,11 @@ ExitStatus check_settings_files(const std::vector<std::string>& files, const Pre
   for (const std::string& name : files) {
     try {
       XmlDocument file = read_file_to_check(name, presets);
-      const std::vector<Finding> findings = check_jfc(file, catalog, console);
-      std::string report = findings.empty() ? file.name + ": no problems\n" : "";
-      for (const Finding& finding : findings) report += file.located(finding) + '\n';
+      const std::vector<XmlProblem> problems = check_jfc(file, catalog, console);
+      std::string report = problems.empty() ? file.name + ": no problems\n" : "";
+      for (const XmlProblem& problem : problems) report += file.located(problem) + '\n';
       console.out().write(report);
-      if (!findings.empty()) status = kFailed;
+      if (!problems.empty()) status = kFailed;
     } catch (const ClosedPipe&) {
       throw;
     } catch (const Error& unreadable) {

@@ -28,9 +28,9 @@ void XmlNode::set_attribute(std::string_view key, std::string value) {
   attributes.push_back({std::string(key), std::move(value)});
 }
 
-std::string XmlDocument::located(const Finding& finding) const {
-  if (finding.line == 0) return fmt::format("{}: {}", name, finding.message);
-  return fmt::format("{}:{}: {}", name, finding.line, finding.message);
+std::string XmlDocument::located(const XmlProblem& problem) const {
+  if (problem.line == 0) return fmt::format("{}: {}", name, problem.message);
+  return fmt::format("{}:{}: {}", name, problem.line, problem.message);
 }
 
 std::string quote_excerpt(std::string_view text) {

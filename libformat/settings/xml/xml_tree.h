@@ -29,7 +29,7 @@ struct XmlNode {
 };
 
 // Something wrong at a line of a file.
-struct Finding {
+struct XmlProblem {
   uint32_t line = 0;
   std::string message;
 };
@@ -40,12 +40,12 @@ struct XmlDocument {
   XmlNode root;
   std::vector<XmlNode> comments_after;
   // What this reader forgives, but makes the JVM's refuse the file.
-  std::vector<Finding> jvm_refusals;
+  std::vector<XmlProblem> jvm_refusals;
   // References to entities that nothing defines. They are left out, as the JVM does.
-  std::vector<Finding> undefined_entities;
+  std::vector<XmlProblem> undefined_entities;
 
   // "name:line: message"
-  std::string located(const Finding& finding) const;
+  std::string located(const XmlProblem& problem) const;
 };
 
 // Takes UTF-8, UTF-16, UTF-32 or Latin-1. Throws Error with the line and column of malformed XML.

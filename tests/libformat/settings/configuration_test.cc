@@ -213,8 +213,8 @@ TEST_F(ConfigurationTest, CheckFindsWhatTheJvmIgnores) {
       <event name="jdk.graal.Compile"><setting name="anything">goes</setting></event>
       <control><condition name="a"><test name="a" operator="equal" value=""/></condition></control>)");
   std::vector<std::string> lines;
-  for (const Finding& finding : check_jfc(file, EventCatalog(Presets::built_in()), warnings))
-    lines.push_back(file.located(finding));
+  for (const XmlProblem& problem : check_jfc(file, EventCatalog(Presets::built_in()), warnings))
+    lines.push_back(file.located(problem));
   EXPECT_THAT(
       lines,
       ElementsAre(
