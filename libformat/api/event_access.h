@@ -1,4 +1,4 @@
-// Between the reader's views and the public ones.
+// Converts between the reader's private types and the public Event and Value.
 #pragma once
 
 #include <cstring>

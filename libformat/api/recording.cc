@@ -20,7 +20,7 @@ PreparedChunk prepare_chunk(const ChunkPtr& chunk, const TypeFilter& filter) {
   const auto wanted =
       TypeSet::events(chunk->metadata(), [&](const Type& type) { return filter.matches(type); });
   PreparedChunk prepared{chunk, events_by_end_time(*chunk, wanted, chunk->body())};
-  // Now, so that it happens in parallel and its damage is known whatever the handler looks at.
+  // Indexing the pools here runs in parallel, and finds their damage whatever the handler reads.
   if (!prepared.events.empty()) chunk->pools();
   return prepared;
 }

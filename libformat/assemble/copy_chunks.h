@@ -1,5 +1,5 @@
-// Joining and splitting recordings. Chunks are copied as they are, under the header that the reader settled
-// on, so an unfinished or cut chunk comes out as a finished one that any reader takes.
+// Joining and splitting recordings. Chunks are copied as they are, but with the header as the reader repaired
+// it, so an unfinished or cut chunk comes out as a finished one that any reader takes.
 #pragma once
 
 #include <cstdint>
@@ -22,14 +22,16 @@ struct ChunkGroup {
   uint64_t bytes = 0;
 };
 
-// Takes a pass. Each group is as large as `most` allows, and a chunk that is too large is alone in its group.
+// Reads the input once. Each group is as large as `most` allows, and a chunk that is too large is alone in
+// its group.
 std::vector<ChunkGroup> group_chunks(Input& input, const ChunkGroup& most);
 
-// Takes a pass, and writes each group to its path. Calls `written` with the index of each finished file.
+// Reads the input once, and writes each group to its path. Calls `written` with the index of each finished
+// file.
 void split_chunks(Input& input, std::span<const ChunkGroup> groups, std::span<const std::string> paths,
                   const FilePolicy& policy, const std::function<void(size_t)>& written);
 
-// Takes a pass. The paths at which there is just what split_chunks() would write.
+// Reads the input once. Returns the paths whose files already hold exactly what split_chunks() would write.
 std::set<std::string> parts_already_written(Input& input, std::span<const ChunkGroup> groups,
                                             std::span<const std::string> paths);
 

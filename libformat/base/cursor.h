@@ -60,7 +60,7 @@ class Cursor {
     return read.value;
   }
 
-  // A number of items that follow. No item of interest is empty, so the bytes that remain bound it.
+  // Reads a count of items. Each takes at least a byte, so a count above the remaining bytes is an error.
   [[gnu::always_inline]] size_t count() {
     const uint64_t start = offset();
     const uint64_t items = varint();

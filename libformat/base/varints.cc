@@ -16,7 +16,7 @@ const uint8_t* skip_by_bytes(const uint8_t* at, const uint8_t* end, uint64_t cou
   return at;
 }
 
-// In the block kernels, `at` is always the start of a number: each step ends just after a stop.
+// In the block kernels, `at` is always the start of a number. A "stop" is the last byte of a number.
 const uint8_t* skip_by_words(const uint8_t* at, const uint8_t* end, uint64_t count) {
   while (count >= 8 && static_cast<size_t>(end - at) >= kLongestVarint) {
     const uint64_t stops = ~load_little_endian(at) & kTopBits;

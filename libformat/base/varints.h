@@ -24,7 +24,7 @@ inline uint64_t load_little_endian(const uint8_t* at) {
   return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
 }
 
-// A byte at a time: the plain twin of read_varint_unchecked().
+// Reads a byte at a time. Tests compare read_varint_unchecked() with it.
 [[gnu::always_inline]] inline Varint read_varint(const uint8_t* at, const uint8_t* end) {
   uint64_t value = 0;
   for (int shift = 0; at != end; shift += 7) {

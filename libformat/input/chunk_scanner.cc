@@ -43,7 +43,7 @@ uint64_t end_of_whole_records(Bytes chunk, uint64_t from) {
   try {
     while (from < chunk.size()) from += read_record({chunk.subspan(from), from}).size();
   } catch (const FormatError&) {
-    // That is the end.
+    // The first broken record ends the search.
   }
   return from;
 }
@@ -127,7 +127,8 @@ std::optional<RawChunk> ChunkScanner::measure_chunk(const ChunkHeader& header) {
           (*named_end == header.size || !starts_with_magic(bytes.subspan(*named_end)))) {
         return deliver(header, bytes);
       }
-      // Perhaps only something follows the chunk. But its end may be missing, and a later chunk in its place.
+      // Stray bytes may follow a whole chunk. Or the chunk was cut short, and a later one begins inside its
+      // stated size.
       const Bytes own = bytes_before_next_chunk(header, header.size);
       if (own.size() == header.size && (named_end || is_at_boundary)) return deliver(header, own);
     }
@@ -137,12 +138,12 @@ std::optional<RawChunk> ChunkScanner::measure_chunk(const ChunkHeader& header) {
   return salvage_chunk(header, bytes_before_next_chunk(header, most));
 }
 
-// `bytes` reach from a header that cannot be taken at its word to the next chunk.
+// For a chunk whose header does not fit its bytes. `bytes` reach from that header to the next chunk.
 std::optional<RawChunk> ChunkScanner::salvage_chunk(const ChunkHeader& header, Bytes bytes) {
   const uint64_t start = offset_;
   const bool is_torn = header.state == ChunkHeader::kBeingRewritten;
   const bool fits = header.has_possible_size() && header.size <= bytes.size();
-  // With the right size, wrong offsets are for the reader to get round.
+  // If the size is right, the reader can cope with wrong offsets.
   if (header.size == bytes.size() && fits && !is_torn) return deliver(header, bytes);
 
   std::optional<ChunkHeader> mended = last_header_copy(bytes);

@@ -9,11 +9,12 @@
 
 namespace jfr {
 
-// Finds the chunks in the bytes of one recording. A header is believed at once if its metadata, its
+// Finds the chunks in the bytes of one recording. A header is accepted at once if its metadata, its
 // checkpoint and the next chunk or the end are where it says. Only otherwise are the chunk's other bytes
 // looked at.
 //
-// Every chunk comes with a header that is fit to write: finished, and true to the bytes that come with it.
+// Every chunk comes with a header that is marked as finished and matches its bytes, so it can be copied as it
+// is.
 class ChunkScanner {
  public:
   ChunkScanner(std::unique_ptr<ByteWindow> window, Origin origin, DamageLog& damage);

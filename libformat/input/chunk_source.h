@@ -11,7 +11,7 @@
 
 namespace jfr {
 
-// Yields chunks. Files, decompressors, pipes and folders all look like this from above.
+// Yields chunks. Files, decompressors, pipes and folders all have this interface.
 class ChunkSource {
  public:
   struct Progress {

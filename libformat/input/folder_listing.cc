@@ -33,7 +33,7 @@ std::optional<ChunkHeader> first_header_of(int fd, const std::string& path) {
       if (auto header = decode(content->stream->peek(ChunkHeader::kSize))) return header;
     }
   } catch (const DecompressionBomb&) {
-    // Its name decides.
+    // The file is then listed only if it is named like a recording.
   }
   return std::nullopt;
 }

@@ -37,7 +37,7 @@ std::optional<RawChunk> FormReader::next_unpacked() {
     const std::optional<Unpacker::Content> content = unpacker_->next();
     if (!content) break;
     has_content_ = true;
-    // Where damaged packing gave no byte, that is the whole story.
+    // Damaged compression that gave no byte is already reported, so do not also call the content empty.
     if (content->stream->peek().empty() && damage_.has_damage_in(content->origin)) continue;
     scanner_.emplace(window_on_stream(*content->stream, content->origin.name, buffers_), content->origin,
                      damage_);

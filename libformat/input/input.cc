@@ -22,12 +22,12 @@ std::vector<uint64_t> last_metadata_records(const RawChunk& raw) {
       offset += record.size();
     }
   } catch (const FormatError&) {
-    // The records before a broken one are all there is to choose from.
+    // Only the records before the broken one can be found.
   }
   return offsets;
 }
 
-// Reading a byte in each stretch has the system map it, and read it from the disk if need be.
+// Reading one byte of every 64 kB makes the system map those pages, and read them from the disk if need be.
 bool touch_pages(Bytes bytes, const std::atomic<bool>& is_over) {
   constexpr size_t kMappedAtOnce = size_t{64} << 10;
   for (size_t at = 0; at < bytes.size() && !is_over.load(std::memory_order_relaxed); at += kMappedAtOnce) {
@@ -140,7 +140,7 @@ std::shared_ptr<const Metadata> Input::recover_metadata(RawChunk& raw) {
     try {
       return metadata_of(raw);
     } catch (const FormatError&) {
-      // On to the one before.
+      // Try the next older record.
     }
   }
   return nullptr;

@@ -1,4 +1,4 @@
-// The one road that every command takes:
+// How every command reads its input:
 //
 //   source -> chunks -> [per chunk, in parallel: work] -> merge in file order
 #pragma once
@@ -124,7 +124,7 @@ void Input::for_each_chunk(const Work& work, Merge&& merge) {
       verify();
       if (result) merge(std::move(*result));
     } catch (const Error&) {
-      verify();  // It knows the cause, where write() only says "Bad address".
+      verify();  // Names a file that shrank as the cause, where write() only says "Bad address".
       throw;
     }
   };

@@ -121,7 +121,7 @@ void MissingDataLog::describe_records(MissingData& missing) const {
 }
 
 void MissingDataLog::describe_gaps(const Period& range, const DamageLog& damage, MissingData& missing) const {
-  // Less is what it takes to stop one recording and start the next.
+  // Stopping one recording and starting the next can leave a shorter gap.
   constexpr int64_t kLeastGap = 50 * kNanosPerMilli;
   std::vector<std::string> messages;
   std::optional<size_t> previous_jvm;

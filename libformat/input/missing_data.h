@@ -43,7 +43,7 @@ class MissingDataLog {
  public:
   // For every chunk, in order.
   void note_period(const Chunk& chunk);
-  // After a chunk's work, from any thread. Walks it again only if that work met something.
+  // After a chunk's work, from any thread. Walks `records` again only if the chunk may_lack_events().
   void note_records(const Chunk& chunk, Bytes records);
   void clear();
 

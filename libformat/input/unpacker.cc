@@ -34,7 +34,7 @@ std::optional<Unpacker::Content> Unpacker::next() {
 std::optional<Unpacker::Content> Unpacker::next_in_archive() {
   for (;;) {
     while (std::optional<Content> content = inner_ != nullptr ? inner_->next() : std::nullopt) {
-      // What an inner archive yields has been judged by its own name.
+      // A member of an inner archive has already passed this test under its own name.
       if (content->origin.name != archive_->origin().name || is_named_like_recording(archive_->path()) ||
           starts_with_magic(content->stream->peek(ChunkHeader::kMagic.size()))) {
         return content;

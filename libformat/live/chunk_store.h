@@ -12,13 +12,14 @@
 
 namespace jfr {
 
-// A chunk as it stood at one flush. A copy is cheap, and keeps the bytes however the store moves on.
+// A chunk as it stood at one flush. A copy is cheap, and its bytes stay valid even after the store drops
+// them.
 class ChunkImage {
  public:
   const ChunkHeader& header() const { return header_; }
   // In memory, and without an origin.
   RawChunk load() const;
-  // As a finished chunk, which is all that an unfinished one lacks to be read by any tool.
+  // Writes it with a header that says "finished", which is all that other tools need to read it.
   void write_to(Output& out) const;
 
  private:

@@ -31,7 +31,7 @@ class FlushFeed {
   virtual bool has_ended() const = 0;
   // After the end: what went wrong, if something is missing.
   virtual std::optional<std::string> fault() const { return std::nullopt; }
-  // Becomes readable when poll() should not wait for its turn. May be -1.
+  // Becomes readable when poll() should be called before the usual interval has passed. May be -1.
   virtual int descriptor() const { return -1; }
   virtual std::string name() const = 0;
 };

@@ -107,7 +107,7 @@ class FolderRepository : public Repository {
   UniqueFd watch_;
   bool is_settled_ = false;  // Known to be a repository, and not the folder above one.
   std::optional<int64_t> pid_;
-  int searches_left_ = 3;  // One can miss a JVM that is between two chunks.
+  int searches_left_ = 3;  // A search can miss a JVM that is between two chunks.
   std::optional<Process> writer_;
 };
 

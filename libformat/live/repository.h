@@ -26,9 +26,9 @@ class Repository {
   virtual std::vector<std::string> list() = 0;
   // Empty unless it is a regular file that can be read, and then errno tells why.
   virtual UniqueFd open(const std::string& file) = 0;
-  // For take_new_entries(). -1 if there is no telling when a file appears.
+  // For take_new_entries(). -1 if the folder cannot be watched.
   virtual int watch() const = 0;
-  // Whether nothing more will be written. A killed JVM leaves no mark in its files.
+  // Whether nothing more will be written. The files alone do not show that a JVM was killed.
   virtual bool is_abandoned(const Activity& activity) = 0;
 };
 

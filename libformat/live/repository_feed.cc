@@ -32,7 +32,7 @@ class RepositoryFeed : public FlushFeed {
   RepositoryFeed(std::unique_ptr<Repository> repository, FeedStart start, Diagnostics& diagnostics)
       : repository_(std::move(repository)), diagnostics_(diagnostics) {
     find_new_chunks();
-    deleted_unread_.clear();  // They went before the stream began.
+    deleted_unread_.clear();  // These chunks were deleted before the stream began.
     if (waiting_.empty()) return;
     struct stat newest {};
     if (::fstat(repository_->open(waiting_.back().name).get(), &newest) == 0) {
@@ -100,7 +100,8 @@ class RepositoryFeed : public FlushFeed {
       diagnostics_.note(name() + ": the recording has stopped; waiting for another");
   }
 
-  // Only the watch tells of a chunk that came and went between two looks, if no later one shows the gap.
+  // A chunk that was created and deleted between two listings is known only from the watch, unless a later
+  // chunk shows the gap.
   void warn_of_doubtful_end() {
     if (descriptor() >= 0 || current_ || !previous_ || has_read_final_chunk()) return;
     diagnostics_.warning(name() +

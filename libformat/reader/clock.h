@@ -15,7 +15,7 @@ class Jvm;
 // Nanoseconds, as a span or since 1970. A field in seconds or milliseconds can exceed 64 bits of them.
 __extension__ using WideNanos = __int128;
 
-// What a raw time of the least and of the greatest long stand for, in any unit.
+// The meanings of Long.MIN_VALUE and Long.MAX_VALUE in a time field of any unit.
 inline constexpr WideNanos kUnsetTime = WideNanos{INT64_MIN} * kNanosPerSecond;
 inline constexpr WideNanos kForever = WideNanos{INT64_MAX} * kNanosPerSecond + (kNanosPerSecond - 1);
 

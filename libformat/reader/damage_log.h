@@ -44,7 +44,7 @@ class DamageLog {
   struct Place {
     size_t input;
     std::string name;
-    uint64_t offset;  // The greatest for a whole file.
+    uint64_t offset;  // UINT64_MAX for a remark on a whole file.
     std::string cause;
     std::string outcome;
 

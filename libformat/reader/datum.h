@@ -38,8 +38,8 @@ inline double read_floating(Cursor& cursor, Kind kind) {
 }
 
 // Any value in a chunk, not decoded until it is asked for. Constants are resolved and simple types unwrapped.
-// Asking null for a field, or a value for what it is not, gives null, 0 or nothing: schemas vary by producer,
-// and `frame["method"]["type"]["name"]` is safe on all of them. Valid as long as its chunk.
+// A missing field, or a getter of the wrong kind, gives null, 0 or nothing. Schemas vary by producer, and
+// this makes `frame["method"]["type"]["name"]` safe on all of them. Valid as long as its chunk.
 class Datum {
  public:
   Datum() = default;

@@ -29,7 +29,8 @@ class Jvm {
   Jvm(size_t index, std::function<JvmFacts()> find_facts)
       : index_(index), find_facts_(std::move(find_facts)) {}
 
-  // From 0, in the order of first sight, and the same in every pass. With --jvm some numbers do not occur.
+  // From 0, in the order in which the input shows them, and the same in every pass. With --jvm some numbers
+  // do not occur.
   size_t index() const { return index_; }
   // The first call may search a chunk. For any thread, also after the input is closed.
   const JvmFacts& facts() const {

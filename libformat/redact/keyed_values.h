@@ -9,8 +9,8 @@ namespace jfr {
 
 class SecretFinder;
 
-// Appends the values of secret keys in command lines, URLs, JSON, XML, headers and messages. Where the end of
-// a value is in doubt, it takes the longer reading.
+// Appends the values of secret keys in command lines, URLs, JSON, XML, headers and messages. Where a value
+// could end at two places, it takes the later one.
 void find_keyed_values(std::string_view text, TextSyntax syntax, const SecretFinder& finder,
                        std::vector<Find>& finds);
 

@@ -75,7 +75,8 @@ size_t ChunkCopier::add_pool_entries(const Type& type, Splice& entries) const {
       add_key(constant.key);
       return entries.add(edited->second);
     }
-    // With just room for the key since the last entry, that is what lies there, and the stretch goes on.
+    // If this entry directly follows the last one in the source, its key is borrowed too, and the two become
+    // one piece.
     const bool is_original = lies_within(constant.bytes(), chunk.bytes());
     if (is_original && borrowed_end != nullptr && borrowed_end + varint_size(constant.key) == constant.data) {
       entries.borrow({borrowed_end, constant.data + constant.size});

@@ -36,8 +36,9 @@ struct CopiedChunk {
   Splice checkpoint;
 };
 
-// Builds a chunk from some events of another. Only what the events' fields hold or lead to gets in: not spare
-// bytes, not other constants, and not the losers among constants with one key.
+// Builds a chunk from some events of another. It holds only the events' fields and the constants that they
+// lead to. Bytes after an event's last field are dropped, and so is a constant that another with its key
+// hides.
 class ChunkCopier {
  public:
   // `editor` may be null.

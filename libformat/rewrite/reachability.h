@@ -64,8 +64,8 @@ class Reachability {
   std::vector<RecentKeys> recent_;  // By type index.
   std::vector<uint8_t> reached_;    // By slot.
   const uint8_t* value_end_ = nullptr;
-  // Constants are visited in the order of their bytes, which is kind to the caches. Only those that are
-  // marked after the sweep has passed them wait in a list.
+  // Constants are visited in the order of their bytes, which avoids cache misses. Only those that are marked
+  // after the sweep has passed them wait in a list.
   Slot sweep_ = 0;
   std::vector<Slot> behind_sweep_;
 };

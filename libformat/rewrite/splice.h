@@ -24,7 +24,7 @@ class Splice {
   void add(std::string_view bytes);
   void add(const Splice& other);
 
-  // Takes a step for each piece.
+  // Takes time in proportion to the number of pieces.
   size_t size() const;
   void write_to(Output& out) const;
 

@@ -16,7 +16,7 @@ std::string_view weight_field_name(const Type& type) {
   if (type.is_jdk_event("CPUTimeSample")) return "samplingPeriod";
   if (type.name == "profiler.WallClockSample") return "samples";
   if (type.name == "profiler.Malloc") return "size";
-  // In an application's own event, a weight may well be that of a parcel.
+  // In an application's own event, a field named "weight" need not be a sample's weight.
   return type.name.ends_with("Sample") || type.name.starts_with("datadog.") ? "weight" : "";
 }
 

@@ -65,9 +65,9 @@ Weight total_weight(std::span<const ThrottledEvent> events) {
   return total;
 }
 
-// A draw by weight, so that each stack's share stays right on average. A fixed place in the run would fall in
-// step with a sampler that takes threads in turn. The time stands in for chance, so the result can be
-// repeated.
+// Picks an event at random by weight, so that each stack's share stays right on average. Always taking the
+// same place in the run could favour one thread, as samplers take threads in turn. The random number is a
+// hash of the time, so the result can be repeated.
 const ThrottledEvent& representative_of(std::span<const ThrottledEvent> run) {
   const uint64_t chance = mix_hash(mix_hash(static_cast<uint64_t>(run.front().nanos)));
   Weight left = total_weight(run) * (static_cast<Weight>(chance) * 0x1p-64L);

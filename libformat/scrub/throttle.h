@@ -1,5 +1,6 @@
-// Thinning after the fact. Time is cut into periods of the rate's unit. A period with too many events of a
-// type is cut into as many runs of consecutive events as the rate allows, and one event stands for each run.
+// Throttles a finished recording. Time is cut into periods of the rate's unit. A period with too many events
+// of a type is cut into as many runs of consecutive events as the rate allows, and one event stands for each
+// run.
 #pragma once
 
 #include <map>
@@ -15,7 +16,7 @@
 namespace jfr {
 
 struct ThrottleRule {
-  TypeFilter events;  // Each type that matches has the rate to itself.
+  TypeFilter events;  // The rate applies to each matching type separately.
   ThrottleRate rate;
   std::string setting;  // The rate as it is recorded.
 };

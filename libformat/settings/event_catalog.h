@@ -22,7 +22,7 @@ class EventCatalog {
   std::optional<std::string> find_unknown_event(const std::string& event) const;
   std::optional<std::string> find_unknown_setting(const SettingName& name) const;
 
-  // For a name that a custom event could have, but that more likely is a slip.
+  // For a name that a custom event could have, but that more likely is a typo.
   std::optional<std::string> suspect_event(const std::string& event) const;
   std::optional<std::string> suspect_setting(const SettingName& name) const;
 

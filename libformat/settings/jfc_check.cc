@@ -82,7 +82,7 @@ std::vector<XmlProblem> check_jfc(XmlDocument& file, const EventCatalog& catalog
   faults = file.jvm_refusals;
   if (std::optional<XmlProblem> fault = find_version_fault(file)) {
     faults.push_back({fault->line, "the JVM refuses this file: " + fault->message});
-    // Version 1.0 has other elements, so the rest would be noise.
+    // Version 1.0 has other elements, so further checks would only give false errors.
     if (file.root.attribute("version") == "1.0") return faults;
   }
   checker.check_outside_events(file.root);

@@ -8,8 +8,8 @@
 
 namespace jfr {
 
-// What a JVM with the events of `catalog` would ignore in `file`, or refuse it for, in order of lines.
-// What only looks like a slip goes to `diagnostics`.
+// What a JVM with the events of `catalog` would ignore in `file`, or refuse it for, in order of lines. Likely
+// typos, which may also be right, go to `diagnostics`.
 std::vector<XmlProblem> check_jfc(XmlDocument& file, const EventCatalog& catalog, Diagnostics& diagnostics);
 
 }  // namespace jfr

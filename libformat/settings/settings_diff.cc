@@ -51,8 +51,8 @@ std::vector<SettingDifference> diff_settings(const Settings& left, const Setting
     if (name.setting != "enabled") {
       const bool is_off_left = effect_on_side(left, defaults, {name.event, "enabled"}) == "false";
       const bool is_off_right = effect_on_side(right, defaults, {name.event, "enabled"}) == "false";
-      // For an event that is off on one side, the row for `enabled` says it all, unless both sides have a
-      // say.
+      // For an event that is off on one side, the row for `enabled` is enough, unless both sides set this
+      // setting.
       const bool is_one_sided = !difference.left || !difference.right;
       if ((is_off_left && is_off_right) || ((is_off_left || is_off_right) && is_one_sided)) continue;
     }

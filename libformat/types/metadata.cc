@@ -108,7 +108,7 @@ class Metadata::Builder {
     std::vector<Annotation>& all = metadata_.annotations_;
     const size_t first = all.size();
     ElementTree::for_each_child(owner, "annotation", [&](const Element& element) {
-      // One of an undeclared type says nothing, and no bytes depend on it.
+      // An annotation of an undeclared type is ignored, since decoding does not depend on it.
       if (const Type* type = metadata_.find(required_id(element, "class"))) {
         all.push_back({type, tree_.attributes(element)});
       }

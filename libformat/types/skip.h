@@ -1,4 +1,4 @@
-// Values carry no lengths, so the only way past one is through it. These do that without decoding.
+// Values carry no lengths, so skipping one means walking through its fields. These do that without decoding.
 #pragma once
 
 #include <span>

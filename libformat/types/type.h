@@ -36,7 +36,7 @@ struct Annotation {
   std::vector<std::string_view> values(std::string_view member = "value") const;
 };
 
-// What types and fields have in common.
+// What types and fields have in common: annotations.
 struct Annotated {
   std::string_view name;
   std::span<const Annotation> annotations;

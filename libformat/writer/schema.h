@@ -1,4 +1,4 @@
-// The types of one Writer. Whatever gets in here is something that the JDK's readers accept.
+// The types of one Writer. It refuses any declaration that the JDK's readers would refuse.
 #pragma once
 
 #include <deque>

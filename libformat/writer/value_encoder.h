@@ -46,10 +46,10 @@ class ValueEncoder {
   ConstantTable& constants_;
   uint64_t owner_;  // Tells this writer's constants from those of others.
   std::optional<TimePoint> origin_;
-  // A constant is encoded at the end of these, then cut off.
+  // A constant is encoded at the end of these two, and removed once the table has it.
   std::string bytes_;
   std::vector<uint64_t> references_;
-  std::vector<const DeclaredField*> path_;  // To the value in hand, for messages.
+  std::vector<const DeclaredField*> path_;  // The fields that lead to the value being encoded, for messages.
 };
 
 }  // namespace jfr

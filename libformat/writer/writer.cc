@@ -104,7 +104,7 @@ class Writer::Impl {
   WriterSchema schema;
   ConstantTable constants;
   ValueEncoder encoder;
-  const char* refusal = nullptr;  // Why no more calls are taken.
+  const char* refusal = nullptr;  // Why the writer refuses further calls, once it is closed or has failed.
 
  private:
   bool has_events() const { return chunk_.size() > ChunkHeader::kSize; }

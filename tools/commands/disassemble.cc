@@ -38,8 +38,8 @@ std::vector<std::string> part_paths(const std::filesystem::path& folder, const s
   return paths;
 }
 
-// Writes all the parts, or after a failure or an interrupt leaves no new one. Those that a kill leaves are
-// what the next run would write, so they do not stop it.
+// Writes all the parts, or removes the new ones after a failure or an interrupt. Parts left by a killed run
+// equal what the next run writes, so it may replace them.
 void write_parts(Input& input, const std::vector<ChunkGroup>& groups, const std::vector<std::string>& paths,
                  const OutputRule& outputs, Console& console) {
   std::set<std::string> in_the_way;

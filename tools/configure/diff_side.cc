@@ -64,7 +64,7 @@ SettingsDiffSide read_settings_diff_side(const std::string& name, const Presets&
   std::error_code missing;
   if (name != "-" && !std::filesystem::is_fifo(name, missing))
     return read_seekable_diff_side(name, name, console);
-  // Looking at what a pipe holds takes it out, so the readers get a copy.
+  // A pipe can be read only once, and its kind must be found first, so it is copied to a file.
   const TemporaryFolder folder;
   const std::string copy = folder / "piped-input";
   copy_pipe_to_file(name, copy);

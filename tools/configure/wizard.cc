@@ -11,7 +11,7 @@
 namespace jfr {
 namespace {
 
-// An answer as the assignment takes it, or why it will not do.
+// An answer in the form that an assignment takes, or why it is refused.
 struct WizardAnswer {
   std::string value;
   std::string_view complaint;

@@ -21,7 +21,7 @@ class ResultFile {
  public:
   enum Content : uint8_t { kText, kPage, kGzipped };  // Only text goes to a terminal.
 
-  // Throws UsageError if the name is that of another format or if the content would flood a terminal,
+  // Throws UsageError if the name is that of another format or if the content is not meant for a terminal,
   // and whatever `rule` throws. `other_endings` continues the advice on a name.
   ResultFile(const std::optional<std::string>& path, const OutputFormat& format, Content content,
              const OutputRule& rule, Console& console, std::string_view other_endings = "");

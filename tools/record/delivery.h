@@ -5,8 +5,8 @@
 
 namespace jfr {
 
-// Copies a file that the JVM wrote, commits `out` and says so. Make `out` before troubling the JVM, so that a
-// path that cannot be written fails first.
+// Copies a file that the JVM wrote, commits `out` and says so. Open `out` before attaching to the JVM, so
+// that a path that cannot be written fails first.
 void deliver_jvm_file(UniqueFd file, const JvmProcess& jvm, RecordingOutput& out, Diagnostics& diagnostics);
 
 }  // namespace jfr

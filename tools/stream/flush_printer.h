@@ -44,7 +44,7 @@ class FlushPrinter {
   Diagnostics& diagnostics_;
   std::optional<FlushReader> reader_;
   bool has_checked_names_ = false;
-  TaskPool tasks_{1};  // The JVM next to us has better uses for the other CPUs.
+  TaskPool tasks_{1};  // One thread, to leave the other CPUs to the JVM.
 };
 
 }  // namespace jfr

@@ -29,7 +29,7 @@ class StreamSession {
   }
 
   ExitStatus run() {
-    // What was retained is most wanted when something has gone wrong.
+    // Dump what was retained even after a failure, since that is when it is needed most.
     std::exception_ptr failure;
     try {
       follow();
@@ -40,7 +40,7 @@ class StreamSession {
     if (dumper_ && failure && !recording_->retained().empty()) dumper_->dump_on_request(*recording_);
     if (failure) std::rethrow_exception(failure);
 
-    // Ctrl-C reaches both ends of a pipe, and the sender may be the quicker to go.
+    // Ctrl-C reaches both ends of a pipe, and the sender may exit first.
     const auto fault = signals_.interrupts() == 0 ? recording_->feed().fault() : std::nullopt;
     if (fault) console_.warning(*fault);
     if (dumper_) dumper_->finish(*recording_);
@@ -66,7 +66,7 @@ class StreamSession {
   }
 
   void wind_up() {
-    // Stopping makes the JVM delete its chunks, so they are taken hold of first.
+    // Stopping makes the JVM delete its chunks, so they are read first.
     if (dumper_) recording_->catch_up();
     pass_on_next_flush();
     source_->stop_own_recording();

@@ -77,7 +77,7 @@ class TypeWriter {
  private:
   void write_annotations(const Annotated& owner, std::string_view indentation) {
     for (const Annotation& annotation : owner.annotations) {
-      if (annotation.type->name == "jdk.jfr.Name") continue;  // The name that is in force was written.
+      if (annotation.type->name == "jdk.jfr.Name") continue;  // @Name was written from the type's name.
       const size_t line_start = out_.size();
       out_ << indentation << '@' << simple_name(annotation.type->name);
       const std::vector<Field>& members = annotation.type->fields;

@@ -30,7 +30,8 @@ class EntryHeap {
     const PrintEntry least = heap[kRoot];
     const size_t last = entries_.size() - 1;
     const PrintEntry moved = heap[last];
-    // The moved entry stays in place meanwhile. As a right child it never wins, since it must beat itself.
+    // The moved entry stays at `last` meanwhile. If it is chosen as a right child, the loop ends, as it is
+    // not less than itself.
     size_t hole = kRoot;
     for (size_t child = 2; child < last; child = 2 * hole) {
       if (8 * hole + 7 <= last) {

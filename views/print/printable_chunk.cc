@@ -39,7 +39,7 @@ PrintableChunk::PrintableChunk(ChunkPtr chunk, Bytes part, const TypeSet& wanted
                      [](const PrintEntry& a, const PrintEntry& b) { return a.order < b.order; });
   }
   format_if_small();
-  if (chunk_ != nullptr) chunk_->pools();  // Here it runs beside other chunks; later, all threads would wait.
+  if (chunk_ != nullptr) chunk_->pools();  // Indexes them now, beside other chunks, so no batch waits.
 }
 
 void PrintableChunk::add_entry(int64_t ticks, Action action, uint32_t item) {

@@ -150,7 +150,7 @@ std::vector<size_t> choose_spans(const Table& table, const TableFormat& format) 
                             : std::clamp(wished, kUsualWidth, kWidestByDefault);
   std::vector<size_t> spans(wishes.size(), 2);
   size_t total = 2 * spans.size();
-  // A round is never cut short, so the total may overshoot.
+  // A round widens every eligible column, so the total may overshoot the target.
   const auto grow_in_rounds = [&](const auto& is_eligible) {
     for (size_t before = 0; total < target && total != before;) {
       before = total;

@@ -21,7 +21,7 @@ struct TableWriter : OutputFormat {
   struct Sections {
     void (*begin)(TextBuffer& out, const TableSection& section) = nullptr;  // Null for a single table.
     std::string_view closing;
-    std::string_view if_none;  // In place of the closing.
+    std::string_view if_none;  // For a document without tables, in place of the closing.
     bool omits_empty_tables = false;
   };
 

@@ -1,4 +1,4 @@
-// What the rows in table_formats.cc choose from.
+// The writers that table_formats.cc lists.
 #pragma once
 
 #include "views/table/line_writer.h"

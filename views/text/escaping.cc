@@ -30,7 +30,8 @@ void append_escaped(TextBuffer& out, std::string_view text, const ByteSet& speci
   }
 }
 
-// Eight bytes at a time, since field names pass here for every event. It may say no to plain text.
+// Checks eight bytes at a time, since field names pass here for every event. It may return false for plain
+// text.
 bool is_plain_in_json(std::string_view text) {
   constexpr uint64_t kOnes = 0x0101010101010101;
   const auto specials_in = [&](size_t position) {

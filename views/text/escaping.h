@@ -1,4 +1,4 @@
-// Keeps text from a recording text inside JSON and XML. The input is UTF-8, perhaps with lone surrogates.
+// Escapes a recording's text for JSON and XML. The input is UTF-8, perhaps with lone surrogates.
 #pragma once
 
 #include <string_view>

@@ -4,8 +4,8 @@
 
 namespace jfr {
 
-// How users know a format. Each table of formats has rows that extend this with a writer, and the command
-// line makes its options, help, completions and checks of file names from them.
+// A format's name and file endings. Each table of formats has rows that extend this with a writer, and the
+// command line makes its options, help, completions and checks of file names from them.
 struct OutputFormat {
   std::string_view name;         // As in --format.
   std::string_view suffixes;     // Of the files that hold it, with spaces between and the usual one first.

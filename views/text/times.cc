@@ -125,7 +125,8 @@ void append_duration(TextBuffer& out, WideNanos nanos, int ms_decimals) {
 }
 
 void append_exact_duration(TextBuffer& out, WideNanos nanos) {
-  // The JDK's double changes the last digits from about 12 days on. Beyond a long, the JDK fails.
+  // The JDK computes in a double, which changes the last digits from about 12 days on. Beyond a long it
+  // fails.
   constexpr int64_t kExactInDouble = 1'000'000'000'000'000;
   if ((nanos >= kExactInDouble && nanos <= INT64_MAX) || (nanos <= -kExactInDouble && nanos >= INT64_MIN)) {
     append_fixed(out, static_cast<double>(nanos) / 1e9, 9);

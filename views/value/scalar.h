@@ -96,7 +96,7 @@ class Scalar {
   bool is_identical_to(Scalar other) const {
     return bits_ == other.bits_ && ((head_ ^ other.head_) & kIdentity) == 0;
   }
-  // Equal for identical values, and not yet mixed.
+  // Equal for identical values. Pass it through mix_hash() before using it in a table.
   uint64_t hash_input() const { return bits_ ^ std::rotl(head_ & kIdentity, 56); }
 
  private:

@@ -12,7 +12,7 @@ namespace jfr {
 
 inline constexpr std::string_view kMissingText = "N/A";
 
-// A value that does not fit in a word. Two symbols are the same when all of this is.
+// A value that does not fit in a Scalar. Two symbols are the same if all their members are equal.
 struct Symbol {
   ScalarKind kind = ScalarKind::kText;
   bool is_nameless = false;  // The text is then kMissingText.

@@ -15,7 +15,7 @@ char lower_ascii(char c) { return is_upper_char(c) ? static_cast<char>(c - 'A' +
 
 constexpr size_t kUnrelated = std::numeric_limits<size_t>::max();
 
-// Smaller is nearer: a few slips come before a name that merely contains what was typed.
+// Smaller is nearer. A name within a few edits beats one that only contains what was typed.
 size_t name_distance(std::string_view typed, std::string_view name) {
   const size_t allowed = std::clamp<size_t>(typed.size() / 3, 1, 4);
   if (std::max(typed.size(), name.size()) - std::min(typed.size(), name.size()) <= allowed) {

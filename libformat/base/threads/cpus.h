@@ -10,8 +10,8 @@ namespace jfr {
 // The CPUs that this process may use, by its affinity mask and its container's quota.
 size_t available_cpus();
 
-// A thread that begins on another CPU than its creator's, and may then run on any. Left to itself, a kernel
-// that packs threads onto few CPUs lets the two share one for up to 20 ms, which is longer than most scans.
+// A thread that begins on another CPU than its creator's, and may then run on any. Some kernels otherwise
+// keep the two on one CPU for up to 20 ms, which is longer than most scans take.
 class ThreadOnOtherCpu {
  public:
   // Throws std::system_error if no thread can be started. `run` must not throw.

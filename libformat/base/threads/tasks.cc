@@ -30,8 +30,8 @@ struct TaskPool::Shared {
     task_changed.notify_all();
   }
 
-  // A task of the group, or failing that a part of one. Anything else could take far longer than what the
-  // group's owner waits for, or need a lock that it holds.
+  // A task of the group, or else one that such a task queued. Any other could take far longer than the task
+  // that is waited for, or need a lock that the waiting thread holds.
   std::deque<Task*>::iterator find_work_for(const void* group) {
     const auto is_member = [group](const Task* task) { return task->group_ == group; };
     const auto is_part = [&](const Task* task) {
@@ -81,7 +81,7 @@ void TaskPool::submit(Task& task, const void* group) {
   task.group_ = group;
   task.parent_ = Shared::running;
   shared.queue.push_back(&task);
-  // A lone task is left to its owner, so a file of one chunk starts no thread.
+  // A single task is run by the thread that queued it, so a file of one chunk starts no thread.
   if (shared.queue.size() > shared.idle + 1 && shared.threads.size() + 1 < jobs_) {
     try {
       shared.threads.emplace_back([&shared] { shared.serve(); });

@@ -39,7 +39,8 @@ class TaskPool {
   struct Shared;
 
   void submit(Task& task, const void* group);
-  // Runs tasks of the same group, and their parts, until this one is done, then rethrows its failure.
+  // Runs tasks of the same group, and the tasks that they queue, until this one is done. Rethrows its
+  // failure.
   void wait_for(Task& task);
   // Afterwards the task neither runs nor will.
   void withdraw(Task& task);

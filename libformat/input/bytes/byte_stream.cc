@@ -50,7 +50,7 @@ bool ByteStream::skip(uint64_t size) {
 }
 
 bool is_padding(Bytes bytes) {
-  // Comparing with itself one byte on checks a long run at the speed of memcmp.
+  // Comparing the bytes with themselves, shifted by one, checks a long run at the speed of memcmp.
   if (bytes.size() > 1 && std::memcmp(bytes.data(), &bytes[1], bytes.size() - 1) == 0) bytes = bytes.first(1);
   return std::all_of(bytes.begin(), bytes.end(),
                      [](uint8_t byte) { return byte == 0 || byte == '\n' || byte == '\r'; });

@@ -53,7 +53,7 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
       idle_.pop_back();
     } else {
       buffer = std::make_unique<GrowingBuffer>();
-      idle_.reserve(++count_);  // Giving back must not throw.
+      idle_.reserve(++count_);  // So that releasing a buffer cannot throw.
     }
     return {buffer.release(), [pool = shared_from_this()](GrowingBuffer* released) {
               const std::lock_guard lock(pool->mutex_);

@@ -26,7 +26,7 @@ class Decoder {
     size_t consumed = 0;
     size_t produced = 0;
     bool ends_frame = false;      // The next step begins another.
-    const char* fault = nullptr;  // The library's words. No step may follow.
+    const char* fault = nullptr;  // The library's error message. No step may follow.
   };
 
   static std::unique_ptr<Decoder> create(Packing packing);

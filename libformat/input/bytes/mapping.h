@@ -10,7 +10,7 @@
 namespace jfr {
 
 // Part of a file in memory. Touching a page that the file no longer has would end the process with SIGBUS, so
-// a handler puts zeros in its place and raises a flag. It passes all other signals to the handler before it.
+// a handler maps zeros in its place and sets a flag. It passes all other signals to the previous handler.
 class Mapping {
  public:
   using LossFlag = std::atomic<bool>;
@@ -23,9 +23,9 @@ class Mapping {
 
   Bytes bytes() const { return bytes_; }
 
-  // Whether any flag was ever raised, which spares looking at each.
+  // Whether any mapping has lost a page. One check spares checking each.
   static bool has_any_lost_pages();
-  // False on the file systems that can only be read.
+  // False on file systems that do not support mmap().
   static bool is_possible(int fd);
 
  private:

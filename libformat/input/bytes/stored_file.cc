@@ -79,7 +79,8 @@ void StoredFile::close() {
 std::unique_ptr<ByteWindow> StoredFile::window() { return std::make_unique<Window>(*this); }
 
 void StoredFile::verify() const {
-  // No signal tells of a loss within the last page, or of one that a system call met.
+  // The size is checked too, as there is no SIGBUS for bytes lost within the last page or met by a system
+  // call.
   if (*lost_ || (fd_ && current_size() < size_)) fail_shrunk();
 }
 

@@ -130,7 +130,7 @@ class ZipArchive::Member : public ByteStream {
 };
 
 size_t ZipArchive::Member::produce(std::span<uint8_t> into) {
-  constexpr size_t kLargestStep = size_t{256} << 10;  // Still in the cache for the checksum.
+  constexpr size_t kLargestStep = size_t{256} << 10;  // Small enough to be still cached for the checksum.
   into = into.first(std::min(into.size(), kLargestStep));
   while (!is_at_end_ && !has_failed_) {
     const Decoder::Step step = decoder_ != nullptr ? decoder_->decode(archive_.peek(), into) : copy(into);

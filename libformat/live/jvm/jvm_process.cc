@@ -86,7 +86,7 @@ JvmProcess JvmProcess::open(int64_t pid) {
     throw Error(fmt::format("{} is a thread of process {}; give that id", pid, owner[0]));
   }
   const Credentials user = credentials_of(*process);
-  // Root in a container usually lacks the right to look into other users' processes, but can become them.
+  // Root in a container usually may not inspect other users' processes, but may switch to their user id.
   const bool may_look = static_cast<bool>(open_handle(process->folder(), "root", true));
   const Credentials inspector = may_look ? Credentials{::geteuid(), ::getegid()} : user;
   const ActingAs acting(inspector);

@@ -66,7 +66,7 @@ ActingAs::ActingAs(const Credentials& credentials) {
 void ActingAs::restore() {
   if (!has_switched_) return;
   const int error = errno;
-  // Going on under another user's name would give that user our files.
+  // Continuing with another user's id would make that user the owner of our files.
   if (!set_thread_user(own_.user)) std::abort();
   set_thread_group(own_.group);
   set_thread_groups(own_.other_groups);

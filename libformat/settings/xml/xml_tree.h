@@ -39,7 +39,7 @@ struct XmlDocument {
   std::vector<XmlNode> comments_before;
   XmlNode root;
   std::vector<XmlNode> comments_after;
-  // What this reader forgives, but makes the JVM's refuse the file.
+  // What this reader accepts, but the JVM refuses the file for.
   std::vector<XmlProblem> jvm_refusals;
   // References to entities that nothing defines. They are left out, as the JVM does.
   std::vector<XmlProblem> undefined_entities;
