@@ -3,87 +3,42 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
 
 #include "libformat/base/key_map.h"
 #include "libformat/base/text/strings.h"
 #include "libformat/base/text/unicode.h"
+#include "libformat/redact/rules/value_forms.h"
 
 namespace jfr {
 namespace {
 
+constexpr std::string_view kCopy = "copy of a secret";
 constexpr size_t kShortestSecret = 6;
 constexpr size_t kShortestPart = 8;
 // Longer values are looked for in pieces, which bounds the work at each position.
-constexpr size_t kLongestSpelling = 512;
+constexpr size_t kLongestSpelling = 128;
+// Longer values are looked for only as they are.
+constexpr size_t kLongestEncoded = 65'536;
 
-// Might be a word of a sentence or of a name.
-bool is_wordlike(std::string_view value) {
-  constexpr size_t kLongestWord = 15;
-  return value.size() <= kLongestWord && std::all_of(value.begin(), value.end(), is_letter_char);
-}
+bool is_all_digits(std::string_view value) { return std::all_of(value.begin(), value.end(), is_digit_char); }
 
-bool is_number_or_quantity(std::string_view value) {
-  constexpr size_t kLongestUnit = 2;
-  const std::string_view unit =
-      value.substr(std::min(value.find_first_not_of("+-.0123456789"), value.size()));
-  return unit.size() <= kLongestUnit && std::all_of(unit.begin(), unit.end(), is_letter_char);
-}
-
-// pkg.sub.Class, perhaps with a member after it.
-bool is_qualified_class_name(std::string_view value) {
-  size_t packages = 0;
-  while (!value.empty() && is_lower_char(value.front()) && value.find('.') != std::string_view::npos) {
-    const std::string_view package = value.substr(0, value.find('.'));
-    if (!std::all_of(package.begin(), package.end(),
-                     [](char c) { return is_lower_char(c) || is_digit_char(c) || c == '_'; })) {
-      return false;
-    }
-    value.remove_prefix(package.size() + 1);
-    ++packages;
-  }
-  return packages >= 2 && value.size() > 1 && is_upper_char(value.front()) &&
-         std::all_of(value.begin(), value.end(),
-                     [](char c) { return is_alnum_char(c) || is_one_of(c, "_$."); });
-}
-
-bool has_ending(std::string_view key, std::initializer_list<std::string_view> endings) {
-  return std::any_of(endings.begin(), endings.end(),
-                     [&](std::string_view ending) { return key.ends_with(ending); });
-}
-
-bool is_file_path(std::string_view value, std::string_view key) {
-  if (key == "pwd" || key == "oldpwd") {
-    if (value.starts_with('/')) return true;
-  }
-  if (value.substr(1).starts_with(":\\")) return true;
-  if (!value.starts_with('/') && !value.starts_with("./") && !value.starts_with("~/")) return false;
-  if (has_ending(key, {"file", "path", "dir", "sock", "location", "config", "xauthority"})) return true;
-  // Base64 can begin with a slash too, but it has many capitals.
-  const auto capitals = static_cast<size_t>(std::count_if(value.begin(), value.end(), is_upper_char));
-  return value.find('/', 2) != std::string_view::npos && capitals < value.size() / 6;
-}
-
-bool is_plain_setting(std::string_view value, std::string_view key) {
-  constexpr std::string_view kWords[] = {"enabled",  "disabled",  "default", "required", "optional",
-                                         "unknown",  "undefined", "bearer",  "digest",   "simple",
-                                         "kerberos", "negotiate", "oauth2",  "password", "secret",
-                                         "redacted", "anonymous", "system"};
-  if (std::find(std::begin(kWords), std::end(kWords), to_lower_ascii(value)) != std::end(kWords)) return true;
-  return is_wordlike(value) &&
-         has_ending(key, {"type", "mode", "method", "scheme", "provider", "mechanism", "name", "realm",
-                          "protocol", "level", "algorithm", "strategy", "prefix", "header", "format",
-                          "source", "policy", "authentication"});
-}
-
-bool is_worth_chasing(std::string_view value, std::string_view key) {
+// A value that is less surely a secret must be more distinct, or its "copies" would be ordinary text.
+bool is_worth_chasing(std::string_view value, Secrecy secrecy) {
+  constexpr size_t kShortestLongNumber = 10;
+  constexpr size_t kShortestPhrase = 16;
   if (value.size() < kShortestSecret || value.find_first_not_of(value.front()) == std::string_view::npos)
     return false;
-  if (kRedacted.find(value) != std::string_view::npos) return false;
-  const std::string lower_key = to_lower_ascii(key);
-  return !is_number_or_quantity(value) && !is_plain_setting(value, lower_key) &&
-         !is_file_path(value, lower_key) && !is_qualified_class_name(value);
+  if (kRedacted.find(value) != std::string_view::npos || value.find(kRedacted) != std::string_view::npos)
+    return false;
+  if (secrecy == Secrecy::kCertain) return !is_common_word(value) && !is_file_path(value);
+  if (looks_random(value) && value.find("://") == std::string_view::npos) return true;
+  if (secrecy != Secrecy::kLikely || value.find_first_of(".:/") != std::string_view::npos) return false;
+  if (is_all_digits(value)) return value.size() >= kShortestLongNumber;
+  return value.size() >=
+         (std::any_of(value.begin(), value.end(), is_digit_char) ? kShortestPart : kShortestPhrase);
 }
 
 std::string percent_encoded(std::string_view value, std::string_view unreserved, std::string_view space) {
@@ -151,32 +106,78 @@ void add_spelling(std::string_view spelling, SecretSpellings& spellings) {
   if (spelling.size() >= kShortestSecret && is_whole_characters(spelling)) spellings.emplace(spelling);
 }
 
-void add_part(std::string_view part, SecretSpellings& spellings) {
+void add_part(std::string_view part, Secrecy secrecy, SecretSpellings& spellings) {
   const bool is_distinct = part.size() >= kShortestPart && !is_wordlike(part) && !part.starts_with("-----");
-  if (is_distinct && is_worth_chasing(part, {})) add_spelling(part, spellings);
+  if (is_distinct && is_worth_chasing(part, secrecy) && !is_qualified_class_name(part))
+    add_spelling(part, spellings);
 }
 
 // Line breaks get escaped or changed, and what is not ASCII is decoded in one way by the JVM and in another
 // by Java.
-void add_ascii_runs(std::string_view value, SecretSpellings& spellings) {
+void add_ascii_runs(std::string_view value, Secrecy secrecy, SecretSpellings& spellings) {
   const auto is_break = [](char c) { return static_cast<uint8_t>(c) >= 0x80 || c == '\n' || c == '\r'; };
   if (std::none_of(value.begin(), value.end(), is_break)) return;
   while (!value.empty()) {
     const auto size = static_cast<size_t>(std::find_if(value.begin(), value.end(), is_break) - value.begin());
-    add_part(trim(value.substr(0, size)), spellings);
+    add_part(trim(value.substr(0, size)), secrecy, spellings);
     value.remove_prefix(std::min(size + 1, value.size()));
   }
 }
 
-// A word counts only where it stands alone, and not as a part of the name of a class or method.
-bool is_word_of_its_own(std::string_view text, size_t begin, size_t end) {
+// As the token in a URL, a cookie among several or a key in JSON.
+void add_random_parts(std::string_view value, SecretSpellings& spellings) {
+  if (is_file_path(value)) return;
+  while (!value.empty()) {
+    const std::string_view part = value.substr(0, value.find_first_of(" \t\r\n,;&=:/?@\"'()[]{}<>"));
+    if (is_worth_chasing(part, Secrecy::kPossible)) add_spelling(part, spellings);
+    value.remove_prefix(std::min(part.size() + 1, value.size()));
+  }
+}
+
+// A number counts only where no digit touches it, and a word only where it stands alone or after an option
+// such as -p, and not in the name of a class or method.
+bool stands_alone(std::string_view text, size_t begin, size_t end) {
   constexpr size_t kLongestName = 256;
-  if ((begin > 0 && is_letter_char(text[begin - 1])) || (end < text.size() && is_letter_char(text[end])))
-    return false;
-  const auto is_name_char = [](char c) { return is_alnum_char(c) || is_one_of(c, "_$."); };
+  const std::string_view found = text.substr(begin, end - begin);
+  const auto touches = [&](auto test) {
+    const bool follows_option = begin >= 2 && text[begin - 2] == '-' && is_letter_char(text[begin - 1]) &&
+                                (begin == 2 || !is_alnum_char(text[begin - 3]));
+    return (begin > 0 && test(text[begin - 1]) && !follows_option) || (end < text.size() && test(text[end]));
+  };
+  if (is_all_digits(found)) return found.size() >= kLongestSpelling / 2 || !touches(is_digit_char);
+  if (!is_wordlike(found)) return true;
+  if (touches(is_letter_char)) return false;
+  const auto is_name_char = [](char c) { return is_java_name_char(c) || c == '.'; };
   for (size_t n = 0; n < kLongestName && begin > 0 && is_name_char(text[begin - 1]); ++n) --begin;
   for (size_t n = 0; n < kLongestName && end < text.size() && is_name_char(text[end]); ++n) ++end;
   return !is_qualified_class_name(text.substr(begin, end - begin));
+}
+
+// The value of each digit of Base64, in its usual alphabet and in that for URLs. -1 for any other byte.
+constexpr std::array<int8_t, 256> kBase64Digits = [] {
+  constexpr std::string_view kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::array<int8_t, 256> digits{};
+  digits.fill(-1);
+  for (size_t i = 0; i < kAlphabet.size(); ++i)
+    digits[static_cast<uint8_t>(kAlphabet[i])] = static_cast<int8_t>(i);
+  digits['-'] = digits['+'];
+  digits['_'] = digits['/'];
+  return digits;
+}();
+
+constexpr bool is_base64_digit(char c) { return kBase64Digits[static_cast<uint8_t>(c)] >= 0; }
+
+void decode_base64(std::string_view digits, std::string& bytes) {
+  bytes.clear();
+  uint32_t bits = 0;
+  int count = 0;
+  for (const char digit : digits) {
+    bits = bits << 6 | static_cast<uint32_t>(kBase64Digits[static_cast<uint8_t>(digit)]);
+    count += 6;
+    if (count < 8) continue;
+    count -= 8;
+    bytes += static_cast<char>(bits >> count);
+  }
 }
 
 uint64_t push_start_byte(uint64_t start, char next) {
@@ -185,29 +186,31 @@ uint64_t push_start_byte(uint64_t start, char next) {
 
 }  // namespace
 
-void add_spellings(std::string_view value, std::string_view key, SecretSpellings& spellings) {
-  value = trim(value);
-  if (!is_worth_chasing(value, key)) return;
-  add_spelling(value, spellings);
-  if (std::all_of(value.begin(), value.end(), [](char c) { return is_alnum_char(c) || is_one_of(c, "-_."); }))
+void add_spellings(const Find& find, std::string_view text, SecretSpellings& spellings) {
+  if (find.secrecy == Secrecy::kNone) return;
+  const std::string_view value = trim(find.in(text));
+  const bool is_chased = is_worth_chasing(value, find.secrecy);
+  if (is_chased) add_spelling(value, spellings);
+  if (value.size() > kLongestEncoded || std::all_of(value.begin(), value.end(), [](char c) {
+        return is_alnum_char(c) || is_one_of(c, "-_.");
+      })) {
     return;
+  }
+  add_random_parts(value, spellings);
+  // The value may have taken in what follows it.
+  if (!find.key.empty())
+    add_part(value.substr(0, value.find_first_of(" ,;&/:)]}\"'")), find.secrecy, spellings);
+  if (!is_chased) return;
   for (const std::string& other : {percent_encoded(value, "-_.*", "+"), percent_encoded(value, "-_.~", "%20"),
                                    percent_decoded(value, '+'), percent_decoded(value, ' '),
                                    backslash_escaped(value), backslash_unescaped(value)}) {
-    if (other != value && is_worth_chasing(other, key)) add_spelling(other, spellings);
+    if (other != value && is_worth_chasing(other, Secrecy::kCertain)) add_spelling(other, spellings);
   }
-  add_ascii_runs(value, spellings);
+  add_ascii_runs(value, find.secrecy, spellings);
 }
 
-void add_spellings(const Find& find, std::string_view text, SecretSpellings& spellings) {
-  const std::string_view value = find.in(text);
-  if (find.may_be_prose && is_wordlike(value)) return;
-  add_spellings(value, find.key, spellings);
-  // The value may have taken in what follows it.
-  if (const size_t doubt = value.find_first_of(" ,;&/:)]}\"'");
-      !find.key.empty() && doubt != std::string_view::npos) {
-    add_part(value.substr(0, doubt), spellings);
-  }
+void add_spellings_of_name(std::string_view name, SecretSpellings& spellings) {
+  if (name.size() >= kShortestSecret) spellings.emplace(name);
 }
 
 KnownSecrets::KnownSecrets(SecretSpellings spellings) {
@@ -239,17 +242,55 @@ size_t KnownSecrets::longest_at_start(std::string_view text) const {
   return 0;
 }
 
-void KnownSecrets::find(std::string_view text, std::vector<Find>& finds) const {
+void KnownSecrets::find_as_written(std::string_view text, std::vector<Find>& finds) const {
+  // Only the end of a long copy is searched for one that overlaps it.
+  constexpr size_t kOverlap = 32;
   if (sorted_.empty()) return;
   uint64_t start = 0;
+  size_t first_begin = 0;
   for (size_t i = 0; i < text.size(); ++i) {
     start = push_start_byte(start, text[i]);
-    if (!starts_[bit_for(start)] || i + 1 < kShortestSecret) continue;
+    if (!starts_[bit_for(start)] || i + 1 < first_begin + kShortestSecret) continue;
     const size_t begin = i + 1 - kShortestSecret;
-    const Find find{begin, begin + longest_at_start(text.substr(begin)), {}, "copy of a secret"};
-    if (find.end == begin) continue;
-    if (!is_wordlike(find.in(text)) || is_word_of_its_own(text, begin, find.end)) finds.push_back(find);
+    const size_t end = begin + longest_at_start(text.substr(begin));
+    if (end == begin || !stands_alone(text, begin, end)) continue;
+    first_begin = end - std::min(end - begin, kOverlap);
+    if (!finds.empty() && finds.back().kind == kCopy && finds.back().begin <= begin &&
+        begin < finds.back().end) {
+      finds.back().end = std::max(finds.back().end, end);
+    } else {
+      finds.push_back({begin, end, {}, kCopy});
+    }
   }
+}
+
+// Decoding the text, rather than encoding each secret, finds one inside longer data such as "user:password".
+void KnownSecrets::find_in_base64(std::string_view text, std::vector<Find>& finds) const {
+  constexpr size_t kShortestRun = kShortestSecret * 4 / 3;
+  std::string bytes;
+  std::vector<Find> inside;
+  for (size_t begin = 0, end = 0; begin + kShortestRun <= text.size(); begin = end + 1) {
+    size_t capitals = 0;
+    for (end = begin; end < text.size() && is_base64_digit(text[end]); ++end)
+      capitals += is_upper_char(text[end]) ? 1 : 0;
+    if (end - begin < kShortestRun || capitals == 0) continue;
+    // A path or a name may come first, so the data can begin at any of four places.
+    for (size_t from = begin; from < begin + 4 && inside.empty(); ++from) {
+      decode_base64(text.substr(from, end - from), bytes);
+      find_as_written(bytes, inside);
+    }
+    if (inside.empty()) continue;
+    inside.clear();
+    while (end < text.size() && text[end] == '=') ++end;
+    finds.push_back({begin, end, {}, "copy of a secret in Base64"});
+    --end;
+  }
+}
+
+void KnownSecrets::find(std::string_view text, std::vector<Find>& finds) const {
+  if (sorted_.empty()) return;
+  find_as_written(text, finds);
+  find_in_base64(text, finds);
 }
 
 }  // namespace jfr

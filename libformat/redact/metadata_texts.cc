@@ -27,7 +27,8 @@ class MetadataEditor {
     if (element.name == "class") type_name = find_attribute(attributes, "name").value_or("");
     MetadataElement result{std::string(element.name)};
     for (const Attribute& attribute : attributes) {
-      const std::optional<std::string_view> key = key_of_free_text(element, attribute);
+      const std::optional<std::string_view> key =
+          type_name.starts_with("jdk.") ? std::nullopt : key_of_free_text(element, attribute);
       const std::optional<std::string> edited =
           key ? edit_({type_name, *key, attribute.value}) : std::nullopt;
       has_changed_ = has_changed_ || edited;

@@ -9,7 +9,8 @@
 
 namespace jfr {
 
-// Free text in the declaration of a type: the default of a setting, or a value of an annotation.
+// Free text in the declaration of a type: the default of a setting, or a value of an annotation. The JDK's
+// types have none, since theirs is the same for every program.
 struct MetadataText {
   std::string_view type_name;
   std::string_view key;  // The name of the setting, or of the annotation's member.

@@ -27,8 +27,8 @@ void PageRedactor::watch(Input& input) {
 
 std::string PageRedactor::redact(std::string_view text) const {
   const TextRedactor& redactor = state_->redactor.get(
-      [&] { return TextRedactor(SecretFinder::built_in(), std::move(state_->spellings)); });
-  RedactedText result = redactor.redact(text, TextSyntax::kAny);
+      [&] { return TextRedactor(&SecretFinder::built_in(), std::move(state_->spellings)); });
+  RedactedText result = redactor.redact(text);
   return result.reasons.empty() ? std::string(text) : std::move(result.text);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "libformat/redact/configured_secrets.h"
 #include "libformat/redact/metadata_texts.h"
 #include "libformat/writer/encoding.h"
 
@@ -51,42 +52,59 @@ EncodedString string_in(const Chunk& chunk, Slot slot) {
   return read_encoded_string(cursor);
 }
 
-SecretSpellings collect_from_chunk(const Chunk& chunk, const SecretFinder& finder) {
-  SecretSpellings spellings;
-  std::vector<EncodedString> recent(kRememberedTexts);
-  std::string scratch;
-  const TextSites::Visit collect = [&](const TextSite& site) {
-    if (site.syntax == TextSyntax::kCodeName) return;
-    if (site.secret_key.empty() && site.syntax == TextSyntax::kAny) {
-      EncodedString& seen = recent[hash_of_ends(site.string.content) % kRememberedTexts];
-      if (is_same_string(std::exchange(seen, site.string), site.string)) return;
-    }
-    collect_secrets(finder, text_of(site.string, scratch), site.syntax, site.secret_key, spellings);
-  };
-  TextSites sites(chunk, finder);
-  const Metadata& metadata = chunk.metadata();
-  chunk.for_each_event_ignoring_selection(
-      TypeSet::events(metadata, [&](const Type& type) { return sites.has_sites(type); }), chunk.body(),
-      [&](const EventRecord& event) { sites.for_each(*event.type, event.payload.rest(), collect); });
-  for (const Type& type : metadata.types()) {
-    if (type.kind == Kind::kString) {
-      chunk.pools().for_each(type, [&](Slot slot) { collect({.string = string_in(chunk, slot)}); });
-    } else if (sites.has_sites(type)) {
-      chunk.pools().for_each(type,
-                             [&](Slot slot) { sites.for_each(type, chunk.pools()[slot].bytes(), collect); });
+// Learns secrets from the texts of one chunk.
+class ChunkCollector {
+ public:
+  ChunkCollector(const Chunk& chunk, const SecretFinder& finder)
+      : chunk_(chunk), finder_(finder), sites_(chunk, &finder, false), visit_([this](const TextSite& site) {
+          collect_secrets(finder_, text_of(site.string, scratch_), site.context, spellings_);
+          return true;
+        }) {}
+
+  void read_events(bool only_configuration) {
+    const TypeSet wanted = TypeSet::events(chunk_.metadata(), [&](const Type& type) {
+      return only_configuration ? holds_configuration(type) : sites_.has_sites(type);
+    });
+    chunk_.for_each_event_ignoring_selection(wanted, chunk_.body(), [&](const EventRecord& event) {
+      sites_.for_each(*event.type, event.payload.rest(), visit_);
+    });
+  }
+
+  void read_constants() {
+    const ConstantPools& pools = chunk_.pools();
+    for (const Type& type : chunk_.metadata().types()) {
+      if (type.kind == Kind::kString) {
+        pools.for_each(type, [&](Slot slot) { visit_({.string = string_in(chunk_, slot)}); });
+      } else if (sites_.has_sites(type)) {
+        pools.for_each(type, [&](Slot slot) { sites_.for_each(type, pools[slot].bytes(), visit_); });
+      }
     }
   }
-  return spellings;
-}
+
+  SecretSpellings take_spellings() { return std::move(spellings_); }
+
+ private:
+  const Chunk& chunk_;
+  const SecretFinder& finder_;
+  TextSites sites_;
+  TextSites::Visit visit_;
+  SecretSpellings spellings_;
+  std::string scratch_;
+};
 
 }  // namespace
 
-void RedactionTally::add(const std::string& place, const RedactedText& text) {
-  for (const std::string& reason : text.reasons) ++counts[{place, reason}];
+void RedactionTally::add(const std::string& place, const RedactedText& text, uint64_t uses) {
+  for (const std::string& reason : text.reasons) counts[{place, reason}] += uses;
 }
 
 void RedactionTally::add(const RedactionTally& other) {
-  for (const auto& [where, count] : other.counts) counts[where] += count;
+  // A program may make up a new key for every event.
+  constexpr size_t kMostRows = 500;
+  for (const auto& [where, count] : other.counts) {
+    const bool has_row = counts.size() < kMostRows || counts.contains(where);
+    counts[has_row ? where : std::pair(where.first, std::string("other reasons"))] += count;
+  }
   kept_names += other.kept_names;
 }
 
@@ -96,14 +114,16 @@ SecretSpellings collect_secrets(Input& input, const SecretFinder& finder) {
   std::shared_ptr<const Metadata> last_metadata;
   input.for_each_chunk(
       [&](const ChunkPtr& chunk) {
-        return Part(collect_from_chunk(*chunk, finder), chunk->shared_metadata());
+        ChunkCollector collector(*chunk, finder);
+        collector.read_events(false);
+        collector.read_constants();
+        return Part(collector.take_spellings(), chunk->shared_metadata());
       },
       [&](Part part) {
         spellings.merge(part.first);
         if (std::exchange(last_metadata, part.second) == part.second) return;
         edit_metadata_texts(*part.second, [&](const MetadataText& found) {
-          collect_secrets(finder, found.text, TextSyntax::kAny,
-                          finder.is_secret_key(found.key) ? found.key : "", spellings);
+          collect_secrets(finder, found.text, {.key = found.key}, spellings);
           return std::nullopt;
         });
       });
@@ -111,27 +131,15 @@ SecretSpellings collect_secrets(Input& input, const SecretFinder& finder) {
 }
 
 SecretSpellings collect_configured_secrets(const Chunk& chunk, const SecretFinder& finder) {
-  SecretSpellings spellings;
-  std::string scratch;
-  TextSites sites(chunk, finder);
-  const TypeSet wanted = TypeSet::events(chunk.metadata(), [](const Type& type) {
-    return type.is_jdk_event("InitialEnvironmentVariable") || type.is_jdk_event("InitialSystemProperty") ||
-           type.is_jdk_event("JVMInformation");
-  });
-  chunk.for_each_event_ignoring_selection(wanted, chunk.body(), [&](const EventRecord& event) {
-    sites.for_each(*event.type, event.payload.rest(), [&](const TextSite& site) {
-      collect_secrets(finder, text_of(site.string, scratch), site.syntax, site.secret_key, spellings);
-    });
-  });
-  return spellings;
+  ChunkCollector collector(chunk, finder);
+  collector.read_events(true);
+  return collector.take_spellings();
 }
 
 std::optional<std::string> redact_metadata(const Metadata& metadata, const TextRedactor& redactor,
                                            RedactionTally& tally) {
   return edit_metadata_texts(metadata, [&](const MetadataText& found) -> std::optional<std::string> {
-    RedactedText result = redactor.finder().is_secret_key(found.key)
-                              ? redactor.redact_value(found.text, found.key)
-                              : redactor.redact(found.text, TextSyntax::kAny);
+    RedactedText result = redactor.redact(found.text, {.key = found.key});
     if (result.reasons.empty()) return std::nullopt;
     tally.add(fmt::format("{} (declaration)", found.type_name), result);
     return std::move(result.text);
@@ -142,23 +150,39 @@ ChunkRedactor::ChunkRedactor(const Chunk& chunk, const TextRedactor& redactor, b
     : chunk_(chunk),
       redactor_(redactor),
       only_counts_(only_counts),
-      sites_(chunk, redactor.finder()),
-      visit_([this](const TextSite& site) { edit_site(site); }),
-      remembered_(kRememberedTexts) {}
+      sites_(chunk, redactor.finder(), redactor.knows_secrets()),
+      visit_([this](const TextSite& site) { return edit_site(site); }),
+      replacements_(kRememberedTexts) {}
 
-const ChunkRedactor::Remembered& ChunkRedactor::redact(const EncodedString& string, TextSyntax syntax) {
-  Remembered& entry = remembered_[hash_of_ends(string.content) % kRememberedTexts];
-  if (entry.syntax == syntax && is_same_string(entry.string, string)) return entry;
-  const std::string_view text = text_of(string, scratch_);
-  entry = {string, syntax};
-  if (syntax == TextSyntax::kCodeName) {
-    entry.is_kept_secret = redactor_.holds_known_secret(text);
-  } else {
-    entry.result = redactor_.redact(text, syntax);
+ChunkRedactor::Replacement* ChunkRedactor::replacement_for(const TextSite& site) {
+  std::unique_ptr<Replacement>& entry = replacements_[hash_of_ends(site.string.content) % kRememberedTexts];
+  if (entry && entry->site.field == site.field && entry->key == site.context.key &&
+      is_same_string(entry->site.string, site.string)) {
+    return entry.get();
   }
+  RedactedText result = redactor_.redact(text_of(site.string, scratch_), site.context);
+  if (result.reasons.empty()) return nullptr;
+  if (entry) add_to_tally(*entry);
+  entry = std::make_unique<Replacement>();
   // New events are made in buffers that do not last.
-  if (!lies_within(string.content, chunk_.bytes())) entry.string = {};
-  return entry;
+  const bool lasts = lies_within(site.string.content, chunk_.bytes());
+  entry->site = {.owner = site.owner, .field = site.field, .string = lasts ? site.string : EncodedString()};
+  entry->key = site.context.key;
+  entry->encoded = encode_text(result.text);
+  entry->result.reasons = std::move(result.reasons);
+  return entry.get();
+}
+
+void ChunkRedactor::add_to_tally(Replacement& replacement) {
+  tally_.add(fmt::format("{}.{}", replacement.site.owner->name, replacement.site.field->name),
+             replacement.result, std::exchange(replacement.uses, 0));
+}
+
+RedactionTally ChunkRedactor::take_tally() {
+  for (const std::unique_ptr<Replacement>& entry : replacements_) {
+    if (entry) add_to_tally(*entry);
+  }
+  return std::move(tally_);
 }
 
 uint64_t ChunkRedactor::add_constant(const Type& type, const std::string& encoded) {
@@ -172,30 +196,30 @@ uint64_t ChunkRedactor::add_constant(const Type& type, const std::string& encode
   }
 }
 
-void ChunkRedactor::edit_site(const TextSite& site) {
-  RedactedText whole;
-  const RedactedText* result = &whole;
-  if (!site.secret_key.empty() && site.syntax != TextSyntax::kCodeName) {
-    whole = redactor_.redact_value(text_of(site.string, scratch_), site.secret_key);
-  } else {
-    const Remembered& entry = redact(site.string, site.syntax);
-    tally_.kept_names += entry.is_kept_secret ? 1 : 0;
-    result = &entry.result;
+bool ChunkRedactor::edit_site(const TextSite& site) {
+  if (site.context.syntax == TextSyntax::kCodeName) {
+    tally_.kept_names += redactor_.holds_known_secret(text_of(site.string, scratch_)) ? 1 : 0;
+    return true;
   }
-  if (result->reasons.empty()) return;
-  tally_.add(fmt::format("{}.{}", site.owner->name, site.field->name), *result);
-  if (only_counts_) return;
+  Replacement* const replacement = replacement_for(site);
+  if (replacement == nullptr) return true;
+  ++replacement->uses;
+  if (only_counts_) return false;
 
   put_bytes(edited_, {copied_, site.bytes.data()});
   copied_ = site.bytes.data() + site.bytes.size();
-  const std::string encoded = encode_text(result->text);
+  std::string& reference = replacement->reference;
   if (site.field->is_pooled) {
-    put_varint(edited_, add_constant(*site.field->type, encoded));
+    if (reference.empty()) put_varint(reference, add_constant(*site.field->type, replacement->encoded));
+    edited_ += reference;
   } else if (site.bytes.front() == static_cast<uint8_t>(StringTag::kPooled)) {
-    put_pooled_string(edited_, add_constant(*chunk_.metadata().string_type(), encoded));
+    if (reference.empty())
+      put_pooled_string(reference, add_constant(*chunk_.metadata().string_type(), replacement->encoded));
+    edited_ += reference;
   } else {
-    edited_ += encoded;
+    edited_ += replacement->encoded;
   }
+  return false;
 }
 
 std::optional<Bytes> ChunkRedactor::edit(const Type& type, Bytes value) {
@@ -214,7 +238,7 @@ void ChunkRedactor::count_unreached(const Reachability& reachability) {
     const Type& type = chunk_.metadata().types()[pools[slot].type_index];
     if (!TextSites::is_shared_text(type)) {
       edit(type, pools[slot].bytes());
-    } else if (const RedactedText& result = redact(string_in(chunk_, slot), TextSyntax::kAny).result;
+    } else if (const RedactedText result = redactor_.redact(text_of(string_in(chunk_, slot), scratch_));
                !result.reasons.empty()) {
       tally_.add(fmt::format("{} (unused)", type.name), result);
     }

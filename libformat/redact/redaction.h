@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,9 +17,9 @@ namespace jfr {
 // Where secrets were found, and never what they are.
 struct RedactionTally {
   std::map<std::pair<std::string, std::string>, uint64_t> counts;  // By place and reason.
-  uint64_t kept_names = 0;  // Uses of class and method names that hold a secret's value.
+  uint64_t kept_names = 0;  // Not 0 if a class or method has a secret's value in its name.
 
-  void add(const std::string& place, const RedactedText& text);
+  void add(const std::string& place, const RedactedText& text, uint64_t uses = 1);
   void add(const RedactionTally& other);
 };
 
@@ -44,19 +45,24 @@ class ChunkRedactor : public ValueEditor {
 
   // Counts what lies in constants that no event leads to. No tool shows them, but they are in the file.
   void count_unreached(const Reachability& reachability);
-  const RedactionTally& tally() const { return tally_; }
+  // Call it last.
+  RedactionTally take_tally();
 
  private:
-  // What became of a recent text. Most texts repeat.
-  struct Remembered {
-    EncodedString string;
-    TextSyntax syntax = TextSyntax::kAny;
+  // A text that was lately replaced.
+  struct Replacement {
+    TextSite site{};  // Without its key.
+    std::string key;
     RedactedText result;
-    bool is_kept_secret = false;
+    std::string encoded;
+    std::string reference;  // To a new constant, once a site has needed one.
+    uint64_t uses = 0;      // Not yet in the tally.
   };
 
-  const Remembered& redact(const EncodedString& string, TextSyntax syntax);
-  void edit_site(const TextSite& site);
+  // Null if the text stays.
+  Replacement* replacement_for(const TextSite& site);
+  void add_to_tally(Replacement& replacement);
+  bool edit_site(const TextSite& site);
   uint64_t add_constant(const Type& type, const std::string& encoded);
 
   const Chunk& chunk_;
@@ -64,7 +70,7 @@ class ChunkRedactor : public ValueEditor {
   bool only_counts_;
   TextSites sites_;
   TextSites::Visit visit_;
-  std::vector<Remembered> remembered_;
+  std::vector<std::unique_ptr<Replacement>> replacements_;  // By a hash of the text.
   RedactionTally tally_;
   AddedConstants added_;
   std::string scratch_;

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "libformat/redact/known_secrets.h"
-#include "libformat/redact/secret_finder.h"
+#include "libformat/redact/rules/secret_finder.h"
 
 namespace jfr {
+
+using ThreadNameSet = std::set<std::string, std::less<>>;
 
 struct RedactedText {
   std::string text;
@@ -15,31 +18,36 @@ struct RedactedText {
   std::vector<std::string> reasons;
 };
 
-// Adds what `text` gives away. `key` is not empty if all of the text is a secret.
-void collect_secrets(const SecretFinder& finder, std::string_view text, TextSyntax syntax,
-                     std::string_view key, SecretSpellings& spellings);
+// Adds what `text` gives away.
+void collect_secrets(const SecretFinder& finder, std::string_view text, TextContext context,
+                     SecretSpellings& spellings);
 
 // Replaces secrets in single texts, so that nothing is found in the result. May be used from many threads.
 class TextRedactor {
  public:
-  // The finder must outlive this.
-  TextRedactor(const SecretFinder& finder, SecretSpellings spellings)
-      : finder_(finder), known_(std::move(spellings)) {}
+  // The finder must outlive this. With none, only the names of `hidden_threads` are replaced.
+  TextRedactor(const SecretFinder* finder, SecretSpellings spellings, ThreadNameSet hidden_threads = {});
 
-  const SecretFinder& finder() const { return finder_; }
+  const SecretFinder* finder() const { return finder_; }
+  bool knows_secrets() const { return !known_.empty(); }
 
-  RedactedText redact(std::string_view text, TextSyntax syntax) const;
-  // For a text that is all the value of a secret key.
-  RedactedText redact_value(std::string_view text, std::string_view key) const;
+  RedactedText redact(std::string_view text, TextContext context = {}) const;
+  // The reasons for only those replacements that are surely secrets.
+  std::vector<std::string> name_secrets(std::string_view text, TextContext context) const;
   bool holds_known_secret(std::string_view text) const;
 
  private:
-  // In order, apart from each other, and each with something left to hide.
-  std::vector<Find> find_all(std::string_view text, TextSyntax syntax) const;
-  std::string describe_key(std::string_view key) const;
+  // In order, and each with something left to hide.
+  std::vector<Find> find_overlapping(std::string_view text, TextContext context) const;
+  // The same, joined where they touch.
+  std::vector<Find> find_all(std::string_view text, TextContext context) const;
+  void find_hidden_threads(std::string_view text, TextContext context, std::vector<Find>& finds) const;
+  std::string describe(const Find& find) const;
 
-  const SecretFinder& finder_;
+  const SecretFinder* finder_;
   KnownSecrets known_;
+  ThreadNameSet hidden_threads_;
+  KnownSecrets long_thread_names_;
 };
 
 }  // namespace jfr

@@ -2,12 +2,41 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "libformat/base/text/strings.h"
+#include "libformat/rewrite/reachability.h"
 
 namespace jfr {
 namespace {
+
+constexpr int kSettledSiteBits = 10;
+
+struct FieldSyntax {
+  std::string_view event;
+  std::string_view field;
+  TextSyntax syntax;
+};
+
+constexpr FieldSyntax kFieldSyntaxes[] = {
+    {"ActiveRecording", "destination", TextSyntax::kPropertyValue},
+    {"InitialEnvironmentVariable", "value", TextSyntax::kPropertyValue},
+    {"InitialSecurityProperty", "value", TextSyntax::kPropertyValue},
+    {"InitialSystemProperty", "value", TextSyntax::kPropertyValue},
+    {"JVMInformation", "javaArguments", TextSyntax::kProgramArguments},
+    {"JVMInformation", "jvmArguments", TextSyntax::kJvmArguments},
+    {"JVMInformation", "jvmFlags", TextSyntax::kJvmFlags},
+    {"JavaAgent", "options", TextSyntax::kAgentOptions},
+    {"NativeAgent", "options", TextSyntax::kAgentOptions},
+    {"ProcessStart", "command", TextSyntax::kCommandLine},
+    {"SecurityPropertyModification", "value", TextSyntax::kPropertyValue},
+    {"StringFlag", "value", TextSyntax::kFlagValue},
+    {"StringFlagChanged", "newValue", TextSyntax::kFlagValue},
+    {"StringFlagChanged", "oldValue", TextSyntax::kFlagValue},
+    {"SystemProcess", "commandLine", TextSyntax::kCommandLine},
+    {"ThreadDump", "result", TextSyntax::kThreadDump},
+};
 
 // Whether a value of this type has the bytes of a string.
 bool is_encoded_as_string(const Type& type) {
@@ -23,15 +52,14 @@ bool holds_code_names(const Type& type) {
   return name == "Package" || name == "CalleeMethod" || name == "OldObjectField";
 }
 
-TextSyntax syntax_of(const Type& owner, const Field& field) {
-  if (holds_code_names(owner)) return TextSyntax::kCodeName;
-  if (owner.is_jdk_event("JVMInformation") && field.name == "jvmArguments") return TextSyntax::kJvmArguments;
-  const bool is_agent = owner.is_jdk_event("JavaAgent") || owner.is_jdk_event("NativeAgent");
-  return is_agent && field.name == "options" ? TextSyntax::kAgentOptions : TextSyntax::kAny;
-}
-
 // `value` and `newValue` go with `key` or `name`, and `headerValue` also with `headerName` or `header`.
 int find_key_field(const Type& owner, const Field& field) {
+  if (owner.role == Role::kThread) {
+    const int name = owner.find_field("javaName");
+    return name != kNoField && !owner.field(name).is_array && is_encoded_as_string(*owner.field(name).type)
+               ? name
+               : kNoField;
+  }
   std::string stem = to_lower_ascii(field.name);
   if (stem.ends_with('s')) stem.pop_back();
   if (!stem.ends_with("value")) return kNoField;
@@ -50,23 +78,44 @@ int find_key_field(const Type& owner, const Field& field) {
 
 }  // namespace
 
-TextSites::TextSites(const Chunk& chunk, const SecretFinder& finder)
-    : chunk_(chunk), finder_(finder), plans_(chunk.metadata().types().size()) {}
+TextSyntax syntax_of_field(const Type& owner, const Field& field) {
+  if (holds_code_names(owner)) return TextSyntax::kCodeName;
+  if (owner.role == Role::kThread) return TextSyntax::kThreadName;
+  const std::string_view event = simple_name(owner.name);
+  return owner.is_jdk_event(event) ? syntax_of_jdk_field(event, field.name) : TextSyntax::kAny;
+}
+
+TextSyntax syntax_of_jdk_field(std::string_view event, std::string_view field) {
+  for (const FieldSyntax& row : kFieldSyntaxes) {
+    if (row.event == event && row.field == field) return row.syntax;
+  }
+  return TextSyntax::kAny;
+}
+
+TextSites::TextSites(const Chunk& chunk, const SecretFinder* finder, bool sees_code_names)
+    : chunk_(chunk),
+      finder_(finder),
+      sees_code_names_(sees_code_names),
+      plans_(chunk.metadata().types().size()),
+      settled_(size_t{1} << kSettledSiteBits) {}
 
 bool TextSites::is_shared_text(const Type& type) {
   return type.kind == Kind::kString || (simple_name(type.name) == "Symbol" && is_encoded_as_string(type));
 }
 
-const TextSites::Plan& TextSites::make_plan(const Type& type, int depth) {
+TextSites::Plan& TextSites::make_plan(const Type& type, int depth) {
   Plan& plan = plans_[type.index];
   plan.is_made = true;
   bool has_sites = false;
   for (const Field& field : type.fields) {
     FieldPlan& made = plan.fields.emplace_back();
     if (is_encoded_as_string(*field.type)) {
-      made = {false, finder_.is_secret_key(field.name), find_key_field(type, field), syntax_of(type, field)};
+      made.has_secret_name = finder_ != nullptr && finder_->secrecy_of(field.name) != Secrecy::kNone;
+      made.key_field = find_key_field(type, field);
+      made.syntax = syntax_of_field(type, field);
       // Other wrappers are enumerations, which are cheaper to see once than at each use.
       made.is_site = is_shared_text(*field.type) || made.has_secret_name || made.key_field != kNoField;
+      if (made.syntax == TextSyntax::kCodeName && !sees_code_names_) made.is_site = false;
     }
     if (!has_sites && !made.is_site && std::cmp_less(plan.leading_varints, type.leading_varints))
       ++plan.leading_varints;
@@ -75,7 +124,73 @@ const TextSites::Plan& TextSites::make_plan(const Type& type, int depth) {
         (!field.is_pooled && (depth == limits::kTypeNesting || plan_of(*field.type, depth + 1).has_sites));
   }
   plan.has_sites = has_sites && !is_shared_text(type);
+  // A field "key" that names the value beside it is no secret itself.
+  for (const FieldPlan& made : plan.fields) {
+    if (made.key_field != kNoField) plan.fields[static_cast<size_t>(made.key_field)].has_secret_name = false;
+  }
+  plan.flat_steps = flat_steps_of(type, plan);
   return plan;
+}
+
+std::vector<TextSites::FlatStep> TextSites::flat_steps_of(const Type& type, const Plan& plan) {
+  std::vector<FlatStep> steps(1);
+  for (size_t i = 0; i < type.fields.size(); ++i) {
+    const Field& field = type.fields[i];
+    if (field.is_array || plan.fields[i].key_field != kNoField) return {};
+    if (plan.fields[i].is_site) {
+      steps.back().text = &field;
+      steps.emplace_back();
+    } else if (field.is_varint()) {
+      if (steps.back().bytes > 0) steps.emplace_back();
+      ++steps.back().varints;
+    } else if (field.type->kind < Kind::kString) {
+      steps.back().bytes += field.type->skip_steps.front().count;
+    } else {
+      return {};
+    }
+  }
+  while (!steps.empty() && steps.back().text == nullptr) steps.pop_back();
+  return steps;
+}
+
+// `bytes` must lie in a chunk, whose header leaves room for the word that ends with them.
+inline TextSites::SiteBytes TextSites::site_bytes(const Field& field, Bytes bytes) {
+  const size_t size = bytes.size();
+  const uint64_t tail = load_little_endian(bytes.data() + size - 8);
+  if (size < 8) return {&field, 0, tail >> 8 * (8 - size), bytes};
+  const uint64_t middle = size > 16 ? load_little_endian(bytes.data() + size / 2 - 4) : 0;
+  return {&field, load_little_endian(bytes.data()) + 3 * middle, tail, bytes};
+}
+
+inline TextSites::SiteBytes& TextSites::cell_for(const SiteBytes& site) {
+  const uint64_t hash = mix_hash(site.head + reinterpret_cast<uintptr_t>(site.field)) + site.tail;
+  return settled_[hash * 0x9E3779B97F4A7C15 >> (64 - kSettledSiteBits)];
+}
+
+bool TextSites::is_settled(const Plan& plan, Bytes value) {
+  if (plan.flat_steps.empty() || !lies_within(value, chunk_.bytes())) return false;
+  // Numbers are read a word at a time, which needs room after them. The value's own end is checked last.
+  Cursor cursor = chunk_.cursor({value.data(), chunk_.bytes().data() + chunk_.bytes().size()});
+  for (const FlatStep& step : plan.flat_steps) {
+    cursor.skip_varints(step.varints);
+    cursor.take(step.bytes);
+    if (step.text == nullptr) continue;
+    const uint8_t* const begin = cursor.position();
+    if (step.text->is_pooled) {
+      cursor.skip_varints(1);
+    } else {
+      read_encoded_string(cursor);
+    }
+    if (cursor.position() > value.data() + value.size()) return false;
+    const SiteBytes site = site_bytes(*step.text, {begin, cursor.position()});
+    const SiteBytes& seen = cell_for(site);
+    const size_t size = site.bytes.size();
+    if (seen.field != site.field || seen.head != site.head || seen.tail != site.tail ||
+        seen.bytes.size() != size || (size > 16 && !std::equal(begin, begin + size, seen.bytes.data()))) {
+      return false;
+    }
+  }
+  return true;
 }
 
 EncodedString TextSites::pooled_string(const Type& type, uint64_t key) const {
@@ -97,8 +212,7 @@ EncodedString TextSites::read_text(const Field& field, Cursor& cursor) const {
   return string;
 }
 
-void TextSites::for_each(const Type& type, Bytes value, const Visit& visit) {
-  if (!has_sites(type)) return;
+void TextSites::walk_value(const Type& type, Bytes value, const Visit& visit) {
   Cursor cursor = chunk_.cursor(value);
   walk(type, cursor, 0, visit);
 }
@@ -108,34 +222,52 @@ void TextSites::walk(const Type& type, Cursor& cursor, int depth, const Visit& v
     cursor.fail(fmt::format("a value is nested deeper than the limit of {}", limits::kTypeNesting));
   }
   const Cursor start = cursor;
-  const Plan& plan = plan_of(type);
+  Plan& plan = plan_of(type);
   cursor.skip_varints(plan.leading_varints);
   for (size_t i = plan.leading_varints; i < type.fields.size(); ++i) {
     const Field& field = type.fields[i];
-    const FieldPlan& how = plan.fields[i];
+    FieldPlan& how = plan.fields[i];
     if (!how.is_site && (field.is_pooled || field.type->skip_steps.empty() || !has_sites(*field.type))) {
       skip_field(field, cursor);
       continue;
     }
     std::string scratch;
-    std::string_view secret_key = how.has_secret_name ? field.name : std::string_view();
-    if (how.key_field != kNoField) {
+    TextContext context{how.syntax};
+    const bool has_own_key = how.key_field == kNoField || how.has_secret_name;
+    if (has_own_key && (how.has_secret_name || is_configuration(how.syntax))) context.key = field.name;
+    if (!has_own_key && how.is_site) {
       Cursor at_key = start;
       skip_to_field(type, how.key_field, at_key);
-      const std::string_view key = decode_string(read_text(type.field(how.key_field), at_key), scratch);
-      if (finder_.is_secret_key(key)) secret_key = key;
+      context.key = decode_string(read_text(type.field(how.key_field), at_key), scratch);
     }
     for (size_t left = field.is_array ? cursor.count() : 1; left > 0; --left) {
-      if (!how.is_site) {
+      if (how.is_site) {
+        visit_site({.owner = &type, .field = &field, .context = context}, how, cursor, visit);
+      } else {
         walk(*field.type, cursor, depth + 1, visit);
-        continue;
       }
-      const uint8_t* begin = cursor.position();
-      const EncodedString string = read_text(field, cursor);
-      if (!string.content.empty())
-        visit({&type, &field, {begin, cursor.position()}, string, how.syntax, secret_key});
     }
   }
+}
+
+void TextSites::visit_site(TextSite site, FieldPlan& how, Cursor& cursor, const Visit& visit) {
+  const uint8_t* begin = cursor.position();
+  site.string = read_text(*site.field, cursor);
+  site.bytes = {begin, cursor.position()};
+  const bool is_empty = site.string.content.empty();
+  if (how.key_field != kNoField) {
+    if (!is_empty) visit(site);
+    return;
+  }
+  const bool is_constant = !lies_within(site.string.content, site.bytes);
+  const auto address = reinterpret_cast<uintptr_t>(site.string.content.data());
+  if (!is_empty && !(is_constant && how.settled_constants.find(address) != KeyMap::kAbsent)) {
+    if (!visit(site)) return;
+    if (is_constant) how.settled_constants.insert(address, 0);
+  }
+  if (!lies_within(site.bytes, chunk_.bytes())) return;
+  const SiteBytes settled = site_bytes(*site.field, site.bytes);
+  cell_for(settled) = settled;
 }
 
 }  // namespace jfr

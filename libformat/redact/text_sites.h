@@ -1,16 +1,19 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "libformat/reader/chunk.h"
-#include "libformat/redact/secret_finder.h"
+#include "libformat/redact/rules/secret_finder.h"
 #include "libformat/types/strings.h"
 
 namespace jfr {
+
+TextSyntax syntax_of_field(const Type& owner, const Field& field);
+// `event` is the simple name of one of the JDK's events.
+TextSyntax syntax_of_jdk_field(std::string_view event, std::string_view field);
 
 // A place in an event or a constant that holds a text, or refers to one.
 struct TextSite {
@@ -18,25 +21,29 @@ struct TextSite {
   const Field* field;
   Bytes bytes;           // The string, or the key that leads to it.
   EncodedString string;  // Neither pooled nor empty.
-  TextSyntax syntax;
-  // The name of the field or of its partner, if that makes all the text a secret.
-  std::string_view secret_key;
+  TextContext context;
 };
 
-// Finds the texts in the values of one chunk. A pooled string or symbol is seen at each place that refers to
-// it, since one entry can be a password in one place and a class name in another. For one thread at a time.
+// Finds the texts in the values of one chunk. A pooled string or symbol is seen through each field that
+// refers to it, since one entry can be a password in one and a class name in another. For one thread at a
+// time.
 class TextSites {
  public:
-  using Visit = std::function<void(const TextSite&)>;
+  // Returns true if it need not see the same text in the same field again. Most texts repeat.
+  using Visit = std::function<bool(const TextSite&)>;
 
-  TextSites(const Chunk& chunk, const SecretFinder& finder);
+  // `finder` tells which fields have secret names, and may be null.
+  TextSites(const Chunk& chunk, const SecretFinder* finder, bool sees_code_names);
 
   // Whether values of this type are seen only through what refers to them.
   static bool is_shared_text(const Type& type);
   bool has_sites(const Type& type) { return plan_of(type).has_sites; }
 
   // Calls `visit` in the order of the bytes. Throws FormatError.
-  void for_each(const Type& type, Bytes value, const Visit& visit);
+  void for_each(const Type& type, Bytes value, const Visit& visit) {
+    if (const Plan& plan = plan_of(type); plan.has_sites && !is_settled(plan, value))
+      walk_value(type, value, visit);
+  }
 
  private:
   struct FieldPlan {
@@ -44,25 +51,51 @@ class TextSites {
     bool has_secret_name = false;
     int key_field = kNoField;  // Holds the name that goes with this value.
     TextSyntax syntax = TextSyntax::kAny;
+    KeyMap settled_constants;  // By address.
+  };
+  // Some varints, some bytes, then perhaps a text.
+  struct FlatStep {
+    uint32_t varints = 0;
+    uint32_t bytes = 0;
+    const Field* text = nullptr;
   };
   struct Plan {
     bool is_made = false;
     bool has_sites = true;  // While it is being made, for the sake of types that hold arrays of themselves.
     size_t leading_varints = 0;  // Before the first site.
     std::vector<FieldPlan> fields;
+    std::vector<FlatStep> flat_steps;  // Up to the last site. Empty if there is no such simple way there.
+  };
+  // The bytes of a site, of which the two words tell all if there are at most 16.
+  struct SiteBytes {
+    const Field* field = nullptr;
+    uint64_t head = 0;
+    uint64_t tail = 0;
+    Bytes bytes;
   };
 
-  const Plan& plan_of(const Type& type, int depth = 0) {
+  Plan& plan_of(const Type& type, int depth = 0) {
     return plans_[type.index].is_made ? plans_[type.index] : make_plan(type, depth);
   }
-  const Plan& make_plan(const Type& type, int depth);
+  Plan& make_plan(const Type& type, int depth);
+  static std::vector<FlatStep> flat_steps_of(const Type& type, const Plan& plan);
+
+  static SiteBytes site_bytes(const Field& field, Bytes bytes);
+  SiteBytes& cell_for(const SiteBytes& site);
+  // Whether `visit` has lately settled every text of the value. This is all that most events cost.
+  bool is_settled(const Plan& plan, Bytes value);
+
+  void walk_value(const Type& type, Bytes value, const Visit& visit);
   void walk(const Type& type, Cursor& cursor, int depth, const Visit& visit);
+  void visit_site(TextSite site, FieldPlan& how, Cursor& cursor, const Visit& visit);
   EncodedString read_text(const Field& field, Cursor& cursor) const;
   EncodedString pooled_string(const Type& type, uint64_t key) const;
 
   const Chunk& chunk_;
-  const SecretFinder& finder_;
+  const SecretFinder* finder_;
+  bool sees_code_names_;
   std::vector<Plan> plans_;  // By type index.
+  std::vector<SiteBytes> settled_;
 };
 
 }  // namespace jfr

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "libformat/base/text/strings.h"
+#include "libformat/reader/datum.h"
 #include "libformat/scrub/typo_guard.h"
 
 namespace jfr {
@@ -16,6 +18,12 @@ struct ScrubbedChunk {
   std::set<std::string> matched_thread_globs;
   RedactionTally redactions;
 };
+
+[[noreturn]] void refuse_typo(std::string_view item, std::string_view intended) {
+  throw Error(fmt::format(
+      "'{}' excludes nothing; did you mean '{}'? Its events would have stayed, so nothing was written", item,
+      intended));
+}
 
 // Speaks of the filter items that came to nothing.
 class FilterAudit {
@@ -35,10 +43,7 @@ class FilterAudit {
       if (!excludes) continue;
       for (const std::string& item : filter.unmatched_items()) {
         if (const std::optional<std::string> intended = typos_.intended_by(item, filter.subject())) {
-          throw Error(
-              fmt::format("'{}' excludes nothing; did you mean '{}'? Its events would have stayed, so "
-                          "nothing was written",
-                          item, *intended));
+          refuse_typo(item, *intended);
         }
       }
     }
@@ -88,13 +93,57 @@ void refuse_typos_beforehand(Input& input, const ScrubRequest& request) {
   audit.refuse_typos();
 }
 
+bool has_thread_exclusion(const ScrubFilters& filters) {
+  return std::any_of(filters.by_thread.begin(), filters.by_thread.end(),
+                     [](const ScrubFilters::ByThread& rule) { return rule.excludes; });
+}
+
+ThreadNameSet thread_names_in(const Chunk& chunk) {
+  ThreadNameSet names;
+  for (const Type& type : chunk.metadata().types()) {
+    if (type.role != Role::kThread) continue;
+    chunk.pools().for_each(type, [&](Slot slot) {
+      const std::string name = Datum::constant_in(chunk, slot)["javaName"].string().value_or("");
+      if (!name.empty() && name != kRedacted) names.insert(name);
+    });
+  }
+  return names;
+}
+
+// Other threads' events and thread dumps name an excluded thread too, so its name must be known beforehand.
+ThreadNameSet find_excluded_threads(Input& input, const ScrubFilters& filters) {
+  ThreadNameSet excluded;
+  if (!has_thread_exclusion(filters)) return excluded;
+  ThreadNameSet all;
+  input.for_each_chunk([](const ChunkPtr& chunk) { return thread_names_in(*chunk); },
+                       [&](ThreadNameSet names) { all.merge(names); });
+  for (const ScrubFilters::ByThread& rule : filters.by_thread) {
+    if (!rule.excludes) continue;
+    for (const std::string& glob : rule.globs) {
+      bool has_matched = false;
+      for (const std::string& name : all) {
+        if (!matches_glob(glob, name)) continue;
+        excluded.insert(name);
+        has_matched = true;
+      }
+      if (has_matched) continue;
+      if (const auto intended = TypoGuard::thread_intended_by(glob, all)) refuse_typo(glob, *intended);
+    }
+  }
+  return excluded;
+}
+
 class Scrubber {
  public:
   Scrubber(Input& input, const ScrubRequest& request, Output* out)
       : input_(input), request_(request), audit_(request) {
     if (out != nullptr) sequence_.emplace(*out);
-    if (request.secrets != nullptr)
-      redactor_.emplace(*request.secrets, collect_secrets(input, *request.secrets));
+    ThreadNameSet excluded = find_excluded_threads(input, request.filters);
+    if (request.secrets != nullptr) {
+      redactor_.emplace(request.secrets, collect_secrets(input, *request.secrets), std::move(excluded));
+    } else if (!excluded.empty()) {
+      redactor_.emplace(nullptr, SecretSpellings(), std::move(excluded));
+    }
     apply_selection(request.selection, input);
     if (!request.throttles.empty()) throttle_plan_.emplace(input, request.filters, request.throttles);
   }
@@ -149,7 +198,7 @@ class Scrubber {
     const bool is_whole = request_.filters.by_type.empty() && request_.filters.by_thread.empty() &&
                           !throttle && request_.selection.empty();
     if (!sequence_ && is_whole) redactor->count_unreached(copier.reachability());
-    result.redactions = redactor->tally();
+    result.redactions = redactor->take_tally();
     return result;
   }
 
@@ -191,7 +240,9 @@ class Scrubber {
 
 ScrubReport scrub(Input& input, const ScrubRequest& request, Output* out) {
   const bool checks_first = request.checks_first && has_type_exclusion(request.filters);
-  if (checks_first || request.secrets != nullptr || !request.throttles.empty()) input.expect_second_pass();
+  if (checks_first || request.secrets != nullptr || !request.throttles.empty() ||
+      has_thread_exclusion(request.filters))
+    input.expect_second_pass();
   if (checks_first) refuse_typos_beforehand(input, request);
   return Scrubber(input, request, out).run();
 }

@@ -9,6 +9,8 @@
 namespace jfr {
 namespace {
 
+constexpr size_t kMostEdits = 2;
+
 // The fewest edits after which `glob` matches `text`.
 size_t edits_until_match(std::string_view glob, std::string_view text) {
   if (glob.find_first_of("*?") == std::string_view::npos) return edit_distance(glob, text);
@@ -47,7 +49,6 @@ void TypoGuard::note_type_with_events(const Type& type) {
 }
 
 std::optional<std::string> TypoGuard::intended_by(std::string_view item, TypeFilter::Subject subject) const {
-  constexpr size_t kMostEdits = 2;
   const bool by_name = subject == TypeFilter::Subject::kName;
   const std::string typed = to_lower_ascii(item);
   size_t fewest = is_long_enough_to_judge(item, subject) ? kMostEdits + 1 : 1;
@@ -59,6 +60,22 @@ std::optional<std::string> TypoGuard::intended_by(std::string_view item, TypeFil
     if (edits < fewest) {
       fewest = edits;
       nearest = candidate;
+    }
+  }
+  return nearest;
+}
+
+std::optional<std::string> TypoGuard::thread_intended_by(std::string_view glob,
+                                                         const std::set<std::string, std::less<>>& names) {
+  const std::string typed = to_lower_ascii(glob);
+  const size_t in_short_name = glob.find('*') == std::string_view::npos ? 1 : 0;
+  size_t fewest =
+      1 + (is_long_enough_to_judge(glob, TypeFilter::Subject::kCategory) ? kMostEdits : in_short_name);
+  std::optional<std::string> nearest;
+  for (const std::string& name : names) {
+    if (const size_t edits = edits_until_match(typed, to_lower_ascii(name)); edits < fewest) {
+      fewest = edits;
+      nearest = name;
     }
   }
   return nearest;

@@ -10,6 +10,7 @@
 namespace jfr {
 namespace {
 
+using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
@@ -20,6 +21,7 @@ class ScrubCommand : public testing::Test {
     RecordingBuilder builder;
     builder.event("jdk.InitialEnvironmentVariable", {.at = 1},
                   {{"key", "DB_PASSWORD"}, {"value", "hunter2x"}});
+    builder.event("jdk.InitialEnvironmentVariable", {.at = 1}, {{"key", "DB_HOST"}, {"value", "pg"}});
     builder.next_chunk(10'000'000'000);
     for (int64_t second = 11; second <= 22; ++second) {
       builder.event("shop.Order", {.at = second * 1'000'000'000, .thread = second == 11 ? "main" : "web"},
@@ -44,12 +46,12 @@ TEST_F(ScrubCommand, ReportsAsTheJdkDoes) {
   EXPECT_EQ(
       run({"scrub", "--exclude-events", "Initial*", "--exclude-threads", "web", "in.jfr"}).out,
       heading +
-          "Removed events:\njdk.InitialEnvironmentVariable   1/1\nshop.Order                     11/12\n");
+          "Removed events:\njdk.InitialEnvironmentVariable   2/2\nshop.Order                     11/12\n");
 }
 
 TEST_F(ScrubCommand, KeepsEveryEventOfRealRecordings) {
   for (const char* name : {"shop-8.jfr", "values.jfr"}) {
-    jfr_output({"scrub", testdata(name), folder_ / "out.jfr"});
+    jfr_output({"scrub", "--no-redact", testdata(name), folder_ / "out.jfr"});
     EXPECT_TRUE(events_of("out.jfr") == jfr_output({"print", testdata(name)})) << name;
   }
 }
@@ -73,6 +75,18 @@ TEST_F(ScrubCommand, WritesNothingAfterAMisspeltExclusion) {
   EXPECT_THAT(list_folder(folder_.path()), ElementsAre("in.jfr"));
 }
 
+TEST_F(ScrubCommand, WritesNothingAfterAMisspeltThread) {
+  for (const char* typo : {"mian", "Main", "web,man"}) {
+    for (const char* out : {"out.jfr", "-"}) {
+      const Outcome got = run({"scrub", "--no-redact", "--exclude-threads", typo, "in.jfr", out});
+      EXPECT_EQ(got.status, 1) << typo;
+      EXPECT_THAT(got.err, HasSubstr("did you mean 'main'"));
+      EXPECT_EQ(got.out, "");
+    }
+  }
+  EXPECT_THAT(list_folder(folder_.path()), ElementsAre("in.jfr"));
+}
+
 TEST_F(ScrubCommand, RefusesWrongUsageAndNeverReplacesItsInput) {
   const std::string before = read_file(folder_ / "in.jfr");
   std::filesystem::create_symlink("in.jfr", folder_ / "soft.jfr");
@@ -89,6 +103,8 @@ TEST_F(ScrubCommand, RefusesWrongUsageAndNeverReplacesItsInput) {
                                             {"scrub", "--exclude-events", "", "in.jfr"},
                                             {"scrub", "--throttle", "Order=fast", "in.jfr"},
                                             {"scrub", "--redact-regex", "", "in.jfr"},
+                                            {"scrub", "--no-redact", "--check", "in.jfr"},
+                                            {"scrub", "--no-redact", "--redact-key", "x", "in.jfr"},
                                             {"scrub", "--exclude-events", "in.jfr"},
                                             {"scrub", "--throttle", "1/s", "in.jfr"},
                                             {"scrub", "--redact-regex", "(hunter2x", "in.jfr"}};
@@ -126,7 +142,7 @@ TEST_F(ScrubCommand, KeepsItsReportOutOfACopyOnStandardOutput) {
 TEST_F(ScrubCommand, CompressesByNameAndWorksInAPipe) {
   for (const auto& [name, magic] :
        {std::pair("out.jfr.gz", "\x1F\x8B"), std::pair("out.zst", "\x28\xB5\x2F\xFD")}) {
-    EXPECT_EQ(run({"scrub", "in.jfr", name}).status, 0);
+    EXPECT_EQ(run({"scrub", "--no-redact", "in.jfr", name}).status, 0);
     EXPECT_THAT(read_file(folder_ / name), testing::StartsWith(magic));
     EXPECT_EQ(events_of(name), events_of("in.jfr"));
   }
@@ -137,18 +153,51 @@ TEST_F(ScrubCommand, CompressesByNameAndWorksInAPipe) {
             read_file(folder_ / "out.jfr"));
 }
 
-TEST_F(ScrubCommand, ChecksAndRedactsWithoutShowingValues) {
-  const std::string rows =
-      "jdk.InitialEnvironmentVariable.value  DB_PASSWORD=***    1\n"
-      "shop.Order.note                       copy of a secret  12\n";
+TEST_F(ScrubCommand, RedactsByDefaultAndTellsWhatOnStandardError) {
+  const Outcome got = run({"scrub", "in.jfr", "out.jfr"});
+  EXPECT_THAT(got.out, testing::EndsWith("out.jfr\nNo events removed.\n"));
+  EXPECT_THAT(got.err,
+              AllOf(HasSubstr("DB_PASSWORD=***"), HasSubstr("host names"), Not(HasSubstr("hunter2x"))));
+  EXPECT_THAT(read_file(folder_ / "out.jfr"), Not(HasSubstr("hunter2x")));
+  EXPECT_TRUE(run({"scrub", "--redact", "in.jfr", "-"}).out == read_file(folder_ / "out.jfr"));
+
+  const Outcome faithful = run({"scrub", "--no-redact", "in.jfr", "out.jfr"});
+  EXPECT_EQ(faithful.out, got.out);
+  EXPECT_EQ(faithful.err, "");
+  EXPECT_EQ(events_of("out.jfr"), events_of("in.jfr"));
+}
+
+TEST_F(ScrubCommand, KeepsTheKeysThatAreNamed) {
+  run({"scrub", "--keep", "db_*", "in.jfr", "out.jfr"});
+  EXPECT_THAT(events_of("out.jfr"), AllOf(HasSubstr("\"pg\""), Not(HasSubstr("hunter2x"))));
+  run({"scrub", "--keep", "DB_PASSWORD", "in.jfr", "out.jfr"});
+  EXPECT_THAT(events_of("out.jfr"), AllOf(Not(HasSubstr("\"pg\"")), HasSubstr("for hunter2x")));
+}
+
+TEST_F(ScrubCommand, ChecksWithoutShowingValuesOrClaimingTooMuch) {
   const Outcome check = run({"scrub", "--check", "in.jfr"});
   EXPECT_EQ(check.status, 1);
-  EXPECT_EQ(check.out, "Secrets that --redact would remove:\n" + rows);
+  EXPECT_EQ(check.out,
+            "Values that scrub would replace:\n"
+            "jdk.InitialEnvironmentVariable.value  DB_PASSWORD=***            1\n"
+            "jdk.InitialEnvironmentVariable.value  not known to be harmless   1\n"
+            "shop.Order.note                       copy of a secret          12\n");
   EXPECT_THAT(list_folder(folder_.path()), ElementsAre("in.jfr"));
-  EXPECT_THAT(run({"scrub", "--redact", "in.jfr", "out.jfr"}).out,
-              testing::EndsWith("Redacted values:\n" + rows));
-  EXPECT_EQ(jfr_output({"scrub", "--check", folder_ / "out.jfr"}), "No secrets found.\n");
+  run({"scrub", "in.jfr", "out.jfr"});
+  const Outcome clean = run({"scrub", "--check", "out.jfr"});
+  EXPECT_EQ(clean.status, 0);
+  EXPECT_EQ(clean.out, "Found nothing to redact.\n");
+  EXPECT_THAT(clean.err, HasSubstr("not looked for: host names"));
   EXPECT_EQ(run({"scrub", "--check", "--redact-key", "note", "out.jfr"}).status, 1);
+}
+
+TEST_F(ScrubCommand, RedactsOneSecretOfTwentyMegabytesInLittleMemory) {
+  RunOptions options;
+  if (!kSanitized) options.limits = {{RLIMIT_AS, rlim_t{2} << 30}};
+  const Outcome got =
+      run({"scrub", "--jobs", "2", testdata("cases/limit-one-20mb-secret.jfr.zst"), "out.jfr"}, options);
+  EXPECT_EQ(got.status, 0) << got;
+  EXPECT_LT(read_file(folder_ / "out.jfr").size(), 1'000'000U);
 }
 
 TEST_F(ScrubCommand, CutsOutAnIncidentAndKnowsTheSecretsOutsideIt) {
@@ -168,13 +217,15 @@ TEST_F(ScrubCommand, CopiesTheReadablePartOfDamagedInput) {
 
 TEST_F(ScrubCommand, LeavesAnExistingCopyWholeWhenItFails) {
   write_file(folder_ / "out.jfr", "precious");
-  const Outcome full = run({"scrub", testdata("shop.jfr"), "out.jfr"}, {.limits = {{RLIMIT_FSIZE, 50'000}}});
+  const Outcome full =
+      run({"scrub", "--force", testdata("shop.jfr"), "out.jfr"}, {.limits = {{RLIMIT_FSIZE, 50'000}}});
   EXPECT_EQ(full.status, 1);
   EXPECT_THAT(full.err, HasSubstr("out.jfr"));
-  EXPECT_EQ(run({"scrub", "-", "out.jfr"}, {.input = "no recording"}).status, 1);
+  EXPECT_EQ(run({"scrub", "--force", "-", "out.jfr"}, {.input = "no recording"}).status, 1);
 
   // A pipe holds little, so once this much has gone in, the first chunks have been written.
-  ChildProcess killed = start_jfr({"scrub", "--jobs", "1", "-", "out.jfr"}, {.directory = folder_.path()});
+  ChildProcess killed = start_jfr({"scrub", "--force", "--no-redact", "--jobs", "1", "-", "out.jfr"},
+                                  {.directory = folder_.path()});
   for (int i = 0; i < 8; ++i) killed.write(read_file(testdata("shop.jfr")));
   killed.signal(SIGKILL);
   EXPECT_EQ(killed.wait().signal, SIGKILL);

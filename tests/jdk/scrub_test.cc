@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <algorithm>
+#include <set>
 
 #include "tests/support/chunk_builder.h"
 #include "tests/support/files.h"
@@ -11,57 +11,75 @@ namespace jfr {
 namespace {
 
 using testing::HasSubstr;
+using testing::IsEmpty;
 
-std::vector<std::string> event_counts_of(const std::string& path) {
-  std::vector<std::string> counts;
-  for (const std::string& line : lines_of(jfr_output({"print", "--stack-depth", "0", path}))) {
-    if (line.ends_with(" {") && line.front() != ' ') counts.push_back(line);
+// Secrets.txt, taken apart.
+struct Planting {
+  explicit Planting(const std::string& listing) {
+    for (std::string line : lines_of(listing)) {
+      if (line.empty() || line.front() == '#') continue;
+      for (size_t end = 0; (end = line.find(">>")) != std::string::npos;) {
+        const size_t begin = line.rfind("<<", end);
+        values.insert(line.substr(begin + 2, end - begin - 2));
+        line.erase(end, 2).erase(begin, 2);
+      }
+      const std::string text = line.substr(line.find(' ') + 1);
+      if (line.starts_with("env ")) java.run.env.push_back(text);
+      if (line.starts_with("jvm ")) java.jvm_flags.push_back(text);
+      if (line.starts_with("argument ")) java.arguments.push_back(text);
+      if (line.starts_with("stays ")) {
+        harmless.push_back(text);
+      } else {
+        lines += line + '\n';
+      }
+    }
   }
-  return counts;
-}
 
-TEST(ScrubWithJdk, NoPlantedSecretSurvives) {
+  // ASCII has the same bytes in all three encodings of a string.
+  std::set<std::string> values_in(const std::string& bytes) const {
+    std::set<std::string> found = values;
+    std::erase_if(found, [&](const std::string& value) { return bytes.find(value) == std::string::npos; });
+    return found;
+  }
+
+  std::set<std::string> values;
+  std::vector<std::string> harmless;
+  JavaOptions java;
+  std::string lines;
+};
+
+TEST(ScrubWithJdk, NoPlantedValueSurvivesAndTheCopyStaysUseful) {
   JFR_REQUIRE_JDK(jdk, 17);
   const TemporaryFolder folder;
   const std::string original = folder / "original.jfr";
   const std::string copy = folder / "copy.jfr";
+  Planting planting(read_file(source_path("tests/jdk/programs/Secrets.txt")));
+  planting.java.run.directory = folder.path();
+  write_file(folder / "planted.txt", planting.lines);
   write_file(folder / "manifest", "Premain-Class: Secrets\n");
   ASSERT_EQ(run_jdk_tool(jdk, {"jar", "cfm", folder / "agent.jar", folder / "manifest"}).status, 0);
-  const Outcome java =
-      start_java(
-          jdk, "Secrets",
-          {.jvm_flags = {"-Ddb.password=Pl4nt property Pl4nt",
-                         "-javaagent:agent.jar=port=1,apikey=Pl4nt-agent",
-                         "-XX:OnError=report --passphrase=Pl4nt-flag"},
-           .arguments = {original, "--api-key", "Pl4nt-argument", "--secret=Pl4nt-option"},
-           .run = {.env = {"DB_PASS=Pl4nt-environment", "PWD=" + folder.path()}, .directory = folder.path()}})
-          .wait();
+  const Outcome java = start_java(jdk, "Secrets", planting.java).wait();
   ASSERT_EQ(java.status, 0) << java;
-  const std::string before = jfr_output({"print", original});
-  for (const char* planted :
-       {"Pl4nt property", "job Pl4nt-environment", "Pl4nt-agent", "Pl4nt-flag", "Pl4nt-argument",
-        "Pl4nt-option", "Pl4nt-recording", "refused Pl4nt-field", "Pl4nt.txt", "Pl4nt-url", "Pl4nt json",
-        "Pl4nt-child", "Pl4nt-header", "Pl4nt-bearer"}) {
-    EXPECT_NE(before.find(planted), std::string::npos) << planted;
-  }
+  ASSERT_GE(planting.values.size(), 100U);
+  const std::set<std::string> recorded = planting.values_in(read_file(original));
+  for (const std::string& value : planting.values) EXPECT_TRUE(recorded.contains(value)) << value;
 
   const Outcome check = run_jfr({"scrub", "--check", original});
   EXPECT_EQ(check.status, 1);
-  const Outcome scrub = run_jfr({"scrub", "--redact", original, copy});
+  const Outcome scrub = run_jfr({"scrub", original, copy});
   ASSERT_EQ(scrub.status, 0) << scrub;
+  EXPECT_THAT(planting.values_in(read_file(copy)), IsEmpty());
+  EXPECT_THAT(planting.values_in(check.out + check.err + scrub.out + scrub.err), IsEmpty());
+  EXPECT_EQ(jfr_output({"scrub", "--check", copy}), "Found nothing to redact.\n");
+
   const Outcome printed = run_jdk_tool(jdk, {"jfr", "print", "--stack-depth", "1", copy});
   EXPECT_EQ(printed.status, 0) << printed.err;
-  EXPECT_NE(printed.out.find("\"job [REDACTED]\""), std::string::npos);
-  EXPECT_NE(printed.out.find("password = \"[REDACTED]\""), std::string::npos);
-  // ASCII has the same bytes in all three encodings of a string.
-  for (const std::string& text :
-       {read_file(copy), printed.out, check.out + check.err + scrub.out + scrub.err}) {
-    const size_t leak = text.find("Pl4nt");
-    EXPECT_EQ(leak, std::string::npos) << text.substr(leak - std::min<size_t>(leak, 40), 80);
+  for (const std::string& text : planting.harmless)
+    EXPECT_NE(printed.out.find(text), std::string::npos) << text;
+  for (const char* view : {"events-by-count", "hot-methods", "allocation-by-site", "exception-by-type",
+                           "gc-configuration", "heap-configuration", "latencies-by-type"}) {
+    EXPECT_EQ(jfr_output({"view", view, copy}), jfr_output({"view", view, original})) << view;
   }
-  EXPECT_TRUE(event_counts_of(copy) == event_counts_of(original));
-  EXPECT_EQ(jfr_output({"view", "hot-methods", copy}), jfr_output({"view", "hot-methods", original}));
-  EXPECT_EQ(jfr_output({"scrub", "--check", copy}), "No secrets found.\n");
 }
 
 TEST(ScrubWithJdk, TheJdkReadsARepairedCopy) {

@@ -20,7 +20,7 @@ constexpr Command kCommands[] = {
     {"flamegraph", "Draw a profile as an interactive flame graph", run_flamegraph},
     {"diff", "Compare two recordings", run_diff},
     {"export", "Convert to collapsed stacks, pprof, CSV or NDJSON", run_export},
-    {"scrub", "Copy a recording without some events, or without its secrets", run_scrub},
+    {"scrub", "Copy a recording without its secrets, or without some events", run_scrub},
     {"assemble", "Join the chunks of a repository into a recording", run_assemble},
     {"disassemble", "Split a recording into smaller ones", run_disassemble},
     {"configure", "Write, check and compare .jfc settings files", run_configure},

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "libformat/base/files/file.h"
 #include "libformat/base/text/strings.h"
@@ -76,7 +77,8 @@ void warn_of_kept_names(const ScrubReport& report, Console& console) {
 
 ExitStatus check_for_secrets(Input& input, const ScrubRequest& request, Console& console) {
   const ScrubReport report = scrub(input, request, nullptr);
-  console.out().write(describe_secrets(report.redactions, "Secrets that --redact would remove:"));
+  console.out().write(describe_redactions(report.redactions, "Values that scrub would replace:"));
+  console.note(kWhatStays);
   warn_of_kept_names(report, console);
   const ExitStatus status = finish_reading(input);
   return report.redactions.counts.empty() ? status : kFailed;
@@ -88,35 +90,96 @@ ExitStatus write_scrubbed_copy(Input& input, const ScrubRequest& request, const 
   const ScrubReport report = scrub(input, request, &out);
   out.commit();
 
-  std::string text = describe_removals(report, destination.shown_path());
-  if (request.secrets != nullptr) text += describe_secrets(report.redactions, "Redacted values:");
+  const std::string text = describe_removals(report, destination.shown_path());
   if (out.is_standard_output()) {
     console.note(trim(text));
   } else {
     console.out().write(text);
   }
+  if (request.secrets != nullptr) {
+    const std::string rows = describe_redactions(
+        report.redactions, "replaced with [REDACTED] (--keep or --no-redact prevents it):");
+    for (const std::string& row : split_list(rows, '\n')) console.note(row);
+    console.note(kWhatStays);
+  }
   warn_of_kept_names(report, console);
   return finish_reading(input);
 }
+
+// The options that say what is redacted.
+class RedactionOptions {
+ public:
+  explicit RedactionOptions(CommandLine& line) {
+    const auto add_to = [](std::vector<std::string>& globs) {
+      return [&globs](const std::string& list) {
+        for (std::string& glob : split_list(list)) globs.push_back(std::move(glob));
+      };
+    };
+    declare_scrub_list(line, "--keep", "LIST",
+                       "Keep the values of the variables, properties, options and fields whose names match "
+                       "these globs. Case is ignored.",
+                       add_to(rules_.kept_keys));
+    declare_scrub_list(line, "--redact-key", "LIST",
+                       "Treat the values of keys that match these globs as secrets too. Case is ignored.",
+                       add_to(rules_.secret_keys));
+    line.option("--redact-regex", "REGEX", rules_.regexes,
+                "Treat what this RE2 expression matches as a secret too, or only its group (?P<secret>...).");
+    line.flag("--redact", redacts_,
+              "Replace secrets and personal values with [REDACTED]. This is the default.");
+    line.flag("--no-redact", is_faithful_, "Make a faithful copy, with its secrets.");
+    line.flag("--check", only_checks_,
+              "Write nothing. List what would be replaced, masked, and exit with 1 if there is any.");
+  }
+
+  bool only_checks() const { return only_checks_; }
+
+  // Null with --no-redact.
+  std::unique_ptr<SecretFinder> make_finder() const {
+    if (is_faithful_) {
+      if (redacts_ || only_checks_ || !rules_.kept_keys.empty() || !rules_.secret_keys.empty() ||
+          !rules_.regexes.empty()) {
+        throw UsageError(
+            "--no-redact cannot be combined with --redact, --redact-key, --redact-regex, --keep or --check");
+      }
+      return nullptr;
+    }
+    if (std::count(rules_.regexes.begin(), rules_.regexes.end(), "") > 0)
+      throw UsageError("--redact-regex is empty");
+    try {
+      return std::make_unique<SecretFinder>(rules_);
+    } catch (const Error& error) {
+      throw UsageError(error.what());
+    }
+  }
+
+ private:
+  RedactionRules rules_;
+  bool redacts_ = false;
+  bool is_faithful_ = false;
+  bool only_checks_ = false;
+};
 
 void explain_scrub(CommandLine& line) {
   line.usage("[OPTION...] IN [OUT]");
   line.usage("--check [OPTION...] IN");
   line.about(
-      "Copies a recording without some of its events, or without its secrets. Nothing that is removed "
-      "stays in the copy's bytes. With no option it repairs a damaged or unfinished recording.\n"
-      "Filters alone do not make a recording safe to share. They leave in the secrets in JVM and program "
-      "arguments, agent options, exception messages, thread names, file paths, child commands and your "
-      "own events. --redact replaces those. Host names, user names, paths and the names of classes and "
-      "methods stay even then.\n"
+      "Copies a recording without its secrets, and without the events that filters remove. Nothing that is "
+      "removed stays in the copy's bytes, and a damaged or unfinished recording is repaired.\n"
+      "In environment variables, properties, arguments and command lines, every value becomes [REDACTED] "
+      "unless it is known to be harmless. Other text loses what has a secret's key or shape, copies of "
+      "those, e-mail addresses and the names of home folders.\n"
+      "Host names, addresses, other paths, the names of classes, methods, threads and keys, and the rest of "
+      "your messages and events stay.\n"
       "OUT is NAME-scrubbed.jfr beside IN unless it is given, and - is standard output. It is compressed "
       "if it ends in .zst or .gz, and it is replaced only once the copy is whole.");
-  line.example("jfr scrub --redact app.jfr shared.jfr.zst", "Make a small copy without secrets.");
-  line.example("jfr scrub --check shared.jfr.zst", "Fail a script if a recording holds secrets.");
+  line.example("jfr scrub app.jfr shared.jfr.zst", "Make a small copy without secrets.");
+  line.example("jfr scrub --keep 'spring.profiles.*,TZ' app.jfr", "Keep some of the configuration.");
+  line.example("jfr scrub --check shared.jfr.zst", "Fail a script if there is anything to redact.");
   line.example("jfr scrub --from 14:02 --to 14:05 app.jfr incident.jfr", "Cut out an incident.");
   line.example("jfr scrub --throttle ObjectAllocationSample=20/s app.jfr",
                "Shrink a recording, and keep its totals.");
-  line.example("jfr scrub crashed.jfr repaired.jfr", "Make a damaged recording readable for other tools.");
+  line.example("jfr scrub --no-redact crashed.jfr repaired.jfr",
+               "Make a damaged recording readable for other tools.");
 }
 
 }  // namespace
@@ -130,40 +193,19 @@ ExitStatus run_scrub(CommandLine& line, Console& console) {
       [&](const std::string& text) { request.throttles.push_back(parse_throttle_rule(text)); },
       "Thin a type of event to at most a rate such as 100/s. Kept samples take over "
       "the weight of the others.");
-  bool redact = false;
-  bool check = false;
-  std::vector<std::string> key_globs;
-  std::vector<std::string> regexes;
-  line.flag("--redact", redact, "Replace passwords, tokens and keys with [REDACTED], wherever they occur.");
-  declare_scrub_list(
-      line, "--redact-key", "LIST",
-      "Redact, and treat the values of keys that match these globs as secrets too. Case is ignored.",
-      [&](const std::string& list) {
-        for (std::string& glob : split_list(list)) key_globs.push_back(std::move(glob));
-      });
-  line.option("--redact-regex", "REGEX", regexes,
-              "Redact, and treat what this RE2 expression matches as a secret too, or only its group "
-              "(?P<secret>...).");
-  line.flag("--check", check,
-            "Write nothing. List what --redact would remove, masked, and exit with 1 if there is any.");
+  RedactionOptions redaction(line);
   OutputRule outputs(line);
   InputOptions options(line, InputOptions::kSelection);
   const std::vector<std::string> paths = line.parse();
+  const bool check = redaction.only_checks();
   if (paths.empty()) throw UsageError("missing file");
   if (paths.size() > (check ? 1 : 2)) {
     throw UsageError(
         check ? "--check takes one file, and writes none"
               : "too many arguments; scrub reads one file or folder, and globs in filters need quotes");
   }
-  if (std::count(regexes.begin(), regexes.end(), "") > 0) throw UsageError("--redact-regex is empty");
-
-  std::optional<SecretFinder> secrets;
-  try {
-    if (redact || check || !key_globs.empty() || !regexes.empty())
-      request.secrets = &secrets.emplace(key_globs, regexes);
-  } catch (const Error& error) {
-    throw UsageError(error.what());
-  }
+  const std::unique_ptr<SecretFinder> secrets = redaction.make_finder();
+  request.secrets = secrets.get();
   // Not options.open(): the search for secrets must see the whole input, so the selection is applied later.
   request.selection = options.selection();
   Input input(open_paths({paths.front()}), options.jobs(), console);

@@ -23,9 +23,9 @@ std::string describe_removals(const ScrubReport& report, const std::string& path
   return text;
 }
 
-std::string describe_secrets(const RedactionTally& tally, std::string_view heading) {
+std::string describe_redactions(const RedactionTally& tally, std::string_view heading) {
   constexpr size_t kWidestColumn = 60;
-  if (tally.counts.empty()) return "No secrets found.\n";
+  if (tally.counts.empty()) return "Found nothing to redact.\n";
   size_t place_width = 0;
   size_t reason_width = 0;
   uint64_t most = 0;

@@ -1,15 +1,21 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "libformat/scrub/scrub.h"
 
 namespace jfr {
 
+// So that nobody takes redaction for more than it is.
+inline constexpr std::string_view kWhatStays =
+    "not looked for: host names, addresses, paths, names of classes, methods and threads, and secrets in "
+    "messages or your own events that have no telling key or shape; see jfr-scrub(1)";
+
 // Where the copy is and what it lacks, in the JDK's format.
 std::string describe_removals(const ScrubReport& report, const std::string& path);
 
 // A row for each place and reason, under `heading`.
-std::string describe_secrets(const RedactionTally& tally, std::string_view heading);
+std::string describe_redactions(const RedactionTally& tally, std::string_view heading);
 
 }  // namespace jfr

@@ -15,7 +15,7 @@ namespace {
 enum ScrubBit : uint8_t { kRedacts = 1, kThrottles = 2, kExcludesTypes = 4, kIncludesThreads = 8 };
 
 ScrubRequest scrub_request_for(const RecordingCase& choices) {
-  static const SecretFinder secrets({"*version*"}, {"main|(?P<secret>[0-9]{3})x"});
+  static const SecretFinder secrets({{"*version*"}, {"main|(?P<secret>[0-9]{3})x"}});
   static constexpr std::array kRates{"1/s", "2/d", "0/ms", "1/ns"};
   ScrubRequest request{.selection = selection_for(choices.selection)};
   if ((choices.command & kRedacts) != 0) request.secrets = &secrets;

@@ -4,37 +4,145 @@
 
 #include <random>
 
+#include "libformat/redact/configured_secrets.h"
+
 namespace jfr {
 namespace {
 
-const SecretFinder& built_in_finder() {
-  static const SecretFinder finder({}, {});
-  return finder;
-}
+const SecretFinder& built_in_finder() { return SecretFinder::built_in(); }
 
-// As if a recording held just these texts. "#" stands for the marker.
-std::string redact_among(const SecretFinder& finder, const std::string& text,
-                         TextSyntax syntax = TextSyntax::kAny, std::string_view known_key = {},
-                         std::string_view known_value = {}) {
+// As if a recording held just this text and one property. "#" stands for the marker.
+std::string redact_among(const SecretFinder& finder, const std::string& text, TextContext context = {},
+                         std::string_view known_key = {}, std::string_view known_value = {}) {
   SecretSpellings spellings;
-  collect_secrets(finder, text, syntax, {}, spellings);
-  collect_secrets(finder, known_value, TextSyntax::kAny, known_key, spellings);
-  const RedactedText result = TextRedactor(finder, std::move(spellings)).redact(text, syntax);
+  collect_secrets(finder, text, context, spellings);
+  collect_secrets(finder, known_value, {TextSyntax::kPropertyValue, known_key}, spellings);
+  const RedactedText result = TextRedactor(&finder, std::move(spellings)).redact(text, context);
   std::string shown = result.reasons.empty() ? text : result.text;
-  EXPECT_THAT(TextRedactor(finder, {}).redact(shown, syntax).reasons, testing::IsEmpty()) << shown;
+  EXPECT_THAT(TextRedactor(&finder, {}).redact(shown, context).reasons, testing::IsEmpty()) << shown;
   for (size_t at = 0; (at = shown.find(kRedacted)) != std::string::npos;)
     shown.replace(at, kRedacted.size(), "#");
   return shown;
 }
 
-TEST(TextRedactor, KnowsSecretKeysInAnyCase) {
-  for (const char* key :
-       {"X_AUTH", "my.Api-Key", "clientSecret", "Credentials", "sasl.jaas.config", "passphrase", "PASSWD",
-        "keyStorePassword", "private_key", "MYSQL_PWD", "a.secret.b", "TOKEN", "DB_PASS"}) {
-    EXPECT_TRUE(built_in_finder().is_secret_key(key)) << key;
+// In each text, what stands between « and » is expected to go.
+void expect_marked_parts_go(TextContext context, std::initializer_list<std::string> texts,
+                            const SecretFinder& finder = built_in_finder()) {
+  for (std::string text : texts) {
+    std::string expected = text;
+    for (size_t at = 0; (at = expected.find("«")) != std::string::npos;) {
+      expected.replace(at, expected.find("»") + 2 - at, "#");
+      text.erase(text.find("«"), 2);
+      text.erase(text.find("»"), 2);
+    }
+    EXPECT_EQ(redact_among(finder, text, context), expected);
   }
-  for (const char* key : {"", "key", "bypass", "DB_PASS_COUNT", "http.auth.digest.disabledAlgorithms"}) {
-    EXPECT_FALSE(built_in_finder().is_secret_key(key)) << key;
+}
+
+TEST(TextRedactor, KnowsTheWordsOfAKeyInAnySpelling) {
+  for (const std::string key :
+       {"X_AUTH",    "my.Api-Key",       "clientSecret", "Credentials", "sasl.jaas.config", "passphrase",
+        "PASSWD",    "keyStorePassword", "private_key",  "MYSQL_PWD",   "a.secret.b",       "TOKEN",
+        "db.pass",   "dbPass",           "DBPASS",       "pw",          "adminPw",          "key",
+        "hash_salt", "awsCreds",         "COOKIE",       "sessionId",   "JSESSIONID",       "cardPin"}) {
+    expect_marked_parts_go({}, {key + "=«a1-b»"});
+    expect_marked_parts_go({.key = key}, {"«a1-b»"});
+  }
+  for (const std::string key : {"bypass", "monkey", "author", "keyboard", "passenger", "DB_PASS_COUNT"})
+    expect_marked_parts_go({}, {key + "=12"});
+}
+
+TEST(TextRedactor, FindsSecretsInProse) {
+  expect_marked_parts_go(
+      {}, {"denied with password '«a b»'", "CREATE USER x IDENTIFIED BY '«it''s»' PASSWORD EXPIRE",
+           "alter user x identified by «Tiger»;", "Invalid API key: «abc»", "Invalid token «abc»",
+           "token «9fA3kk20Zq» has expired", "the password is «hunter2»", "Cookie: «a=1; b=2»",
+           "/cart;jsessionid=«0A1B»", "clone https://«t0k3n»@host/x", "as scott/«tiger»@orcl",
+           "mysql -u root -p«abc» shop"});
+}
+
+TEST(TextRedactor, FindsAddressesAndTheNamesOfHomeFolders) {
+  expect_marked_parts_go({}, {"to <«jane.doe+x@mail.example.com»>.", "?to=«jane%40example.com»&x=1",
+                              "«jane@example.com»-worker-1", "/home/«jane»/app.jar:/Users/«j.doe»/x",
+                              R"(C:\Users\«Jane Doe»\x)", "file:/home/«jane»", "/tmp/hsperfdata_«jane»/12"});
+}
+
+TEST(TextRedactor, KeepsOnlyHarmlessJvmArguments) {
+  expect_marked_parts_go(
+      {TextSyntax::kJvmArguments},
+      {"-Xmx2g -XX:+UseZGC -XX:MaxRAMPercentage=75.0 -XX:MaxDirectMemorySize=1073741824 "
+       "-Xlog:gc*:file=gc.log",
+       "-Dfile.encoding=UTF-8 -Dport=8080 -Ddebug=true -Dflag --add-opens=java.base/java.lang=ALL-UNNAMED",
+       "-Dregion=«eu» -Dpin=«1234» -Daccount=«123456789» -Dpassword=«true» -Dx=«a \"b\" -c» -ea",
+       "-javaagent:/opt/a.jar=port=1,team=«blue»,«word» -agentlib:jdwp=server=y,address=«*:5005»",
+       "-XX:HeapDumpPath=«/data/x» -XX:OnError=notify «ops» "
+       "-XX:StartFlightRecording=settings=profile,name=«x»"});
+  expect_marked_parts_go({TextSyntax::kJvmFlags}, {"+UseG1GC -UsePerfData MaxHeapSize=1g ErrorFile=«/x»"});
+  expect_marked_parts_go({TextSyntax::kAgentOptions}, {"token=«a b»,port=1"});
+}
+
+TEST(TextRedactor, KeepsOnlyTheNamesInACommandLine) {
+  expect_marked_parts_go({TextSyntax::kProgramArguments},
+                         {"a.Main «in.csv» --threads 8 --mode=«fast» -v -p«Word» -p «x» db=«z»",
+                          "app.jar --password «12» «a=3» --dry-run",
+                          "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher Shop.java «x»"});
+  expect_marked_parts_go({TextSyntax::kCommandLine},
+                         {"/usr/bin/redis-cli -a «word» «ping»", R"(C:\Program Files\x.exe «/k:y»)",
+                          "/opt/bin/java -Xmx1g -Dx=«z» -cp a.jar:b.jar shop.Main «arg»",
+                          "java -jar shop.jar «arg»", "TOKEN=«x» «run»"});
+}
+
+TEST(TextRedactor, KeepsOnlyHarmlessProperties) {
+  const std::pair<const char*, const char*> cases[] = {{"java.vm.name", "OpenJDK 64-Bit Server VM"},
+                                                       {"java.home", "/home/«jane»/jdk"},
+                                                       {"user.name", "«jane»"},
+                                                       {"http.auth.digest.disabledAlgorithms", "MD5, SHA-1"},
+                                                       {"java.vm.password", "«x»"},
+                                                       {"sun.java.command", "a.Main «x»"},
+                                                       {"WORKERS", "16"},
+                                                       {"session.timeout", "30s"},
+                                                       {"ANYTHING", "«word»"}};
+  for (const auto& [key, text] : cases) expect_marked_parts_go({TextSyntax::kPropertyValue, key}, {text});
+}
+
+TEST(TextRedactor, KeepsASecretKeyOnlyForAGlobThatSaysSo) {
+  const SecretFinder finder({.kept_keys = {"APP.*", "mode", "*.token"}});
+  expect_marked_parts_go({TextSyntax::kJvmArguments},
+                         {"-Dapp.name=shop -Dapp.password=«x» -Dapp.token=y -Dapp.url=db://me:«z»@h -Dx=«z»"},
+                         finder);
+  expect_marked_parts_go({TextSyntax::kProgramArguments}, {"Main --mode fast «more»"}, finder);
+}
+
+TEST(TextRedactor, LeavesTheFramesOfAThreadDump) {
+  expect_marked_parts_go({TextSyntax::kThreadDump},
+                         {"\"pw='«a\" #1»\n\tat a.B.c(java.base@21.0.1/B.java:1)\n\"mail «a@b.org»\" #2\n"});
+}
+
+TEST(TextRedactor, NamesOnlySureSecretsOfTheConfiguration) {
+  const auto in_variable = [](const char* key, const char* value) {
+    return name_configured_secrets("InitialEnvironmentVariable", "value", key, value);
+  };
+  EXPECT_THAT(in_variable("DB_PASS", "x"), testing::ElementsAre("DB_PASS=***"));
+  EXPECT_THAT(in_variable("DB", "pg://me:abc@h"), testing::ElementsAre("password in a URL"));
+  for (const auto& [key, value] : {std::pair("REGION", "eu"),
+                                   {"PWD", "/srv"},
+                                   {"DB_PASSWORD_FILE", "/run/x"},
+                                   {"auth.service", "orders"},
+                                   {"XDG_SESSION_ID", "7"},
+                                   {"TOKEN", "${T}"}}) {
+    EXPECT_THAT(in_variable(key, value), testing::IsEmpty()) << key;
+  }
+}
+
+TEST(TextRedactor, TakesWhatJdk27HasRedactedForNoSecret) {
+  const TextRedactor redactor(&built_in_finder(), {});
+  const std::pair<TextContext, const char*> cases[] = {
+      {{TextSyntax::kPropertyValue, "DB_PASSWORD"}, "[REDACTED]"},
+      {{TextSyntax::kJvmArguments}, "-Xmx1g [REDACTED] -Dpassword=[REDACTED] [REDACTED] -Dn=1 [REDACTED]"},
+      {{TextSyntax::kProgramArguments}, "Main --password [REDACTED] [REDACTED] --token=[REDACTED]"}};
+  for (const auto& [context, text] : cases) {
+    EXPECT_THAT(redactor.redact(text, context).reasons, testing::IsEmpty()) << text;
+    EXPECT_THAT(redactor.name_secrets(text, context), testing::IsEmpty()) << text;
   }
 }
 
@@ -67,12 +175,6 @@ TEST(TextRedactor, ReplacesTheValuesOfSecretKeys) {
   for (const auto& [text, expected] : cases) EXPECT_EQ(redact_among(built_in_finder(), text), expected);
 }
 
-TEST(TextRedactor, TakesSpacesAsPartOfAValueWhereTheFieldAllows) {
-  EXPECT_EQ(redact_among(built_in_finder(), "-Dpassword=a \"b\" c -Xmx1g", TextSyntax::kJvmArguments),
-            "-Dpassword=# -Xmx1g");
-  EXPECT_EQ(redact_among(built_in_finder(), "token=a b,port=1", TextSyntax::kAgentOptions), "token=#,port=1");
-}
-
 TEST(TextRedactor, ReplacesCredentialsByShape) {
   // Put together here, so that no scanner takes this file for a leak.
   const std::string tail = "0123456789abcdefghijABCDEFGHIJ012345";
@@ -97,12 +199,28 @@ TEST(TextRedactor, ReplacesCredentialsByShape) {
 }
 
 TEST(TextRedactor, LeavesWhatOnlyLooksAlike) {
-  for (const char* text :
-       {"a.b.AuthenticationException: bad login", "\tat a.TokenService.auth(TokenService.java:12)",
-        "a.Tokens::token", "http://auth:8080/users/me@example.com", "http://[::1]:80/a@b",
-        "jdbc:sqlserver://h:1433;user=me@example.com", "Bearer authentication failed", "Basic Settings",
-        "WHERE (PASSWORD = ?)", "token=null password= x", "if token == 1",
-        "G1SATBBufferEnqueueingThresholdPercent", "List<Token> x", "risk-assessment-worker-pool-1"}) {
+  for (const char* text : {"a.b.AuthenticationException: bad login",
+                           "\tat a.TokenService.auth(TokenService.java:12)",
+                           "a.Tokens::token",
+                           "http://auth:8080/home/index.html",
+                           "http://[::1]:80/a@b",
+                           "a.Lock@1b6d3586",
+                           "java.base@21.0.1/java.lang.Thread",
+                           "app//a.B@5e9f",
+                           "Unexpected token at 3",
+                           "Invalid token type",
+                           "Session closed",
+                           "Duplicate key violates a constraint",
+                           "the key was not found",
+                           "Password must not be empty",
+                           "Bearer authentication failed",
+                           "Basic Settings",
+                           "WHERE (PASSWORD = ?)",
+                           "token=null password= x",
+                           "if token == 1",
+                           "G1SATBBufferEnqueueingThresholdPercent",
+                           "List<Token> x",
+                           "risk-assessment-worker-pool-1"}) {
     EXPECT_EQ(redact_among(built_in_finder(), text), text);
   }
 }
@@ -128,34 +246,40 @@ TEST(TextRedactor, ChasesCopiesButNotPlainValues) {
       {"auth", "disabled", "disabled", "disabled"},
       {"token.ttl", "3600000", "3600000", "3600000"},
       {"auth.mode", "internal", "internal", "internal"},
-      {"PWD", "/Users", "/Users/me", "/Users/me"},
+      {"PWD", "/server", "/server/x", "/server/x"},
       {"SSH_AUTH_SOCK", "/run/agent", "/run/agent", "/run/agent"},
+      {"auth.service", "orders", "orders-worker-1", "orders-worker-1"},
+      {"region", "eu-west-1", "pool-eu-west-1", "pool-eu-west-1"},
+      {"anything", "9fA3kk20Zq", "got 9fA3kk20Zq", "got #"},
+      {"password", "hunter2", "aHVudGVyMg== bWU6aHVudGVyMg== /x/YTpodW50ZXIy", "# # #"},
+      {"password", "walrus", "tool -pwalrus walruses", "tool -p# walruses"},
+      {"password", "90417253", "got 90417253, not 1904172530", "got #, not 1904172530"},
+      {"password", "my.little.Pony", "no my.little.Pony", "no #"},
       {"auth.provider", "com.acme.Ldap", "com.acme.Ldap", "com.acme.Ldap"},
   };
   for (const Case& c : cases) {
-    EXPECT_EQ(redact_among(built_in_finder(), c.text, TextSyntax::kAny, c.key, c.value), c.expected)
-        << c.value;
+    EXPECT_EQ(redact_among(built_in_finder(), c.text, {}, c.key, c.value), c.expected) << c.value;
   }
 }
 
 TEST(TextRedactor, FindsTheLongestOfManySecretsWithOnePrefix) {
   SecretSpellings spellings{"key-000", "key-0001x"};
   for (int i = 0; i < 2000; ++i) spellings.insert("key-000" + std::to_string(i) + "z");
-  const TextRedactor redactor(built_in_finder(), std::move(spellings));
-  EXPECT_EQ(redactor.redact("key-0001x key-0001999z key-0001999y key-00", TextSyntax::kAny).text,
+  const TextRedactor redactor(&built_in_finder(), std::move(spellings));
+  EXPECT_EQ(redactor.redact("key-0001x key-0001999z key-0001999y key-00").text,
             "[REDACTED] [REDACTED] [REDACTED]1999y key-00");
 }
 
 TEST(TextRedactor, TakesTheUsersKeysAndExpressions) {
-  const SecretFinder finder({"db.ur?", "*ü"}, {R"(\d{3}-\d\d)", "card (?P<secret>\\d+)", "[A-Z]{4,}"});
+  const SecretFinder finder({{"db.ur?", "*ü"}, {R"(\d{3}-\d\d)", "card (?P<secret>\\d+)", "[A-Z]{4,}"}});
   EXPECT_EQ(redact_among(finder, "-Ddb.URL=x adb.url=y 123-45 card 99 LOUD"),
             "-Ddb.URL=# adb.url=y # card # #");
-  EXPECT_TRUE(finder.is_secret_key("menÜ"));
+  EXPECT_EQ(finder.secrecy_of("menÜ"), Secrecy::kCertain);
 }
 
 TEST(TextRedactor, NeverNamesASecretAsAKey) {
-  const TextRedactor redactor(built_in_finder(), {"s3cr3t99"});
-  EXPECT_THAT(redactor.redact_value("x", "token.s3cr3t99").reasons,
+  const TextRedactor redactor(&built_in_finder(), {"s3cr3t99"});
+  EXPECT_THAT(redactor.redact("x", {.key = "token.s3cr3t99"}).reasons,
               testing::ElementsAre("token.[REDACTED]=***"));
 }
 
@@ -169,7 +293,7 @@ TEST(TextRedactor, FindsNothingInItsOwnResults) {
     for (auto left = random() % 12; left > 0; --left)
       text += parts[random() % 3 == 0 ? random() % 3 : random() % std::size(parts)];
     SCOPED_TRACE(text);
-    redact_among(built_in_finder(), text, static_cast<TextSyntax>(round % 3));
+    redact_among(built_in_finder(), text, {static_cast<TextSyntax>(round % 11)});
   }
 }
 

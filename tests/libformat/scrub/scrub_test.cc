@@ -63,10 +63,7 @@ ScrubRequest excluding_events(std::string_view list) {
   return {.filters = {.by_type = {{TypeFilter(TypeFilter::Subject::kName, list), true}}}};
 }
 
-ScrubRequest redacting() {
-  static const SecretFinder finder({}, {});
-  return {.secrets = &finder};
-}
+ScrubRequest redacting() { return {.secrets = &SecretFinder::built_in()}; }
 
 TEST(Scrub, LeavesNothingRemovedInTheBytes) {
   ChunkBuilder chunk;
@@ -143,7 +140,8 @@ TEST(Scrub, JudgesEachChunkByItsOwnTypesAndTellsThemApart) {
     ChunkBuilder chunk;
     chunk.set_id(name, 500);
     chunk.event_type(name, {kStartTimeField, "java.lang.String text"});
-    chunk.event(name, Wire().varint(1).text(name));
+    chunk.event(name, Wire().varint(joined.size()).text(name));
+    chunk.header.start_nanos += static_cast<int64_t>(joined.size()) * kNanosPerSecond;
     joined += chunk.bytes();
   }
   const std::string copy = scrub_bytes(joined, excluding_events("Gone")).bytes;
@@ -238,15 +236,58 @@ TEST(ScrubRedact, TellsTheUsesOfOneConstantApart) {
   chunk.event_type("t.Flag", {kStartTimeField, "java.lang.String oldValue", "java.lang.String name",
                               "java.lang.String note"});
   chunk.event_type("t.Load", {kStartTimeField, "java.lang.Class* loaded", "jdk.types.Symbol* location"});
-  chunk.event("t.Flag", Wire().varint(1).pooled_text(1).text("UseAuth").pooled_text(1));
+  chunk.event("t.Flag", Wire().varint(1).pooled_text(1).text("password").pooled_text(1));
   chunk.event("t.Load", Wire().varints({1, 1, 5}));
   chunk.checkpoint({{"java.lang.String", {{1, Wire().text("true")}}},
                     {"java.lang.Class", {{1, Wire().varint(5)}}},
                     {"jdk.types.Symbol", {{5, Wire().text("token=abc123")}}}});
   const Scrubbed copy = scrub_bytes(chunk.bytes(), redacting());
   EXPECT_THAT(spelled_events(copy.bytes),
-              ElementsAre("[REDACTED] UseAuth true", "token=abc123 token=[REDACTED]"));
+              ElementsAre("[REDACTED] password true", "token=abc123 token=[REDACTED]"));
   EXPECT_EQ(copy.report.redactions.kept_names, 1);
+}
+
+// A text that was seen lately is not looked at again. These differ only where a careless comparison would not
+// look, or only in their field.
+TEST(ScrubRedact, TellsApartTextsThatNearlyRepeat) {
+  ChunkBuilder chunk;
+  chunk.event_type("t.Text", {kStartTimeField, "byte b", "java.lang.String note", "java.lang.String pw"});
+  std::vector<std::string> expected;
+  for (size_t before = 0; before < 40; ++before) {
+    for (size_t after = 0; after < 40; after += 3) {
+      const auto padded = [&](const std::string& text) {
+        return std::string(before, ' ') + text + std::string(after, ' ');
+      };
+      for (const std::string key : {"px", "px", "pw", "pw"}) {
+        chunk.event("t.Text", Wire().varint(1).byte(200).text(padded(key + "=a")).null_text());
+        expected.push_back("-56 " + padded(key == "pw" ? "pw=[REDACTED]" : "px=a") + " null");
+      }
+    }
+  }
+  chunk.event("t.Text", Wire().varint(1).byte(1).pooled_text(1).null_text());
+  chunk.event("t.Text", Wire().varint(1).byte(1).pooled_text(1).pooled_text(1));
+  expected.insert(expected.end(), {"1 a null", "1 a [REDACTED]"});
+  chunk.checkpoint({{"java.lang.String", {{1, Wire().text("a")}}}});
+  const Scrubbed copy = scrub_bytes(chunk.bytes(), redacting());
+  EXPECT_EQ(spelled_events(copy.bytes), expected);
+  EXPECT_EQ(copy.report.redactions.counts.at({"t.Text.note", "pw=***"}), 40 * 14 * 2);
+}
+
+TEST(Scrub, AnExcludedThreadsNameLeavesTheBytes) {
+  RecordingBuilder builder;
+  builder.sample(1, "tenant-acme", {"a.B.c"}).sample(2, "tenant-acme2", {"a.B.c"}).sample(3, "io", {"a.B.c"});
+  builder.event("jdk.JavaMonitorEnter", {.at = 4, .thread = "web"},
+                {{"previousOwner", builder.thread("tenant-acme")}});
+  builder.event("jdk.ThreadDump", {.at = 5},
+                {{"result", "\"tenant-acme\" #1\n\"io\" #2 ratio io\n\"tenant-acme2\" #3"}});
+  for (ScrubRequest request : {ScrubRequest(), redacting()}) {
+    request.filters.by_thread = {{{"*acme", "io"}, true}};
+    const std::string copy = scrub_bytes(builder.bytes(), request).bytes;
+    EXPECT_THAT(copy, HasSubstr("\"[REDACTED]\" #1\n\"[REDACTED]\" #2 ratio io\n\"tenant-acme2\" #3"));
+    for (size_t at = 0; (at = copy.find("tenant-acme", at)) != std::string::npos; ++at)
+      EXPECT_EQ(copy[at + 11], '2') << at;
+    EXPECT_EQ(spelled_events(copy).size(), 3U);
+  }
 }
 
 TEST(ScrubRedact, CoversDeclarations) {
@@ -255,11 +296,14 @@ TEST(ScrubRedact, CoversDeclarations) {
   chunk.event_type("t.Call", {kStartTimeField, "java.lang.String url @Label=x://me:LEAK-one@h"})
       .children.push_back(
           {"setting", {{"name", "apiKey"}, {"class", string_id}, {"defaultValue", "LEAK-two"}}});
+  chunk.event_type("jdk.CPULoad", {kStartTimeField, "int load @Label=Duration"});
+  chunk.event("t.Call", Wire().varint(0).text("password=Duration"));
   chunk.event("t.Call", Wire().varint(1).text("LEAK-one LEAK-two"));
   const std::string copy = scrub_bytes(chunk.bytes(), redacting()).bytes;
   EXPECT_THAT(copy, Not(HasSubstr("LEAK")));
   EXPECT_THAT(copy, HasSubstr("x://me:[REDACTED]@h"));
-  EXPECT_THAT(spelled_events(copy), ElementsAre("[REDACTED] [REDACTED]"));
+  EXPECT_THAT(spelled_events(copy), ElementsAre("password=[REDACTED]", "[REDACTED] [REDACTED]"));
+  EXPECT_THAT(copy, HasSubstr("Duration"));
   EXPECT_TRUE(scrub_bytes(copy, redacting(), false).report.redactions.counts.empty());
 }
 

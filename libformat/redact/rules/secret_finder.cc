@@ -1,21 +1,22 @@
-#include "libformat/redact/secret_finder.h"
+#include "libformat/redact/rules/secret_finder.h"
 
 #include <fmt/core.h>
 #include <re2/re2.h>
 
 #include <algorithm>
 #include <deque>
+#include <optional>
 
 #include "jfr/error.h"
-#include "libformat/redact/keyed_values.h"
+#include "libformat/base/threads/once.h"
+#include "libformat/redact/rules/accounts.h"
+#include "libformat/redact/rules/configured_values.h"
+#include "libformat/redact/rules/key_names.h"
+#include "libformat/redact/rules/keyed_values.h"
+#include "libformat/redact/rules/value_forms.h"
 
 namespace jfr {
 namespace {
-
-constexpr std::string_view kSecretKeyGlobs[] = {
-    "*auth*",       "*api*key*", "*client*secret*", "*credential*",  "*jaas*config*",
-    "*passphrase*", "*passwd*",  "*password*",      "*private*key*", "*pwd*",
-    "*secret*",     "*token*",   "*_pass"};
 
 bool is_more_than_a_word(std::string_view value) {
   constexpr size_t kLongestWord = 20;
@@ -29,6 +30,8 @@ bool is_more_than_a_port(std::string_view value) {
          (value[digits] != '/' && value.find_first_of("=:") == std::string_view::npos);
 }
 
+bool is_no_common_word(std::string_view value) { return !is_common_word(value); }
+
 struct CredentialShape {
   std::string_view kind;
   std::string_view regex;  // Its one group is the secret.
@@ -40,6 +43,12 @@ constexpr CredentialShape kCredentialShapes[] = {
     {"password in a URL", R"((?i:%3A%2F%2F[\w.-]*%3A)([^\s&]+?)%40)"},
     {"password in a URL", R"(jdbc:oracle:\w+:[^\s/@:]+/(\S+)@)"},
     {"password for curl", R"(\bcurl (?:.*? )??(?:-u|--user)[ =]['"]?[^\s:]+:([^\s'"]+))"},
+    {"password after -p", R"(\b(?:mysql\w*|mariadb[\w-]*) (?:.*? )??-p['"]?([^\s'"]+))"},
+    {"password after -p", R"(\b(?:sshpass|docker login|mongo\w*) (?:.*? )??-p ?['"]?([^\s'"]+))"},
+    {"password in SQL", R"((?i:\bIDENTIFIED\s+(?:WITH\s+\S+\s+)?(?:BY|AS)\s+(?:\w+\s+)?)'((?:[^']|'')+))"},
+    {"password in SQL", R"re((?i:\bIDENTIFIED\s+BY\s+)"([^"]+))re"},
+    {"password in SQL", R"(\b(?:IDENTIFIED\s+BY|(?i:user\s+\S+\s+identified\s+by))\s+([^\s'";]+))",
+     is_no_common_word},
     {"bearer token", R"((?i:bearer)(?: +|%20|\+)([\w.~+/-]{7,}[\w~+/-]=*))", is_more_than_a_word},
     {"basic authentication",
      R"(\bBasic ((?:[A-Za-z0-9+/]{4}){2,}(?:[A-Za-z0-9+/]{2,3}=+|[A-Za-z0-9+/]{4}\b)))", is_more_than_a_word},
@@ -71,16 +80,32 @@ RE2::Options regex_options(RE2::Options::Encoding encoding) {
   return options;
 }
 
-std::string regex_for_keys(const std::vector<std::string>& user_globs) {
-  std::vector<std::string_view> globs(std::begin(kSecretKeyGlobs), std::end(kSecretKeyGlobs));
-  globs.insert(globs.end(), user_globs.begin(), user_globs.end());
-  std::string regex = "(?is)";
-  for (const std::string_view glob : globs) {
-    for (const char c : glob) regex += c == '*' ? ".*" : c == '?' ? "." : RE2::QuoteMeta(std::string(1, c));
-    regex += '|';
+class KeyGlobs {
+ public:
+  explicit KeyGlobs(const std::vector<std::string>& globs) {
+    if (globs.empty()) return;
+    std::string regex = "(?is)";
+    for (const std::string& glob : globs) {
+      for (const char c : glob) regex += c == '*' ? ".*" : c == '?' ? "." : RE2::QuoteMeta(std::string(1, c));
+      regex += '|';
+    }
+    regex.pop_back();
+    if (!regex_.emplace(regex, regex_options(RE2::Options::EncodingUTF8)).ok())
+      throw Error("a glob for keys is too long, or is not UTF-8");
   }
-  regex.pop_back();
-  return regex;
+
+  bool empty() const { return !regex_; }
+  bool matches(std::string_view key) const {
+    return regex_ && !key.empty() && RE2::FullMatch(re2::StringPiece(key.data(), key.size()), *regex_);
+  }
+
+ private:
+  std::optional<RE2> regex_;
+};
+
+std::vector<std::string> globs_with_secret_words(std::vector<std::string> globs) {
+  std::erase_if(globs, [](const std::string& glob) { return secrecy_of_key_name(glob) == Secrecy::kNone; });
+  return globs;
 }
 
 std::string regex_for_any_shape() {
@@ -102,7 +127,11 @@ void find_matches(const RE2& regex, int group, const CredentialShape& shape, std
                                                           groups.data(), group + 1);) {
     from = place_of(groups.front()) + std::max<size_t>(groups.front().size(), 1);
     if (groups.back().empty()) continue;
-    const Find find{place_of(groups.back()), place_of(groups.back()) + groups.back().size(), {}, shape.kind};
+    const Find find{place_of(groups.back()),
+                    place_of(groups.back()) + groups.back().size(),
+                    {},
+                    shape.kind,
+                    Secrecy::kCertain};
     if (shape.confirms == nullptr || shape.confirms(find.in(text))) finds.push_back(find);
   }
 }
@@ -110,14 +139,14 @@ void find_matches(const RE2& regex, int group, const CredentialShape& shape, std
 }  // namespace
 
 struct SecretFinder::Patterns {
-  Patterns(const std::vector<std::string>& key_globs, const std::vector<std::string>& regexes)
-      : keys(regex_for_keys(key_globs), regex_options(RE2::Options::EncodingUTF8)),
+  explicit Patterns(const RedactionRules& rules)
+      : secret_keys(rules.secret_keys),
+        kept_keys(rules.kept_keys),
+        kept_secret_keys(globs_with_secret_words(rules.kept_keys)),
+        any_sign(fmt::format("{}|{}", kSignOfSecretKey, kSignOfAccount),
+                 regex_options(RE2::Options::EncodingLatin1)),
         any_shape(regex_for_any_shape(), regex_options(RE2::Options::EncodingLatin1)) {
-    if (!keys.ok()) throw Error("a glob for secret keys is too long, or is not UTF-8");
-    for (const CredentialShape& shape : kCredentialShapes) {
-      shapes.emplace_back(piece_of(shape.regex), regex_options(RE2::Options::EncodingLatin1));
-    }
-    for (const std::string& regex : regexes) {
+    for (const std::string& regex : rules.regexes) {
       const RE2& added = own.emplace_back(regex, regex_options(RE2::Options::EncodingUTF8));
       // The expression may well spell out a secret, so only the kind of mistake is told.
       if (!added.ok()) {
@@ -127,35 +156,62 @@ struct SecretFinder::Patterns {
     }
   }
 
-  RE2 keys;
-  RE2 any_shape;  // One pass rules out nearly every text.
-  std::deque<RE2> shapes;
+  // Few runs need these, so they are compiled late.
+  const std::deque<RE2>& shapes() const {
+    return *compiled_shapes.get([] {
+      auto compiled = std::make_unique<std::deque<RE2>>();
+      for (const CredentialShape& shape : kCredentialShapes) {
+        compiled->emplace_back(piece_of(shape.regex), regex_options(RE2::Options::EncodingLatin1));
+      }
+      return compiled;
+    });
+  }
+
+  KeyGlobs secret_keys;
+  KeyGlobs kept_keys;
+  KeyGlobs kept_secret_keys;
+  // These two rule out nearly every text, each in one pass.
+  RE2 any_sign;
+  RE2 any_shape;
+  mutable Once<std::unique_ptr<std::deque<RE2>>> compiled_shapes;
   std::deque<RE2> own;
 };
 
-SecretFinder::SecretFinder(const std::vector<std::string>& key_globs, const std::vector<std::string>& regexes)
-    : patterns_(std::make_unique<Patterns>(key_globs, regexes)) {}
+SecretFinder::SecretFinder(const RedactionRules& rules) : patterns_(std::make_unique<Patterns>(rules)) {}
 
 SecretFinder::~SecretFinder() = default;
 
 const SecretFinder& SecretFinder::built_in() {
-  static const SecretFinder finder({}, {});
+  static const SecretFinder finder(RedactionRules{});
   return finder;
 }
 
-bool SecretFinder::is_secret_key(std::string_view key) const {
-  // Every recording from JDK 21 on has this security property, so it would fail every check.
-  constexpr std::string_view kListOfDigests = "http.auth.digest.disabledAlgorithms";
-  return !key.empty() && key != kListOfDigests && RE2::FullMatch(piece_of(key), patterns_->keys);
+Secrecy SecretFinder::secrecy_of(std::string_view key) const {
+  if (patterns_->secret_keys.matches(key)) return Secrecy::kCertain;
+  const Secrecy secrecy = secrecy_of_key_name(key);
+  return secrecy == Secrecy::kNone || keeps(key) ? Secrecy::kNone : secrecy;
 }
 
-void SecretFinder::find(std::string_view text, TextSyntax syntax, std::vector<Find>& finds) const {
-  find_keyed_values(text, syntax, *this, finds);
-  if (RE2::PartialMatch(piece_of(text), patterns_->any_shape)) {
-    for (size_t i = 0; i < patterns_->shapes.size(); ++i) {
-      find_matches(patterns_->shapes[i], 1, kCredentialShapes[i], text, finds);
-    }
+bool SecretFinder::keeps(std::string_view key) const {
+  if (key.empty() || patterns_->secret_keys.matches(key)) return false;
+  if (is_descriptive_property(key) || patterns_->kept_secret_keys.matches(key)) return true;
+  return patterns_->kept_keys.matches(key) && secrecy_of_key_name(key) < Secrecy::kLikely;
+}
+
+void SecretFinder::find(std::string_view text, TextContext context, std::vector<Find>& finds) const {
+  if (is_configuration(context.syntax)) {
+    find_configured_values(text, context, *this, finds);
+  } else if (context.syntax == TextSyntax::kAny && !context.key.empty() && !text.empty()) {
+    const Secrecy secrecy = secrecy_of(context.key);
+    if (is_worth_hiding(text, secrecy)) finds.push_back({0, text.size(), context.key, {}, secrecy});
   }
+  const bool has_sign = RE2::PartialMatch(piece_of(text), patterns_->any_sign);
+  if (has_sign || !patterns_->secret_keys.empty()) find_keyed_values(text, context.syntax, *this, finds);
+  if (RE2::PartialMatch(piece_of(text), patterns_->any_shape)) {
+    const std::deque<RE2>& shapes = patterns_->shapes();
+    for (size_t i = 0; i < shapes.size(); ++i) find_matches(shapes[i], 1, kCredentialShapes[i], text, finds);
+  }
+  if (has_sign) find_accounts(text, finds);
   for (const RE2& regex : patterns_->own) {
     const auto& named = regex.NamedCapturingGroups();
     const auto secret = named.find("secret");

@@ -1,10 +1,12 @@
-#include "libformat/redact/keyed_values.h"
+#include "libformat/redact/rules/keyed_values.h"
 
 #include <algorithm>
 #include <optional>
 
 #include "libformat/base/text/strings.h"
-#include "libformat/redact/secret_finder.h"
+#include "libformat/redact/rules/key_names.h"
+#include "libformat/redact/rules/secret_finder.h"
+#include "libformat/redact/rules/value_forms.h"
 
 namespace jfr {
 namespace {
@@ -15,16 +17,6 @@ constexpr size_t kLongestElement = 16'384;
 constexpr bool is_key_char(char c) { return is_alnum_char(c) || c == '_' || c == '.' || c == '-'; }
 constexpr bool is_quote_char(char c) { return c == '"' || c == '\''; }
 constexpr bool ends_line(char c) { return c == '\n' || c == '\r' || c == '\0'; }
-
-// A colon also follows class names and the first words of a sentence, so there a key must leave no doubt.
-bool is_unmistakable_key(std::string_view key) {
-  constexpr std::string_view kEndings[] = {"password",    "passwd",        "passphrase", "pwd",
-                                           "_pass",       "secret",        "token",      "credential",
-                                           "credentials", "authorization", "key",        "auth"};
-  const std::string lower = to_lower_ascii(key);
-  return std::any_of(std::begin(kEndings), std::end(kEndings),
-                     [&](std::string_view ending) { return lower.ends_with(ending); });
-}
 
 class KeyedValueScanner {
  public:
@@ -44,6 +36,8 @@ class KeyedValueScanner {
         return after_tag(i);
       case '%':
         return after_encoded_equals(i);
+      case ' ':
+        return after_space(i);
       default:
         return std::nullopt;
     }
@@ -55,6 +49,7 @@ class KeyedValueScanner {
     size_t begin = 0;  // With its dashes.
     bool is_option = false;
     bool is_quoted = false;
+    Secrecy secrecy = Secrecy::kNone;
   };
 
   // NUL outside the text, also where an index has wrapped below zero.
@@ -72,8 +67,32 @@ class KeyedValueScanner {
     key.is_option = key.name.starts_with('-');
     if (key.name.starts_with("-D")) key.name.remove_prefix(2);
     key.name.remove_prefix(std::min(key.name.find_first_not_of("-."), key.name.size()));
-    if (!finder_.is_secret_key(key.name)) return std::nullopt;
+    // As in "API key" and "session id".
+    if (at(key.begin - 1) == ' ' &&
+        (equals_ignoring_case(key.name, "key") || equals_ignoring_case(key.name, "id"))) {
+      const size_t begin = key.begin - 1 - word_before(key.begin - 1).size();
+      const std::string_view both = text_.substr(begin, end - begin);
+      if (finder_.secrecy_of(both) > finder_.secrecy_of(key.name)) {
+        key.name = both;
+        key.begin = begin;
+      }
+    }
+    key.secrecy = finder_.secrecy_of(key.name);
+    if (key.secrecy == Secrecy::kNone) return std::nullopt;
     return key;
+  }
+
+  std::string_view word_before(size_t end) const {
+    size_t begin = end;
+    while (end - begin < kLongestKey && is_letter_char(at(begin - 1))) --begin;
+    return text_.substr(begin, end - begin);
+  }
+
+  bool is_port_at(size_t i) const {
+    constexpr size_t kDigitsOfAPort = 5;
+    size_t end = i;
+    while (end - i < kDigitsOfAPort && is_digit_char(at(end))) ++end;
+    return end > i && !is_alnum_char(at(end));
   }
 
   std::optional<Find> after_equals(size_t i) const {
@@ -89,12 +108,70 @@ class KeyedValueScanner {
     if (!key || at(begin) == '{') return std::nullopt;
     if (key->is_quoted) return value_from(begin, *key);
     // Without a space it may be a host and its port, a method reference or part of a longer name.
-    const bool is_name = begin == i + 1 && (is_digit_char(at(begin)) || is_one_of(at(begin), ":/") ||
+    const bool is_name = begin == i + 1 && (is_port_at(begin) || is_one_of(at(begin), ":/") ||
                                             is_one_of(at(key->begin - 1), ":/@"));
-    if (is_name || !is_unmistakable_key(key->name)) return std::nullopt;
+    if (is_name || key->secrecy < Secrecy::kLikely) return std::nullopt;
     std::optional<Find> find = value_from(begin, *key);
-    if (find) find->may_be_prose = true;
-    return find;
+    if (!find || !is_wordlike(find->in(text_))) return find;
+    // A colon also follows class names and the first words of a sentence.
+    const bool is_prose = is_common_word(find->in(text_)) || !ends_in_secret_word(key->name) ||
+                          is_qualified_class_name(key->name);
+    find->secrecy = Secrecy::kPossible;
+    return is_prose ? std::nullopt : find;
+  }
+
+  // `password 'x'`, `token x` and `password is x`. Most such phrases are prose, so the value has to stand
+  // out.
+  std::optional<Find> after_space(size_t i) const {
+    if (!ends_in_secret_word(text_.substr(0, i))) return std::nullopt;
+    const std::optional<Key> key = secret_key_before(i);
+    if (!key || key->is_option || key->secrecy < Secrecy::kLikely) return std::nullopt;
+    size_t begin = i + 1;
+    for (const std::string_view verb : {"is ", "was "}) {
+      if (text_.substr(begin).starts_with(verb)) begin += verb.size();
+    }
+    const bool is_quoted = is_quote_char(at(begin));
+    if (is_quoted && key->secrecy == Secrecy::kCertain) {
+      std::optional<Find> find = value_from(begin, *key);
+      if (find && is_wordlike(find->in(text_)) && !is_password_key(key->name))
+        find->secrecy = Secrecy::kPossible;
+      return find;
+    }
+    if (is_quoted || is_one_of(at(begin), "([<")) ++begin;
+    size_t end = begin;
+    while (end < text_.size() && !is_one_of(at(end), " \t\r\n\"'")) ++end;
+    const bool ends_text = ends_line(at(end));
+    while (end > begin && is_one_of(at(end - 1), ")]}>.,;:")) --end;
+    const std::string_view value = text_.substr(begin, end - begin);
+    const bool is_secret = looks_random(value) || (key->secrecy == Secrecy::kCertain &&
+                                                   (is_no_word(value) || (ends_text && is_refused(*key))));
+    if (!is_secret || is_common_word(value) || is_one_of(at(begin), "=:-") || is_name_of_code(value))
+      return std::nullopt;
+    return Find{begin, end, key->name, {}, std::min(key->secrecy, Secrecy::kLikely)};
+  }
+
+  static bool is_password_key(std::string_view name) {
+    return to_lower_ascii(name).find("pass") != std::string::npos;
+  }
+
+  static bool is_no_word(std::string_view value) {
+    constexpr size_t kShortest = 6;
+    constexpr size_t kLongestPhrase = 20;
+    return value.size() >= kShortest && !is_harmless_value(value) && !is_file_path(value) &&
+           value.find("://") == std::string_view::npos &&
+           (value.size() > kLongestPhrase || std::any_of(value.begin(), value.end(), is_digit_char));
+  }
+
+  // As in "Token com.acme.Parser.next()", or a setting that another rule judges.
+  static bool is_name_of_code(std::string_view value) {
+    return value.empty() || is_qualified_class_name(value.substr(0, value.find('('))) ||
+           value.substr(0, value.find_last_not_of('=') + 1).find('=') != std::string_view::npos;
+  }
+
+  // As in "Invalid token x".
+  bool is_refused(const Key& key) const {
+    return at(key.begin - 1) == ' ' && is_listed_word(to_lower_ascii(word_before(key.begin - 1)),
+                                                      "bad expired incorrect invalid revoked unknown wrong");
   }
 
   // `--key value`, also as a list prints it: `[--key, value]`.
@@ -145,6 +222,10 @@ class KeyedValueScanner {
       return found(begin, std::min(text_.find(']', begin), text_.size() - 1) + 1, key);
     begin = after_scheme(begin);
     size_t end = end_of_bare_value(begin, key);
+    if (to_lower_ascii(key.name).find("cookie") != std::string::npos) {
+      while (at(end) == ';' && is_assignment_at(after_spaces(end + 1)))
+        end = end_of_bare_value(after_spaces(end + 1), key);
+    }
     while (!key.is_option && end > begin && is_one_of(at(end - 1), ")]}>.,; ")) --end;
     return found(begin, end, key);
   }
@@ -191,17 +272,21 @@ class KeyedValueScanner {
   }
 
   bool begins_next_item(size_t i) const {
-    if (at(i) == ' ' || is_quote_char(at(i))) return true;
+    return at(i) == ' ' || is_quote_char(at(i)) || is_assignment_at(i);
+  }
+
+  bool is_assignment_at(size_t i) const {
     size_t end = i;
     while (is_key_char(at(end))) ++end;
     return end > i && at(end) == '=';
   }
 
   std::optional<Find> found(size_t begin, size_t end, const Key& key) const {
-    const Find find{begin, end, key.name};
+    const Find find{begin, end, key.name, {}, key.secrecy};
     // The padding of Base64, a comparison, a parameter of SQL or a mask.
     const bool is_nothing = find.in(text_).find_first_not_of("=?* \t\r\n") == std::string_view::npos;
-    if (is_nothing || find.in(text_) == "null") return Find{end, end};
+    if (is_nothing || find.in(text_) == "null" || !is_worth_hiding(find.in(text_), key.secrecy))
+      return Find{end, end};
     return find;
   }
 

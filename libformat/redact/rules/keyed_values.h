@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "libformat/redact/find.h"
+#include "libformat/redact/rules/find.h"
 
 namespace jfr {
 

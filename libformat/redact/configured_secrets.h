@@ -1,0 +1,23 @@
+// Whether a JVM's configuration holds a secret. The names that these return are fit to print, such as
+// "DB_PASS=***" or "password in a URL". They leave out what `scrub` removes only because it does not know it,
+// and what is already redacted.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libformat/reader/event_record.h"
+
+namespace jfr {
+
+// Environment variables, properties, flags, arguments, agent options and command lines.
+bool holds_configuration(const Type& type);
+
+// Throws FormatError.
+std::vector<std::string> name_configured_secrets(const EventRecord& event);
+// The same for one field of the JDK's event with this simple name. `key` is that of a variable or property.
+std::vector<std::string> name_configured_secrets(std::string_view event, std::string_view field,
+                                                 std::string_view key, std::string_view text);
+
+}  // namespace jfr

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "libformat/redact/rules/find.h"
+
+namespace jfr {
+
+class SecretFinder;
+
+// Appends every value in a piece of configuration that is not known to be harmless. No list of secret keys is
+// ever complete, so here the list is of what stays.
+void find_configured_values(std::string_view text, TextContext context, const SecretFinder& finder,
+                            std::vector<Find>& finds);
+
+}  // namespace jfr

@@ -1,0 +1,23 @@
+// What the name of a key says about its value.
+#pragma once
+
+#include <string_view>
+
+#include "libformat/redact/rules/find.h"
+
+namespace jfr {
+
+// A regular expression that matches in every key with any secrecy.
+inline constexpr std::string_view kSignOfSecretKey =
+    "(?i:pass|pw|key|salt|cred|cookie|sess|sid|secret|token|auth|jaas|pin|otp|cvv|jwt)";
+
+// By the words of the key, however it joins them: db.pass, dbPass, DB_PASS or DBPASS.
+Secrecy secrecy_of_key_name(std::string_view key);
+
+// Whether a text ends in a word such as "password", "token" or "key". Cheap enough to ask at every space.
+bool ends_in_secret_word(std::string_view text);
+
+// One of the JDK's own properties that describe the JVM, its platform or its security settings.
+bool is_descriptive_property(std::string_view key);
+
+}  // namespace jfr
