@@ -7,4 +7,4 @@ target_include_directories(jfrkit_views PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURREN
 target_include_directories(jfrkit_views SYSTEM PRIVATE
   "${PROTOZERO_INCLUDE_DIR}" ${re2_INCLUDE_DIRS} ${utf8proc_INCLUDE_DIRS})
 target_link_libraries(jfrkit_views PUBLIC jfrkit::format
-  PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ZLIB::ZLIB)
+  PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ZLIB::ZLIB PkgConfig::zstd)

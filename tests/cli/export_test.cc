@@ -311,8 +311,8 @@ TEST_F(ExportEvents, KeepsHostileTypesInsideTheFolder) {
   EXPECT_THAT(list_folder(folder_.path()), ElementsAre("a.jfr", "out"));
   EXPECT_THAT(
       list_folder(folder_ / "out"),
-      ::testing::UnorderedElementsAre("A_B.ndjson", "_.ndjson", "_._up.ndjson", "_rf.ndjson", "a_b_2.ndjson",
-                                      "a_b_3.ndjson", std::string(200, 'x') + ".ndjson"));
+      ::testing::UnorderedElementsAre(".jfr-export", "A_B.ndjson", "_.ndjson", "_._up.ndjson", "_rf.ndjson",
+                                      "a_b_2.ndjson", "a_b_3.ndjson", std::string(200, 'x') + ".ndjson"));
   EXPECT_EQ(nlohmann::json::parse(exported("_rf.ndjson"))["node_value"], 5);
 }
 
@@ -331,7 +331,7 @@ TEST_F(ExportEvents, HasARowForEachEventThatTheJdkCounts) {
     EXPECT_TRUE(nlohmann::json::accept(rows.back())) << rows.back();
     ++types;
   }
-  EXPECT_EQ(list_folder(folder_ / "out").size(), types);
+  EXPECT_EQ(list_folder(folder_ / "out").size(), types + 1);  // And their list.
 }
 
 TEST_F(ExportEvents, WritesOnlyTheChosenTypes) {
@@ -340,7 +340,7 @@ TEST_F(ExportEvents, WritesOnlyTheChosenTypes) {
               {.input = read_file(testdata("shop.jfr"))})
           .status,
       0);
-  EXPECT_THAT(list_folder(folder_ / "out"), ElementsAre("jdk.CPULoad.csv", "shop.Order.csv"));
+  EXPECT_THAT(list_folder(folder_ / "out"), ElementsAre(".jfr-export", "jdk.CPULoad.csv", "shop.Order.csv"));
 }
 
 TEST_F(ExportEvents, RefusesWhatItCannotDoAndLeavesNothing) {
@@ -349,7 +349,7 @@ TEST_F(ExportEvents, RefusesWhatItCannotDoAndLeavesNothing) {
       {{"export", shop}, 2, "missing --format"},
       {{"export", "--format", "csv", shop}, 2, "missing --output"},
       {{"export", "--format", "csv", "--lines", "--output", "out", shop}, 2, "are for collapsed and pprof"},
-      {{"export", "--format", "pprof", "--events", "X", shop}, 2, "are for csv and ndjson"},
+      {{"export", "--format", "pprof", "--events", "X", shop}, 2, "are for csv, ndjson and parquet"},
       {{"export", "--format", "csv", "--events", "Ordr", "--output", "out", shop},
        1,
        "did you mean 'shop.Order'"},

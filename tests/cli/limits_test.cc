@@ -70,6 +70,7 @@ TEST(Limits, EveryCommandNamesTheLimitOfAHostileFile) {
              {"view", "hot-methods"},
              {"flamegraph", "--output", output + ".html"},
              {"export", "--format", "collapsed"},
+             {"export", "--format", "parquet", "--output", output + ".tables"},
              {"export", "--format", "csv", "--output", output + ".tables"}}) {
       command.insert(command.end(), {"--jobs", "2", testdata(std::string("cases/") + name)});
       const Outcome got = run_jfr(command, options);

@@ -19,7 +19,7 @@ constexpr Command kCommands[] = {
     {"report", "Find what costs CPU, memory and time, on one page", run_report},
     {"flamegraph", "Draw a profile as an interactive flame graph", run_flamegraph},
     {"diff", "Compare two recordings", run_diff},
-    {"export", "Convert to collapsed stacks, pprof, CSV or NDJSON", run_export},
+    {"export", "Convert to collapsed stacks, pprof, CSV, NDJSON or Parquet", run_export},
     {"scrub", "Copy a recording without its secrets, or without some events", run_scrub},
     {"assemble", "Join the chunks of a repository into a recording", run_assemble},
     {"disassemble", "Split a recording into smaller ones", run_disassemble},

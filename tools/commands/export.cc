@@ -9,7 +9,8 @@
 #include "tools/options/profile_options.h"
 #include "tools/options/result_file.h"
 #include "views/export/export_formats.h"
-#include "views/export/flat_files.h"
+#include "views/export/tables/table_export.h"
+#include "views/export/tables/table_folder.h"
 #include "views/profile/weight_text.h"
 
 namespace jfr {
@@ -40,12 +41,15 @@ std::string folder_for_events(const std::optional<std::string>& output, const Ex
   return *output;
 }
 
-ExitStatus export_events(Input& input, TypeFilters& filters, const FlatExport& request) {
-  const FlatExportCounts counts = export_flat_files(input, filters, request);
+ExitStatus export_events(Input& input, TypeFilters& filters, const TableExport& request) {
+  const TableExportCounts counts = export_tables(input, filters, request);
   const ExitStatus status = finish_reading(input);
   if (counts.files == 0) throw Error("no event is selected, so nothing was written");
-  input.diagnostics().note(fmt::format("wrote {} to {} in {}", count_text(counts.rows, "row"),
-                                       count_text(counts.files, "file"), request.folder));
+  std::string note = fmt::format("wrote {} to {} in {}", count_text(counts.rows, "row"),
+                                 count_text(counts.files, "file"), request.folder);
+  if (counts.removed > 0)
+    note += fmt::format(", and removed {} of an earlier export", count_text(counts.removed, "table"));
+  input.diagnostics().note(note);
   return status;
 }
 
@@ -53,10 +57,10 @@ ExitStatus export_events(Input& input, TypeFilters& filters, const FlatExport& r
 
 ExitStatus run_export(CommandLine& line, Console& console) {
   line.usage("--format collapsed|pprof [OPTION...] FILE... [--output FILE]");
-  line.usage("--format csv|ndjson [OPTION...] FILE... --output DIR");
+  line.usage("--format csv|ndjson|parquet [OPTION...] FILE... --output DIR");
   line.about(
       "Converts recordings for other tools: a profile to collapsed stacks or pprof, or the events to "
-      "one flat file of CSV or NDJSON for each type.");
+      "one flat file of CSV, NDJSON or Parquet for each type.");
   std::optional<std::string> output;
   std::optional<int64_t> stack_depth;
   FormatOption<ExportFormat> formats(line, export_formats(), DefaultFormat::kNone);
@@ -66,20 +70,22 @@ ExitStatus run_export(CommandLine& line, Console& console) {
   ProfileOptions profile(line);
   TypeFilterOptions types(line);
   line.integer("--stack-depth", stack_depth, 0, INT32_MAX,
-               "The most frames of a stack trace in CSV or NDJSON. The default is all.");
+               "The most frames of an event's stack trace. The default is all.");
   OutputRule outputs(line);
   InputOptions options(line, InputOptions::kSelection | InputOptions::kPid);
   line.example("jfr export --format collapsed app.jfr > cpu.txt", "Feed speedscope or flamegraph.pl.");
   line.example("jfr export --format pprof --profile alloc app.jfr --output alloc.pb.gz",
                "Feed go tool pprof.");
-  line.example("jfr export --format csv --events 'GC*' fleet/ --output tables", "Feed DuckDB or Spark.");
+  line.example("jfr export --format csv --events 'GC*' app.jfr --output tables", "Feed a spreadsheet.");
+  line.example("jfr export --format parquet fleet/ --output tables", "Feed DuckDB or Spark.");
   const std::vector<std::string> files = line.parse();
   const ExportFormat& format = formats.format(output);
   TypeFilters filters = types.filters(files);
 
   if (!format.events) {
     if (!filters.empty() || stack_depth) {
-      throw UsageError("--events, --categories and --stack-depth are for csv and ndjson; use --profile");
+      throw UsageError(
+          "--events, --categories and --stack-depth are for csv, ndjson and parquet; use --profile");
     }
     ResultFile result(output, format, format.profile.is_gzipped ? ResultFile::kGzipped : ResultFile::kText,
                       outputs.reading(files), console);
@@ -88,8 +94,12 @@ ExitStatus run_export(CommandLine& line, Console& console) {
   if (profile.any_given()) {
     throw UsageError("--profile, --by-thread and --lines are for collapsed and pprof; use --events");
   }
-  const FlatExport request{folder_for_events(output, format), *format.events,
-                           static_cast<size_t>(stack_depth.value_or(INT32_MAX))};
+  const TableExport request{.folder = folder_for_events(output, format),
+                            .suffix = std::string(format.usual_suffix()),
+                            .syntax = *format.events,
+                            .stack_depth = static_cast<size_t>(stack_depth.value_or(INT32_MAX)),
+                            .policy = outputs.reading(files).for_recording(is_exported_table),
+                            .version = JFR_VERSION};
   return export_events(*options.open(files, console, 2), filters, request);
 }
 

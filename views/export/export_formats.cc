@@ -1,7 +1,5 @@
 #include "views/export/export_formats.h"
 
-#include <algorithm>
-
 #include "views/export/collapsed.h"
 #include "views/export/pprof.h"
 
@@ -17,17 +15,17 @@ constexpr ExportFormat kExportFormats[] = {
      {.write = write_pprof,
       .detail = {.lines = true, .parameters = true, .classes = true},
       .is_gzipped = true}},
-    {{"csv", ".csv", "events, in a flat file for each type"}, {}, FlatSyntax::kCsv},
-    {{"ndjson", ".ndjson .jsonl", "the same, as lines of JSON"}, {}, FlatSyntax::kNdjson},
+    {{"csv", ".csv", "events, in a flat file for each type"}, {}, RowSyntax{RowForm::kFlat, make_csv_writer}},
+    {{"ndjson", ".ndjson .jsonl", "the same, as lines of JSON"},
+     {},
+     RowSyntax{RowForm::kFlat, make_ndjson_writer}},
+    {{"parquet", ".parquet", "the same, typed and compressed, with each stack trace stored once"},
+     {},
+     RowSyntax{RowForm::kColumnar, make_parquet_writer}},
 };
 
 }  // namespace
 
 std::span<const ExportFormat> export_formats() { return kExportFormats; }
-
-const ExportFormat& describe(FlatSyntax syntax) {
-  return *std::find_if(std::begin(kExportFormats), std::end(kExportFormats),
-                       [&](const ExportFormat& row) { return row.events == syntax; });
-}
 
 }  // namespace jfr

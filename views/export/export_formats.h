@@ -4,7 +4,7 @@
 #include <span>
 
 #include "libformat/base/files/output.h"
-#include "views/export/flat_rows.h"
+#include "views/export/tables/row_writer.h"
 #include "views/profile/sample_collector.h"
 #include "views/text/output_format.h"
 
@@ -19,10 +19,9 @@ struct ExportFormat : OutputFormat {
   };
 
   ProfileWriter profile;
-  std::optional<FlatSyntax> events;
+  std::optional<RowSyntax> events;
 };
 
 std::span<const ExportFormat> export_formats();
-const ExportFormat& describe(FlatSyntax syntax);
 
 }  // namespace jfr

@@ -12,8 +12,9 @@
 #include "views/diff/profile_diff.h"
 #include "views/diff/view_diff.h"
 #include "views/export/collapsed.h"
-#include "views/export/flat_files.h"
+#include "views/export/export_formats.h"
 #include "views/export/pprof.h"
+#include "views/export/tables/table_export.h"
 #include "views/metadata/type_listing.h"
 #include "views/print/print.h"
 #include "views/report/report_page.h"
@@ -33,7 +34,7 @@ enum Command : uint8_t {
   kOverview,
   kProfile,
   kReport,
-  kFlat,
+  kTables,
   kCommands
 };
 
@@ -150,18 +151,16 @@ void show_report(Invocation& call) {
   require(call.out.text().find('\x1B') == std::string::npos, "a report holds no escapes", call.out.text());
 }
 
-void show_flat_files(Invocation& call) {
-  const bool is_csv = (call.choices.style & 1) != 0;
+void show_tables(Invocation& call) {
+  const ExportFormat& format = export_formats().last(3)[call.choices.style % 3U];
   const TemporaryFolder folder;
   TypeFilters filters = type_filters_for(call.choices.subject);
-  export_flat_files(call.input, filters, {folder.path(), is_csv ? FlatSyntax::kCsv : FlatSyntax::kNdjson});
+  export_tables(call.input, filters,
+                {folder.path(), std::string(format.usual_suffix()), format.events.value()});
   for (const std::string& name : list_folder(folder.path())) {
     const std::string rows = read_file(folder / name);
-    if (is_csv) {
-      require_well_formed(rows, TableFormat::Syntax::kCsv);
-    } else {
-      require_well_formed(rows, PrintFormat::kNdjson);
-    }
+    if (name.ends_with(".csv")) require_well_formed(rows, TableFormat::Syntax::kCsv);
+    if (name.ends_with(".ndjson")) require_well_formed(rows, PrintFormat::kNdjson);
     call.out.write(rows);
   }
 }
@@ -169,8 +168,8 @@ void show_flat_files(Invocation& call) {
 // The output, then the damage. Nothing if the command fails.
 std::string result_of(const RecordingCase& choices, size_t jobs) {
   static constexpr std::array<void (*)(Invocation&), kCommands> kShow{
-      show_events,   show_summary, show_metadata, show_view,      show_all_events,
-      show_overview, show_profile, show_report,   show_flat_files};
+      show_events,   show_summary, show_metadata, show_view,  show_all_events,
+      show_overview, show_profile, show_report,   show_tables};
   Diagnostics silent;
   Input input(open_bytes(choices.recording, "fuzz.jfr"), jobs, silent);
   input.expect_second_pass();
