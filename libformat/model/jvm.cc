@@ -109,6 +109,21 @@ bool describes_recording(const Type& type) {
   return std::ranges::any_of(kNames, [&](std::string_view name) { return type.is_jdk_event(name); });
 }
 
+// Before JDK 9, the first version in the text is HotSpot's own.
+std::string java_version(const JvmFacts& facts) {
+  const std::string& text = facts.version;
+  const size_t runtime = text.find("JRE (");
+  const size_t open = text.find('(', runtime == std::string::npos ? 0 : runtime);
+  return open == std::string::npos ? text : text.substr(open + 1, text.find(')', open) - open - 1);
+}
+
+int feature_version(const JvmFacts& facts) {
+  const std::string version = java_version(facts);
+  const std::string digits = version.substr(version.starts_with("1.") ? 2 : 0, 3);
+  return static_cast<int>(
+      parse_integer(digits.substr(0, digits.find_first_not_of("0123456789"))).value_or(0));
+}
+
 bool matches_jvm(std::string_view glob, const Jvm& jvm) {
   const JvmFacts& facts = jvm.facts();
   return matches_glob(glob, facts.name) || (facts.pid && glob == std::to_string(*facts.pid)) ||

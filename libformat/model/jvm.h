@@ -63,6 +63,11 @@ class JvmTracker {
   std::map<std::string, size_t> name_uses_;
 };
 
+// Such as "25.0.2+10" or "1.8.0_292-b10". Empty if the recording does not say.
+std::string java_version(const JvmFacts& facts);
+// Such as 25 or 8, or 0.
+int feature_version(const JvmFacts& facts);
+
 // Whether `glob` matches the JVM's name, pid or main class.
 bool matches_jvm(std::string_view glob, const Jvm& jvm);
 

@@ -127,7 +127,11 @@ class Chunk {
   // Whether a walk has met a jdk.DataLoss or a record of no declared type, if only by a wrong guess.
   bool may_lack_events() const { return may_lack_events_.load(std::memory_order_relaxed); }
 
+  // What the user has said is their own code. See OwnCode.
+  std::span<const std::string> own_code_globs() const { return own_code_globs_; }
+
   // For a selection, before the chunk is shared.
+  void set_own_code_globs(std::span<const std::string> globs) { own_code_globs_ = globs; }
   void set_selector(std::unique_ptr<const EventSelector> selector) { selector_ = std::move(selector); }
   ConstantPools& editable_pools() {
     return pools_.get([this] { return ConstantPools(*this); });
@@ -148,6 +152,7 @@ class Chunk {
   DamageLog& damage_;
   TaskPool& tasks_;
   std::unique_ptr<const EventSelector> selector_;
+  std::span<const std::string> own_code_globs_;
   std::vector<uint8_t> is_ordinary_id_;  // Records with other ids go through check_type_id().
   mutable std::atomic<bool> may_lack_events_ = false;
   mutable Once<std::vector<Checkpoint>> checkpoints_;

@@ -158,8 +158,15 @@ ConstantPools::Keys ConstantPools::map_keys(const Type& type) const {
   return keys;
 }
 
+Bytes ConstantPools::original(Slot slot) const {
+  const uint32_t place = replaced_.find(slot);
+  return place == KeyMap::kAbsent ? constants_[slot].bytes() : replacements_[place].original;
+}
+
 void ConstantPools::replace(Slot slot, std::string value) {
-  const std::string& kept = replacements_.emplace_back(std::move(value));
+  replaced_.insert(slot, static_cast<uint32_t>(replacements_.size()));
+  const std::string& kept =
+      replacements_.emplace_back(Replacement{std::move(value), constants_[slot].bytes()}).value;
   constants_[slot].data = reinterpret_cast<const uint8_t*>(kept.data());
   constants_[slot].size = static_cast<uint32_t>(kept.size());
 }

@@ -58,6 +58,8 @@ class ConstantPools {
 
   // Gives a constant another encoded value, for every reader of the chunk.
   void replace(Slot slot, std::string value);
+  // As it was recorded, even if it has been replaced.
+  Bytes original(Slot slot) const;
 
  private:
   struct Stretch {
@@ -87,7 +89,12 @@ class ConstantPools {
 
   std::vector<Constant> constants_;           // In the order of the chain.
   std::vector<std::unique_ptr<Pool>> pools_;  // By type index.
-  std::deque<std::string> replacements_;
+  struct Replacement {
+    std::string value;
+    Bytes original;
+  };
+  std::deque<Replacement> replacements_;
+  KeyMap replaced_;  // Places in replacements_, by slot.
 };
 
 }  // namespace jfr

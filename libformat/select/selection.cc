@@ -127,6 +127,7 @@ class UserSelector : public ChunkSelector {
                std::max(seen_.end, chunk.header().end_nanos())};
     }
     if (!is_in_range && !(distance < 0 && holds_settings_for_later_chunks(chunk))) return false;
+    chunk.set_own_code_globs(selection_.own_code);
     stack_filter_.apply(chunk);
     if (period || !selection_.threads.empty() || !contexts_.empty()) {
       chunk.set_selector(std::make_unique<SelectedEvents>(period, select_threads(chunk), contexts_));
@@ -177,7 +178,7 @@ class UserSelector : public ChunkSelector {
       parts.push_back(fmt::format("without the frames of {} at the top of stacks",
                                   fmt::join(selection_.stack_filter, ", ")));
     }
-    if (selection_.app) parts.emplace_back("without the JDK's frames at the top of stacks");
+    if (selection_.app) parts.emplace_back("without the JDK's and libraries' frames at the top of stacks");
     return parts;
   }
 

@@ -23,10 +23,12 @@ struct Selection {
   std::vector<std::string> threads;       // Globs, any of which may match.
   std::vector<Context> contexts;          // All must hold.
   std::vector<std::string> stack_filter;  // See StackFilter.
-  bool app = false;                       // Adds the JDK's own classes to the stack filter.
+  bool app = false;                       // Starts each stack at the user's own code.
+  std::vector<std::string> own_code;      // See OwnCode.
 
   bool empty() const {
-    return !from && !to && threads.empty() && contexts.empty() && stack_filter.empty() && !app;
+    return !from && !to && threads.empty() && contexts.empty() && stack_filter.empty() && !app &&
+           own_code.empty();
   }
   // For contexts, and for times that depend on where the recording ends.
   bool needs_first_pass() const;

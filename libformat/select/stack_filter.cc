@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "libformat/base/text/strings.h"
+#include "libformat/model/own_code.h"
 #include "libformat/reader/frames.h"
 #include "libformat/reader/names.h"
-#include "libformat/select/jdk_code.h"
 #include "libformat/writer/encoding.h"
 
 namespace jfr {
@@ -25,7 +25,8 @@ std::string encode_rest(const Datum& stack_trace, Bytes encoded, const FrameRead
 
 }  // namespace
 
-StackFilter::StackFilter(const std::vector<std::string>& items, bool drops_jdk) : drops_jdk_(drops_jdk) {
+StackFilter::StackFilter(const std::vector<std::string>& items, bool starts_at_own_code)
+    : starts_at_own_code_(starts_at_own_code) {
   for (const std::string& item : items) {
     const size_t colons = item.find("::");
     Pattern& pattern = patterns_.emplace_back();
@@ -36,8 +37,8 @@ StackFilter::StackFilter(const std::vector<std::string>& items, bool drops_jdk) 
 }
 
 bool StackFilter::drops(const Datum& method) const {
-  bool is_dropped = drops_jdk_ && is_jdk_method(method);
-  if (patterns_.empty()) return is_dropped;
+  if (patterns_.empty()) return false;
+  bool is_dropped = false;
   const std::string class_name = binary_class_name(method["type"]).value_or("");
   const std::string method_name = method["name"].string().value_or("");
   for (const Pattern& pattern : patterns_) {
@@ -60,11 +61,16 @@ std::vector<std::string> StackFilter::unused_items() const {
 void StackFilter::apply(Chunk& chunk) const {
   if (empty()) return;
   ConstantPools& pools = chunk.editable_pools();
-  std::vector<std::optional<bool>> verdicts(pools.size());
-  const auto drops_frame = [&](const FrameReader& frame) {
+  // A stack is kept from its innermost frame of the best owner on. A dropped frame counts as the JDK's.
+  const std::optional<OwnCode> own_code = starts_at_own_code_ ? std::optional(OwnCode(chunk)) : std::nullopt;
+  const auto judge = [&](const Datum& method) {
+    return drops(method) ? CodeOwner::kJdk : own_code ? own_code->owner_of_method(method) : CodeOwner::kUser;
+  };
+  std::vector<std::optional<CodeOwner>> verdicts(pools.size());
+  const auto owner_of = [&](const FrameReader& frame) {
     const Slot slot = frame.method_slot();
-    if (slot == kNoSlot) return drops(frame.method());
-    if (!verdicts[slot]) verdicts[slot] = drops(frame.method());
+    if (slot == kNoSlot) return judge(frame.method());
+    if (!verdicts[slot]) verdicts[slot] = judge(frame.method());
     return *verdicts[slot];
   };
   for (const Type& type : chunk.metadata().types()) {
@@ -73,7 +79,13 @@ void StackFilter::apply(Chunk& chunk) const {
       const Datum stack_trace = Datum::constant_in(chunk, slot);
       FrameReader kept(stack_trace);
       const size_t depth = kept.remaining();
-      for (FrameReader ahead = kept; ahead.next() && drops_frame(ahead);) kept.next();
+      CodeOwner best = CodeOwner::kJdk;
+      for (FrameReader ahead = kept, before = kept; best != CodeOwner::kUser && ahead.next();
+           before = ahead) {
+        const CodeOwner owner = owner_of(ahead);
+        if (owner < best || best == CodeOwner::kJdk) kept = owner < best ? before : ahead;
+        best = std::min(best, owner);
+      }
       if (kept.remaining() < depth) pools.replace(slot, encode_rest(stack_trace, pools[slot].bytes(), kept));
     });
   }

@@ -15,9 +15,9 @@ namespace jfr {
 class StackFilter {
  public:
   // Each item is a glob for `pkg.Class` or for `pkg.Class::method`.
-  StackFilter(const std::vector<std::string>& items, bool drops_jdk);
+  StackFilter(const std::vector<std::string>& items, bool starts_at_own_code);
 
-  bool empty() const { return patterns_.empty() && !drops_jdk_; }
+  bool empty() const { return patterns_.empty() && !starts_at_own_code_; }
   bool drops(const Datum& method) const;
   // The items that have dropped no frame so far.
   std::vector<std::string> unused_items() const;
@@ -34,7 +34,7 @@ class StackFilter {
   };
 
   std::deque<Pattern> patterns_;
-  bool drops_jdk_;
+  bool starts_at_own_code_;
 };
 
 }  // namespace jfr

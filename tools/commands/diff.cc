@@ -9,6 +9,7 @@
 #include "views/diff/comparison.h"
 #include "views/diff/profile_diff.h"
 #include "views/diff/view_diff.h"
+#include "views/html/flame_graph.h"
 #include "views/html/page.h"
 
 namespace jfr {
@@ -87,7 +88,7 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   const bool draws_page = output && is_named_as(*output, kPageFormat);
   if (view != nullptr && (profile.any_given() || fail_above || draws_page)) {
     throw UsageError(
-        "--view cannot be combined with --profile, --by-thread, --lines, --fail-above or a page");
+        "--view cannot be combined with --profile, --samples, --by-thread, --lines, --fail-above or a page");
   }
 
   const TableFormat format = table.format(output);
@@ -113,17 +114,17 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
     redactor.watch(*before);
     redactor.watch(*after);
   }
-  Comparison samples = read_comparison(*before, *after, profile.kind(), profile.refine(detail));
+  Comparison samples = read_comparison(*before, *after, profile.request(detail));
   const ExitStatus status = finish_both();
   require_samples(samples);
 
-  const std::vector<MethodChange> changes = compare_methods(samples.before, samples.after);
+  const std::vector<MethodChange> changes = compare_methods(samples, profile.by_thread());
   console.note(describe_comparison(samples));
-  write_table(method_changes_as_table({changes.data(), std::min(changes.size(), most_rows)}, samples.kind),
-              format, draws_page ? console.out() : result.out());
+  write_table(method_changes_as_table({changes.data(), std::min(changes.size(), most_rows)}, samples), format,
+              draws_page ? console.out() : result.out());
   if (draws_page) {
-    write_flame_graph_page(DifferentialFlameGraph(std::move(samples)).graph(), false, redactor,
-                           after->tasks(), result.out());
+    write_flame_graph_page(flame_graph_of(samples, profile.by_thread()), false, redactor, after->tasks(),
+                           result.out());
   }
   result.commit();
   return fail_above && report_growth(changes, *fail_above, console) ? kFailed : status;

@@ -11,17 +11,18 @@
 #include "views/export/export_formats.h"
 #include "views/export/tables/table_export.h"
 #include "views/export/tables/table_folder.h"
-#include "views/profile/weight_text.h"
+#include "views/samples/weight_text.h"
 
 namespace jfr {
 namespace {
 
 ExitStatus export_profile(Input& input, const ProfileOptions& profile,
                           const ExportFormat::ProfileWriter& writer, ResultFile& result) {
-  const SampleSet samples = collect_samples(input, profile.kind(), profile.refine(writer.detail));
+  const SampleRequest request = profile.request(writer.detail);
+  const Samples samples = collect_samples(input, request);
   const ExitStatus status = finish_reading(input);
-  require_samples(samples, profile.kind());
-  writer.write(samples, result.out());
+  writer.write(samples, require_profile(samples, request), {profile.by_thread(), writer.has_classes},
+               result.out());
   result.commit();
   return status;
 }
@@ -92,7 +93,8 @@ ExitStatus run_export(CommandLine& line, Console& console) {
     return export_profile(*options.open(files, console), profile, format.profile, result);
   }
   if (profile.any_given()) {
-    throw UsageError("--profile, --by-thread and --lines are for collapsed and pprof; use --events");
+    throw UsageError(
+        "--profile, --samples, --by-thread and --lines are for collapsed and pprof; use --events");
   }
   const TableExport request{.folder = folder_for_events(output, format),
                             .suffix = std::string(format.usual_suffix()),

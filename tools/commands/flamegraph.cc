@@ -28,10 +28,11 @@ ExitStatus run_flamegraph(CommandLine& line, Console& console) {
   PageRedactor redactor;
   redactor.watch(*input);
 
-  const SampleSet samples = collect_samples(*input, profile.kind(), profile.refine(kFlameGraphDetail));
+  const SampleRequest request = profile.request(kFlameGraphDetail);
+  const Samples samples = collect_samples(*input, request);
   const ExitStatus status = finish_reading(*input);
-  require_samples(samples, profile.kind());
-  write_flame_graph_page(flame_graph_of(samples), reversed, redactor, input->tasks(), page.out());
+  write_flame_graph_page(flame_graph_of(samples, require_profile(samples, request), profile.by_thread()),
+                         reversed, redactor, input->tasks(), page.out());
   page.commit();
   return status;
 }

@@ -6,6 +6,7 @@
 #include "tools/commands/commands.h"
 #include "tools/options/format_option.h"
 #include "tools/options/input_options.h"
+#include "tools/options/profile_options.h"
 #include "tools/options/result_file.h"
 #include "views/html/page.h"
 #include "views/report/report_page.h"
@@ -63,10 +64,12 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   std::optional<std::string> output;
   line.option("--output", "FILE", output, "Where to write it. A name that ends in .html gives the page.");
   FormatOption<OutputFormat> formats(line, kReportFormats);
+  ReportRequest request;
+  declare_samples_option(line, request.sample_type);
   OutputRule outputs(line);
   InputOptions options(line, InputOptions::kSelection | InputOptions::kPid);
   line.example("jfr report app.jfr", "Take a first look at a recording.");
-  line.example("jfr report --app --stack-filter 'org.springframework.*' app.jfr", "Look past a framework.");
+  line.example("jfr report --own-code 'com.acme.*' app.jfr", "Say which code is yours.");
   line.example("jfr report app.jfr --output report.html", "Make a page for a colleague.");
   const std::vector<std::string> files = line.parse();
   const OutputFormat& format = formats.format(output);
@@ -77,7 +80,8 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   PageRedactor redactor;
   if (is_page) redactor.watch(*input);
 
-  const Report report = make_report(*input, is_page ? ReportStacks::kForFlameGraphs : ReportStacks::kNone);
+  request.is_for_page = is_page;
+  const Report report = make_report(*input, request);
   const std::string arguments = suggested_arguments(line, files, is_page);
   if (is_page) {
     write_report_page(report, arguments, redactor, input->tasks(), result.out());

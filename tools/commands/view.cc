@@ -6,6 +6,7 @@
 #include "tools/cli/operands.h"
 #include "tools/commands/commands.h"
 #include "tools/options/input_options.h"
+#include "tools/options/profile_options.h"
 #include "tools/options/table_options.h"
 #include "views/catalogue/listings.h"
 #include "views/catalogue/view_printer.h"
@@ -55,6 +56,8 @@ ExitStatus run_view(CommandLine& line, Console& console) {
   TableOptions table(line);
   bool verbose = false;
   line.flag("--verbose", verbose, "Also show the view's query, which 'jfr query' runs to the same result.");
+  std::string sample_type;
+  declare_samples_option(line, sample_type);
   InputOptions options(line, InputOptions::kSelection | InputOptions::kPid);
   line.example("jfr view app.jfr", "See which views have data.");
   line.example("jfr view --app hot-methods app.jfr", "Find the methods of your own code that use the CPU.");
@@ -75,6 +78,15 @@ ExitStatus run_view(CommandLine& line, Console& console) {
     throw UsageError(fmt::format("{} holds one table; name one view, or use --format json", writer.name));
   }
 
+  std::optional<View> view;
+  if (const View* known = name ? find_view(*name) : nullptr) view = *known;
+  if (!sample_type.empty()) {
+    if (!view || !view->samples) throw UsageError("--samples is for views of samples, such as hot-methods");
+    if (choose_sources(*view->samples, sample_type, false).empty())
+      throw UsageError(describe_unknown_samples(sample_type, {&*view->samples, 1}));
+    view->sample_type = sample_type;
+  }
+
   const std::unique_ptr<Input> input =
       options.open(operands, console, overview != nullptr ? overview->passes : 1);
   ViewPrinter printer(*input, format, console.out());
@@ -82,7 +94,7 @@ ExitStatus run_view(CommandLine& line, Console& console) {
     printer.print_views_with_data();
   } else if (overview != nullptr) {
     (printer.*overview->print)();
-  } else if (const View* view = find_view(*name)) {
+  } else if (view) {
     printer.print_view(*view);
   } else {
     printer.print_event_type(*name);

@@ -56,7 +56,10 @@ void declare_thread_and_stack_selection(CommandLine& line, Selection& selection)
       "--stack-filter", "LIST", list_handler("--stack-filter", selection.stack_filter, true),
       "Drop these frames from the top of each stack: pkg.Class or pkg.Class::method, with wildcards.");
   line.flag("--app", selection.app,
-            "Drop the JDK's frames from the top of each stack, to name your own code.");
+            "Drop the JDK's and libraries' frames from the top of each stack, to name your own code.");
+  line.option("--own-code", "LIST", list_handler("--own-code", selection.own_code, false),
+              "The packages, classes or globs that are your own code. The default is the main class's "
+              "package, or else all but the JDK and well-known libraries.");
 }
 
 void declare_jvm_choice(CommandLine& line, std::vector<std::string>& globs) {
@@ -95,7 +98,7 @@ std::unique_ptr<Input> InputOptions::open(const std::vector<std::string>& paths,
 
 std::vector<std::string> words_that_select_events(const CommandLine& line) {
   std::vector<std::string> words;
-  for (const char* name : {"--from", "--to", "--context", "--threads", "--jvm", "--pid"}) {
+  for (const char* name : {"--from", "--to", "--context", "--threads", "--own-code", "--jvm", "--pid"}) {
     const CommandLine::Option* option = line.find_option(name);
     if (option == nullptr) continue;
     for (const std::string& value : option->values) words.insert(words.end(), {option->name, value});

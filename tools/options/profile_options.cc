@@ -1,22 +1,44 @@
 #include "tools/options/profile_options.h"
 
+#include <algorithm>
+
 namespace jfr {
+
+void declare_samples_option(CommandLine& line, std::string& target) {
+  const CommandLine::Handler set = [&target](const std::string& type) {
+    const auto has_it = [&](ProfileKind kind) { return !choose_sources(kind, type, false).empty(); };
+    if (type.empty() || std::none_of(kProfileKinds.begin(), kProfileKinds.end(), has_it))
+      throw UsageError(describe_unknown_samples(type, {}));
+    target = type;
+  };
+  line.option("--samples", "TYPE", set,
+              "The event type to take samples from, such as ExecutionSample. The default is the best that "
+              "each JVM recorded.");
+}
 
 ProfileOptions::ProfileOptions(CommandLine& line) {
   std::vector<std::string> names;
   names.reserve(std::size(kProfileKinds));
   for (const ProfileKind kind : kProfileKinds) names.emplace_back(describe(kind).name);
-  line.choice("--profile", names, name_,
-              "What to measure: CPU or wall-clock samples, allocated bytes, time lost to locks, or native "
-              "memory. The default is the first that the recording has.");
+  line.choice(
+      "--profile", names, name_,
+      "What to measure: CPU time, wall-clock time, allocated bytes, time lost to locks, native memory, all "
+      "waits that hold work up, exceptions, or native memory that was not freed. The default is the first "
+      "that the recording has.");
+  declare_samples_option(line, event_type_);
   line.flag("--by-thread", by_thread_, "Keep the stacks of threads with different names apart.");
   line.flag("--lines", lines_, "Keep the lines of a method apart.");
 }
 
-StackDetail ProfileOptions::refine(StackDetail detail) const {
-  detail.threads |= by_thread_;
+SampleRequest ProfileOptions::request(StackDetail detail) const {
   detail.lines |= lines_;
-  return detail;
+  SampleRequest request{.event_type = event_type_, .detail = detail};
+  if (const std::optional<ProfileKind> kind = find_profile_kind(name_)) {
+    request.kinds = {*kind};
+    if (choose_sources(*kind, event_type_, false).empty())
+      throw UsageError(describe_unknown_samples(event_type_, request.kinds));
+  }
+  return request;
 }
 
 }  // namespace jfr

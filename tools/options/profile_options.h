@@ -1,28 +1,30 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "tools/cli/command_line.h"
-#include "views/profile/chunk_samples.h"
+#include "views/samples/sample_request.h"
 
 namespace jfr {
 
-// --profile, --by-thread and --lines. Construct it before CommandLine::parse().
+// --samples alone. `target` gets the name of an event type.
+void declare_samples_option(CommandLine& line, std::string& target);
+
+// --profile, --samples, --by-thread and --lines. Construct it before CommandLine::parse().
 class ProfileOptions {
  public:
   explicit ProfileOptions(CommandLine& line);
   ProfileOptions(const ProfileOptions&) = delete;
   ProfileOptions& operator=(const ProfileOptions&) = delete;
 
-  // Nothing unless the user named one.
-  std::optional<ProfileKind> kind() const { return find_profile_kind(name_); }
-  // `detail` with what the user asked for added.
-  StackDetail refine(StackDetail detail) const;
-  bool any_given() const { return !name_.empty() || by_thread_ || lines_; }
+  // With what the user asked for added to `detail`.
+  SampleRequest request(StackDetail detail) const;
+  bool by_thread() const { return by_thread_; }
+  bool any_given() const { return !name_.empty() || !event_type_.empty() || by_thread_ || lines_; }
 
  private:
   std::string name_;
+  std::string event_type_;
   bool by_thread_ = false;
   bool lines_ = false;
 };

@@ -338,7 +338,7 @@ constexpr View kViews[] = {
   {.name = "hot-methods", .topic = kApplication, .title = "Java Methods that Execute the Most",
    .answers = "Which methods were most often found running?",
    .query = R"sql(
-     SELECT stackTrace.topFrame, {weight} AS "Samples", SHARE({weight})
+     SELECT stackTrace.topFrame, {weight} AS "{unit}", SHARE({weight})
      FROM {samples} GROUP BY 1 ORDER BY 2 DESC LIMIT 25)sql",
    .samples = ProfileKind::kCpu},
   {.name = "cpu-time-hot-methods", .topic = kApplication,
@@ -585,14 +585,14 @@ constexpr View kViews[] = {
    .answers = "Which methods were most often on the stack, callees included?",
    .query = R"sql(
      SELECT stackTrace.eachMethod,
-       COALESCE({weight} FILTER (WHERE stackTrace.topFrame = stackTrace.eachMethod OR stackTrace.topFrame IS NULL), 0) AS "Self",
+       COALESCE({weight} FILTER (WHERE stackTrace.topFrame = stackTrace.eachMethod OR stackTrace.topFrame IS NULL), {zero}) AS "Self",
        {weight} AS "Total", SHARE(Self) AS "Self Percent", SHARE(Total, Self) AS "Total Percent"
      FROM {samples} GROUP BY 1 ORDER BY Total DESC, Self DESC LIMIT 25)sql",
    .samples = ProfileKind::kCpu, .is_addition = true},
   {.name = "hot-lines", .topic = kApplication, .title = "Source Lines that Execute the Most",
    .answers = "Which source lines were most often found running?",
    .query = R"sql(
-     SELECT stackTrace.topFrame, stackTrace.topFrame.lineNumber AS "Line", {weight} AS "Samples",
+     SELECT stackTrace.topFrame, stackTrace.topFrame.lineNumber AS "Line", {weight} AS "{unit}",
        SHARE({weight})
      FROM {samples} GROUP BY 1, 2 ORDER BY 3 DESC LIMIT 25)sql",
    .samples = ProfileKind::kCpu, .is_addition = true},

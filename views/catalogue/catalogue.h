@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "views/profile/sample_sources.h"
+#include "libformat/model/sample_sources.h"
 
 namespace jfr {
 
@@ -21,12 +21,13 @@ struct View {
   std::string_view query;
 
   bool is_form = false;
-  // If set, {samples} in the query stands for the best such events that the recording has, and {weight} for
-  // the aggregate that adds them up.
+  // If set, {samples} in the query stands for the best such events that the recording has, {weight} for the
+  // aggregate that adds them up, {unit} for a heading of that, and {zero} for no weight.
   std::optional<ProfileKind> samples;
-  int since_jdk = 0;          // The first to have its events, if JDK 8 lacks them.
-  std::string_view if_empty;  // What to record, beyond turning its events on.
-  bool is_addition = false;   // The JDK has no such view, so `all-views` leaves it out.
+  int since_jdk = 0;             // The first to have its events, if JDK 8 lacks them.
+  std::string_view if_empty;     // What to record, beyond turning its events on.
+  bool is_addition = false;      // The JDK has no such view, so `all-views` leaves it out.
+  std::string_view sample_type;  // For --samples: only the sources that have this event type count.
 };
 
 // In the order of `all-views`.

@@ -7,6 +7,7 @@
 #include "libformat/base/text/strings.h"
 #include "views/catalogue/advice.h"
 #include "views/query/language/lexer.h"
+#include "views/samples/weight_text.h"
 
 namespace jfr {
 namespace {
@@ -20,13 +21,18 @@ std::string replace_placeholder(std::string text, std::string_view placeholder, 
 template <class Describe>
 std::string join_events(const SampleSource& source, const Describe& describe_event) {
   std::string list;
-  for (const SampleEvent& event : source.events) list += (list.empty() ? "" : ", ") + describe_event(event);
+  for (const SampleEvent* event : source.events) list += (list.empty() ? "" : ", ") + describe_event(*event);
   return list;
+}
+
+bool may_weigh_the_past(const SampleSource& source) {
+  return source.events.front()->name == "jdk.ObjectAllocationSample";
 }
 
 // What one sample weighs. Empty if each counts as one.
 std::string weight_of(const SampleSource& source) {
-  if (source.events.front().weight_field.empty()) return "";
+  if (source.events.front()->weight_field.empty()) return "";
+  if (may_weigh_the_past(source)) return "weightInRecording";
   const bool is_alone = source.events.size() == 1;
   const std::string weights = join_events(source, [&](const SampleEvent& event) {
     const std::string owner = is_alone ? "" : std::string(simple_name(event.name)) + '.';
@@ -36,23 +42,27 @@ std::string weight_of(const SampleSource& source) {
   return is_alone ? weights : "COALESCE(" + weights + ')';
 }
 
-std::string fill_in_samples(std::string_view query, const SampleSource& source) {
+std::string fill_in_samples(std::string query, const SampleSource& source, std::string_view condition) {
   const std::string weight = weight_of(source);
   const std::string types =
       join_events(source, [](const SampleEvent& event) { return std::string(event.name); });
-  return replace_placeholder(replace_placeholder(std::string(query), "{samples}", types), "{weight}",
-                             weight.empty() ? "COUNT(*)" : "SUM(" + weight + ')');
+  const std::pair<std::string_view, std::string> fillings[] = {
+      {"{samples}", condition.empty() ? types : fmt::format("{} WHERE {}", types, condition)},
+      {"{weight}", weight.empty() ? "COUNT(*)" : "SUM(" + weight + ')'},
+      {"{unit}", source.weighs_time() ? "CPU Time" : "Samples"},
+      {"{zero}", source.weighs_time() ? "0s" : "0"}};
+  for (const auto& [placeholder, text] : fillings)
+    query = replace_placeholder(std::move(query), placeholder, text);
+  return query;
 }
 
-// Wall-clock samples stand in for CPU samples, except where they are those same events mixed with idle ones.
-std::vector<const SampleSource*> sources_for(ProfileKind kind) {
-  std::vector<const SampleSource*> sources;
-  for (const SampleSource& source : sample_sources(kind)) sources.push_back(&source);
-  if (kind != ProfileKind::kCpu) return sources;
-  const std::string_view usual = sources.front()->events.front().name;
-  for (const SampleSource& source : sample_sources(ProfileKind::kWall)) {
-    if (source.events.front().name != usual) sources.push_back(&source);
-  }
+// The JDK's hot-methods is about Java code alone, and has a twin for CPU time.
+std::vector<const SampleSource*> sources_for(const View& view) {
+  if (!view.samples) return {};
+  std::vector<const SampleSource*> sources = choose_sources(*view.samples, view.sample_type, false);
+  if (!view.is_addition)
+    std::stable_partition(sources.begin(), sources.end(),
+                          [](auto* source) { return !source->weighs_time(); });
   return sources;
 }
 
@@ -71,24 +81,42 @@ size_t ViewSet::add(const View& view) {
                                        quote_for_query(view.title, '\''));
   Entry& entry = entries_.emplace_back(Entry{&view});
   if (!view.samples) entry.variants.push_back({add_query(text)});
-  for (const SampleSource* source :
-       view.samples ? sources_for(*view.samples) : std::vector<const SampleSource*>()) {
+  for (const SampleSource* source : sources_for(view)) {
+    const bool weighs_past = may_weigh_the_past(*source);
+    const std::string_view condition = weighs_past ? "weightInRecording IS NOT NULL" : source->condition();
     Variant& variant =
-        entry.variants.emplace_back(Variant{add_query(fill_in_samples(text, *source)), source});
-    if (source->kind == ProfileKind::kAlloc)
-      variant.weights_query = add_query(
-          fill_in_samples("SELECT MAX(" + weight_of(*source) + ") / {weight} FROM {samples}", *source));
+        entry.variants.emplace_back(Variant{add_query(fill_in_samples(text, *source, condition)), source});
+    if (weighs_past) {
+      variant.left_out_query = add_query(
+          fill_in_samples("SELECT SUM(weight) - COALESCE({weight}, 0) FROM {samples}", *source, ""));
+    } else if (source->filter == SampleSource::Filter::kAwake) {
+      variant.left_out_query =
+          add_query(fill_in_samples("SELECT {weight} FROM {samples}", *source, "isAsleep"));
+    } else if (source->filter == SampleSource::Filter::kOnCpu) {
+      variant.left_out_query = add_query(
+          fill_in_samples("SELECT {weight} FROM {samples}", *source, fmt::format("NOT {}", condition)));
+    }
   }
   return entries_.size() - 1;
 }
 
-void ViewSet::check_weights(size_t weights_query, ViewResult& result) {
-  const double share = queries_.finish(weights_query).table.value(0, 0).number();
-  if (share <= 0.5) return;
-  result.warnings.push_back(fmt::format(
-      "one sample holds {} of the allocation weight, so the shares may mislead: a thread's first sample also "
-      "carries what it allocated before the recording; --from +1s often leaves it out",
-      cell_text(Scalar::fraction(share))));
+void ViewSet::explain_samples(const Entry& entry, const Variant& chosen, ViewResult& result) {
+  const SampleSource& source = *chosen.source;
+  if (!source.is_usual()) result.notes.push_back("this is from " + source.event_names());
+  const Variant& last = entry.variants.back();
+  if (&last > &chosen && last.source->weighs_time() && queries_.finish(last.query).event_count > 0) {
+    result.notes.emplace_back(
+        "this counts only Java code that runs; for all CPU time, native calls included, give --samples "
+        "CPUTimeSample");
+  }
+  if (!chosen.left_out_query) return;
+  const Table table = queries_.finish(*chosen.left_out_query).table;
+  WideNanos left_out = 0;
+  for (size_t row = 0; row < table.row_count(); ++row) {
+    const Scalar weight = table.value(row, table.columns.size() - 1);
+    if (!weight.is_null()) left_out += truncate_to_long(weight.number());
+  }
+  if (left_out > 0) result.notes.push_back(note_on_left_out(source, saturate_nanos(left_out)));
 }
 
 ViewResult ViewSet::finish(size_t number) {
@@ -113,14 +141,8 @@ ViewResult ViewSet::finish(size_t number) {
     result.remedies = remedies_for_no_events(query, found);
     if (!entry.view->if_empty.empty()) result.remedies.emplace_back(entry.view->if_empty);
   }
-  if (chosen != &entry.variants.front()) {
-    result.notes.push_back(fmt::format(
-        "there are no {} events, so this is from {}{}", entry.variants.front().source->event_names(),
-        chosen->source->event_names(),
-        chosen->source->kind == ProfileKind::kWall ? ", which also samples threads that wait" : ""));
-  }
+  if (chosen->source != nullptr && found.event_count > 0) explain_samples(entry, *chosen, result);
   for (std::string& note : notes_on_throttling(query, found)) result.notes.push_back(std::move(note));
-  if (chosen->weights_query) check_weights(*chosen->weights_query, result);
   result.table = std::move(found.table);
   result.query = std::move(found.query);
   result.types = std::move(found.types);

@@ -43,7 +43,7 @@ class ViewSet {
   struct Variant {
     size_t query;
     const SampleSource* source = nullptr;
-    std::optional<size_t> weights_query;
+    std::optional<size_t> left_out_query;  // Gives the weight that the view leaves out.
   };
   struct Entry {
     const View* view;
@@ -51,7 +51,7 @@ class ViewSet {
   };
 
   size_t add_query(const std::string& text);
-  void check_weights(size_t weights_query, ViewResult& result);
+  void explain_samples(const Entry& entry, const Variant& chosen, ViewResult& result);
 
   QuerySet queries_;
   std::vector<Entry> entries_;

@@ -2,96 +2,88 @@
 
 #include <fmt/core.h>
 
-#include "libformat/model/recorded_settings.h"
-#include "views/profile/weight_text.h"
+#include "views/samples/weight_text.h"
 
 namespace jfr {
 namespace {
 
-Settings chunk_settings(const Chunk& chunk) {
-  RecordedSettings settings;
-  chunk.for_each_event_ignoring_selection(TypeSet::events(chunk.metadata(), RecordedSettings::is_setting),
-                                          chunk.body(),
-                                          [&](const EventRecord& event) { settings.read(event); });
-  return settings.values();
-}
-
-// The settings that decide how many samples a second of work gives, or which waits are long enough to count.
-// A throttle on allocations is not among them, since the samples' weights make up for it.
-void warn_of_other_settings(const SampleSource& source, const Settings& before, const Settings& after,
-                            Diagnostics& diagnostics) {
-  if (source.kind == ProfileKind::kAlloc) return;
-  for (const SampleEvent& event : source.events) {
-    for (const char* setting : {"period", "interval", "throttle", "threshold"}) {
-      const std::string name = fmt::format("{}#{}", event.name, setting);
-      const auto old_value = before.find(name);
-      const auto new_value = after.find(name);
-      if (old_value == before.end() || new_value == after.end()) continue;
-      const SettingKind kind = setting_kind(event.name, setting);
-      if (setting_effect(kind, old_value->second) == setting_effect(kind, new_value->second)) continue;
-      diagnostics.warning(fmt::format("{} is {} before and {} after, so compare shares and not rates", name,
-                                      old_value->second, new_value->second));
+// The settings that decide which events are recorded. Periods are not among them, since weights make up for
+// those, and for a throttle on allocations.
+void warn_of_other_settings(const SampleSource& source, const RecordedSettings& before,
+                            const RecordedSettings& after, Diagnostics& diagnostics) {
+  if (source.kind <= ProfileKind::kAlloc) return;
+  for (const SampleEvent* event : source.events) {
+    for (const char* setting : {"throttle", "threshold"}) {
+      const std::string_view old_value = before.value(event->name, setting);
+      const std::string_view new_value = after.value(event->name, setting);
+      const SettingKind kind = setting_kind(event->name, setting);
+      if (old_value.empty() || new_value.empty() ||
+          setting_effect(kind, old_value) == setting_effect(kind, new_value))
+        continue;
+      diagnostics.warning(fmt::format("{}#{} is {} before and {} after, so compare shares and not rates",
+                                      event->name, setting, old_value, new_value));
     }
   }
 }
 
-SampleSet read_side(Input& input, std::optional<ProfileKind> kind, const StackDetail& detail,
-                    Settings& settings) {
-  SampleCollector collector(kind, detail);
-  using Part = std::pair<SampleCollector::Part, Settings>;
-  input.for_each_chunk(
-      [&](const ChunkPtr& chunk) { return Part(collector.scan(*chunk), chunk_settings(*chunk)); },
-      [&](Part part) {
-        collector.merge(std::move(part.first));
-        part.second.merge(settings);
-        settings = std::move(part.second);
-      });
-  return collector.finish_and_explain(input.diagnostics());
+// Returns whether their rates then compare.
+bool weigh_alike(Profile& before, Profile& after) {
+  if (before.unit == after.unit &&
+      (before.period_nanos == after.period_nanos || before.period_nanos == 0 || after.period_nanos == 0))
+    return before.source->events.front() == after.source->events.front() ||
+           before.unit != WeightUnit::kSamples || std::min(before.period_nanos, after.period_nanos) > 0;
+  const bool knows_before = weigh_in_nanoseconds(before);
+  return weigh_in_nanoseconds(after) && knows_before;
 }
 
-std::string describe_side(const SampleSet& samples, WeightUnit unit) {
-  return fmt::format("{} ({} in {})", describe_files(samples.files),
-                     weight_text(samples.profile.weight().total, unit),
-                     weight_text(samples.time.nanos(), WeightUnit::kNanoseconds));
+std::string describe_side(const Samples& samples, const Comparison& comparison) {
+  return fmt::format("{} ({} in {})", describe_files(samples.coverage.files),
+                     weight_text(samples[comparison.kind].weight.total, comparison.unit),
+                     weight_text(samples.coverage.time.nanos(), WeightUnit::kNanoseconds));
 }
 
 }  // namespace
 
-Comparison read_comparison(Input& before, Input& after, std::optional<ProfileKind> kind,
-                           const StackDetail& detail) {
-  Settings old_settings;
-  Settings new_settings;
-  SampleSet old_samples = read_side(before, kind, detail, old_settings);
-  if (old_samples.source != nullptr) kind = old_samples.source->kind;
-  SampleSet new_samples = read_side(after, kind, detail, new_settings);
-  if (new_samples.source != nullptr) kind = new_samples.source->kind;
+Comparison read_comparison(Input& before, Input& after, SampleRequest request) {
+  const auto read_side = [&](Input& input) {
+    if (!request.kinds.empty() && compares_charged_code(request.kinds.front()))
+      request.detail.extent = StackExtent::kWhole;
+    Samples samples = collect_samples(input, request);
+    if (const Profile* profile = samples.first_profile()) request.kinds = {profile->kind};
+    return samples;
+  };
+  Comparison both{.before = read_side(before), .after = read_side(after)};
+  both.kind = request.kinds.empty() ? ProfileKind::kCpu : request.kinds.front();
+  Profile& old_profile = both.before.profiles[static_cast<size_t>(both.kind)];
+  Profile& new_profile = both.after.profiles[static_cast<size_t>(both.kind)];
 
   Diagnostics& diagnostics = after.diagnostics();
-  if (old_samples.source == new_samples.source) {
-    if (old_samples.source != nullptr)
-      warn_of_other_settings(*old_samples.source, old_settings, new_settings, diagnostics);
-  } else if (old_samples.source == nullptr || new_samples.source == nullptr) {
-    diagnostics.warning(
-        fmt::format("{} has no {} samples; if it should, {}",
-                    describe_files((old_samples.source == nullptr ? old_samples : new_samples).files),
-                    describe(*kind).name, describe(*kind).how_to_record));
-  } else {
-    diagnostics.warning(fmt::format("the samples are {} before and {} after, so compare shares and not rates",
-                                    old_samples.source->event_names(), new_samples.source->event_names()));
+  if (old_profile.source != nullptr && new_profile.source != nullptr) {
+    warn_of_other_settings(*old_profile.source, both.before.settings, both.after.settings, diagnostics);
+    if (!weigh_alike(old_profile, new_profile)) {
+      diagnostics.warning(
+          fmt::format("the samples are {} before and {} after, so compare shares and not rates",
+                      old_profile.source->event_names(), new_profile.source->event_names()));
+    }
+  } else if (old_profile.source != new_profile.source) {
+    const Samples& empty = old_profile.source == nullptr ? both.before : both.after;
+    diagnostics.warning(fmt::format("{} has no {} samples; if it should, {}",
+                                    describe_files(empty.coverage.files), describe(both.kind).name,
+                                    advise_on_missing(both.kind, empty.settings)));
   }
-  return {kind.value_or(ProfileKind::kCpu), std::move(old_samples), std::move(new_samples)};
+  both.unit = (old_profile.source != nullptr ? old_profile : new_profile).unit;
+  return both;
 }
 
 void require_samples(const Comparison& comparison) {
-  if (comparison.before.source != nullptr || comparison.after.source != nullptr) return;
-  const ProfileDescription& wanted = describe(comparison.kind);
-  throw Error(fmt::format("found no {} samples in either recording; {}", wanted.name, wanted.how_to_record));
+  if (comparison.before.first_profile() != nullptr || comparison.after.first_profile() != nullptr) return;
+  throw Error(fmt::format("found no {} samples in either recording; {}", describe(comparison.kind).name,
+                          advise_on_missing(comparison.kind, comparison.after.settings)));
 }
 
 std::string describe_comparison(const Comparison& comparison) {
-  const WeightUnit unit = describe(comparison.kind).unit;
-  return fmt::format("Before: {}. After: {}.", describe_side(comparison.before, unit),
-                     describe_side(comparison.after, unit));
+  return fmt::format("Before: {}. After: {}.", describe_side(comparison.before, comparison),
+                     describe_side(comparison.after, comparison));
 }
 
 }  // namespace jfr

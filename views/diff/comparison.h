@@ -1,22 +1,27 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
-#include "views/profile/sample_collector.h"
+#include "views/samples/sample_collector.h"
 
 namespace jfr {
 
 // One profile of two recordings. A side without samples is a result too: the contention may be gone.
 struct Comparison {
   ProfileKind kind;
-  SampleSet before;
-  SampleSet after;
+  WeightUnit unit;  // Of both sides. Samples that were taken at different periods weigh those periods.
+  Samples before;
+  Samples after;
 };
 
-// Without a `kind`, takes the first that has samples. Warns if the sides were not sampled alike.
-Comparison read_comparison(Input& before, Input& after, std::optional<ProfileKind> kind,
-                           const StackDetail& detail);
+// The innermost frames of waits and exceptions are always the same few, so these are compared by the code
+// that they are charged to.
+constexpr bool compares_charged_code(ProfileKind kind) {
+  return kind == ProfileKind::kWait || kind == ProfileKind::kExceptions;
+}
+
+// If the request names no kind, takes the first that has samples. Warns if the sides were not sampled alike.
+Comparison read_comparison(Input& before, Input& after, SampleRequest request);
 
 // Throws Error if neither side has samples.
 void require_samples(const Comparison& comparison);

@@ -6,7 +6,8 @@
 #include <cmath>
 #include <map>
 
-#include "views/profile/weight_text.h"
+#include "views/samples/blame.h"
+#include "views/samples/weight_text.h"
 
 namespace jfr {
 namespace {
@@ -16,21 +17,24 @@ constexpr double kStandardErrors = 3;
 
 double ratio_or_zero(double amount, double divisor) { return divisor > 0 ? amount / divisor : 0; }
 
-std::map<std::string, MethodWeight> weigh_methods(const SampleSet& samples) {
-  const FrameTable& table = samples.profile.table();
-  std::map<std::pair<FrameId, FrameId>, Weight> by_frame;
-  for (const Profile::Stack& stack : samples.profile.stacks()) {
-    const bool has_class = table.function_of(stack.frames.front()).kind == FrameKind::kClass;
-    const bool has_thread = table.function_of(stack.frames.back()).kind == FrameKind::kThread;
-    by_frame[{stack.frames[has_class ? 1 : 0], has_thread ? stack.frames.back() : kNoFrame}] += stack.weight;
+std::map<std::string, MethodWeight> weigh_methods(const Samples& samples, ProfileKind kind, bool by_thread) {
+  std::map<std::pair<FrameId, uint32_t>, Weight> by_frame;
+  for (const Sample& row : samples[kind].rows) {
+    const std::span<const FrameId> frames = samples.stacks.frames_of(row.stack);
+    const FrameId frame = compares_charged_code(kind) ? charged_frame(samples, row)
+                          : frames.empty()            ? kNoId
+                                                      : frames.front();
+    by_frame[{frame, by_thread ? row.thread : kNoId}] += row.weight;
   }
   std::map<std::string, MethodWeight> methods;
-  for (const auto& [frames, weight] : by_frame) {
-    const std::string thread = frames.second == kNoFrame ? "" : table.label(frames.second) + ' ';
-    MethodWeight& method = methods[thread + table.label(frames.first)];
+  for (const auto& [place, weight] : by_frame) {
+    const auto [frame, thread] = place;
+    MethodWeight& method =
+        methods[(thread == kNoId ? "" : '[' + samples.threads[thread].name + "] ") +
+                (frame == kNoId ? std::string(kNoStackLabel) : samples.stacks.label(frame))];
     const auto total = static_cast<double>((method.weight += weight).total);
-    method.rate = ratio_or_zero(total, samples.time.seconds());
-    method.share = ratio_or_zero(total, static_cast<double>(samples.profile.weight().total));
+    method.rate = ratio_or_zero(total, samples.coverage.time.seconds());
+    method.share = ratio_or_zero(total, static_cast<double>(samples[kind].weight.total));
   }
   return methods;
 }
@@ -78,20 +82,22 @@ std::string_view verdict_of(const MethodChange& change) {
 
 Scalar rate_scalar(double rate, WeightUnit unit) {
   const int64_t whole = truncate_to_long(std::round(rate));
-  return unit == WeightUnit::kSamples ? Scalar::floating(rate) : weight_scalar(whole, unit);
+  return unit == WeightUnit::kSamples || unit == WeightUnit::kExceptions ? Scalar::floating(rate)
+                                                                         : weight_scalar(whole, unit);
 }
 
 }  // namespace
 
-std::vector<MethodChange> compare_methods(const SampleSet& before, const SampleSet& after) {
+std::vector<MethodChange> compare_methods(const Comparison& comparison, bool by_thread) {
+  const auto& [kind, unit, before, after] = comparison;
   std::map<std::string, MethodChange> by_name;
-  for (const auto& [name, weight] : weigh_methods(before)) by_name[name].before = weight;
-  for (const auto& [name, weight] : weigh_methods(after)) by_name[name].after = weight;
+  for (const auto& [name, weight] : weigh_methods(before, kind, by_thread)) by_name[name].before = weight;
+  for (const auto& [name, weight] : weigh_methods(after, kind, by_thread)) by_name[name].after = weight;
   std::vector<MethodChange> changes;
   for (auto& [name, change] : by_name) {
     change.name = name;
-    change.rate_changed = rate_changed(change, before.time.seconds(), after.time.seconds());
-    change.share_changed = share_changed(change, before.profile.weight(), after.profile.weight());
+    change.rate_changed = rate_changed(change, before.coverage.time.seconds(), after.coverage.time.seconds());
+    change.share_changed = share_changed(change, before[kind].weight, after[kind].weight);
     changes.push_back(std::move(change));
   }
   const auto importance = [](const MethodChange& change) {
@@ -103,10 +109,10 @@ std::vector<MethodChange> compare_methods(const SampleSet& before, const SampleS
   return changes;
 }
 
-Table method_changes_as_table(std::span<const MethodChange> changes, ProfileKind kind) {
-  const WeightUnit unit = describe(kind).unit;
+Table method_changes_as_table(std::span<const MethodChange> changes, const Comparison& comparison) {
+  const WeightUnit unit = comparison.unit;
   Table table;
-  table.title = fmt::format("{} by Method, Before and After", describe(kind).title);
+  table.title = fmt::format("{} by Method, Before and After", describe(comparison.kind).title);
   table.add_column("Method", ScalarKind::kMethod).is_key = true;
   for (const char* heading : {"Before/s", "After/s", "Change/s", "Before %", "After %", "Change %"}) {
     table.add_column(heading, ScalarKind::kFloating);
@@ -120,25 +126,6 @@ Table method_changes_as_table(std::span<const MethodChange> changes, ProfileKind
                    table.symbols.text(verdict_of(change))});
   }
   return table;
-}
-
-DifferentialFlameGraph::DifferentialFlameGraph(Comparison samples)
-    : graph_{.title = fmt::format("{}: before and after", describe(samples.kind).title),
-             .subtitle = describe_comparison(samples),
-             .unit = unit_name(describe(samples.kind).unit),
-             .table = &both_.table(),
-             .seconds = {samples.after.time.seconds(), samples.before.time.seconds()}} {
-  const std::array<Profile*, 2> sides{&samples.after.profile, &samples.before.profile};
-  for (size_t side = 0; side < sides.size(); ++side) {
-    std::vector<int64_t> weights;
-    for (const Profile::Stack& stack : sides[side]->stacks()) weights.push_back(stack.weight.total);
-    const std::vector<uint32_t> indexes = both_.add_all(std::move(*sides[side]));
-    graph_.stacks.resize(both_.stacks().size());
-    for (size_t i = 0; i < indexes.size(); ++i) {
-      graph_.stacks[indexes[i]].frames = both_.stacks()[indexes[i]].frames;
-      graph_.stacks[indexes[i]].weights[side] = weights[i];
-    }
-  }
 }
 
 }  // namespace jfr

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "views/diff/comparison.h"
-#include "views/html/flame_graph.h"
 #include "views/table/table.h"
 
 namespace jfr {
@@ -31,22 +30,8 @@ struct MethodChange {
 };
 
 // Real changes come before noise, and then the greatest change of rate first.
-std::vector<MethodChange> compare_methods(const SampleSet& before, const SampleSet& after);
+std::vector<MethodChange> compare_methods(const Comparison& comparison, bool by_thread);
 
-Table method_changes_as_table(std::span<const MethodChange> changes, ProfileKind kind);
-
-// Holds the stacks of both profiles, to which its graph points.
-class DifferentialFlameGraph {
- public:
-  explicit DifferentialFlameGraph(Comparison samples);
-  DifferentialFlameGraph(const DifferentialFlameGraph&) = delete;
-  DifferentialFlameGraph& operator=(const DifferentialFlameGraph&) = delete;
-
-  const FlameGraph& graph() const { return graph_; }
-
- private:
-  Profile both_;
-  FlameGraph graph_;
-};
+Table method_changes_as_table(std::span<const MethodChange> changes, const Comparison& comparison);
 
 }  // namespace jfr

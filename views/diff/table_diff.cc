@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "jfr/error.h"
-#include "views/profile/frame_names.h"
+#include "libformat/model/stable_names.h"
 
 namespace jfr {
 namespace {

@@ -5,7 +5,7 @@
 #include "libformat/base/text/strings.h"
 #include "views/catalogue/view_set.h"
 #include "views/diff/table_diff.h"
-#include "views/profile/weight_text.h"
+#include "views/samples/weight_text.h"
 #include "views/scan/recorded_time.h"
 
 namespace jfr {

@@ -1,5 +1,6 @@
 #include "views/export/collapsed.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "libformat/base/text/text_buffer.h"
@@ -7,14 +8,20 @@
 namespace jfr {
 namespace {
 
-// Each frame's name and a semicolon. The output is little but copies of these.
+// With the semicolon that follows it.
+std::string collapsed_name(std::string name) {
+  std::replace_if(
+      name.begin(), name.end(), [](char c) { return c == ';' || static_cast<uint8_t>(c) < ' '; }, '_');
+  return name += ';';
+}
+
+// The output is little but copies of the frames' names.
 class CollapsedNames {
  public:
-  explicit CollapsedNames(const FrameTable& table) {
+  explicit CollapsedNames(const StackTable& table) {
     for (FrameId frame = 0; frame < table.frames().size(); ++frame) {
       starts_.push_back(text_.size());
-      for (const char c : table.label(frame)) text_ += c == ';' || static_cast<uint8_t>(c) < ' ' ? '_' : c;
-      text_ += ';';
+      text_ += collapsed_name(table.label(frame));
     }
     starts_.push_back(text_.size());
     text_.append(kStep, ' ');
@@ -38,16 +45,19 @@ class CollapsedNames {
 
 }  // namespace
 
-void write_collapsed(const Profile& profile, Output& out) {
+void write_collapsed(const Samples& samples, const Profile& profile, SumBy by, Output& out) {
   constexpr size_t kBatchSize = 128 << 10;  // Stays in the CPU's cache.
-  const CollapsedNames names(profile.table());
+  const CollapsedNames names(samples.stacks);
   TextBuffer text;
-  for (const Profile::Stack& stack : profile.stacks()) {
-    if (stack.weight.total == 0) continue;
-    for (size_t i = stack.frames.size(); i-- > 0;) names.append(text, stack.frames[i]);
+  for (const Sample& sum : sum_rows(samples, profile.rows, by)) {
+    if (sum.weight.total == 0) continue;
+    const std::span<const FrameId> frames = samples.stacks.frames_of(sum.stack);
+    if (by.thread) text << collapsed_name('[' + samples.threads[sum.thread].name + ']');
+    if (frames.empty()) text << kNoStackLabel << ';';
+    for (size_t i = frames.size(); i-- > 0;) names.append(text, frames[i]);
     text.truncate(text.size() - 1);
     text << ' ';
-    text.append_signed(stack.weight.total);
+    text.append_signed(sum.weight.total);
     text << '\n';
     if (text.size() >= kBatchSize) {
       out.write(text.view());

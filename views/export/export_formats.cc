@@ -6,15 +6,14 @@
 namespace jfr {
 namespace {
 
-void write_collapsed_samples(const SampleSet& samples, Output& out) { write_collapsed(samples.profile, out); }
-
 constexpr ExportFormat kExportFormats[] = {
     {{"collapsed", ".txt .collapsed .folded", "a profile, with a line for each stack"},
-     {.write = write_collapsed_samples}},
+     {.write = write_collapsed}},
     {{"pprof", ".pb.gz .pprof", "a profile for go tool pprof"},
      {.write = write_pprof,
-      .detail = {.lines = true, .parameters = true, .classes = true},
-      .is_gzipped = true}},
+      .detail = {.lines = true, .parameters = true},
+      .is_gzipped = true,
+      .has_classes = true}},
     {{"csv", ".csv", "events, in a flat file for each type"}, {}, RowSyntax{RowForm::kFlat, make_csv_writer}},
     {{"ndjson", ".ndjson .jsonl", "the same, as lines of JSON"},
      {},

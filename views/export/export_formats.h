@@ -5,7 +5,7 @@
 
 #include "libformat/base/files/output.h"
 #include "views/export/tables/row_writer.h"
-#include "views/profile/sample_collector.h"
+#include "views/samples/sample_collector.h"
 #include "views/text/output_format.h"
 
 namespace jfr {
@@ -13,9 +13,10 @@ namespace jfr {
 // A format of `export`: for a profile, or else for events. To add one, add a row to export_formats.cc.
 struct ExportFormat : OutputFormat {
   struct ProfileWriter {
-    void (*write)(const SampleSet& samples, Output& out) = nullptr;
+    void (*write)(const Samples& samples, const Profile& profile, SumBy by, Output& out) = nullptr;
     StackDetail detail;  // Without options.
     bool is_gzipped = false;
+    bool has_classes = false;  // What was allocated, waited for or thrown.
   };
 
   ProfileWriter profile;

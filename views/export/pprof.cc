@@ -4,7 +4,7 @@
 #include <protozero/pbf_writer.hpp>
 
 #include "libformat/base/files/compressed_output.h"
-#include "views/profile/weight_text.h"
+#include "views/samples/weight_text.h"
 
 namespace jfr {
 namespace {
@@ -20,6 +20,8 @@ enum Profile : protozero::pbf_tag_type {
   kStringTable = 6,
   kTimeNanos = 9,
   kDurationNanos = 10,
+  kPeriodType = 11,
+  kPeriod = 12,
   kComment = 13,
   kDefaultSampleType = 14,
 };
@@ -34,16 +36,10 @@ enum Function : protozero::pbf_tag_type { kFunctionId = 1, kFunctionName = 2, kF
 
 // As Go's runtime and async-profiler name them, so that pprof's own options apply.
 std::string_view pprof_weight_name(ProfileKind kind) {
-  switch (kind) {
-    case ProfileKind::kAlloc:
-      return "alloc_space";
-    case ProfileKind::kLock:
-      return "delay";
-    case ProfileKind::kNative:
-      return "malloc_space";
-    default:
-      return "samples";
-  }
+  constexpr std::string_view kNames[] = {"cpu",          "wall",  "alloc_space", "delay",
+                                         "malloc_space", "delay", "exceptions",  "inuse_space"};
+  static_assert(std::size(kNames) == kProfileKinds.size());
+  return kNames[static_cast<size_t>(kind)];
 }
 
 // A recording does not name source files, so this is where Java's convention puts the class.
@@ -53,22 +49,29 @@ std::string source_file_of(const ProfileFunction& function) {
   return path.empty() ? path : path + ".java";
 }
 
-bool is_pprof_label(const ProfileFunction& function) {
-  return function.kind == FrameKind::kThread || function.kind == FrameKind::kClass;
-}
-
 // A message is the sum of its fields in any order, so each is written as soon as it is known.
 class PprofWriter {
  public:
-  PprofWriter(const SampleSet& samples, Output& out)
-      : samples_(samples), table_(samples.profile.table()), gzip_(out, OutputCompression::kGzip) {}
+  PprofWriter(const Samples& samples, const Profile& measured, Output& out)
+      : samples_(samples),
+        measured_(measured),
+        table_(samples.stacks),
+        gzip_(out, OutputCompression::kGzip) {}
 
-  void write() {
+  void write(SumBy by) {
     add_string("");
     add_head();
+    // The last function and location stand for a missing stack.
     for (const ProfileFunction& function : table_.functions()) add_function(function);
-    for (FrameId frame = 0; frame < table_.frames().size(); ++frame) add_location(frame);
-    for (const Profile::Stack& stack : samples_.profile.stacks()) add_sample(stack);
+    add_function({std::string(kNoStackLabel)});
+    for (const StackTable::Frame& frame : table_.frames()) add_location(frame);
+    add_location({static_cast<uint32_t>(table_.functions().size()), 0});
+    first_thread_ = string_count_;
+    for (uint32_t i = 0; by.thread && i < samples_.threads.size(); ++i) add_string(samples_.threads[i].name);
+    first_class_ = string_count_;
+    for (uint32_t i = 0; i < samples_.classes.size(); ++i) add_string(samples_.classes[i]);
+    for (const Sample& sum : sum_rows(samples_, measured_.rows, {.thread = by.thread, .subject = true}))
+      add_sample(sum);
     gzip_.write(buffer_);
     gzip_.finish();
   }
@@ -76,7 +79,9 @@ class PprofWriter {
  private:
   static constexpr uint64_t kOnlyMapping = 1;
 
-  bool counts_events() const { return samples_.description().unit != WeightUnit::kSamples; }
+  bool is_counted() const {
+    return measured_.unit == WeightUnit::kSamples || measured_.unit == WeightUnit::kExceptions;
+  }
 
   // Not while a nested message is open.
   int64_t add_string(std::string_view text) {
@@ -84,28 +89,40 @@ class PprofWriter {
     return string_count_++;
   }
 
-  int64_t add_sample_type(std::string_view type, std::string_view unit) {
+  int64_t add_value_type(pb::Profile field, std::string_view type, std::string_view unit) {
     const int64_t type_index = add_string(type);
     const int64_t unit_index = add_string(unit);
-    protozero::pbf_writer message(profile_, pb::kSampleType);
+    protozero::pbf_writer message(profile_, field);
     message.add_int64(pb::kType, type_index);
     message.add_int64(pb::kUnit, unit_index);
     return type_index;
   }
 
   void add_head() {
-    if (counts_events()) add_sample_type("events", "count");
-    profile_.add_int64(pb::kDefaultSampleType,
-                       add_sample_type(pprof_weight_name(samples_.source->kind),
-                                       counts_events() ? unit_name(samples_.description().unit) : "count"));
-    profile_.add_int64(pb::kTimeNanos, samples_.time.begin_nanos());
-    profile_.add_int64(pb::kDurationNanos, samples_.time.nanos());
-    profile_.add_int64(pb::kComment, add_string("Events: " + samples_.source->event_names()));
+    const std::string_view name = pprof_weight_name(measured_.kind);
+    const bool is_periodic = measured_.description().unit == WeightUnit::kSamples;
+    int64_t usual = add_value_type(pb::kSampleType,
+                                   is_periodic    ? "samples"
+                                   : is_counted() ? name
+                                                  : "events",
+                                   "count");
+    if (!is_counted() || measured_.period_nanos > 0)
+      usual = add_value_type(pb::kSampleType, name, is_periodic ? "nanoseconds" : unit_name(measured_.unit));
+    profile_.add_int64(pb::kDefaultSampleType, usual);
+    if (is_periodic) {
+      add_value_type(pb::kPeriodType, name, "nanoseconds");
+      const Weight& weight = measured_.weight;
+      profile_.add_int64(pb::kPeriod, is_counted() ? measured_.period_nanos : weight.total / weight.events);
+    }
+    profile_.add_int64(pb::kTimeNanos, samples_.coverage.time.begin_nanos());
+    profile_.add_int64(pb::kDurationNanos, samples_.coverage.time.nanos());
+    profile_.add_int64(pb::kComment, add_string("Events: " + measured_.source->event_names()));
+    for (const std::string& note : measured_.notes) profile_.add_int64(pb::kComment, add_string(note));
     thread_key_ = add_string("thread");
     class_key_ = add_string("class");
 
     // Keeps pprof from looking for a binary to take symbols from.
-    const int64_t file = add_string(describe_files(samples_.files));
+    const int64_t file = add_string(describe_files(samples_.coverage.files));
     protozero::pbf_writer mapping(profile_, pb::kMapping);
     mapping.add_uint64(pb::kMappingId, kOnlyMapping);
     mapping.add_int64(pb::kMappingFile, file);
@@ -113,70 +130,70 @@ class PprofWriter {
   }
 
   void add_function(const ProfileFunction& function) {
-    std::string_view name = function.name;
-    if (function.kind == FrameKind::kThread) name = name.substr(1, name.size() - 2);
-    names_.push_back(add_string(name));
-    if (is_pprof_label(function)) return;
+    const int64_t name = add_string(function.name);
     const int64_t file = function.class_length == 0 ? 0 : add_string(source_file_of(function));
     protozero::pbf_writer message(profile_, pb::kFunction);
-    message.add_uint64(pb::kFunctionId, names_.size());
-    message.add_int64(pb::kFunctionName, names_.back());
+    message.add_uint64(pb::kFunctionId, ++function_count_);
+    message.add_int64(pb::kFunctionName, name);
     message.add_int64(pb::kFunctionFile, file);
   }
 
-  void add_location(FrameId id) {
-    if (is_pprof_label(table_.function_of(id))) return;
-    const FrameTable::Frame& frame = table_.frames()[id];
+  void add_location(const StackTable::Frame& frame) {
     protozero::pbf_writer location(profile_, pb::kLocation);
-    location.add_uint64(pb::kLocationId, uint64_t{id} + 1);
+    location.add_uint64(pb::kLocationId, ++location_count_);
     location.add_uint64(pb::kLocationMapping, kOnlyMapping);
     protozero::pbf_writer line(location, pb::kLine);
     line.add_uint64(pb::kLineFunction, uint64_t{frame.function} + 1);
     line.add_int64(pb::kLineNumber, frame.line);
   }
 
-  // Returns whether the frame was one to write as a label.
-  bool add_label(protozero::pbf_writer& sample, FrameId frame) {
-    const ProfileFunction& function = table_.function_of(frame);
-    if (!is_pprof_label(function)) return false;
+  static void add_label(protozero::pbf_writer& sample, int64_t key, int64_t text) {
     protozero::pbf_writer label(sample, pb::kLabel);
-    label.add_int64(pb::kLabelKey, function.kind == FrameKind::kThread ? thread_key_ : class_key_);
-    label.add_int64(pb::kLabelText, names_[table_.frames()[frame].function]);
-    return true;
+    label.add_int64(pb::kLabelKey, key);
+    label.add_int64(pb::kLabelText, text);
   }
 
-  void add_sample(const Profile::Stack& stack) {
+  void add_sample(const Sample& sum) {
     constexpr size_t kBatchSize = 256 << 10;
     if (buffer_.size() >= kBatchSize) {
       gzip_.write(buffer_);
       buffer_.clear();
     }
     protozero::pbf_writer sample(profile_, pb::kSample);
-    std::span<const FrameId> frames = stack.frames;
-    if (add_label(sample, frames.front())) frames = frames.subspan(1);
-    if (add_label(sample, frames.back())) frames = frames.first(frames.size() - 1);
+    const std::span<const FrameId> frames = table_.frames_of(sum.stack);
+    if (sum.subject != kNoId) add_label(sample, class_key_, first_class_ + sum.subject);
+    if (sum.thread != kNoId) add_label(sample, thread_key_, first_thread_ + sum.thread);
     {
       protozero::packed_field_uint64 locations(sample, pb::kLocationIds);
       for (const FrameId frame : frames) locations.add_element(uint64_t{frame} + 1);
+      if (frames.empty()) locations.add_element(location_count_);
     }
     protozero::packed_field_int64 values(sample, pb::kValues);
-    if (counts_events()) values.add_element(stack.weight.events);
-    values.add_element(stack.weight.total);
+    values.add_element(is_counted() ? sum.weight.total : sum.weight.events);
+    if (!is_counted()) values.add_element(sum.weight.total);
+    if (measured_.period_nanos > 0)
+      values.add_element(saturate_nanos(WideNanos{sum.weight.total} * measured_.period_nanos));
   }
 
-  const SampleSet& samples_;
-  const FrameTable& table_;
+  const Samples& samples_;
+  const Profile& measured_;
+  const StackTable& table_;
   CompressedOutput gzip_;
   std::string buffer_;
   protozero::pbf_writer profile_{buffer_};
   int64_t string_count_ = 0;
   int64_t thread_key_ = 0;
   int64_t class_key_ = 0;
-  std::vector<int64_t> names_;  // The string of each function.
+  int64_t first_thread_ = 0;  // In the table of strings.
+  int64_t first_class_ = 0;
+  uint64_t function_count_ = 0;
+  uint64_t location_count_ = 0;
 };
 
 }  // namespace
 
-void write_pprof(const SampleSet& samples, Output& out) { PprofWriter(samples, out).write(); }
+void write_pprof(const Samples& samples, const Profile& profile, SumBy by, Output& out) {
+  PprofWriter(samples, profile, out).write(by);
+}
 
 }  // namespace jfr

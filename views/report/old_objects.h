@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "libformat/reader/chunk.h"
+#include "views/scan/scan.h"
 
 namespace jfr {
 
@@ -16,17 +16,26 @@ struct OldObject {
 };
 
 // A profiler lists the same survivors at every dump, so only each JVM's last list counts.
-class OldObjects {
+class OldObjects : public Consumer {
  public:
-  static OldObjects read(const Chunk& chunk);
-  void append(OldObjects later);
-
   std::vector<OldObject> all() const;
   // Of the events that they came from.
   const std::string& event_name() const { return event_name_; }
 
+  std::unique_ptr<PartReader> begin_part(const Chunk& chunk, Bindings& bindings) const override;
+  void merge(PartReader& reader) override;
+
  private:
-  std::map<size_t, std::vector<OldObject>> by_run_;
+  struct List {
+    int64_t nanos = INT64_MIN;
+    std::vector<OldObject> objects;
+
+    // Null if the list of that time is older than this one.
+    std::vector<OldObject>* at(int64_t list_nanos);
+  };
+  struct Part;
+
+  std::map<size_t, List> by_jvm_;
   std::string event_name_;
 };
 

@@ -1,44 +1,31 @@
-// Five questions about a recording, answered in one pass.
+// What is wrong in a recording, and five questions about it, answered in one pass.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "views/profile/sample_collector.h"
-#include "views/report/timeline.h"
+#include "views/report/answers.h"
 
 namespace jfr {
 
-struct Suspect {
-  double share = 0;
-  std::string code;    // A method with its line, or a field.
-  std::string detail;  // "1.2 GB, mostly byte[]".
-};
-
-struct Answer {
-  std::string topic;  // In a word.
-  std::string question;
-  std::string summary;            // What the shares are shares of.
-  std::vector<Suspect> suspects;  // The heaviest first.
-  std::string gap;                // What the recording cannot tell, and the setting that would.
-  std::string command;            // One that digs deeper, without its files.
-
-  // For a flame graph. It has no stacks unless they were asked for.
-  Profile profile;
-  std::string_view unit = "samples";
+struct ReportRequest {
+  std::string sample_type;  // As --samples takes it, or empty.
+  // A page has every profile, with whole stacks and finer times.
+  bool is_for_page = false;
+  size_t budget = 100'000;           // Of rows in each profile.
+  std::vector<Consumer*> consumers;  // Others that share the pass.
 };
 
 // Holds no environment variable, system property or argument of the JVM.
 struct Report {
   std::string title;
   std::string subtitle;
-  RecordedTime time;
+  std::string own_code;  // A sentence on which code was taken for the user's.
+  InputNotes notes;
   std::vector<Answer> answers;
-  Timeline timeline;
+  Samples samples;
 };
 
-enum class ReportStacks { kNone, kForFlameGraphs };
-
-Report make_report(Input& input, ReportStacks stacks);
+Report make_report(Input& input, const ReportRequest& request);
 
 }  // namespace jfr

@@ -6,7 +6,7 @@
 
 #include "libformat/base/text/strings.h"
 #include "libformat/base/text/unicode.h"
-#include "views/report/blame.h"
+#include "libformat/model/stable_names.h"
 #include "views/text/wrapping.h"
 
 namespace jfr {
@@ -38,11 +38,13 @@ class ReportPrinter {
       }
     }
     heading(report.title, report.subtitle);
+    print_wrapped(report.own_code, kFaint);
+    for (const std::string& note : report.notes.all()) print_wrapped(note, kYellow);
     for (const Answer& answer : report.answers) {
       if (spaced_) line("");
       heading(answer.question, answer.summary);
       for (const Suspect& suspect : shown_suspects(answer)) print_suspect(suspect);
-      print_wrapped(answer.gap);
+      for (const std::string& note : answer.notes) print_wrapped(note, kYellow);
       if (answer.command.empty()) continue;
       // Whole, so that it can be copied.
       const std::string command =
@@ -61,17 +63,23 @@ class ReportPrinter {
   static constexpr std::string_view kYellow = "33";
   static constexpr std::string_view kCyan = "36";
 
-  std::span<const Suspect> shown_suspects(const Answer& answer) const {
+  std::vector<Suspect> shown_suspects(const Answer& answer) const {
     constexpr double kLeastShare = 0.01;
-    std::span<const Suspect> shown(answer.suspects.data(), std::min(answer.suspects.size(), suspects_));
-    while (shown.size() > 1 && shown.back().share < kLeastShare) shown = shown.first(shown.size() - 1);
+    std::vector<Suspect> shown;
+    size_t outer = 0;
+    size_t inner = 0;
+    for (const Suspect& suspect : answer.suspects) {
+      const bool has_room = ++(suspect.is_under ? inner : outer) <= suspects_;
+      if (has_room && (shown.empty() || suspect.share.value_or(1) >= kLeastShare)) shown.push_back(suspect);
+    }
     return shown;
   }
 
   std::string code_of(const Suspect& suspect) const {
     const size_t widest = columns_ / 2;
-    return fit_report_text(
-        suspect.code.size() > widest * 2 / 3 ? without_package(suspect.code) : suspect.code, widest);
+    const std::string code =
+        suspect.code.size() > widest * 2 / 3 ? without_package(suspect.code) : suspect.code;
+    return fit_report_text((suspect.is_under ? "  " : "") + code, widest);
   }
 
   std::string styled(std::string_view style, const std::string& text) const {
@@ -94,13 +102,14 @@ class ReportPrinter {
     const std::string code = code_of(suspect);
     const std::string padding(code_width_ - std::min(code_width_, utf16_length(code)), ' ');
     line(fmt::format(
-        "  {:3.0f}%  {}{}  {}", 100 * suspect.share, styled(kCyan, code), padding,
+        "  {:>4}  {}{}  {}", suspect.share ? fmt::format("{:.0f}%", 100 * *suspect.share) : "",
+        styled(kCyan, code), padding,
         fit_report_text(suspect.detail, columns_ - std::min(code_width_, columns_ / 2) - kShareAndGaps)));
   }
 
-  void print_wrapped(const std::string& text) {
+  void print_wrapped(const std::string& text, std::string_view style) {
     for (const std::string& row : wrap_words(split_list(fit_report_text(text, SIZE_MAX), ' '), columns_ - 2))
-      line(styled(kYellow, "  " + row));
+      line(styled(style, "  " + row));
   }
 
   size_t columns_;

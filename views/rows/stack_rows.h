@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "libformat/reader/frames.h"
-#include "views/profile/frame_names.h"
 #include "views/rows/row_batch.h"
 #include "views/rows/row_schema.h"
+#include "views/samples/function_namer.h"
 
 namespace jfr {
 

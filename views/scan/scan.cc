@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "libformat/model/first_samples.h"
 #include "libformat/reader/chunk_parts.h"
 
 namespace jfr {
@@ -13,6 +14,11 @@ namespace {
 // A query looks up names for each part, so parts grow with the constants. Their size must not depend on the
 // number of threads, or sums of floating-point numbers would.
 size_t least_part_of(const Chunk& chunk) { return std::max(size_t{3} << 20, 4 * chunk.checkpoint_bytes()); }
+
+struct WalkedPart {
+  PartReaders readers;  // By consumer.
+  FirstSamples first_samples;
+};
 
 class PartWalk final : Bindings, EventCounts {
  public:
@@ -24,14 +30,25 @@ class PartWalk final : Bindings, EventCounts {
     lanes_.resize(direct_ids_ + chunk.metadata().types().size());
   }
 
-  PartReaders run(const std::vector<Consumer*>& consumers, RecordRange part) {
-    PartReaders readers;
-    for (const Consumer* consumer : consumers) {
-      const size_t first = deliveries_.size();
-      readers.push_back(consumer->begin_part(chunk_, *this));
-      for (size_t i = first; i < deliveries_.size(); ++i) deliveries_[i].reader = readers.back().get();
+  // Where a reader wants their true weights, each thread's first allocation sample is held back.
+  WalkedPart walk(const std::vector<Consumer*>& consumers, RecordRange part) {
+    PartReaders readers = begin(consumers);
+    if (is_wanted_) walk_records(part);
+    for (const auto& reader : readers) reader->end(*this);
+    return {std::move(readers), std::move(first_samples_)};
+  }
+
+  PartReaders deliver_held(const std::vector<Consumer*>& consumers, std::vector<FirstSamples::Held> samples) {
+    std::ranges::sort(samples, {}, &FirstSamples::Held::event);
+    PartReaders readers = begin(consumers);
+    for (const FirstSamples::Held& held : samples) {
+      try {
+        const EventRecord event = chunk_.event_at(held.event);
+        deliver(lanes_[place_of(*event.type)], event, held.bytes_before);
+      } catch (const FormatError& error) {
+        chunk_.report_damage(error, "an allocation sample is left out");
+      }
     }
-    if (is_wanted_) walk(part);
     for (const auto& reader : readers) reader->end(*this);
     return readers;
   }
@@ -48,7 +65,18 @@ class PartWalk final : Bindings, EventCounts {
     const Type* type = nullptr;  // Set if its events must be looked at.
     const Delivery* first = nullptr;
     uint64_t selected = 0;
+    enum class Role : uint8_t { kPlain, kHeavySamples, kHistory } role = Role::kPlain;
   };
+
+  PartReaders begin(const std::vector<Consumer*>& consumers) {
+    PartReaders readers;
+    for (const Consumer* consumer : consumers) {
+      const size_t first = deliveries_.size();
+      readers.push_back(consumer->begin_part(chunk_, *this));
+      for (size_t i = first; i < deliveries_.size(); ++i) deliveries_[i].reader = readers.back().get();
+    }
+    return readers;
+  }
 
   size_t place_of(const Type& type) const {
     return type.id < direct_ids_ ? type.id : direct_ids_ + type.index;
@@ -60,6 +88,13 @@ class PartWalk final : Bindings, EventCounts {
     lane.type = &type;
     lane.first = &deliveries_.emplace_back(Delivery{nullptr, tag, reach, lane.first});
     is_wanted_ = true;
+    if (reach != Reach::kWeighed || !has_heavy_first_samples(type, chunk_.metadata())) return;
+    lane.role = Lane::Role::kHeavySamples;
+    for (const Type& other : chunk_.metadata().types()) {
+      if (!FirstSamples::tells_history(other) || other.id <= kCheckpointTypeId) continue;
+      lanes_[place_of(other)].type = &other;
+      lanes_[place_of(other)].role = Lane::Role::kHistory;
+    }
   }
 
   void count(const Type& type) override {
@@ -72,13 +107,13 @@ class PartWalk final : Bindings, EventCounts {
     return lane.type != nullptr ? lane.selected : type.id > kCheckpointTypeId ? lane.records : 0;
   }
 
-  void walk(RecordRange part) {
+  void walk_records(RecordRange part) {
     chunk_.for_each_record(
         part, [this, lanes = lanes_.data(), direct_ids = direct_ids_](const Record& record) {
           Lane* lane = record.type_id < direct_ids ? &lanes[record.type_id] : find_lane(record.type_id);
           if (lane == nullptr) return;
           ++lane->records;
-          if (lane->type != nullptr) deliver(*lane, record.begin, record.payload, record.end);
+          if (lane->type != nullptr) take(*lane, record.begin, record.payload, record.end);
         });
   }
 
@@ -88,12 +123,27 @@ class PartWalk final : Bindings, EventCounts {
   }
 
   // The record comes in pieces, so that the walk can keep it in registers.
-  [[gnu::noinline]] void deliver(Lane& lane, const uint8_t* begin, const uint8_t* payload,
-                                 const uint8_t* end) {
-    const EventRecord event{&chunk_, lane.type, begin, chunk_.cursor({payload, end})};
+  [[gnu::noinline]] void take(Lane& lane, const uint8_t* begin, const uint8_t* payload, const uint8_t* end) {
+    EventRecord event{&chunk_, lane.type, begin, chunk_.cursor({payload, end})};
+    if (lane.role == Lane::Role::kHistory) [[unlikely]] {
+      first_samples_.read_history(event);
+    } else if (lane.role == Lane::Role::kHeavySamples) {
+      const uint8_t* later = first_samples_.offer(event);
+      if (later == nullptr) return;
+      if (later != begin) event = chunk_.event_at(later);
+    }
+    deliver(lane, event, 0);
+  }
+
+  [[gnu::always_inline]] void deliver(Lane& lane, const EventRecord& event, int64_t bytes_before) {
     const bool is_selected = chunk_.selects(event);
     for (const Delivery* to = lane.first; to != nullptr; to = to->next) {
-      if (is_selected || reaches(to->reach, event)) to->reader->read(event, to->tag);
+      if (!is_selected && !reaches(to->reach, event)) continue;
+      if (bytes_before > 0) {
+        to->reader->read_first_sample(event, to->tag, bytes_before);
+      } else {
+        to->reader->read(event, to->tag);
+      }
     }
     lane.selected += is_selected ? 1 : 0;
   }
@@ -109,23 +159,78 @@ class PartWalk final : Bindings, EventCounts {
   std::vector<Lane> lanes_;
   std::deque<Delivery> deliveries_;
   bool is_wanted_ = false;
+  FirstSamples first_samples_;
+};
+
+// The readers of a chunk: for each consumer, one for each part.
+class ChunkReaders {
+ public:
+  explicit ChunkReaders(const std::vector<Consumer*>& consumers)
+      : consumers_(&consumers), by_consumer_(consumers.size()) {}
+
+  void add_part(PartReaders readers) {
+    for (size_t i = 0; i < readers.size(); ++i) by_consumer_[i].push_back(std::move(readers[i]));
+  }
+  void end(const Chunk& chunk) {
+    for (size_t i = 0; i < by_consumer_.size(); ++i) (*consumers_)[i]->end_chunk(chunk, by_consumer_[i]);
+  }
+  void merge() {
+    for (size_t i = 0; i < by_consumer_.size(); ++i) {
+      for (auto& part : by_consumer_[i]) (*consumers_)[i]->merge(*std::exchange(part, {}));
+    }
+  }
+
+ private:
+  const std::vector<Consumer*>* consumers_;
+  std::vector<PartReaders> by_consumer_;
 };
 
 struct ScannedChunk {
-  std::vector<PartReaders> by_consumer;
+  ChunkReaders readers;
   RecordedTime time;
   Origin origin;
+  size_t run;
+  std::vector<uint64_t> threads_without_past;
+  // These are first samples unless their threads have one in an earlier chunk. The chunk is kept for them.
+  std::vector<FirstSamples::Held> doubtful;
+  ChunkPtr chunk;
 };
 
-ScannedChunk scan_chunk(const Chunk& chunk, const std::vector<Consumer*>& consumers) {
-  std::vector<PartReaders> by_part = scan_in_parts(
-      chunk, least_part_of(chunk), [&](RecordRange part) { return PartWalk(chunk).run(consumers, part); });
-  ScannedChunk scanned{std::vector<PartReaders>(consumers.size()), RecordedTime(chunk), chunk.origin()};
-  for (size_t i = 0; i < consumers.size(); ++i) {
-    for (PartReaders& readers : by_part) scanned.by_consumer[i].push_back(std::move(readers[i]));
-    consumers[i]->end_chunk(chunk, scanned.by_consumer[i]);
+ScannedChunk scan_chunk(const ChunkPtr& chunk, const std::vector<Consumer*>& consumers) {
+  ScannedChunk scanned{ChunkReaders(consumers), RecordedTime(*chunk), chunk->origin(), chunk->run().index};
+  FirstSamples first_samples;
+  const auto walk = [&](RecordRange part) { return PartWalk(*chunk).walk(consumers, part); };
+  for (WalkedPart& part : scan_in_parts(*chunk, least_part_of(*chunk), walk)) {
+    scanned.readers.add_part(std::move(part.readers));
+    first_samples.add(std::move(part.first_samples));
   }
+  std::vector<FirstSamples::Held> settled;
+  for (const FirstSamples::Held& held : first_samples.settle(*chunk))
+    (held.bytes_before > 0 && chunk->run().chunks > 1 ? scanned.doubtful : settled).push_back(held);
+  scanned.threads_without_past.assign(first_samples.started_threads().begin(),
+                                      first_samples.started_threads().end());
+  for (const FirstSamples::Held& held : settled) {
+    if (!held.is_virtual) scanned.threads_without_past.push_back(held.thread);
+  }
+  if (!settled.empty())
+    scanned.readers.add_part(PartWalk(*chunk).deliver_held(consumers, std::move(settled)));
+  if (!scanned.doubtful.empty()) scanned.chunk = chunk;
+  scanned.readers.end(*chunk);
   return scanned;
+}
+
+void settle_doubts(ScannedChunk& scanned, ThreadsWithoutPast& known,
+                   const std::vector<Consumer*>& consumers) {
+  known.enter_run(scanned.run);
+  for (FirstSamples::Held& held : scanned.doubtful) {
+    if (!known.add(held.thread)) held.bytes_before = 0;
+  }
+  for (const uint64_t thread : scanned.threads_without_past) known.add(thread);
+  if (scanned.doubtful.empty()) return;
+  ChunkReaders readers(consumers);
+  readers.add_part(PartWalk(*scanned.chunk).deliver_held(consumers, std::move(scanned.doubtful)));
+  readers.end(*scanned.chunk);
+  readers.merge();
 }
 
 }  // namespace
@@ -133,15 +238,14 @@ ScannedChunk scan_chunk(const Chunk& chunk, const std::vector<Consumer*>& consum
 Coverage scan(Input& input, const std::vector<Consumer*>& consumers) {
   Coverage coverage;
   std::optional<size_t> last_file;
-  input.for_each_chunk([&](const ChunkPtr& chunk) { return scan_chunk(*chunk, consumers); },
+  ThreadsWithoutPast known_threads;
+  input.for_each_chunk([&](const ChunkPtr& chunk) { return scan_chunk(chunk, consumers); },
                        [&](ScannedChunk scanned) {
                          coverage.time.add(scanned.time);
                          if (std::exchange(last_file, scanned.origin.index) != scanned.origin.index)
                            coverage.files.push_back(std::move(scanned.origin.name));
-                         for (size_t i = 0; i < consumers.size(); ++i) {
-                           for (auto& part : scanned.by_consumer[i])
-                             consumers[i]->merge(*std::exchange(part, {}));
-                         }
+                         scanned.readers.merge();
+                         settle_doubts(scanned, known_threads, consumers);
                        });
   return coverage;
 }

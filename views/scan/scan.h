@@ -19,6 +19,7 @@ namespace jfr {
 // Which events of a type a reader gets.
 enum class Reach : uint8_t {
   kSelected,  // Those that the user's selection accepts.
+  kWeighed,   // The same, but an allocation sample may come late, through read_first_sample().
   kInRange,   // Those between --from and --to, for events that describe the JVM and not a thread.
   kAll,
 };
@@ -49,8 +50,12 @@ class EventCounts {
 class PartReader {
  public:
   virtual ~PartReader() = default;
-  // In file order. A FormatError loses that event.
+  // In file order, but see Reach::kWeighed. A FormatError loses that event.
   virtual void read(const EventRecord& event, size_t tag) = 0;
+  // Of this allocation sample's weight, `bytes_before` were allocated before the recording began.
+  virtual void read_first_sample(const EventRecord& event, size_t tag, int64_t /*bytes_before*/) {
+    read(event, tag);
+  }
   virtual void end(const EventCounts& /*counts*/) {}
 };
 
@@ -62,7 +67,8 @@ class Consumer {
 
   // These two are called from many threads.
   virtual std::unique_ptr<PartReader> begin_part(const Chunk& chunk, Bindings& bindings) const = 0;
-  // The last use of the chunk. It may join the parts, so that each name is looked up once.
+  // It may join the parts, so that each name is looked up once. What it leaves must hold nothing of the
+  // chunk. It comes a second time for a chunk whose first allocation samples depend on earlier chunks.
   virtual void end_chunk(const Chunk& /*chunk*/, PartReaders& /*parts*/) const {}
 
   // With each reader that begin_part() made and end_chunk() left, in file order, on the thread of scan().

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "libformat/base/text/strings.h"
+#include "libformat/model/sample_sources.h"
 
 namespace jfr {
 namespace {
@@ -87,6 +88,23 @@ ResolvedField resolve_event_field(const Type& event, int index) {
     resolved.access.mode = Mode::kNumber;
   }
   return resolved;
+}
+
+// What the model says of a sample.
+std::optional<ResolvedField> resolve_sample_field(const Type& event, std::string_view name) {
+  const SampleEvent* sample = find_sample_event(event);
+  if (sample == nullptr) return std::nullopt;
+  const SampleFields fields(event, *sample);
+  if (name == "isAsleep" && sample->activity <= Activity::kAsleep) {
+    return ResolvedField{{.mode = FieldAccess::Mode::kIsAsleep, .field = fields.state},
+                         {.kind = ScalarKind::kBoolean, .label = "Asleep"}};
+  }
+  if (name != "weightInRecording" || !event.is_jdk_event("ObjectAllocationSample") ||
+      fields.weight == kNoField || !event.field(fields.weight).is_varint()) {
+    return std::nullopt;
+  }
+  return ResolvedField{{.mode = FieldAccess::Mode::kWeightInRecording, .field = fields.weight},
+                       {.kind = ScalarKind::kInteger, .unit = Unit::kBytes, .label = "Weight in Recording"}};
 }
 
 // Null unless the field holds one structure.
@@ -181,6 +199,10 @@ std::optional<ResolvedField> resolve_field(const Type& event, const FieldName& n
     } else if (const ChunkField* field = step == 0 ? find_chunk_field(part) : nullptr) {
       resolved = {{.mode = field->mode},
                   {.kind = ScalarKind::kText, .is_flexible = true, .label = std::string(field->label)}};
+      owner = nullptr;
+    } else if (std::optional<ResolvedField> of_sample =
+                   step == 0 ? resolve_sample_field(event, part) : std::nullopt) {
+      resolved = std::move(*of_sample);
       owner = nullptr;
     } else {
       if (failure != nullptr) *failure = describe_failure(name, step, owner);

@@ -34,8 +34,10 @@ struct FieldAccess {
     kOther,         // Anything else that is written in the event.
     kSettingOwner,  // The id of an event type, which stands for its label.
     kContext,
-    kJvm,         // The name of the chunk's JVM.
-    kSourceFile,  // The name of the chunk's file.
+    kIsAsleep,           // What the state of a sample says, if it has one.
+    kWeightInRecording,  // Of an allocation sample, less the bytes from before the recording.
+    kJvm,                // The name of the chunk's JVM.
+    kSourceFile,         // The name of the chunk's file.
   };
   Mode mode = Mode::kOther;
   int field = kNoField;         // Of the event.

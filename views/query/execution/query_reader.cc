@@ -38,7 +38,9 @@ class PlanRunner final : public QueryReader {
       if (type_plan.queries.empty() && !type_plan.needs_ends) {
         bindings.count(*type_plan.type);
       } else {
-        bindings.bind(*type_plan.type, types_.size());
+        const bool weighs = std::ranges::count(type_plan.accesses, FieldAccess::Mode::kWeightInRecording,
+                                               &FieldAccess::mode) > 0;
+        bindings.bind(*type_plan.type, types_.size(), weighs ? Reach::kWeighed : Reach::kSelected);
       }
       types_.push_back({&type_plan});
     }
@@ -63,6 +65,13 @@ class PlanRunner final : public QueryReader {
       if (start != INT64_MIN) type.least_start = std::min(type.least_start, start);
       type.greatest_start = std::max(type.greatest_start, start);
     }
+  }
+
+  void read_first_sample(const EventRecord& event, size_t tag, int64_t bytes_before) override {
+    TypeState& type = types_[tag];
+    if (!type.inputs) type.inputs.emplace(*type.plan, *reader_);
+    type.inputs->set_bytes_before(event, bytes_before);
+    read(event, tag);
   }
 
   void end(const EventCounts& counts) override {

@@ -1,5 +1,7 @@
 #include "views/query/reading/event_inputs.h"
 
+#include "libformat/model/sample_sources.h"
+
 namespace jfr {
 
 EventInputs::EventInputs(const TypePlan& plan, ScalarReader& reader)
@@ -32,11 +34,26 @@ Scalar EventInputs::top_method(Source& source) {
   return *method->name;
 }
 
+Scalar EventInputs::is_asleep(Source& source) {
+  if (source.raw == nullptr) return Scalar::boolean(find_sample_event(type_)->activity == Activity::kAsleep);
+  const auto judge = [&] {
+    const std::string state = event_->fields()[source.access->field].string().value_or("");
+    return Scalar::boolean(activity_of_state(state) == Activity::kAsleep);
+  };
+  return source.raw->is_varint ? source.by_key.get(source.raw->bits, judge) : judge();
+}
+
 Scalar EventInputs::look_up(Source& source) {
   using Mode = FieldAccess::Mode;
   if (source.is_top_method) return top_method(source);
   const FieldAccess& access = *source.access;
   if (access.mode == Mode::kContext) return reader_.read_context(access.context->find(*event_));
+  if (access.mode == Mode::kWeightInRecording) {
+    const auto weight = static_cast<int64_t>(source.raw->bits);
+    if (event_->begin != first_sample_.first) return Scalar::bytes(weight);
+    return weight > first_sample_.second ? Scalar::bytes(weight - first_sample_.second) : Scalar();
+  }
+  if (access.mode == Mode::kIsAsleep) return is_asleep(source);
   if (source.raw == nullptr)
     return source.by_key.get(0, [&] { return reader_.read_chunk_field(access.mode); });
   const RawField& raw = *source.raw;

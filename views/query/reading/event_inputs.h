@@ -30,6 +30,9 @@ class EventInputs {
     }
   }
 
+  // See PartReader::read_first_sample().
+  void set_bytes_before(const EventRecord& event, int64_t bytes) { first_sample_ = {event.begin, bytes}; }
+
   // Only if the plan needs order.
   int64_t end_ticks() const {
     return wrapping_add(ticks_in(type_.start_time_field), ticks_in(type_.duration_field));
@@ -86,6 +89,7 @@ class EventInputs {
   }
 
   Scalar top_method(Source& source);
+  Scalar is_asleep(Source& source);
   Scalar look_up(Source& source);
 
   const Type& type_;
@@ -96,6 +100,7 @@ class EventInputs {
   std::vector<Source> sources_;
   const EventRecord* event_ = nullptr;
   Scalar member_;
+  std::pair<const uint8_t*, int64_t> first_sample_;
 };
 
 }  // namespace jfr

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "libformat/model/retainer.h"
 #include "libformat/reader/frames.h"
 #include "libformat/reader/names.h"
-#include "views/query/reading/retainer.h"
 #include "views/value/cell_text.h"
 
 namespace jfr {

@@ -1,0 +1,80 @@
+// An allocation sample weighs what its thread allocated since its previous one. Before JDK 26, a thread's
+// first therefore weighs all that it ever allocated, also before the recording. These classes find such
+// samples.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "libformat/base/key_map.h"
+#include "libformat/reader/chunk.h"
+
+namespace jfr {
+
+// Whether the first samples of this type may weigh bytes from before the recording.
+bool has_heavy_first_samples(const Type& type, const Metadata& metadata);
+
+// The earliest allocation sample of each thread in a chunk, or in a part of one.
+class FirstSamples {
+ public:
+  struct Held {
+    const uint8_t* event;
+    uint64_t thread;  // Its key, which holds throughout a run.
+    int64_t ticks;
+    int64_t weight;
+    bool is_virtual = false;
+    int64_t bytes_before = 0;  // If the thread has no sample in an earlier chunk.
+  };
+
+  // Whether events of this type are for read_history().
+  static bool tells_history(const Type& type);
+  void read_history(const EventRecord& event);
+
+  // Returns a sample that is certainly not a first: this one, one that was held in its place, or null.
+  const uint8_t* offer(const EventRecord& sample);
+  void add(FirstSamples other);
+
+  // Once all parts are added: the samples that were held back.
+  std::vector<Held> settle(const Chunk& chunk);
+  // Those that began in the chunk, and so have no past.
+  const std::set<uint64_t>& started_threads() const { return started_; }
+
+ private:
+  struct Counter {
+    int64_t ticks;
+    int64_t bytes;
+    bool may_carry;  // Whether virtual threads may run on it.
+  };
+
+  void keep_opening_counters(const Chunk& chunk);
+  void find_carriers();
+
+  std::vector<Held> held_;
+  KeyMap places_;  // In held_, by thread.
+  size_t virtual_count_ = 0;
+  int weight_field_ = kNoField;
+  std::map<uint64_t, Counter> counters_;  // The earliest of each thread.
+  std::set<uint64_t> started_;
+};
+
+// The threads of a run that have had a sample, or began in it. It sees the chunks in file order.
+class ThreadsWithoutPast {
+ public:
+  void enter_run(size_t run) {
+    if (std::exchange(run_, run) != run) threads_ = KeyMap();
+  }
+  // Returns whether it is new.
+  bool add(uint64_t thread) {
+    const size_t known = threads_.size();
+    threads_.insert(thread, 0);
+    return threads_.size() > known;
+  }
+
+ private:
+  size_t run_ = 0;
+  KeyMap threads_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,135 @@
+// The one table that says what a sample is, for the JDK, async-profiler and Datadog's profiler. A wait and an
+// exception are samples too.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libformat/model/recorded_settings.h"
+#include "libformat/reader/event_record.h"
+
+namespace jfr {
+
+// In the order in which a command looks for samples when the user names no profile.
+enum class ProfileKind : uint8_t { kCpu, kWall, kAlloc, kLock, kNative, kWait, kExceptions, kNativeLeak };
+inline constexpr std::array kProfileKinds{
+    ProfileKind::kCpu,    ProfileKind::kWall, ProfileKind::kAlloc,      ProfileKind::kLock,
+    ProfileKind::kNative, ProfileKind::kWait, ProfileKind::kExceptions, ProfileKind::kNativeLeak};
+
+enum class WeightUnit : uint8_t { kSamples, kBytes, kNanoseconds, kExceptions };
+
+// What a thread was doing.
+enum class Activity : uint8_t {
+  kOnCpu,     // async-profiler's mark for a sample by the CPU's clock.
+  kRunning,   //
+  kAsleep,    // Found by a wall-clock sample, in a wait of any kind.
+  kInNative,  // Running or blocked: the JVM cannot tell.
+  kAllocating,
+  kFreeing,
+  kThrowing,
+  // From here on, a sample weighs its duration.
+  kMonitor,
+  kLock,  // Of java.util.concurrent.
+  kSemaphore,
+  kPool,    // Borrowing from one, such as a pool of connections.
+  kSignal,  // Awaiting a condition, a queue or a future.
+  kSleep,
+  kSocketRead,
+  kSocketWrite,
+  kFileRead,
+  kFileWrite,
+};
+
+constexpr bool is_wait(Activity activity) { return activity >= Activity::kMonitor; }
+constexpr bool is_contention(Activity activity) {
+  return activity >= Activity::kMonitor && activity <= Activity::kSemaphore;
+}
+constexpr bool is_io(Activity activity) { return activity >= Activity::kSocketRead; }
+// "reading a socket", or words such as "blocked on" that a class may follow.
+std::string_view activity_text(Activity activity);
+
+struct ProfileDescription {
+  std::string_view name;   // As in --profile.
+  std::string_view title;  // "Allocation".
+  WeightUnit unit;         // Unless its source has another.
+  std::string_view how_to_record;
+};
+
+const ProfileDescription& describe(ProfileKind kind);
+// What to do about a profile without samples. It names no setting that was on.
+std::string advise_on_missing(ProfileKind kind, const RecordedSettings& settings);
+std::optional<ProfileKind> find_profile_kind(std::string_view name);
+
+// An event type whose events are samples. A sample weighs `weight_field` times `factor_field`, rounded to the
+// nearest whole number. A field that is not named counts as 1, and a time span counts in nanoseconds.
+struct SampleEvent {
+  std::string_view name;  // "jdk.X" also stands for JDK 9's "com.oracle.jdk.X".
+  Activity activity;      // A field `state` may tell kOnCpu and kAsleep from kRunning.
+  std::string_view weight_field;
+  std::string_view factor_field;
+  std::string_view class_field;  // What was allocated, waited for or thrown.
+};
+
+// Null unless the type's events are samples.
+const SampleEvent* find_sample_event(const Type& type);
+
+// Event types that complement each other, so that their samples add up.
+struct SampleSource {
+  enum class Filter : uint8_t { kAll, kOnCpu, kAwake, kByWallClock, kContention };
+
+  ProfileKind kind;
+  std::span<const SampleEvent* const> events;
+  Filter filter = Filter::kAll;
+  std::string_view caveat;         // What a reader must know about these samples, if anything.
+  bool needs_first_event = false;  // Without it, the others are not this source.
+
+  bool includes(const SampleEvent* event) const;
+  bool accepts(Activity activity) const;
+  // Whether a reader would assume it without being told.
+  bool is_usual() const;
+  // The filter as a condition in a query, or empty.
+  std::string_view condition() const;
+  // Whether a CPU sample weighs the time that it stands for, and is not counted.
+  bool weighs_time() const { return events.front()->weight_field == "samplingPeriod"; }
+  // The time between samples, or 0 if the settings do not say.
+  int64_t period_nanos(const RecordedSettings& settings) const;
+  // Whether samples of a CPU profile were taken by the wall clock.
+  bool is_by_wall_clock(const RecordedSettings& settings) const;
+  // "jdk.A and jdk.B".
+  std::string event_names() const;
+};
+
+// The best first. They measure the same thing in different ways and a recording may hold several, so each
+// JVM's profile is made of one alone: the first that has a sample.
+std::span<const SampleSource> sample_sources(ProfileKind kind);
+
+// Those of the kind's sources that have events of this type, which may lack its package. If none has, or no
+// type is named: all of them, where `or_all` says so.
+std::vector<const SampleSource*> choose_sources(ProfileKind kind, std::string_view event_type, bool or_all);
+// For a type that gave no source of these kinds, or of any if there are none.
+std::string describe_unknown_samples(std::string_view event_type, std::span<const ProfileKind> kinds);
+
+// What the field `state` of a sample says.
+Activity activity_of_state(std::string_view state);
+
+// Where one event type keeps the parts of a sample. Each may be kNoField.
+struct SampleFields {
+  SampleFields(const Type& type, const SampleEvent& event);
+
+  // Never negative.
+  int64_t weight_of(const EventRecord& event) const;
+
+  int weight;
+  int factor;
+  int subject;
+  int thread;
+  int state;
+  int owner;  // The thread that held the monitor.
+};
+
+}  // namespace jfr

@@ -1,0 +1,27 @@
+// Names that are the same in every run of a program.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "libformat/reader/datum.h"
+
+namespace jfr {
+
+// Without the counter, address and hash that a JVM gives to lambdas and hidden classes:
+// "Shop$$Lambda$14/0x0000000800c03000" gives "Shop$$Lambda".
+std::string without_addresses(std::string_view text);
+
+inline constexpr std::string_view kUnknownClass = "[unknown class]";
+
+// As in source code, and without an address. kUnknownClass for null.
+std::string stable_class_name(const Datum& type);
+
+// "java.util.HashMap.put" gives "HashMap.put", and "java.lang.String[]" gives "String[]".
+std::string without_package(std::string_view name);
+
+// What the names of a pool's threads start with: "http-nio-8080-exec" for "http-nio-8080-exec-12". A name
+// without a number is its own pool.
+std::string_view pool_name(std::string_view thread_name);
+
+}  // namespace jfr

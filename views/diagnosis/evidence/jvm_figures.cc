@@ -1,0 +1,54 @@
+#include "views/diagnosis/evidence/jvm_figures.h"
+
+#include <algorithm>
+
+namespace jfr {
+namespace {
+
+constexpr Probe kHostCpus{"CPUInformation", "hwThreads", "", Probe::kState};
+constexpr Probe kAllowedCpus{"ContainerConfiguration", "effectiveCpuCount", "", Probe::kState};
+constexpr Probe kQuotaSeconds{"ContainerConfiguration", "cpuQuota", "", Probe::kState};
+constexpr Probe kSliceSeconds{"ContainerConfiguration", "cpuSlicePeriod", "", Probe::kState};
+constexpr Probe kErrorsThrown{"JavaErrorThrow", "", "", Probe::kSeries};
+
+double last_of(const ProbedJvm& jvm, const Probe& probe) { return jvm.readings.at(&probe).total().last; }
+
+}  // namespace
+
+void add_probes_for_figures(ProbeSet& probes) {
+  for (const Probe* probe : {&kUserShare, &kSystemShare, &kHostCpus, &kAllowedCpus, &kQuotaSeconds,
+                             &kSliceSeconds, &kThrowables, &kErrorsThrown})
+    probes.add(*probe);
+}
+
+// The load is a share of the host's CPUs, whatever the JVM may use of them.
+std::optional<double> cores_used(const ProbedJvm& jvm, Period period) {
+  const Tally user = jvm.readings.at(&kUserShare).series().during(period).total();
+  const Tally system = jvm.readings.at(&kSystemShare).series().during(period).total();
+  // A JVM's first reading has nothing to compare with, and is zero.
+  const int64_t readings = user.count - (user.first == 0 && system.first == 0 ? 1 : 0);
+  const double host = last_of(jvm, kHostCpus);
+  if (readings <= 0 || host <= 0) return std::nullopt;
+  return host * (user.sum + system.sum) / static_cast<double>(readings);
+}
+
+CpuLimit cpu_limit(const ProbedJvm& jvm) {
+  const double host = std::max(last_of(jvm, kHostCpus), 0.0);
+  const double slice = last_of(jvm, kSliceSeconds);
+  const double quota = slice > 0 ? std::max(last_of(jvm, kQuotaSeconds) / slice, 0.0) : 0;
+  double cores = host;
+  for (const double limit : {last_of(jvm, kAllowedCpus), quota}) {
+    if (limit > 0 && (cores == 0 || limit < cores)) cores = limit;
+  }
+  return {cores, cores < host, quota};
+}
+
+double exceptions_counted(const ProbedJvm& jvm) {
+  const Tally counter = jvm.readings.at(&kThrowables).total();
+  if (counter.count < 2) return 0;
+  const int64_t errors =
+      jvm.readings.at(&kErrorsThrown).series().during({counter.begin, counter.end}).total().count;
+  return std::max(counter.last - counter.first - static_cast<double>(errors), 0.0);
+}
+
+}  // namespace jfr

@@ -1,0 +1,231 @@
+#include "views/diagnosis/evidence/probes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "libformat/base/text/strings.h"
+#include "libformat/model/retainer.h"
+#include "libformat/model/stable_names.h"
+#include "libformat/reader/frames.h"
+#include "libformat/reader/names.h"
+
+namespace jfr {
+namespace {
+
+Series series_for(const Probe& probe) {
+  return probe.keeps == Probe::kSeries ? Series() : Series::timeless();
+}
+
+std::string label_of_frame(const Datum& frame) {
+  if (!frame) return "";
+  const std::string method = without_addresses(qualified_method_name(frame["method"]));
+  const int64_t line = frame["lineNumber"].integer();
+  return line > 0 ? fmt::format("{}:{}", method, line) : method;
+}
+
+std::string charged_lines(const Datum& stack_trace, const OwnCode& own_code, int most) {
+  const Datum charged = own_code.charged_frame(stack_trace);
+  std::string lines = label_of_frame(charged);
+  const CodeOwner owner = own_code.owner_of_method(charged["method"]);
+  bool is_beyond = false;
+  for (FrameReader frames(stack_trace); most > 1 && frames.next();) {
+    if (is_beyond && own_code.owner_of_method(frames.method()) == owner) {
+      lines += '\n' + label_of_frame(frames.frame());
+      --most;
+    }
+    is_beyond |= frames.method_slot() == charged["method"].slot();
+  }
+  return lines;
+}
+
+// A field such as "duration" or "metaspace.used".
+struct ProbedField {
+  ProbedField(const Type& type, std::string_view path) {
+    wants_callers = path.ends_with(":callers");
+    path = path.substr(0, path.find(':'));
+    const size_t dot = path.find('.');
+    index = type.find_field(path.substr(0, dot));
+    if (dot != std::string_view::npos) inner = path.substr(dot + 1);
+  }
+  Datum in(const EventRecord& event) const {
+    const Datum field = event.fields()[index];
+    return inner.empty() ? field : field[inner];
+  }
+
+  int index;
+  std::string inner;
+  bool wants_callers;
+};
+
+// A probe, bound to the type of one part.
+struct BoundProbe {
+  struct Group {
+    Readings::Key key;
+    Series series;
+  };
+
+  const Probe* probe;
+  ProbedField value;
+  std::vector<ProbedField> key_fields;
+  std::vector<Group> groups;
+  std::unordered_map<std::string, size_t> places;  // In `groups`, by the bytes of the keys.
+};
+
+class ProbeReader : public PartReader {
+ public:
+  explicit ProbeReader(const Chunk& chunk)
+      : process(chunk.run().jvm), own_code(chunk), time(chunk), zone_seconds(chunk.run().zone_seconds) {}
+
+  void bind(const Probe& probe, const Type& type, Bindings& bindings) {
+    BoundProbe bound{&probe, ProbedField(type, probe.value)};
+    if (!probe.value.empty() && bound.value.index == kNoField) return;
+    for (const std::string& key : split_list(probe.keys)) bound.key_fields.emplace_back(type, key);
+    bindings.bind(type, probes.size(), probe.keeps == Probe::kState ? Reach::kAll : Reach::kInRange);
+    probes.push_back(std::move(bound));
+  }
+
+  void read(const EventRecord& event, size_t tag) override {
+    BoundProbe& bound = probes[tag];
+    const EventTicks ticks = event.ticks();
+    const Clock& clock = event.chunk->clock();
+    const int64_t begin = clock.instant(ticks.start);
+    double value = 1;
+    int64_t end = ticks.duration > 0 ? clock.instant(ticks.end()) : begin;
+    if (bound.value.index != kNoField) {
+      const Datum field = bound.value.in(event);
+      if (!field) return;
+      if (field.content().timespan != TimeUnit::kNone) {
+        const WideNanos nanos = field.timespan();
+        if (nanos == kUnsetTime || nanos == kForever) return;
+        value = static_cast<double>(nanos) / 1e9;
+        // A collection's pauses are far shorter than the collection.
+        if (ticks.duration > 0) end = std::min(end, saturate_nanos(begin + nanos));
+      } else if (field.content().timestamp != TimeUnit::kNone) {
+        if (field.timestamp() == kUnsetTime) return;
+        value = static_cast<double>(field.timestamp()) / 1e9;
+      } else {
+        value = field.floating();
+      }
+      // No real figure is this large, and sums of smaller ones stay finite.
+      if (!(std::abs(value) < 0x1p65)) return;
+    }
+    group_of(bound, event).add(Tally::of(begin, std::max(begin, end), value));
+  }
+
+  std::shared_ptr<const Jvm> process;
+  OwnCode own_code;
+  RecordedTime time;
+  int32_t zone_seconds;
+  std::vector<BoundProbe> probes;
+
+ private:
+  Series& group_of(BoundProbe& bound, const EventRecord& event) {
+    if (bound.key_fields.empty() && !bound.groups.empty()) return bound.groups[0].series;
+    bytes_.clear();
+    for (const ProbedField& key : bound.key_fields) {
+      if (key.index == kNoField) continue;
+      Cursor cursor = event.seek(key.index);
+      const uint8_t* begin = cursor.position();
+      skip_field(event.type->field(key.index), cursor);
+      bytes_.append(begin, cursor.position());
+    }
+    const auto known = bound.places.find(bytes_);
+    if (known != bound.places.end()) return bound.groups[known->second].series;
+    Readings::Key texts;
+    for (const ProbedField& key : bound.key_fields)
+      texts.push_back(text_of(key.in(event), key.wants_callers));
+    bound.places.emplace(bytes_, bound.groups.size());
+    return bound.groups.emplace_back(BoundProbe::Group{std::move(texts), series_for(*bound.probe)}).series;
+  }
+
+  std::string text_of(const Datum& field, bool wants_callers) {
+    if (!field) return "";
+    if (field.is(Role::kStackTrace)) {
+      constexpr int kMostCallers = 4;
+      const auto [known, is_new] = lines_.try_emplace({field.slot(), wants_callers});
+      if (is_new || field.slot() == kNoSlot)
+        known->second = charged_lines(field, own_code, wants_callers ? kMostCallers : 1);
+      return known->second;
+    }
+    if (field.is(Role::kOldObject)) return find_retainer(field).value_or("");
+    if (field.is(Role::kClass)) return stable_class_name(field);
+    if (field.is(Role::kClassLoader)) return field["type"] ? stable_class_name(field["type"]) : "";
+    if (field.is(Role::kThread)) return thread_name(field).value_or("");
+    if (field.is(Role::kMethod)) return without_addresses(qualified_method_name(field));
+    if (field.is(Kind::kBoolean)) return field.boolean() ? "true" : "false";
+    if (field.is(Kind::kString)) return field.string().value_or("");
+    if (field.content().timespan != TimeUnit::kNone) return std::to_string(saturate_nanos(field.timespan()));
+    return std::to_string(field.integer());
+  }
+
+  std::string bytes_;
+  std::map<std::pair<Slot, bool>, std::string> lines_;
+};
+
+}  // namespace
+
+Tally Readings::total() const {
+  Tally total;
+  for (const auto& [key, series] : groups_) total.add(series.total());
+  return total;
+}
+
+std::vector<Readings::Group> Readings::ranked(Period period) const {
+  std::vector<Group> groups;
+  for (const auto& [key, series] : groups_) {
+    const Tally total = series.during(period).total();
+    if (total.count > 0) groups.push_back({key, total});
+  }
+  std::stable_sort(groups.begin(), groups.end(),
+                   [](const Group& a, const Group& b) { return a.total.sum > b.total.sum; });
+  return groups;
+}
+
+std::string Readings::latest(size_t key) const {
+  const auto found = std::max_element(groups_.begin(), groups_.end(), [](const auto& a, const auto& b) {
+    return a.second.total().end < b.second.total().end;
+  });
+  return found == groups_.end() ? "" : found->first[key];
+}
+
+void Readings::add(const Probe& probe, Key key, const Series& series) {
+  const size_t most_groups = probe.keeps == Probe::kSeries ? 64 : 32'768;
+  if (groups_.size() >= most_groups && !groups_.contains(key)) key.assign(key.size(), "");
+  groups_[std::move(key)].add(series);
+}
+
+void ProbeSet::add(const Probe& probe) {
+  const auto [begin, end] = probes_.equal_range(probe.event);
+  if (std::none_of(begin, end, [&](const auto& known) { return known.second == &probe; }))
+    probes_.emplace(probe.event, &probe);
+}
+
+std::unique_ptr<PartReader> ProbeSet::begin_part(const Chunk& chunk, Bindings& bindings) const {
+  auto reader = std::make_unique<ProbeReader>(chunk);
+  for (const Type& type : chunk.metadata().types()) {
+    if (!type.is_event) continue;
+    for (auto [at, end] = probes_.equal_range(simple_name(type.name)); at != end; ++at) {
+      if (type.is_jdk_event(at->first)) reader->bind(*at->second, type, bindings);
+    }
+  }
+  return reader;
+}
+
+void ProbeSet::merge(PartReader& reader) {
+  auto& part = static_cast<ProbeReader&>(reader);
+  ProbedJvm& jvm = jvms_[part.process->index()];
+  if (jvm.process == nullptr) {
+    jvm = {.process = part.process, .own_code = part.own_code, .zone_seconds = part.zone_seconds};
+    for (const auto& [event, probe] : probes_) jvm.readings[probe];
+  }
+  jvm.time.add(part.time);
+  for (BoundProbe& bound : part.probes) {
+    for (BoundProbe::Group& group : bound.groups)
+      jvm.readings[bound.probe].add(*bound.probe, std::move(group.key), group.series);
+  }
+}
+
+}  // namespace jfr

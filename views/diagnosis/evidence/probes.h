@@ -1,0 +1,97 @@
+// What rules read: a probe adds up one field of one event type, in groups, for each JVM.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libformat/model/own_code.h"
+#include "views/diagnosis/evidence/series.h"
+#include "views/scan/scan.h"
+
+namespace jfr {
+
+struct Probe {
+  enum Keeps : uint8_t {
+    kTotals,  // Of the selected time.
+    kSeries,
+    kState,  // Totals of events that describe the JVM, from any time.
+  };
+
+  std::string_view event;  // One of the JDK's, without "jdk.".
+  // A field such as "duration" or "metaspace.used". Spans and instants are in seconds. Without one, it is 1.
+  std::string_view value;
+  // The fields to group by, between commas. A stack trace gives the line that it is charged to, and
+  // "stackTrace:callers" also the next lines of the same owner, between newlines. An old object gives its
+  // retainer.
+  std::string_view keys;
+  Keeps keeps = kTotals;
+};
+
+// What a probe found in one JVM.
+class Readings {
+ public:
+  using Key = std::vector<std::string>;  // A text for each of the probe's keys. It is empty for null.
+  struct Group {
+    Key key;
+    Tally total;
+  };
+
+  bool empty() const { return groups_.empty(); }
+  Tally total() const;
+  Series series() const {
+    return series_where([](const Key&) { return true; });
+  }
+  template <class Wanted>
+  Series series_where(const Wanted& wanted) const {
+    Series sum;
+    for (const auto& [key, series] : groups_) {
+      if (wanted(key)) sum.add(series);
+    }
+    return sum;
+  }
+  // Of the groups whose first key is this.
+  Series series_of(std::string_view first_key) const {
+    return series_where([&](const Key& key) { return key[0] == first_key; });
+  }
+  // The greatest sum first. Only a probe that keeps series knows what falls in a period.
+  std::vector<Group> ranked(Period period = {}) const;
+  // The group with the greatest sum. There must be one.
+  Group top() const { return ranked().front(); }
+  // One key of the group with the latest event, or empty.
+  std::string latest(size_t key) const;
+
+  // Past a limit on their number, new groups are added up under empty keys.
+  void add(const Probe& probe, Key key, const Series& series);
+
+ private:
+  std::map<Key, Series> groups_;
+};
+
+// What the probes found in one JVM, and what its chunks say.
+struct ProbedJvm {
+  std::shared_ptr<const Jvm> process;
+  std::optional<OwnCode> own_code;
+  std::map<const Probe*, Readings> readings;
+  RecordedTime time;
+  int32_t zone_seconds = 0;
+};
+
+class ProbeSet : public Consumer {
+ public:
+  void add(const Probe& probe);
+  // By Jvm::index().
+  const std::map<size_t, ProbedJvm>& jvms() const { return jvms_; }
+
+  std::unique_ptr<PartReader> begin_part(const Chunk& chunk, Bindings& bindings) const override;
+  void merge(PartReader& reader) override;
+
+ private:
+  std::multimap<std::string_view, const Probe*> probes_;  // By event.
+  std::map<size_t, ProbedJvm> jvms_;
+};
+
+}  // namespace jfr

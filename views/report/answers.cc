@@ -1,0 +1,243 @@
+#include "views/report/answers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "libformat/base/text/strings.h"
+#include "libformat/model/retainer.h"
+#include "libformat/model/stable_names.h"
+#include "libformat/model/waits.h"
+#include "views/diagnosis/evidence/jvm_figures.h"
+#include "views/samples/blame.h"
+#include "views/samples/weight_text.h"
+#include "views/value/cell_text.h"
+
+namespace jfr {
+namespace {
+
+constexpr size_t kMostSuspects = 5;
+constexpr Probe kHeapInUse{"GCHeapSummary", "heapUsed", "when"};
+constexpr Probe kOldCollector{"GCConfiguration", "", "oldCollector", Probe::kState};
+
+double share_in(int64_t part, int64_t whole) {
+  return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
+std::string bytes_text(double bytes) { return weight_text(truncate_to_long(bytes), WeightUnit::kBytes); }
+
+// What accounts for nearly all of a weight needs no hedge.
+std::string_view mostly(int64_t part, int64_t whole) {
+  const double share = share_in(part, whole);
+  return share >= 0.9 ? "" : share >= 0.5 ? "mostly " : "partly ";
+}
+
+// An event's name keeps its case.
+std::string as_sentence(std::string text) {
+  if (text.find('.') > text.find(' ') && text[0] >= 'a' && text[0] <= 'z')
+    text[0] = static_cast<char>(text[0] - 'a' + 'A');
+  return text + '.';
+}
+
+// Fills in all but the summary.
+Answer answer_from_profile(const Samples& samples, ProfileKind kind, std::string topic,
+                           std::string question) {
+  const Profile& profile = samples[kind];
+  Answer answer{std::move(topic), std::move(question), kind};
+  const auto add = [&](const Blame& blame, bool is_under) {
+    std::string detail = (blame.is_lower_bound ? "at least " : "") + weight_text(blame.weight, profile.unit);
+    if (!blame.what.empty())
+      detail += fmt::format(", {}{}", mostly(blame.what_weight, blame.weight), blame.what);
+    answer.suspects.push_back({std::nullopt, blame.code, std::move(detail), is_under});
+    // Of exceptions alone, those that a throttle keeps are a fair sample.
+    if (!profile.is_lower_bound || kind == ProfileKind::kExceptions)
+      answer.suspects.back().share = share_in(blame.weight, profile.weight.total);
+  };
+  for (const Blame& blame : blame_own_code(samples, profile.rows, kMostSuspects)) {
+    add(blame, false);
+    for (const Blame& inner : blame.under) add(inner, true);
+  }
+  for (const std::string& note : profile.notes) answer.notes.push_back(as_sentence(note));
+  if (profile.source != nullptr) {
+    const std::string_view name = profile.description().name;
+    answer.command = fmt::format("jfr flamegraph --profile {0} --output {0}.html", name);
+  }
+  return answer;
+}
+
+void advise(Answer& answer, const Samples& samples, std::string_view lack) {
+  answer.notes.push_back(fmt::format("{}; {}.", lack, advise_on_missing(*answer.profile, samples.settings)));
+}
+
+std::string describe_cores(const Gathered& gathered) {
+  std::vector<double> used;
+  for (const auto& [index, jvm] : gathered.probes.jvms()) {
+    if (const std::optional<double> cores = cores_used(jvm)) used.push_back(*cores);
+  }
+  if (used.empty()) return "";
+  const auto [least, most] = std::ranges::minmax(used);
+  if (gathered.probes.jvms().size() > 1)
+    return fmt::format("the JVMs used {:.2f} to {:.2f} cores each", least, most);
+  const CpuLimit limit = cpu_limit(gathered.probes.jvms().begin()->second);
+  return fmt::format("the JVM used {:.2f} cores{}", most,
+                     limit.is_below_host ? fmt::format(", and its limit is {:.3g}", limit.cores)
+                                         : fmt::format(" of {:.0f}", limit.cores));
+}
+
+Answer answer_cpu(const Gathered& gathered) {
+  constexpr int64_t kFewSamples = 50;
+  const Profile& profile = gathered.samples[ProfileKind::kCpu];
+  Answer answer = answer_from_profile(gathered.samples, ProfileKind::kCpu, "CPU", "Where does CPU time go?");
+  if (profile.source != nullptr) answer.summary = weight_text(profile.weight.total, profile.unit);
+  if (const std::string cores = describe_cores(gathered); !cores.empty())
+    answer.summary += (answer.summary.empty() ? "" : "; ") + cores;
+  if (profile.source == nullptr) {
+    advise(answer, gathered.samples, "There are no CPU samples");
+  } else if (profile.weight.events < kFewSamples) {
+    answer.notes.emplace_back("So few samples are only a hint; record for longer, or under load.");
+  }
+  return answer;
+}
+
+Answer answer_allocation(const Samples& samples) {
+  const Profile& profile = samples[ProfileKind::kAlloc];
+  Answer answer = answer_from_profile(samples, ProfileKind::kAlloc, "Allocation", "Which code allocates?");
+  if (profile.source == nullptr) {
+    advise(answer, samples, "There are no allocation samples");
+    return answer;
+  }
+  const auto total = static_cast<double>(profile.weight.total);
+  answer.summary = "about " + bytes_text(total);
+  if (samples.coverage.time.nanos() > 0)
+    answer.summary += ", " + bytes_text(total / samples.coverage.time.seconds()) + "/s";
+  return answer;
+}
+
+Answer answer_waits(const Samples& samples) {
+  const Profile& profile = samples[ProfileKind::kWait];
+  Answer answer = answer_from_profile(samples, ProfileKind::kWait, "Waits", "What do threads wait for?");
+  const SampleSource* wall = samples[ProfileKind::kWall].source;
+  const bool has_wall_samples =
+      wall != nullptr && (wall->caveat.empty() || samples[ProfileKind::kCpu].is_by_wall_clock);
+  if (profile.source != nullptr) {
+    answer.summary = fmt::format("{}{} over all threads", profile.is_lower_bound ? "at least " : "",
+                                 weight_text(profile.weight.total, profile.unit));
+    if (samples.settings.threshold_nanos("jdk.JavaMonitorEnter") > 0)
+      answer.summary += fmt::format(", in waits of {} or more",
+                                    samples.settings.value("jdk.JavaMonitorEnter", "threshold"));
+  } else {
+    if (!profile.idle_rows.empty()) answer.summary = "nothing, apart from idle threads";
+    if (!has_wall_samples) advise(answer, samples, "No wait held work up");
+    answer.notes.push_back(as_sentence(std::string(kUnrecordedWaits)));
+  }
+  if (has_wall_samples) {
+    answer.notes.emplace_back("The recording's wall-clock samples show more.");
+    answer.command = "jfr flamegraph --profile wall --output wall.html";
+  }
+  return answer;
+}
+
+std::string explain_no_old_objects(const Gathered& gathered) {
+  for (const auto& [index, jvm] : gathered.probes.jvms()) {
+    const std::string collector = jvm.readings.at(&kOldCollector).latest(0);
+    if (!can_list_survivors(collector, feature_version(jvm.process->facts())))
+      return fmt::format("With {}, this JVM samples no old objects; a heap dump shows what holds memory.",
+                         collector == "Shenandoah" ? collector : "ZGC");
+  }
+  return gathered.samples.settings.was_on("jdk.OldObjectSample")
+             ? "No sampled object had stayed on the heap. The JVM lists them only when a recording is dumped "
+               "or stopped."
+             : "No old objects were sampled; record with settings=profile,path-to-gc-roots=true.";
+}
+
+std::string describe_heap(const Gathered& gathered) {
+  if (gathered.probes.jvms().size() != 1) return "";
+  const Tally heap =
+      gathered.probes.jvms().begin()->second.readings.at(&kHeapInUse).series_of("After GC").total();
+  return heap.count < 2
+             ? ""
+             : fmt::format("heap after GC {} to {}", bytes_text(heap.first), bytes_text(heap.last));
+}
+
+Answer answer_memory(const Gathered& gathered) {
+  Answer answer{.topic = "Memory", .question = "What holds on to memory?"};
+  const std::vector<OldObject> objects = gathered.old_objects.all();
+  const auto count = static_cast<int64_t>(objects.size());
+  if (count > 0) answer.summary = count_text(count, "sampled survivor");
+  if (const std::string heap = describe_heap(gathered); !heap.empty())
+    answer.summary += (count > 0 ? "; " : "") + heap;
+  if (count == 0) {
+    answer.notes.push_back(explain_no_old_objects(gathered));
+    return answer;
+  }
+
+  WeightTally<std::string> culprits;
+  std::map<std::string, WeightTally<std::string>> kinds;
+  bool has_paths = false;
+  for (const OldObject& object : objects) {
+    const bool has_both = !object.holder.empty() && !object.site.empty();
+    const std::string& culprit = !object.holder.empty() ? object.holder
+                                 : !object.site.empty() ? object.site
+                                                        : object.type;
+    culprits.add(culprit, 1);
+    kinds[culprit].add(
+        without_package(object.type) + (has_both ? " from " + without_package(object.site) : ""), 1);
+    has_paths = has_paths || !object.holder.empty();
+  }
+  for (const auto& [culprit, held] : culprits.ranked()) {
+    if (answer.suspects.size() == kMostSuspects) break;
+    const auto [kind, of_kind] = kinds[culprit].ranked().front();
+    answer.suspects.push_back(
+        {share_in(held, count), culprit,
+         fmt::format("{}, {}{}", count_text(held, "object"), mostly(of_kind, held), kind)});
+  }
+  const std::string_view cutoff = gathered.samples.settings.value("jdk.OldObjectSample", "cutoff");
+  const bool looked_for_paths = cutoff == "infinity" || parse_setting_timespan(cutoff).value_or(0) > 0;
+  if (!has_paths && gathered.old_objects.event_name() == "OldObjectSample") {
+    answer.notes.emplace_back(
+        looked_for_paths
+            ? "The JVM found no fields that hold them; it looks only while the program still runs."
+            : "To see the fields that hold them, record with path-to-gc-roots=true.");
+  }
+  answer.command = "jfr print --events " + gathered.old_objects.event_name();
+  return answer;
+}
+
+Answer answer_exceptions(const Gathered& gathered) {
+  const Samples& samples = gathered.samples;
+  const Profile& profile = samples[ProfileKind::kExceptions];
+  Answer answer =
+      answer_from_profile(samples, ProfileKind::kExceptions, "Exceptions", "Which exceptions are thrown?");
+  double counted = 0;
+  for (const auto& [index, jvm] : gathered.probes.jvms()) counted += exceptions_counted(jvm);
+  const bool was_on = samples.settings.was_on("jdk.JavaExceptionThrow");
+  if (truncate_to_long(counted) > profile.weight.total) {
+    answer.summary = fmt::format("{} in all threads, {} recorded with a stack trace",
+                                 count_text(truncate_to_long(counted), "exception"),
+                                 cell_text(Scalar::integer(profile.weight.total)));
+  } else if (profile.source != nullptr || was_on) {
+    answer.summary =
+        (profile.is_lower_bound ? "at least " : "") + weight_text(profile.weight.total, profile.unit);
+  }
+  if (!was_on && (profile.source == nullptr || !profile.source->caveat.empty())) {
+    answer.notes.clear();
+    advise(answer, samples,
+           profile.source == nullptr ? "Exceptions were not recorded" : "Only errors were recorded");
+  }
+  return answer;
+}
+
+}  // namespace
+
+void add_probes_for_answers(ProbeSet& probes) {
+  add_probes_for_figures(probes);
+  probes.add(kHeapInUse);
+  probes.add(kOldCollector);
+}
+
+std::vector<Answer> answer_questions(const Gathered& gathered) {
+  return {answer_cpu(gathered), answer_allocation(gathered.samples), answer_waits(gathered.samples),
+          answer_memory(gathered), answer_exceptions(gathered)};
+}
+
+}  // namespace jfr

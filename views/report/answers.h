@@ -1,0 +1,43 @@
+// Five questions about a recording: CPU, allocation, waits, memory and exceptions.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "views/diagnosis/evidence/probes.h"
+#include "views/report/old_objects.h"
+#include "views/samples/samples.h"
+
+namespace jfr {
+
+struct Suspect {
+  std::optional<double> share;  // Nothing where the whole is not known.
+  std::string code;             // A method with its line, or a field.
+  std::string detail;           // "1.2 GB, mostly byte[]".
+  bool is_under = false;        // It is called by the last suspect that is not.
+};
+
+struct Answer {
+  std::string topic;  // In a word.
+  std::string question;
+  std::optional<ProfileKind> profile;
+  std::string summary;             // What the shares are shares of.
+  std::vector<Suspect> suspects;   // The heaviest first.
+  std::vector<std::string> notes;  // Sentences on what the recording cannot tell, and the setting that would.
+  std::string command;             // One that digs deeper, without its files.
+};
+
+// What a pass has gathered.
+struct Gathered {
+  const Samples& samples;
+  const OldObjects& old_objects;
+  const ProbeSet& probes;
+};
+
+// Before the pass.
+void add_probes_for_answers(ProbeSet& probes);
+
+std::vector<Answer> answer_questions(const Gathered& gathered);
+
+}  // namespace jfr

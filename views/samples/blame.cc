@@ -1,0 +1,191 @@
+#include "views/samples/blame.h"
+
+#include "libformat/model/stable_names.h"
+
+namespace jfr {
+namespace {
+
+std::span<const FrameId> frames_after_constructors(const SampleTables& tables, const Sample& sample) {
+  const std::span<const FrameId> frames = tables.stacks.frames_of(sample.stack);
+  if (sample.activity != Activity::kThrowing || sample.subject == kNoId) return frames;
+  size_t skipped = 0;
+  for (size_t i = 0; i + 1 < frames.size(); ++i) {
+    const ProfileFunction& function = tables.stacks.function_of(frames[i]);
+    if (!std::string_view(function.name).substr(function.class_length).starts_with(".<init>")) break;
+    if (function.class_name() == tables.classes[sample.subject]) skipped = i + 1;
+  }
+  return frames.subspan(skipped);
+}
+
+// Collections, strings and the like say little about what a program was doing.
+FrameId first_telling_frame(const StackTable& table, std::span<const FrameId> frames) {
+  for (const FrameId frame : frames) {
+    const ProfileFunction& function = table.function_of(frame);
+    if (function.class_length > 0 && !is_core_class(function.class_name())) return frame;
+  }
+  return frames.front();
+}
+
+struct Charge {
+  FrameId frame;
+  const Sample* sample;
+};
+
+// Fills in all but the code.
+Blame add_up(const SampleTables& tables, std::span<const Charge> charges) {
+  Weight weight;
+  Blame blame;
+  WeightTally<std::tuple<Activity, uint32_t, uint32_t>> kinds;
+  std::map<std::tuple<Activity, uint32_t, uint32_t>, const Sample*> examples;
+  for (const auto& [frame, sample] : charges) {
+    weight += sample->weight;
+    blame.is_lower_bound |= sample->is_throttled;
+    const bool by_method = frame != kNoId && sample->subject == kNoId && !is_wait(sample->activity);
+    const uint32_t method =
+        by_method ? tables.stacks.frames()[tables.stacks.frames_of(sample->stack)[0]].function : kNoId;
+    const std::tuple kind(sample->activity, sample->subject, method);
+    kinds.add(kind, sample->weight.total);
+    examples.try_emplace(kind, sample);
+  }
+  const auto [kind, kind_weight] = kinds.ranked().front();
+  const FrameId charged = charges.front().frame;
+  const bool is_itself = charged != kNoId && std::get<2>(kind) == tables.stacks.frames()[charged].function;
+  blame.weight = weight.total;
+  blame.what = is_itself ? "" : describe_sample(tables, *examples[kind]);
+  blame.what_weight = kind_weight;
+  return blame;
+}
+
+std::vector<Blame> rank_charges(const SampleTables& tables, std::span<const Charge> charges, size_t limit,
+                                bool may_open);
+
+std::vector<Blame> busiest_under(const SampleTables& tables, std::span<const Charge> charges, size_t limit) {
+  std::vector<Charge> inner;
+  for (const auto& [frame, sample] : charges) {
+    const std::span<const FrameId> frames = tables.stacks.frames_of(sample->stack);
+    const std::span<const FrameId> above(frames.begin(), std::find(frames.begin(), frames.end(), frame));
+    if (!above.empty()) inner.push_back({first_telling_frame(tables.stacks, above), sample});
+  }
+  if (2 * inner.size() <= charges.size()) return {};
+  std::vector<Blame> under = rank_charges(tables, inner, limit, false);
+  return under.size() > 1 ? under : std::vector<Blame>();
+}
+
+std::vector<Blame> rank_charges(const SampleTables& tables, std::span<const Charge> charges, size_t limit,
+                                bool may_open) {
+  const StackTable& table = tables.stacks;
+  // The last of each stands for samples without frames.
+  const auto frame_at = [&](FrameId frame) { return std::min<size_t>(frame, table.frames().size()); };
+  const auto method_at = [&](size_t frame) {
+    return frame >= table.frames().size() ? table.functions().size() : table.frames()[frame].function;
+  };
+  std::vector<Weight> lines(table.frames().size() + 1);
+  std::vector<Weight> methods(table.functions().size() + 1);
+  Weight whole;
+  for (const auto& [frame, sample] : charges) {
+    lines[frame_at(frame)] += sample->weight;
+    methods[method_at(frame)] += sample->weight;
+    whole += sample->weight;
+  }
+  std::vector<bool> is_split(methods.size());
+  for (size_t frame = 0; frame < table.frames().size(); ++frame) {
+    if (lines[frame].total > methods[method_at(frame)].total / 2) is_split[method_at(frame)] = true;
+  }
+  // A place is a frame, or after all of those a method.
+  const auto place_of = [&](FrameId frame) {
+    return is_split[method_at(frame)] ? frame : lines.size() + method_at(frame);
+  };
+  const auto weight_at = [&](size_t place) {
+    return (place < lines.size() ? lines[place] : methods[place - lines.size()]).total;
+  };
+  std::vector<uint8_t> marks(lines.size() +
+                             methods.size());  // 1 if it is charged, and 2 if it is a lower bound.
+  for (const auto& [frame, sample] : charges) {
+    uint8_t& mark = marks[place_of(frame)];
+    mark = std::max<uint8_t>(mark, sample->is_throttled ? 2 : 1);
+  }
+  std::vector<size_t> places;
+  for (size_t place = 0; place < marks.size(); ++place) {
+    if (marks[place] != 0 && weight_at(place) > 0) places.push_back(place);
+  }
+  // A lower bound that is a mere trace beside the others is not put first.
+  const auto rank = [&](size_t place) {
+    return std::pair(marks[place] == 2 && weight_at(place) >= whole.total / 50, weight_at(place));
+  };
+  std::stable_sort(places.begin(), places.end(), [&](size_t a, size_t b) { return rank(a) > rank(b); });
+  places.resize(std::min(places.size(), limit));
+
+  std::vector<Blame> blames;
+  for (const size_t place : places) {
+    std::vector<Charge> own;
+    std::copy_if(charges.begin(), charges.end(), std::back_inserter(own),
+                 [&](const Charge& charge) { return place_of(charge.frame) == place; });
+    Blame& blame = blames.emplace_back(add_up(tables, own));
+    const FrameId frame = own.front().frame;
+    blame.code = frame == kNoId         ? std::string(kNoStackLabel)
+                 : place < lines.size() ? table.label(frame)
+                                        : table.function_of(frame).name;
+    if (may_open && frame != kNoId && own.front().sample->activity <= Activity::kAllocating &&
+        blame.weight > whole.total / 2 && blame.what_weight < blame.weight / 2) {
+      blame.under = busiest_under(tables, own, limit);
+    }
+  }
+  return blames;
+}
+
+}  // namespace
+
+FrameId charged_frame(const SampleTables& tables, const Sample& sample) {
+  const std::span<const FrameId> frames = frames_after_constructors(tables, sample);
+  FrameId best = kNoId;
+  CodeOwner best_owner = CodeOwner::kJdk;
+  for (const FrameId frame : frames) {
+    const CodeOwner owner = tables.stacks.function_of(frame).owner;
+    if (owner == CodeOwner::kUser) return frame;
+    if (owner >= best_owner) continue;
+    best = frame;
+    best_owner = owner;
+  }
+  return best != kNoId || frames.empty() ? best : first_telling_frame(tables.stacks, frames);
+}
+
+std::string describe_sample(const SampleTables& tables, const Sample& sample) {
+  const std::string type = sample.subject == kNoId ? "" : without_package(tables.classes[sample.subject]);
+  if (is_wait(sample.activity)) {
+    const std::string_view text = activity_text(sample.activity);
+    if (!text.ends_with(" on")) return std::string(text);
+    return std::string(text) + ' ' +
+           (type.empty() || type == kUnknownClass ? "a signal" : type.substr(0, type.find("$Nonfair")));
+  }
+  const std::span<const FrameId> frames = tables.stacks.frames_of(sample.stack);
+  return !type.empty() || frames.empty() ? type
+                                         : "in " + without_package(tables.stacks.function_of(frames[0]).name);
+}
+
+std::vector<Blame> blame_own_code(const SampleTables& tables, std::span<const Sample> rows, size_t limit) {
+  std::vector<Charge> charges;
+  charges.reserve(rows.size());
+  std::vector<std::optional<FrameId>> by_stack(tables.stacks.stacks().size());
+  for (const Sample& row : rows) {
+    std::optional<FrameId>& frame = by_stack[row.stack];
+    if (!frame || row.activity == Activity::kThrowing) frame = charged_frame(tables, row);
+    charges.push_back({*frame, &row});
+  }
+  return rank_charges(tables, charges, limit, true);
+}
+
+std::vector<std::string> own_packages(const StackTable& stacks) {
+  WeightTally<std::string> packages;
+  for (const ProfileFunction& function : stacks.functions()) {
+    if (function.owner != CodeOwner::kUser) continue;
+    const std::string_view type = function.class_name();
+    const std::string_view package = root_package(type);
+    packages.add(
+        package.empty() ? std::string(type.substr(0, type.find('$'))) + '*' : std::string(package) + ".*", 1);
+  }
+  std::vector<std::string> names;
+  for (auto& [name, methods] : packages.ranked()) names.push_back(std::move(name));
+  return names;
+}
+
+}  // namespace jfr

@@ -1,0 +1,144 @@
+#include "views/samples/chunk_names.h"
+
+#include "libformat/model/stable_names.h"
+#include "libformat/reader/names.h"
+
+namespace jfr {
+namespace {
+
+// Enough to tell Jackson from Hibernate, and regular expressions from collections.
+std::string_view library_of(const ProfileFunction& function) {
+  const std::string_view type = function.class_name();
+  if (function.kind == FrameKind::kJvm)
+    return std::string_view(function.name).substr(0, function.name.find("::"));
+  if (function.owner == CodeOwner::kJdk && type.starts_with("java")) return type.substr(0, type.rfind('.'));
+  size_t end = 0;
+  for (int parts = 0; parts < 3 && end != std::string_view::npos; ++parts) end = type.find('.', end + 1);
+  return type.substr(0, std::min(end, type.rfind('.')));
+}
+
+}  // namespace
+
+ChunkNames::ChunkNames(const Chunk& chunk, const StackDetail& detail, SampleTables& tables)
+    : chunk_(chunk),
+      detail_(detail),
+      tables_(tables),
+      namer_(detail.parameters, OwnCode(chunk)),
+      by_slot_(chunk.pools().size(), kNoId) {}
+
+[[gnu::always_inline]] inline uint32_t ChunkNames::function_of(const FrameReader& frame) {
+  const Slot slot = frame.method_slot();
+  if (slot != kNoSlot && by_slot_[slot] != kNoId) [[likely]] {
+    return by_slot_[slot];
+  }
+  const uint32_t function = tables_.stacks.add_function(namer_.function_of(frame));
+  if (function == libraries_.size())
+    libraries_.push_back(packages_.add(std::string(library_of(tables_.stacks.functions()[function]))));
+  if (slot != kNoSlot) by_slot_[slot] = function;
+  return function;
+}
+
+void ChunkNames::read_frames(const Datum& stack_trace, StackExtent extent) {
+  constexpr size_t kOuterFrames = 2;
+  StackTable& table = tables_.stacks;
+  const auto add = [&](uint32_t function, int32_t line) {
+    frames_.push_back(table.add_frame(function, detail_.lines ? std::max(line, 0) : 0));
+  };
+  FrameReader reader(stack_trace);
+  if (extent != StackExtent::kOutline) {
+    while (reader.next() && (extent == StackExtent::kWhole || frames_.empty()))
+      add(function_of(reader), reader.line());
+    return;
+  }
+  size_t own_frames = 0;
+  while (own_frames <= kOuterFrames && reader.next()) {
+    const uint32_t function = function_of(reader);
+    const bool is_own = table.functions()[function].owner == CodeOwner::kUser;
+    own_frames += is_own ? 1 : 0;
+    const auto is_of_library = [&](FrameId frame) {
+      return libraries_[table.frames()[frame].function] == libraries_[function];
+    };
+    if (is_own || (own_frames == 0 && std::none_of(frames_.begin(), frames_.end(), is_of_library)))
+      add(function, reader.line());
+  }
+}
+
+StackId ChunkNames::stack(Slot slot, bool may_outline) {
+  if (slot == kNoSlot) return tables_.stacks.add_stack({}, false);
+  if (by_slot_[slot] != kNoId) return by_slot_[slot];
+  const Datum stack_trace = Datum::constant_in(chunk_, slot);
+  const bool is_whole = detail_.extent == StackExtent::kOutline && !may_outline;
+  bool is_truncated = false;
+  frames_.clear();
+  try {
+    read_frames(stack_trace, is_whole ? StackExtent::kWhole : detail_.extent);
+    is_truncated = detail_.truncation && stack_trace["truncated"].boolean();
+  } catch (const FormatError& error) {
+    chunk_.report_damage(error, "a stack trace is cut short");
+  }
+  return by_slot_[slot] = tables_.stacks.add_stack(frames_, is_truncated);
+}
+
+void ChunkNames::prefetch(Slot stack) const {
+  constexpr size_t kCacheLine = 64;
+  constexpr size_t kMost = 8 * kCacheLine;
+  if (stack == kNoSlot || by_slot_[stack] != kNoId) return;
+  const Constant& constant = chunk_.pools()[stack];
+  for (size_t at = 0; at < constant.size && at < kMost; at += kCacheLine)
+    __builtin_prefetch(constant.data + at);
+}
+
+uint32_t ChunkNames::thread(Slot slot) {
+  if (slot != kNoSlot && by_slot_[slot] != kNoId) return by_slot_[slot];
+  const Datum thread = Datum::constant_in(chunk_, slot);
+  SampledThread named{thread_name(thread).value_or(""), chunk_.jvm().index(),
+                      thread["javaThreadId"].integer(), thread["virtual"].boolean()};
+  if (named.id <= 0) named.id = thread["osThreadId"].integer();
+  if (named.name.empty()) {
+    named.name = named.is_virtual ? "virtual thread" : "unknown thread";
+    named.id = 0;
+  }
+  const uint32_t id = tables_.threads.add(std::move(named));
+  if (slot != kNoSlot) by_slot_[slot] = id;
+  return id;
+}
+
+uint32_t ChunkNames::subject(Slot slot) {
+  if (slot != kNoSlot && by_slot_[slot] != kNoId) return by_slot_[slot];
+  const Datum type = Datum::constant_in(chunk_, slot);
+  const std::optional<std::string> text = type.string();
+  const uint32_t id = tables_.classes.add(text ? *text : stable_class_name(type));
+  if (slot != kNoSlot) by_slot_[slot] = id;
+  return id;
+}
+
+Datum ChunkNames::unfiltered(Slot stack) const {
+  const Datum filtered = Datum::constant_in(chunk_, stack);
+  return filtered.is(Role::kStackTrace)
+             ? Datum::structure(chunk_, filtered.type(), chunk_.pools().original(stack))
+             : Datum();
+}
+
+const WaitingStack& ChunkNames::waiting_stack(Slot slot) {
+  const auto [entry, is_new] = waiting_stacks_.try_emplace(slot);
+  if (!is_new) return entry->second;
+  const Datum stack_trace = unfiltered(slot);
+  for (FrameReader reader(stack_trace); reader.next();) {
+    const auto [marks, is_new_method] = marks_.try_emplace(reader.method_slot());
+    if (is_new_method || marks->first == kNoSlot) {
+      const Datum method = reader.method();
+      const ProfileFunction& type = namer_.class_of(method["type"]);
+      marks->second = {type.name, method["name"].string().value_or(""), usual_owner(type.name)};
+    }
+    entry->second.add(marks->second);
+  }
+  if (stack_trace["truncated"].boolean()) entry->second.set_truncated();
+  return entry->second;
+}
+
+bool ChunkNames::starts_in_error(Slot slot) const {
+  FrameReader reader(unfiltered(slot));
+  return reader.next() && qualified_method_name(reader.method()) == "java.lang.Error.<init>";
+}
+
+}  // namespace jfr

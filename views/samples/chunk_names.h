@@ -1,0 +1,47 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "libformat/model/waits.h"
+#include "libformat/reader/frames.h"
+#include "views/samples/function_namer.h"
+#include "views/samples/sample_request.h"
+#include "views/samples/samples.h"
+
+namespace jfr {
+
+// Enters the constants of one chunk into tables, each once. A slot may be kNoSlot.
+class ChunkNames {
+ public:
+  ChunkNames(const Chunk& chunk, const StackDetail& detail, SampleTables& tables);
+
+  StackId stack(Slot slot, bool may_outline);
+  uint32_t thread(Slot slot);
+  // Of a class, or of a string that names one.
+  uint32_t subject(Slot slot);
+
+  // These two see the frames that a stack filter has dropped.
+  const WaitingStack& waiting_stack(Slot slot);
+  // Whether the innermost frame is the constructor of java.lang.Error.
+  bool starts_in_error(Slot slot) const;
+
+  void prefetch(Slot stack) const;
+
+ private:
+  Datum unfiltered(Slot stack) const;
+  uint32_t function_of(const FrameReader& frame);
+  void read_frames(const Datum& stack_trace, StackExtent extent);
+
+  const Chunk& chunk_;
+  const StackDetail& detail_;
+  SampleTables& tables_;
+  FunctionNamer namer_;
+  std::vector<uint32_t> by_slot_;    // The id of a stack, a function, a thread or a class.
+  std::vector<uint32_t> libraries_;  // By function, a number for its library.
+  Numbering<std::string> packages_;
+  std::unordered_map<Slot, WaitingStack::Marks> marks_;
+  std::unordered_map<Slot, WaitingStack> waiting_stacks_;
+  std::vector<FrameId> frames_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,291 @@
+#include "views/samples/chunk_samples.h"
+
+#include <algorithm>
+#include <set>
+
+#include "views/samples/chunk_names.h"
+
+namespace jfr {
+namespace {
+
+constexpr size_t kSettingTag = SIZE_MAX;
+constexpr size_t kLostSamplesTag = SIZE_MAX - 1;
+constexpr size_t kCountedSeconds = 1024;
+
+}  // namespace
+
+ChunkSamples::ChunkSamples(const Chunk& chunk, Bindings& bindings, const SampleRequest& request,
+                           std::span<const SampleSource* const> sources)
+    : jvm(chunk.jvm().index()),
+      chunk_(chunk),
+      request_(request),
+      sources_(sources),
+      range_(chunk.selected_range()) {
+  wants_leaks_ = std::count(request.kinds.begin(), request.kinds.end(), ProfileKind::kNativeLeak) > 0;
+  for (const Type& type : chunk.metadata().types()) {
+    if (RecordedSettings::is_setting(type)) bindings.bind(type, kSettingTag, Reach::kAll);
+    if (type.is_jdk_event("CPUTimeSamplesLost")) bindings.bind(type, kLostSamplesTag);
+    const SampleEvent* event = find_sample_event(type);
+    const auto user =
+        std::find_if(sources.begin(), sources.end(), [&](auto* source) { return source->includes(event); });
+    if (user == sources.end()) continue;
+    // Any thread may free a block, and one that is freed after the range did not leak.
+    bindings.bind(type, streams_.size(),
+                  event->activity == Activity::kFreeing ? Reach::kAll : Reach::kWeighed);
+    const int extra = type.find_field(event->activity == Activity::kSocketRead ? "port" : "address");
+    streams_.push_back({&type, event, SampleFields(type, *event), (*user)->kind,
+                        extra != kNoField && type.field(extra).is_varint() ? extra : kNoField,
+                        SampleRows(request.resolution, request.budget)});
+  }
+}
+
+// kNoSlot unless the field refers to a constant that exists.
+Slot ChunkSamples::slot_in(const EventRecord& event, int field) const {
+  if (field == kNoField) return kNoSlot;
+  const Field& described = event.type->field(field);
+  if (!described.is_pooled || described.is_array) return kNoSlot;
+  return chunk_.pools().find(*described.type, event.varint(field));
+}
+
+Activity ChunkSamples::state_of(const EventRecord& event, int field) {
+  const Slot slot = slot_in(event, field);
+  if (const uint32_t known = states_.find(slot); known != KeyMap::kAbsent)
+    return static_cast<Activity>(known);
+  const Activity activity = activity_of_state(event.fields()[field].string().value_or(""));
+  if (slot != kNoSlot) states_.insert(slot, static_cast<uint32_t>(activity));
+  return activity;
+}
+
+uint32_t ChunkSamples::subject_of(const EventRecord& event, int field) {
+  if (field == kNoField || event.type->field(field).is_pooled) return slot_in(event, field);
+  const std::optional<std::string> text = event.fields()[field].string();
+  return text ? static_cast<uint32_t>(chunk_.pools().size()) + inline_.add(*text) : kNoSlot;
+}
+
+void ChunkSamples::read_first_sample(const EventRecord& event, size_t tag, int64_t bytes_before) {
+  if (tag >= kLostSamplesTag) [[unlikely]] {
+    if (tag == kSettingTag) return settings.read(event);
+    samples_lost += std::clamp<int64_t>(event.fields()["lostSamples"].integer(), 0, INT32_MAX);
+    return;
+  }
+  Stream& stream = streams_[tag];
+  if (request_.kinds.empty()) {
+    if (stream.first_kind > first_kind_seen_) return;
+    if (stream.first_kind <= ProfileKind::kAlloc) first_kind_seen_ = stream.first_kind;
+  }
+  const SampleFields& fields = stream.fields;
+  const int64_t weight = fields.weight_of(event);
+  Sample sample{
+      .time = chunk_.clock().instant(event.ticks().start),
+      .weight = Weight::of_sample(weight - bytes_before),
+      .stack = slot_in(event, event.type->stack_trace_field),
+      .thread = slot_in(event, fields.thread),
+      .subject = subject_of(event, fields.subject),
+      .activity = fields.state == kNoField ? stream.event->activity : state_of(event, fields.state)};
+  if (bytes_before > 0) [[unlikely]] {
+    bytes_before_recording = saturate_nanos(WideNanos{bytes_before_recording} + bytes_before);
+    if (bytes_before == weight) return;
+  }
+  if (sample.activity >= Activity::kThrowing) {
+    stream.by_second.resize(kCountedSeconds);
+    ++stream.by_second[static_cast<uint64_t>(sample.time / kNanosPerSecond) % kCountedSeconds];
+    if (is_wait(sample.activity)) return add_wait(stream, event, sample);
+  } else if (wants_leaks_ && stream.extra_field != kNoField) {
+    blocks.push_back({event.varint(stream.extra_field), sample});
+  }
+  stream.rows.add(sample);
+}
+
+void ChunkSamples::add_wait(Stream& stream, const EventRecord& event, Sample sample) {
+  sample.owner = slot_in(event, stream.fields.owner);
+  if (sample.activity == Activity::kSocketRead && stream.extra_field != kNoField) {
+    const auto port = static_cast<int64_t>(event.varint(stream.extra_field));
+    using Peers = WaitingStack::Peers;
+    note_port(sample.stack, {port, is_passing_port(port) ? Peers::kOnePassingPort : Peers::kAService});
+  }
+  if (sample.time < range_.start || sample.end() > range_.end) {
+    const int64_t end = std::min(sample.end(), range_.end);
+    sample.time = std::max(sample.time, range_.start);
+    sample.weight = Weight::of_sample(std::max<int64_t>(saturate_nanos(WideNanos{end} - sample.time), 0));
+  }
+  if (sample.weight.total >= kNanosPerMilli) return stream.long_waits.push_back(sample);
+  stream.rows.add(sample);
+}
+
+void ChunkSamples::note_port(Slot stack, Ports ports) {
+  using Peers = WaitingStack::Peers;
+  Ports& known = ports_.try_emplace(stack, ports).first->second;
+  if (known.peers == Peers::kAService) return;
+  if (ports.peers != Peers::kOnePassingPort) {
+    known.peers = ports.peers;
+  } else if (ports.first != known.first) {
+    known.peers = Peers::kManyPassingPorts;
+  }
+}
+
+void ChunkSamples::add(ChunkSamples& later) {
+  const size_t pooled = chunk_.pools().size();
+  const auto renumber = [&](Sample row) {
+    if (row.subject != kNoSlot && row.subject >= pooled)
+      row.subject = static_cast<uint32_t>(pooled) +
+                    inline_.add(later.inline_[static_cast<uint32_t>(row.subject - pooled)]);
+    return row;
+  };
+  for (size_t i = 0; i < streams_.size(); ++i) {
+    Stream& stream = streams_[i];
+    Stream& other = later.streams_[i];
+    stream.rows.coarsen_to(other.rows.resolution());
+    for (const Sample& row : other.rows.take()) stream.rows.add(renumber(row));
+    for (const Sample& row : other.long_waits) stream.long_waits.push_back(renumber(row));
+    stream.by_second.resize(std::max(stream.by_second.size(), other.by_second.size()));
+    for (size_t j = 0; j < other.by_second.size(); ++j) stream.by_second[j] += other.by_second[j];
+  }
+  for (const auto& [stack, ports] : later.ports_) note_port(stack, ports);
+  blocks.insert(blocks.end(), later.blocks.begin(), later.blocks.end());
+  settings.add(later.settings);
+  bytes_before_recording = saturate_nanos(WideNanos{bytes_before_recording} + later.bytes_before_recording);
+  samples_lost += later.samples_lost;
+}
+
+// A pinned virtual thread that reads a socket or sleeps also parks, and the JVM records both.
+void ChunkSamples::drop_inner_waits() {
+  struct Outer {
+    Slot thread;
+    int64_t start;
+    int64_t end;
+    auto operator<=>(const Outer&) const = default;
+  };
+  std::vector<Outer> outers;
+  for (const Stream& stream : streams_) {
+    if (stream.event->activity < Activity::kSleep) continue;
+    for (const Sample& wait : stream.long_waits) outers.push_back({wait.thread, wait.time, wait.end()});
+  }
+  std::sort(outers.begin(), outers.end());
+  for (Stream& stream : streams_) {
+    if (stream.event->activity != Activity::kSignal) continue;
+    std::erase_if(stream.long_waits, [&](const Sample& wait) {
+      const auto after =
+          std::upper_bound(outers.begin(), outers.end(), Outer{wait.thread, wait.time, INT64_MAX});
+      return wait.thread != kNoSlot && after != outers.begin() && after[-1].thread == wait.thread &&
+             after[-1].end >= wait.end();
+    });
+  }
+}
+
+// The JVM records an Error three times: as an error, and as an exception from each of two constructors.
+void ChunkSamples::drop_repeated_errors(ChunkNames& names) {
+  std::set<Slot> errors;
+  for (const Stream& stream : streams_) {
+    if (!stream.type->is_jdk_event("JavaErrorThrow")) continue;
+    for (const Sample& row : stream.rows.rows()) errors.insert(row.subject);
+  }
+  KeyMap verdicts;
+  for (Stream& stream : streams_) {
+    if (!stream.type->is_jdk_event("JavaExceptionThrow")) continue;
+    for (const Sample& row : stream.rows.take()) {
+      if (verdicts.find(row.stack) == KeyMap::kAbsent)
+        verdicts.insert(row.stack, names.starts_in_error(row.stack) ? 1 : 0);
+      if (!errors.contains(row.subject) && verdicts.find(row.stack) == 0) stream.rows.add(row);
+    }
+  }
+}
+
+void ChunkSamples::classify_waits(ChunkNames& names) {
+  const bool wants_wall = std::count(request_.kinds.begin(), request_.kinds.end(), ProfileKind::kWall) > 0;
+  for (Stream& stream : streams_) {
+    const Activity recorded = stream.event->activity;
+    if (!is_wait(recorded) && !(recorded == Activity::kInNative && wants_wall)) continue;
+    const bool is_park = stream.type->is_jdk_event("ThreadPark");
+    std::vector<Sample> rows = stream.rows.take();
+    rows.insert(rows.end(), stream.long_waits.begin(), stream.long_waits.end());
+    stream.long_waits = {};
+    std::map<std::tuple<Slot, Slot, Slot>, std::pair<Activity, bool>> verdicts;
+    for (Sample& row : rows) {
+      const auto [verdict, is_new] = verdicts.try_emplace({row.stack, row.thread, row.subject});
+      if (is_new) {
+        const WaitingStack& stack = names.waiting_stack(row.stack);
+        const bool has_class = is_park && row.subject < chunk_.pools().size();
+        const Activity activity =
+            stack.refine(has_class ? activity_of_park(tables.classes[names.subject(row.subject)]) : recorded);
+        const auto ports = ports_.find(row.stack);
+        const auto peers = ports == ports_.end() ? WaitingStack::Peers::kUnknown : ports->second.peers;
+        verdict->second = {activity,
+                           stack.is_idle(activity, tables.threads[names.thread(row.thread)].name, peers)};
+      }
+      std::tie(row.activity, row.is_idle) = verdict->second;
+      stream.rows.add(row);
+    }
+  }
+}
+
+bool ChunkSamples::has_samples(const SampleSource& source) const {
+  return std::any_of(streams_.begin(), streams_.end(), [&](const Stream& stream) {
+    if (source.needs_first_event)
+      return stream.event == source.events.front() &&
+             (!stream.by_second.empty() || !stream.rows.rows().empty());
+    const std::vector<Sample>& rows = stream.rows.rows();
+    return source.includes(stream.event) && std::any_of(rows.begin(), rows.end(), [&](const Sample& row) {
+             return source.accepts(row.activity);
+           });
+  });
+}
+
+void ChunkSamples::name(Sample& row, bool has_subject, ChunkNames& names) {
+  const size_t pooled = chunk_.pools().size();
+  row.stack =
+      names.stack(row.stack, row.activity < Activity::kThrowing && row.activity != Activity::kInNative);
+  row.thread = names.thread(row.thread);
+  if (row.owner != kNoSlot) row.owner = names.thread(row.owner);
+  if (row.subject != kNoSlot && row.subject >= pooled) {
+    row.subject = tables.classes.add(inline_[static_cast<uint32_t>(row.subject - pooled)]);
+  } else if (has_subject) {
+    row.subject = names.subject(row.subject);
+  }
+}
+
+void ChunkSamples::take_rows_of(const SampleSource& source, ChunkNames& names) {
+  constexpr size_t kLookAhead = 4;
+  Found& best = found[static_cast<size_t>(source.kind)];
+  best.source = &source;
+  for (const Stream& stream : streams_) {
+    if (!source.includes(stream.event)) continue;
+    const auto busiest = std::max_element(stream.by_second.begin(), stream.by_second.end());
+    Found::OfEvent& taken =
+        best.events.emplace_back(Found::OfEvent{stream.event, {}, stream.by_second.empty() ? 0 : *busiest});
+    best.resolution = std::max(best.resolution, stream.rows.resolution());
+    const std::vector<Sample>& rows = stream.rows.rows();
+    for (size_t i = 0; i < rows.size(); ++i) {
+      if (i + kLookAhead < rows.size()) names.prefetch(rows[i + kLookAhead].stack);
+      if (source.accepts(rows[i].activity)) {
+        name(taken.rows.emplace_back(rows[i]), stream.fields.subject != kNoField, names);
+      } else if (source.kind == ProfileKind::kCpu) {
+        best.left_out += rows[i].weight;
+      }
+    }
+  }
+}
+
+void ChunkSamples::finish() {
+  const auto has_events = [](const Stream& stream) {
+    return !stream.rows.rows().empty() || !stream.long_waits.empty();
+  };
+  if (std::none_of(streams_.begin(), streams_.end(), has_events)) return;
+  ChunkNames names(chunk_, request_.detail, tables);
+  drop_inner_waits();
+  drop_repeated_errors(names);
+  classify_waits(names);
+  for (const SampleSource* source : sources_) {
+    if (source->kind == ProfileKind::kNativeLeak ||
+        found[static_cast<size_t>(source->kind)].source != nullptr || !has_samples(*source)) {
+      continue;
+    }
+    take_rows_of(*source, names);
+    if (request_.kinds.empty()) break;
+  }
+  std::stable_sort(blocks.begin(), blocks.end(),
+                   [](const auto& a, const auto& b) { return a.sample.time < b.sample.time; });
+  for (NativeBlock& block : blocks) name(block.sample, false, names);
+  streams_ = {};
+}
+
+}  // namespace jfr

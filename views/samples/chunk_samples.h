@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "libformat/model/waits.h"
+#include "views/samples/sample_request.h"
+#include "views/samples/samples.h"
+
+namespace jfr {
+
+class ChunkNames;
+
+// A call of malloc or of free. Which of them leaked is known only at the end of a pass.
+struct NativeBlock {
+  uint64_t address;
+  Sample sample;
+};
+
+// The samples of one part of a chunk, and after finish() those of the whole chunk. Until then its rows hold
+// the slots of constants in place of ids, so that only the stacks that a profile uses are read.
+class ChunkSamples final : public PartReader {
+ public:
+  // The best source of one kind that has samples in the chunk.
+  struct Found {
+    const SampleSource* source = nullptr;
+    int64_t resolution = 0;
+    Weight left_out;  // Samples that are not of CPU time.
+    // The rows of each of its event types.
+    struct OfEvent {
+      const SampleEvent* event;
+      std::vector<Sample> rows;
+      uint32_t most_in_a_second;
+    };
+    std::vector<OfEvent> events;
+  };
+
+  // `sources` are grouped by kind, the best first. The arguments must outlive it.
+  ChunkSamples(const Chunk& chunk, Bindings& bindings, const SampleRequest& request,
+               std::span<const SampleSource* const> sources);
+
+  void read(const EventRecord& event, size_t tag) override { read_first_sample(event, tag, 0); }
+  void read_first_sample(const EventRecord& event, size_t tag, int64_t bytes_before) override;
+  void add(ChunkSamples& later);
+  void finish();
+
+  size_t jvm;
+  SampleTables tables;
+  std::array<Found, kProfileKinds.size()> found;
+  std::vector<NativeBlock> blocks;
+  RecordedSettings settings;
+  int64_t bytes_before_recording = 0;
+  int64_t samples_lost = 0;  // By the CPU-time sampler.
+
+ private:
+  // The events of one type.
+  struct Stream {
+    const Type* type;
+    const SampleEvent* event;
+    SampleFields fields;
+    ProfileKind first_kind;  // The first that it feeds.
+    int extra_field;         // A socket's port, or the address of a native block.
+    SampleRows rows;
+    std::vector<Sample> long_waits;  // These keep their times, since one may lie inside another.
+    std::vector<uint32_t> by_second;
+  };
+  struct Ports {
+    int64_t first;
+    WaitingStack::Peers peers;
+  };
+
+  Slot slot_in(const EventRecord& event, int field) const;
+  Activity state_of(const EventRecord& event, int field);
+  uint32_t subject_of(const EventRecord& event, int field);
+  void add_wait(Stream& stream, const EventRecord& event, Sample sample);
+  void note_port(Slot stack, Ports ports);
+  void drop_inner_waits();
+  void drop_repeated_errors(ChunkNames& names);
+  void classify_waits(ChunkNames& names);
+  bool has_samples(const SampleSource& source) const;
+  void name(Sample& row, bool has_subject, ChunkNames& names);
+  void take_rows_of(const SampleSource& source, ChunkNames& names);
+
+  const Chunk& chunk_;
+  const SampleRequest& request_;
+  std::span<const SampleSource* const> sources_;
+  Period range_;
+  std::vector<Stream> streams_;
+  bool wants_leaks_ = false;
+  ProfileKind first_kind_seen_ = kProfileKinds.back();
+  KeyMap states_;
+  std::map<Slot, Ports> ports_;    // By stack.
+  Numbering<std::string> inline_;  // Classes that events name in place. Their slots follow the chunk's.
+};
+
+}  // namespace jfr

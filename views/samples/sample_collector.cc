@@ -1,0 +1,237 @@
+#include "views/samples/sample_collector.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "libformat/base/text/strings.h"
+#include "views/samples/chunk_samples.h"
+#include "views/samples/weight_text.h"
+
+namespace jfr {
+namespace {
+
+// The JVM spreads its allowance over parts of a second, so it leaves events out well below the full rate.
+bool reaches_throttle(uint32_t most_in_a_second, std::string_view throttle) {
+  constexpr int64_t kPartsOfASecond = 5;
+  const std::optional<ThrottleRate> rate = parse_throttle_rate(throttle);
+  return rate && most_in_a_second > 0 &&
+         WideNanos{most_in_a_second} * kPartsOfASecond * rate->period_nanos >=
+             WideNanos{rate->count} * kNanosPerSecond;
+}
+
+std::vector<const SampleSource*> sources_for(const SampleRequest& request) {
+  std::vector<const SampleSource*> sources;
+  for (const ProfileKind kind : kProfileKinds) {
+    const bool is_wanted = request.kinds.empty()
+                               ? kind != ProfileKind::kNativeLeak
+                               : std::count(request.kinds.begin(), request.kinds.end(), kind) > 0;
+    if (!is_wanted) continue;
+    // Where several kinds are wanted, the type chooses only among the sources of those that have it.
+    const bool keeps_others = request.kinds.size() > 1;
+    for (const SampleSource* source : choose_sources(kind, request.event_type, keeps_others))
+      sources.push_back(source);
+  }
+  if (sources.empty()) throw Error(describe_unknown_samples(request.event_type, request.kinds));
+  return sources;
+}
+
+}  // namespace
+
+SampleCollector::SampleCollector(SampleRequest request)
+    : request_(std::move(request)),
+      sources_(sources_for(request_)),
+      rows_(kProfileKinds.size(), SampleRows(request_.resolution, request_.budget)) {
+  for (const ProfileKind kind : kProfileKinds)
+    samples_.profiles[static_cast<size_t>(kind)] = {.kind = kind, .unit = describe(kind).unit};
+}
+
+std::unique_ptr<PartReader> SampleCollector::begin_part(const Chunk& chunk, Bindings& bindings) const {
+  return std::make_unique<ChunkSamples>(chunk, bindings, request_, sources_);
+}
+
+void SampleCollector::end_chunk(const Chunk& /*chunk*/, PartReaders& parts) const {
+  auto& whole = static_cast<ChunkSamples&>(*parts.front());
+  for (size_t i = 1; i < parts.size(); ++i) whole.add(static_cast<ChunkSamples&>(*parts[i]));
+  parts.resize(1);
+  whole.finish();
+}
+
+// Returns whether the source is the JVM's best so far. A better one takes the place of its earlier rows.
+bool SampleCollector::choose_source(const SampleSource& source, size_t jvm) {
+  const auto kind = static_cast<size_t>(source.kind);
+  const SampleSource*& best = jvms_[jvm].sources[kind];
+  if (best != nullptr && &source >= best) return &source == best;
+  if (std::exchange(best, &source) == nullptr) return true;
+  jvms_[jvm].left_out[kind] = {};
+  for (const Sample& row : rows_[kind].take()) {
+    if (samples_.threads[row.thread].jvm != jvm) rows_[kind].add(row);
+  }
+  return true;
+}
+
+// Samples are counted while all stand for the same time. Otherwise the profile turns to nanoseconds.
+int64_t SampleCollector::factor_for(const SampleSource& source, const RecordedSettings& settings) {
+  Profile& profile = samples_.profiles[static_cast<size_t>(source.kind)];
+  SampleRows& rows = rows_[static_cast<size_t>(source.kind)];
+  if (profile.description().unit != WeightUnit::kSamples) return 1;
+  const int64_t period = source.weighs_time() ? 1 : source.period_nanos(settings);
+  if (rows.rows().empty()) {
+    profile.unit = source.weighs_time() ? WeightUnit::kNanoseconds : WeightUnit::kSamples;
+    profile.period_nanos = 0;
+  }
+  if (profile.unit == WeightUnit::kSamples) {
+    if (profile.period_nanos == 0 && !source.weighs_time()) profile.period_nanos = period;
+    if (period == 0 || period == profile.period_nanos) return 1;
+    for (Sample& row : rows.take()) {
+      row.weight.scale(profile.period_nanos > 0 ? profile.period_nanos : kUsualPeriodNanos);
+      rows.add(row);
+    }
+    profile.unit = WeightUnit::kNanoseconds;
+    profile.period_nanos = 0;
+  }
+  return period > 0 ? period : kUsualPeriodNanos;
+}
+
+void SampleCollector::merge(PartReader& reader) {
+  auto& chunk = static_cast<ChunkSamples&>(reader);
+  OfJvm& jvm = jvms_[chunk.jvm];
+  jvm.settings.add(chunk.settings);
+  samples_.settings.add(chunk.settings);
+  bytes_before_recording_ = saturate_nanos(WideNanos{bytes_before_recording_} + chunk.bytes_before_recording);
+  samples_lost_ += chunk.samples_lost;
+
+  const std::vector<StackId> stacks = samples_.stacks.add_all(std::move(chunk.tables.stacks));
+  const std::vector<uint32_t> threads = samples_.threads.add_all(chunk.tables.threads);
+  const std::vector<uint32_t> classes = samples_.classes.add_all(chunk.tables.classes);
+  const auto renumber = [&](Sample& row) {
+    row.stack = stacks[row.stack];
+    row.thread = threads[row.thread];
+    if (row.subject != kNoId) row.subject = classes[row.subject];
+    if (row.owner != kNoId) row.owner = threads[row.owner];
+  };
+  for (ChunkSamples::Found& found : chunk.found) {
+    if (found.source == nullptr || !choose_source(*found.source, chunk.jvm)) continue;
+    const auto kind = static_cast<size_t>(found.source->kind);
+    const int64_t factor = factor_for(*found.source, jvm.settings);
+    jvm.left_out[kind] += found.left_out;
+    rows_[kind].coarsen_to(found.resolution);
+    for (ChunkSamples::Found::OfEvent& of_event : found.events) {
+      const std::string_view throttle = jvm.settings.throttle(of_event.event->name);
+      const bool is_throttled = reaches_throttle(of_event.most_in_a_second, throttle);
+      if (is_throttled) throttled_[of_event.event->name] = throttle;
+      for (Sample& row : of_event.rows) {
+        renumber(row);
+        if (factor != 1) row.weight.scale(factor);
+        row.is_throttled = is_throttled;
+        rows_[kind].add(row);
+      }
+    }
+  }
+  for (NativeBlock& block : chunk.blocks) {
+    if (block.sample.activity == Activity::kFreeing) {
+      jvm.has_frees = true;
+      jvm.live_blocks.erase(block.address);
+    } else {
+      renumber(block.sample);
+      jvm.live_blocks[block.address] = block.sample;
+    }
+  }
+}
+
+void SampleCollector::explain(Profile& profile) const {
+  const auto kind = static_cast<size_t>(profile.kind);
+  const auto note = [&](std::string text) {
+    if (std::count(profile.notes.begin(), profile.notes.end(), text) == 0)
+      profile.notes.push_back(std::move(text));
+  };
+  const std::string_view name = profile.description().name;
+  Weight asleep;
+  for (const auto& [index, jvm] : jvms_) {
+    const SampleSource* source = jvm.sources[kind];
+    if (source == nullptr) continue;
+    asleep += jvm.left_out[kind];
+    if (source->is_by_wall_clock(jvm.settings)) {
+      profile.is_by_wall_clock = true;
+      note(fmt::format("the cpu profile is the running threads among the wall-clock samples of {}",
+                       source->event_names()));
+    } else if (!source->is_usual() || source != profile.source) {
+      note(fmt::format("the {} profile comes from {}{}{}", name, source->event_names(),
+                       source->caveat.empty() ? "" : "; ", source->caveat));
+    }
+    if (profile.unit != profile.description().unit && !source->weighs_time())
+      note("the samples were taken at different periods, so each weighs its period in nanoseconds");
+  }
+  if (asleep.total > 0) note(note_on_left_out(*profile.source, asleep.total));
+  if (profile.source->weighs_time() && samples_lost_ > 0)
+    note(fmt::format("the JVM lost {}, so the total is a lower bound",
+                     count_text(samples_lost_, "CPU-time sample")));
+  if (profile.kind == ProfileKind::kAlloc && bytes_before_recording_ > 0)
+    note(note_on_left_out(*profile.source, bytes_before_recording_));
+  for (const auto& [event, rate] : throttled_) {
+    if (!profile.is_lower_bound || profile.source->event_names().find(event) == std::string::npos) continue;
+    note(fmt::format(
+        "{0} was throttled to {1}, so its total is a lower bound; {0}#throttle=off records them all", event,
+        rate));
+  }
+  if (profile.kind == ProfileKind::kWait || profile.kind == ProfileKind::kLock)
+    note(std::string(kUnrecordedWaits));
+}
+
+Samples SampleCollector::finish(Coverage coverage) {
+  constexpr auto kLeaks = static_cast<size_t>(ProfileKind::kNativeLeak);
+  for (auto& [index, jvm] : jvms_) {
+    if (!jvm.has_frees) continue;
+    jvm.sources[kLeaks] = sample_sources(ProfileKind::kNativeLeak).data();
+    for (const auto& [address, block] : std::exchange(jvm.live_blocks, {})) rows_[kLeaks].add(block);
+  }
+  bool has_earlier = false;
+  for (Profile& profile : samples_.profiles) {
+    const auto kind = static_cast<size_t>(profile.kind);
+    if (has_earlier && request_.kinds.empty()) break;
+    profile.resolution = rows_[kind].resolution();
+    profile.rows = rows_[kind].take();
+    if (profile.kind == ProfileKind::kWait) {
+      const auto idle = std::stable_partition(profile.rows.begin(), profile.rows.end(),
+                                              [](const Sample& row) { return !row.is_idle; });
+      profile.idle_rows.assign(idle, profile.rows.end());
+      profile.rows.erase(idle, profile.rows.end());
+    }
+    for (const Sample& row : profile.rows) {
+      profile.weight += row.weight;
+      profile.is_lower_bound |= row.is_throttled;
+    }
+    if (profile.rows.empty()) continue;
+    for (const auto& [index, jvm] : jvms_) {
+      const SampleSource* source = jvm.sources[kind];
+      if (source != nullptr && (profile.source == nullptr || source < profile.source))
+        profile.source = source;
+    }
+    explain(profile);
+    has_earlier = true;
+  }
+  samples_.coverage = std::move(coverage);
+  return std::move(samples_);
+}
+
+Samples collect_samples(Input& input, const SampleRequest& request) {
+  SampleCollector collector(request);
+  Samples samples = collector.finish(scan(input, {&collector}));
+  if (const Profile* profile = samples.first_profile()) {
+    for (const std::string& note : profile->notes)
+      input.diagnostics().note(fmt::format("{}: {}", describe_files(samples.coverage.files), note));
+  }
+  return samples;
+}
+
+const Profile& require_profile(const Samples& samples, const SampleRequest& request) {
+  if (const Profile* profile = samples.first_profile()) return *profile;
+  const ProfileKind kind = request.kinds.empty() ? ProfileKind::kCpu : request.kinds.front();
+  const std::string what = !request.event_type.empty() ? request.event_type + " events"
+                           : request.kinds.empty()     ? "samples"
+                                                       : std::string(describe(kind).name) + " samples";
+  throw Error(fmt::format("found no {} in {}; widen the selection if you made one; otherwise {}", what,
+                          describe_files(samples.coverage.files), advise_on_missing(kind, samples.settings)));
+}
+
+}  // namespace jfr

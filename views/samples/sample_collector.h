@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "views/samples/sample_request.h"
+#include "views/samples/samples.h"
+
+namespace jfr {
+
+// Gathers the samples of a pass. Of each kind, each JVM gives those of the best source that it has.
+class SampleCollector : public Consumer {
+ public:
+  // Throws Error if the request names an event type that holds no samples of its kinds.
+  explicit SampleCollector(SampleRequest request);
+
+  std::unique_ptr<PartReader> begin_part(const Chunk& chunk, Bindings& bindings) const override;
+  void end_chunk(const Chunk& chunk, PartReaders& parts) const override;
+  void merge(PartReader& reader) override;
+
+  // Once, after the pass.
+  Samples finish(Coverage coverage);
+
+ private:
+  struct OfJvm {
+    RecordedSettings settings;
+    std::array<const SampleSource*, kProfileKinds.size()> sources{};
+    std::array<Weight, kProfileKinds.size()> left_out{};
+    std::map<uint64_t, Sample> live_blocks;  // By address.
+    bool has_frees = false;
+  };
+
+  bool choose_source(const SampleSource& source, size_t jvm);
+  int64_t factor_for(const SampleSource& source, const RecordedSettings& settings);
+  void explain(Profile& profile) const;
+
+  SampleRequest request_;
+  std::vector<const SampleSource*> sources_;
+  Samples samples_;
+  std::vector<SampleRows> rows_;  // By kind.
+  std::map<size_t, OfJvm> jvms_;
+  std::map<std::string_view, std::string> throttled_;  // The rate by the event.
+  int64_t bytes_before_recording_ = 0;
+  int64_t samples_lost_ = 0;
+};
+
+// Reads the samples, and tells the notes of the first profile.
+Samples collect_samples(Input& input, const SampleRequest& request);
+
+// The first profile. Throws an Error that says how to record one, if there are no samples.
+const Profile& require_profile(const Samples& samples, const SampleRequest& request);
+
+}  // namespace jfr

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "libformat/model/sample_sources.h"
+#include "views/samples/stack_table.h"
+
+namespace jfr {
+
+// What a set of samples weighs together.
+struct Weight {
+  int64_t total = 0;  // Saturates.
+  int64_t events = 0;
+  double squares = 0;  // The sum of the samples' squared weights, which estimates the total's variance.
+
+  static Weight of_sample(int64_t weight) {
+    return {weight, 1, static_cast<double>(weight) * static_cast<double>(weight)};
+  }
+  void scale(int64_t factor) {
+    total = saturate_nanos(WideNanos{total} * factor);
+    squares *= static_cast<double>(factor) * static_cast<double>(factor);
+  }
+  Weight& operator+=(const Weight& other) {
+    if (__builtin_add_overflow(total, other.total, &total)) total = INT64_MAX;
+    events += other.events;
+    squares += other.squares;
+    return *this;
+  }
+};
+
+// One sample, or several that differ only in their time within one step of the rows' resolution.
+struct Sample {
+  int64_t time = 0;  // Since 1970. A single wait lasts from here for as long as it weighs.
+  Weight weight;
+  StackId stack = kNoId;
+  uint32_t thread = kNoId;
+  uint32_t subject = kNoId;  // The class that was allocated, waited for or thrown, if there is one.
+  uint32_t owner = kNoId;    // The thread that held the monitor, if that is known.
+  Activity activity = Activity::kRunning;
+  bool is_idle = false;       // See WaitingStack.
+  bool is_throttled = false;  // The JVM may have left out others like it.
+
+  // The end of a single wait. Anything else takes no time.
+  int64_t end() const {
+    return is_wait(activity) && weight.events == 1 ? saturate_nanos(WideNanos{time} + weight.total) : time;
+  }
+};
+
+// Rows whose number stays bounded: past the budget their times get coarser, and no weight is lost.
+class SampleRows {
+ public:
+  static constexpr int64_t kExact = 1;
+  static constexpr int64_t kTimeless = INT64_MAX;
+
+  explicit SampleRows(int64_t resolution = kTimeless, size_t budget = SIZE_MAX)
+      : resolution_(resolution), budget_(budget), limit_(budget) {}
+
+  // A wait that is longer than the resolution keeps its own row and its exact time.
+  void add(Sample sample) {
+    place(sample);
+    if (rows_.size() > limit_) [[unlikely]] {
+      fit_budget();
+    }
+  }
+  void coarsen_to(int64_t resolution);
+
+  // In order of appearance.
+  const std::vector<Sample>& rows() const { return rows_; }
+  int64_t resolution() const { return resolution_; }
+  // Leaves no rows.
+  std::vector<Sample> take();
+
+ private:
+  void place(Sample& sample);
+  void fit_budget();
+
+  int64_t resolution_;
+  size_t budget_;
+  size_t limit_;
+  std::vector<Sample> rows_;
+  KeyMap places_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,102 @@
+// The samples of a pass: rows of time, thread, stack and weight over one table of stacks.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "views/samples/sample_rows.h"
+#include "views/scan/scan.h"
+
+namespace jfr {
+
+// Virtual threads without a name count as one for each JVM.
+struct SampledThread {
+  std::string name;
+  size_t jvm = 0;
+  int64_t id = 0;  // In Java, or else in the operating system.
+  bool is_virtual = false;
+
+  auto operator<=>(const SampledThread&) const = default;
+};
+
+// Numbers distinct values in order of appearance.
+template <class Value>
+class Numbering {
+ public:
+  uint32_t add(Value value) {
+    const auto [entry, is_new] = ids_.try_emplace(std::move(value), static_cast<uint32_t>(values_.size()));
+    if (is_new) values_.push_back(&entry->first);
+    return entry->second;
+  }
+  // Returns the id here of each of the other's values.
+  std::vector<uint32_t> add_all(const Numbering& other) {
+    std::vector<uint32_t> ids(other.size());
+    for (uint32_t id = 0; id < ids.size(); ++id) ids[id] = add(other[id]);
+    return ids;
+  }
+  const Value& operator[](uint32_t id) const { return *values_[id]; }
+  uint32_t size() const { return static_cast<uint32_t>(values_.size()); }
+
+  Numbering() = default;
+  Numbering(Numbering&&) noexcept = default;
+  Numbering& operator=(Numbering&&) noexcept = default;
+
+ private:
+  std::map<Value, uint32_t> ids_;
+  std::vector<const Value*> values_;
+};
+
+// What the ids in a Sample stand for. Its stack and its thread are never kNoId.
+struct SampleTables {
+  StackTable stacks;
+  Numbering<SampledThread> threads;
+  Numbering<std::string> classes;
+};
+
+struct Profile {
+  ProfileKind kind = ProfileKind::kCpu;
+  const SampleSource* source = nullptr;  // Null if there are no samples. Where JVMs differ, the best.
+  WeightUnit unit = WeightUnit::kSamples;
+  int64_t period_nanos = 0;  // What a weight of one sample stands for, or 0 if that is unknown.
+  int64_t resolution = SampleRows::kTimeless;
+
+  std::vector<Sample> rows;
+  std::vector<Sample> idle_rows;  // Of kWait. They are no part of the profile.
+  Weight weight;                  // Of `rows`.
+  bool is_lower_bound = false;    // Some row is throttled.
+  bool is_by_wall_clock = false;  // Of kCpu: its samples are the running threads among those of a wall clock.
+  // What a reader must know: the source if it is not the usual one, and what was left out.
+  std::vector<std::string> notes;
+
+  const ProfileDescription& description() const { return describe(kind); }
+};
+
+// What a sample is taken to stand for where the recording does not say: the JDK's default.
+inline constexpr int64_t kUsualPeriodNanos = 20 * kNanosPerMilli;
+
+// Turns a count of samples into the time that they stand for. Returns false if their period had to be
+// assumed.
+bool weigh_in_nanoseconds(Profile& profile);
+
+struct Samples : SampleTables {
+  std::array<Profile, kProfileKinds.size()> profiles;  // Those that were not asked for are empty.
+  Coverage coverage;
+  RecordedSettings settings;  // Of all JVMs.
+
+  const Profile& operator[](ProfileKind kind) const { return profiles[static_cast<size_t>(kind)]; }
+  // The first that has samples, or null.
+  const Profile* first_profile() const;
+};
+
+// The rows without their times, added up by stack and by what else is kept. A thread is kept by its name, as
+// the first thread that has it.
+struct SumBy {
+  bool thread = false;
+  bool subject = false;
+};
+std::vector<Sample> sum_rows(const SampleTables& tables, std::span<const Sample> rows, SumBy by);
+
+}  // namespace jfr

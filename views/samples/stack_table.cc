@@ -1,0 +1,116 @@
+#include "views/samples/stack_table.h"
+
+#include <algorithm>
+#include <iterator>
+#include <numeric>
+
+namespace jfr {
+namespace {
+
+uint64_t hash_function(const ProfileFunction& function) { return hash_text(hash_seed(), function.name); }
+
+}  // namespace
+
+uint32_t StackTable::add_function(ProfileFunction function) {
+  const uint64_t hash = hash_function(function);
+  return add_hashed_function(std::move(function), hash);
+}
+
+uint32_t StackTable::add_hashed_function(ProfileFunction&& function, uint64_t hash) {
+  const auto next = static_cast<uint32_t>(functions_.size());
+  for (uint64_t key = hash;; ++key) {  // Two functions with one hash take neighbouring keys.
+    const uint32_t id = function_ids_.insert(key, next);
+    if (id == next) break;
+    if (functions_[id].name == function.name && functions_[id].class_length == function.class_length)
+      return id;
+  }
+  functions_.push_back(std::move(function));
+  frames_without_line_.push_back(kNoId);
+  function_hashes_.push_back(hash);
+  return next;
+}
+
+FrameId StackTable::add_frame(uint32_t function, int32_t line) {
+  const auto next = static_cast<FrameId>(frames_.size());
+  if (line == 0 && frames_without_line_[function] == kNoId) frames_without_line_[function] = next;
+  const FrameId id =
+      line == 0 ? frames_without_line_[function]
+                : frames_with_line_.insert(uint64_t{function} << 32 | static_cast<uint32_t>(line), next);
+  if (id == next) {
+    frames_.push_back({function, line});
+    frame_hashes_.push_back(mix_hash(function_hashes_[function] + static_cast<uint32_t>(line)));
+  }
+  return id;
+}
+
+StackId StackTable::add_stack(std::span<const FrameId> frames, bool is_truncated) {
+  // From the frames' content, so that the hash made beside a chunk still holds in the merged table.
+  uint64_t hash = 2 * frames.size() + (is_truncated ? 1 : 0);
+  for (const FrameId frame : frames) hash = mix_hash(hash ^ frame_hashes_[frame]);
+  const StackId id = find_stack(frames, hash, is_truncated);
+  if (id == stacks_.size()) stacks_.push_back({store(frames), hash, is_truncated});
+  return id;
+}
+
+StackId StackTable::find_stack(std::span<const FrameId> frames, uint64_t hash, bool is_truncated) {
+  const auto next = static_cast<StackId>(stacks_.size());
+  for (uint64_t key = hash;; ++key) {
+    const StackId id = stack_ids_.insert(key, next);
+    if (id == next) return id;
+    const Stack& known = stacks_[id];
+    if (known.is_truncated == is_truncated &&
+        std::equal(frames.begin(), frames.end(), known.frames.begin(), known.frames.end())) {
+      return id;
+    }
+  }
+}
+
+std::vector<StackId> StackTable::add_all(StackTable other) {
+  std::vector<StackId> ids(other.stacks_.size());
+  if (stacks_.empty() && functions_.empty()) {
+    *this = std::move(other);
+    std::iota(ids.begin(), ids.end(), 0);
+    return ids;
+  }
+  std::vector<uint32_t> functions(other.functions_.size());
+  for (size_t i = 0; i < functions.size(); ++i) {
+    functions[i] = add_hashed_function(std::move(other.functions_[i]), other.function_hashes_[i]);
+  }
+  std::vector<FrameId> frames;
+  frames.reserve(other.frames_.size());
+  for (const Frame& frame : other.frames_) frames.push_back(add_frame(functions[frame.function], frame.line));
+
+  const size_t first_new = stacks_.size();
+  for (size_t i = 0; i < ids.size(); ++i) {
+    const Stack& stack = other.stacks_[i];
+    for (FrameId& frame : stack.frames) frame = frames[frame];
+    ids[i] = find_stack(stack.frames, stack.hash, stack.is_truncated);
+    if (ids[i] == stacks_.size()) stacks_.push_back(stack);
+  }
+  // Taking the other's blocks saves a copy, but would keep its known stacks too.
+  if (2 * (stacks_.size() - first_new) > ids.size() && other.blocks_.size() > 1) {
+    std::move(other.blocks_.begin(), other.blocks_.end(), std::back_inserter(blocks_));
+  } else {
+    for (Stack& stack : std::span(stacks_).subspan(first_new)) stack.frames = store(stack.frames);
+  }
+  return ids;
+}
+
+std::span<FrameId> StackTable::store(std::span<const FrameId> frames) {
+  constexpr size_t kBlockSize = 16'384;
+  if (frames.size() > free_.size()) {
+    const size_t size = std::max(kBlockSize, frames.size());
+    blocks_.push_back(std::make_unique_for_overwrite<FrameId[]>(size));
+    free_ = {blocks_.back().get(), size};
+  }
+  const std::span<FrameId> stored = free_.first(frames.size());
+  free_ = free_.subspan(frames.size());
+  std::copy(frames.begin(), frames.end(), stored.begin());
+  return stored;
+}
+
+std::string frame_label(const ProfileFunction& function, int32_t line) {
+  return line > 0 ? function.name + ':' + std::to_string(line) : function.name;
+}
+
+}  // namespace jfr

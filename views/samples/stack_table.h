@@ -1,0 +1,90 @@
+// The one table of stacks. It refers to no chunk, and numbers everything in order of appearance.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libformat/base/key_map.h"
+#include "libformat/model/own_code.h"
+
+namespace jfr {
+
+// The pages' scripts and styles know these by number.
+enum class FrameKind : uint8_t {
+  kApplication,  // Java code that is neither the JDK's nor a library's.
+  kJdk,
+  kNative,  // C, and Java methods declared native.
+  kJvm,     // C++.
+  kKernel,
+  kLibrary,
+};
+
+struct ProfileFunction {
+  std::string name;
+  FrameKind kind;
+  uint32_t class_length = 0;  // Of the class at the start of a Java method's name.
+  CodeOwner owner = CodeOwner::kJdk;
+
+  std::string_view class_name() const { return std::string_view(name).substr(0, class_length); }
+};
+
+// "java.util.HashMap.put", or with a positive line "java.util.HashMap.put:618".
+std::string frame_label(const ProfileFunction& function, int32_t line);
+
+// What is shown for a sample without frames, and for the outer frames that the JVM dropped.
+inline constexpr std::string_view kNoStackLabel = "[no stack]";
+inline constexpr std::string_view kTruncatedLabel = "[truncated]";
+
+using FrameId = uint32_t;
+using StackId = uint32_t;
+inline constexpr uint32_t kNoId = KeyMap::kAbsent;
+
+class StackTable {
+ public:
+  struct Frame {
+    uint32_t function;
+    int32_t line;  // 0 if it is unknown or not wanted.
+  };
+  struct Stack {
+    std::span<FrameId> frames;  // Innermost first. Empty if the event has none.
+    uint64_t hash;
+    bool is_truncated;
+  };
+
+  uint32_t add_function(ProfileFunction function);
+  FrameId add_frame(uint32_t function, int32_t line);
+  StackId add_stack(std::span<const FrameId> frames, bool is_truncated);
+  // Adds all of another table, and returns the id here of each of its stacks.
+  std::vector<StackId> add_all(StackTable other);
+
+  const std::vector<ProfileFunction>& functions() const { return functions_; }
+  const std::vector<Frame>& frames() const { return frames_; }
+  const std::vector<Stack>& stacks() const { return stacks_; }
+  std::span<const FrameId> frames_of(StackId stack) const { return stacks_[stack].frames; }
+  const ProfileFunction& function_of(FrameId frame) const { return functions_[frames_[frame].function]; }
+  std::string label(FrameId frame) const { return frame_label(function_of(frame), frames_[frame].line); }
+
+ private:
+  uint32_t add_hashed_function(ProfileFunction&& function, uint64_t hash);
+  // The id of a stack that is new is the next one, and the caller must add it.
+  StackId find_stack(std::span<const FrameId> frames, uint64_t hash, bool is_truncated);
+  std::span<FrameId> store(std::span<const FrameId> frames);
+
+  std::vector<ProfileFunction> functions_;
+  std::vector<uint64_t> function_hashes_;
+  KeyMap function_ids_;
+  std::vector<Frame> frames_;
+  std::vector<uint64_t> frame_hashes_;        // The same for equal frames of any table.
+  std::vector<FrameId> frames_without_line_;  // By function.
+  KeyMap frames_with_line_;
+  std::vector<Stack> stacks_;
+  KeyMap stack_ids_;
+  std::vector<std::unique_ptr<FrameId[]>> blocks_;  // Hold the stacks' frames.
+  std::span<FrameId> free_;
+};
+
+}  // namespace jfr
