@@ -1,5 +1,6 @@
 #include "views/report/report.h"
 
+#include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -9,38 +10,29 @@
 #include "tools/options/profile_options.h"
 #include "tools/options/result_file.h"
 #include "views/html/page.h"
+#include "views/report/report_documents.h"
 #include "views/report/report_page.h"
 #include "views/report/report_text.h"
 
 namespace jfr {
 namespace {
 
-constexpr OutputFormat kReportFormats[] = {{"text", ".txt", "one screen"}, kPageFormat};
+constexpr OutputFormat kReportFormats[] = {{"text", ".txt", "one screen"},
+                                           {"json", ".json", "all findings and answers, for a script", true},
+                                           {"markdown", ".md .markdown", "for a ticket"},
+                                           kPageFormat};
 
-std::string quote_for_shell(const std::string& word) {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:+,@%=-";
-  if (word.find_first_not_of(kPlain) == std::string::npos) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + '\'';
-}
-
-// What makes a suggested command look at the same events. A page is passed on, so it keeps the user's
-// folders to itself.
-std::string suggested_arguments(const CommandLine& line, const std::vector<std::string>& files,
-                                bool is_page) {
-  std::vector<std::string> words = words_that_select_events(line);
-  if (files.size() > 1) {
-    words.emplace_back("FILE...");
-  } else if (!files.empty()) {
-    const std::string& path = files[0];
+// A page is passed on, so it keeps the user's folders to itself.
+CommandOperands operands_for_suggestions(const CommandLine& line, const std::vector<std::string>& files,
+                                         bool is_page) {
+  CommandOperands operands{words_that_select_events(line)};
+  constexpr size_t kMostFiles = 4;
+  for (const std::string& path : files) {
     const std::string shown = is_page ? path.substr(path.rfind('/', path.size() - 2) + 1) : path;
-    words.push_back(path == "-" ? "FILE" : shown.starts_with('-') ? "./" + shown : shown);
+    operands.files.push_back(path == "-" ? "FILE" : shown.starts_with('-') ? "./" + shown : shown);
   }
-  std::string text;
-  for (const std::string& word : words) text += (text.empty() ? "" : " ") + quote_for_shell(word);
-  return text;
+  if (is_page && files.size() > kMostFiles) operands.files = {"FILE..."};
+  return operands;
 }
 
 ReportScreen report_screen_of(const Console& console) {
@@ -58,18 +50,27 @@ ReportScreen report_screen_of(const Console& console) {
 ExitStatus run_report(CommandLine& line, Console& console) {
   line.usage("[OPTION...] FILE... [--output PAGE.html]");
   line.about(
-      "Says where CPU time goes, which code allocates, what threads wait for, what holds on to memory "
-      "and which exceptions are thrown. Each answer names your own code and a command that digs deeper.\n"
-      "The report holds no environment variables, system properties or arguments.");
+      "Says what is wrong, when, and in whose code, the worst first. Then it says where CPU time goes, which "
+      "code "
+      "allocates, what threads wait for, what holds on to memory and which exceptions are thrown. Each part "
+      "names a "
+      "command that digs deeper.\n"
+      "The report holds no value of an environment variable, a system property or an argument.");
   std::optional<std::string> output;
   line.option("--output", "FILE", output, "Where to write it. A name that ends in .html gives the page.");
   FormatOption<OutputFormat> formats(line, kReportFormats);
+  bool shows_all = false;
+  line.flag("--all", shows_all, "Add the minor findings, and what could not be checked.");
+  std::string fail_on;
+  line.choice("--fail-on", {"critical", "warning", "info"}, fail_on,
+              "Exit with 1 if a finding is at least this severe.");
   ReportRequest request;
   declare_samples_option(line, request.sample_type);
   OutputRule outputs(line);
   InputOptions options(line, InputOptions::kSelection | InputOptions::kPid);
   line.example("jfr report app.jfr", "Take a first look at a recording.");
   line.example("jfr report --own-code 'com.acme.*' app.jfr", "Say which code is yours.");
+  line.example("jfr report --fail-on warning --format markdown app.jfr", "Guard a load test in CI.");
   line.example("jfr report app.jfr --output report.html", "Make a page for a colleague.");
   const std::vector<std::string> files = line.parse();
   const OutputFormat& format = formats.format(output);
@@ -78,20 +79,32 @@ ExitStatus run_report(CommandLine& line, Console& console) {
                     console, is_page ? "" : ", or in .html for a page, without --format");
   const std::unique_ptr<Input> input = options.open(files, console);
   PageRedactor redactor;
-  if (is_page) redactor.watch(*input);
+  if (format.name != "text") redactor.watch(*input);
 
   request.is_for_page = is_page;
   const Report report = make_report(*input, request);
-  const std::string arguments = suggested_arguments(line, files, is_page);
+  const CommandOperands operands = operands_for_suggestions(line, files, is_page);
   if (is_page) {
-    write_report_page(report, arguments, redactor, input->tasks(), result.out());
-  } else if (result.is_standard_output()) {
-    console.raw_out().write(report_as_text(report, arguments, report_screen_of(console)));
+    write_report_page(report, operands.text(), redactor, input->tasks(), result.out());
+  } else if (format.name == "json") {
+    result.out().write(report_as_json(report, operands, redactor));
+  } else if (format.name == "markdown") {
+    result.out().write(report_as_markdown(report, operands, redactor, shows_all));
   } else {
-    result.out().write(report_as_text(report, arguments, {}));
+    ReportScreen screen = result.is_standard_output() ? report_screen_of(console) : ReportScreen();
+    screen.shows_all = shows_all;
+    (result.is_standard_output() ? console.raw_out() : result.out())
+        .write(report_as_text(report, operands, screen));
   }
   result.commit();
-  return finish_reading(*input);
+  const ExitStatus status = finish_reading(*input);
+  for (const Severity severity : {Severity::kInfo, Severity::kWarning, Severity::kCritical}) {
+    if (severity_name(severity) != fail_on || !has_finding(report.diagnosis, severity)) continue;
+    const Finding& worst = report.diagnosis.findings.front();
+    console.error(fmt::format("--fail-on {} is met by a finding of the kind {}", fail_on, worst.kind));
+    return kFailed;
+  }
+  return status;
 }
 
 }  // namespace jfr

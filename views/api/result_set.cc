@@ -76,7 +76,7 @@ ResultSet ResultSet::of_view(Recording& recording, std::string_view name) {
   if (view == nullptr) throw Error(describe_unknown_view(name));
   ViewSet views(/*measures_hidden_rows=*/true);
   const size_t number = views.add(*view);
-  RecordingAccess::read(recording, [&](Input& input) { views.queries().run(input); });
+  RecordingAccess::read(recording, [&](Input& input) { views.run(input); });
   ViewResult result = views.finish(number);
   if (!result.missing_type.empty())
     warn_of_each(recording, {"the recording has no event type " + result.missing_type});

@@ -2,6 +2,7 @@
 #include "views/catalogue/catalogue.h"
 
 #include "libformat/base/text/strings.h"
+#include "views/dumps/dump_tables.h"
 
 namespace jfr {
 namespace {
@@ -629,6 +630,21 @@ constexpr View kViews[] = {
      WHERE eventType.name NOT LIKE 'jdk.%' AND eventType.name NOT LIKE 'com.oracle.jdk.%'
      GROUP BY 1 ORDER BY 2 DESC)sql",
    .is_addition = true},
+  {.name = "socket-time-by-peer", .topic = kApplication, .title = "Socket Time by Peer",
+   .answers = "For which hosts and ports did threads wait longest?",
+   .query = R"sql(
+     SELECT address, port, LAST(host), COUNT(*) AS "Calls", P99(duration) AS "P99", MAX(duration) AS "Longest",
+       SUM(duration) AS "Total"
+     FROM SocketRead, SocketWrite GROUP BY address, port ORDER BY Total DESC LIMIT 25)sql",
+   .is_addition = true},
+  {.name = "deadlocks", .topic = kApplication, .title = "Deadlocks",
+   .answers = "Which threads wait for each other's locks, and which wait behind them?",
+   .query = "SELECT COUNT(*) FROM ThreadDump",
+   .is_addition = true, .from_thread_dumps = tabulate_deadlocks},
+  {.name = "stuck-threads", .topic = kApplication, .title = "Stuck Threads",
+   .answers = "Which threads with work to do were waiting in the last thread dump, and for how long?",
+   .query = "SELECT COUNT(*) FROM ThreadDump",
+   .is_addition = true, .from_thread_dumps = tabulate_stuck_threads},
 };
 // clang-format on
 

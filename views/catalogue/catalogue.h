@@ -10,6 +10,9 @@
 
 namespace jfr {
 
+class ThreadDumpLog;
+struct Table;
+
 // A view is a named query. To add one, add an entry to catalogue.cc and its line to man/jfr-view.1.
 struct View {
   enum class Topic : uint8_t { kApplication, kJvm, kEnvironment };
@@ -28,6 +31,8 @@ struct View {
   std::string_view if_empty;     // What to record, beyond turning its events on.
   bool is_addition = false;      // The JDK has no such view, so `all-views` leaves it out.
   std::string_view sample_type;  // For --samples: only the sources that have this event type count.
+  // If set, it makes the rows, and the query only says whether there are dumps.
+  Table (*from_thread_dumps)(const ThreadDumpLog& dumps) = nullptr;
 };
 
 // In the order of `all-views`.

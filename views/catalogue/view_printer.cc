@@ -142,7 +142,7 @@ void ViewPrinter::end_sections() {
 void ViewPrinter::print_view(const View& view) {
   ViewSet views(writes_text());
   const size_t number = views.add(view);
-  views.queries().run(input_);
+  views.run(input_);
   const ViewResult result = views.finish(number);
   write_view(result);
   if (result.table.row_count() > 0) write_timing();
@@ -158,7 +158,7 @@ void ViewPrinter::print_all_views() {
   for (const View& view : all_views()) {
     if (!view.is_addition) numbers.push_back(views.add(view));
   }
-  views.queries().run(input_);
+  views.run(input_);
   std::vector<ViewResult> results;
   for (const size_t number : numbers) {
     ViewResult& result = results.emplace_back(views.finish(number));
@@ -229,7 +229,7 @@ void ViewPrinter::print_types() {
 void ViewPrinter::print_views_with_data() {
   ViewSet views;
   for (const View& view : all_views()) views.add(view);
-  views.queries().run(input_);
+  views.run(input_);
   std::vector<const View*> with_data;
   for (size_t i = 0; i < all_views().size(); ++i) {
     if (const ViewResult result = views.finish(i); result.table.row_count() > 0)

@@ -79,6 +79,7 @@ size_t ViewSet::add_query(const std::string& text) {
 size_t ViewSet::add(const View& view) {
   const std::string text = fmt::format("{} DISPLAY {} {}", view.query, view.is_form ? "FORM" : "TABLE",
                                        quote_for_query(view.title, '\''));
+  if (view.from_thread_dumps != nullptr) dumps_.emplace();
   Entry& entry = entries_.emplace_back(Entry{&view});
   if (!view.samples) entry.variants.push_back({add_query(text)});
   for (const SampleSource* source : sources_for(view)) {
@@ -119,6 +120,10 @@ void ViewSet::explain_samples(const Entry& entry, const Variant& chosen, ViewRes
   if (left_out > 0) result.notes.push_back(note_on_left_out(source, saturate_nanos(left_out)));
 }
 
+Coverage ViewSet::run(Input& input) {
+  return dumps_ ? scan(input, {&queries_, &*dumps_}) : queries_.run(input);
+}
+
 ViewResult ViewSet::finish(size_t number) {
   const Entry& entry = entries_[number];
   const Variant* chosen = &entry.variants.front();
@@ -146,6 +151,13 @@ ViewResult ViewSet::finish(size_t number) {
   result.table = std::move(found.table);
   result.query = std::move(found.query);
   result.types = std::move(found.types);
+  if (entry.view->from_thread_dumps != nullptr) {
+    result.table = entry.view->from_thread_dumps(*dumps_);
+    result.table.title = entry.view->title;
+    result.query = "SELECT startTime, result FROM jdk.ThreadDump";
+    if (found.event_count > 0 && result.table.row_count() == 0)
+      result.notes.push_back(fmt::format("the thread dumps ({} in all) show none", found.event_count));
+  }
   return result;
 }
 

@@ -2,7 +2,7 @@
 //
 //   ViewSet views;
 //   const size_t gc = views.add(*find_view("gc"));
-//   views.queries().run(input);  // Or give them to scan(), with other consumers.
+//   views.run(input);
 //   const ViewResult result = views.finish(gc);
 #pragma once
 
@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "views/catalogue/catalogue.h"
+#include "views/dumps/thread_dump_log.h"
 #include "views/query/query_set.h"
 
 namespace jfr {
@@ -35,6 +36,7 @@ class ViewSet {
   size_t add(const View& view);
   // More may be added to them.
   QuerySet& queries() { return queries_; }
+  Coverage run(Input& input);
   // Once for each view.
   ViewResult finish(size_t number);
 
@@ -54,6 +56,7 @@ class ViewSet {
   void explain_samples(const Entry& entry, const Variant& chosen, ViewResult& result);
 
   QuerySet queries_;
+  std::optional<ThreadDumpLog> dumps_;
   std::vector<Entry> entries_;
 };
 

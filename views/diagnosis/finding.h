@@ -1,4 +1,4 @@
-// What a diagnosis says. It holds no environment variable, system property or argument of the JVM.
+// What a diagnosis says. It holds no value of an environment variable, a system property or an argument.
 #pragma once
 
 #include <cstdint>
@@ -48,6 +48,10 @@ struct Finding {
   std::string threads;  // As --threads takes it, such as "http-nio-exec-*".
   std::string profile;  // As --profile takes it.
 
+  // The kinds that would explain it if one is found at the same time, the likeliest first. Its own kind
+  // stands for a worse finding of that kind.
+  std::vector<std::string> possible_causes;
+
   // The rest is filled in for every rule.
   size_t jvm = 0;  // In Diagnosis::jvms.
   // The place in Diagnosis::findings of the finding that explains this one. A cause comes just before its
@@ -64,13 +68,14 @@ struct Unchecked {
 struct DiagnosedJvm {
   std::string name;                    // For people.
   std::vector<std::string> selection;  // The options that select it, or none if it is the only one.
-  int32_t zone_seconds = 0;            // Its offset from UTC.
+  int32_t zone_seconds = 0;  // The offset from UTC of the times that are shown. It is the first JVM's.
 };
 
 struct Diagnosis {
   std::vector<Finding> findings;  // The worst first.
   std::vector<Unchecked> unchecked;
   std::vector<DiagnosedJvm> jvms;
+  bool needs_dates = false;  // Whether a time of day could mean more than one instant of the input.
 };
 
 }  // namespace jfr

@@ -29,7 +29,7 @@ struct ViewSide {
 ViewSide run_view_on(const View& view, Input& input, std::string_view side) {
   ViewSet views;
   const size_t number = views.add(view);
-  const RecordedTime time = views.queries().run(input).time;
+  const RecordedTime time = views.run(input).time;
   ViewResult result = views.finish(number);
   Diagnostics& diagnostics = input.diagnostics();
   if (result.table.row_count() == 0) diagnostics.warning(fmt::format("{}: {} has no rows", side, view.name));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <fmt/ranges.h>
 
+#include "views/diagnosis/examination.h"
 #include "views/samples/blame.h"
 #include "views/samples/sample_collector.h"
 #include "views/samples/weight_text.h"
@@ -26,13 +27,15 @@ SampleRequest samples_for(const ReportRequest& request) {
   return samples;
 }
 
-std::string describe_recording(const RecordedTime& time,
+std::string describe_recording(const RecordedTime& time, int32_t zone_seconds,
                                const std::vector<std::shared_ptr<const Jvm>>& jvms) {
-  const CivilTime start = to_civil_time(time.begin_nanos(), 0);
+  const CivilTime start = to_civil_time(time.begin_nanos(), zone_seconds);
   TextBuffer text;
   append_date(text << weight_text(time.nanos(), WeightUnit::kNanoseconds) << " from ", start);
   append_time_of_day(text << ' ', start, 0);
   text << " UTC";
+  if (const int64_t minutes = std::abs(int64_t{zone_seconds}) / 60; minutes != 0)
+    text << fmt::format("{}{:02}:{:02}", zone_seconds < 0 ? '-' : '+', minutes / 60, minutes % 60);
   if (jvms.size() > 1) {
     text << ", " << count_text(static_cast<int64_t>(jvms.size()), "JVM");
   } else if (const std::string version = jvms.empty() ? "" : java_version(jvms[0]->facts());
@@ -60,7 +63,8 @@ Report make_report(Input& input, const ReportRequest& request) {
   OldObjects old_objects;
   ProbeSet probes;
   add_probes_for_answers(probes);
-  std::vector<Consumer*> consumers = request.consumers;
+  Examination examination(probes);
+  std::vector<Consumer*> consumers = examination.consumers_with(request.consumers);
   consumers.insert(consumers.end(), {&collector, &old_objects, &probes});
 
   Report report;
@@ -68,7 +72,9 @@ Report make_report(Input& input, const ReportRequest& request) {
   const Coverage& coverage = report.samples.coverage;
   if (coverage.files.empty()) throw Error("the recording has nothing between --from and --to");
   report.title = describe_files(coverage.files);
-  report.subtitle = describe_recording(coverage.time, input.jvms());
+  report.diagnosis = examination.diagnose(report.samples);
+  const int32_t zone_seconds = report.diagnosis.jvms.empty() ? 0 : report.diagnosis.jvms[0].zone_seconds;
+  report.subtitle = describe_recording(coverage.time, zone_seconds, input.jvms());
   report.own_code = describe_own_code(report.samples.stacks);
   report.notes = input.notes();
   report.answers = answer_questions({report.samples, old_objects, probes});

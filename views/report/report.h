@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "views/diagnosis/finding.h"
 #include "views/report/answers.h"
 
 namespace jfr {
@@ -22,6 +23,7 @@ struct Report {
   std::string subtitle;
   std::string own_code;  // A sentence on which code was taken for the user's.
   InputNotes notes;
+  Diagnosis diagnosis;
   std::vector<Answer> answers;
   Samples samples;
 };

@@ -23,15 +23,23 @@ std::string fit_report_text(std::string_view text, size_t width) {
   return is_cut ? fitted + "..." : fitted;
 }
 
+// How much of the report is shown.
+struct ReportDensity {
+  size_t stories;  // Findings that are told in full, with their symptoms.
+  size_t headlines;
+  size_t suspects;  // With none, each answer is one line.
+  bool is_spaced = false;
+};
+
 class ReportPrinter {
  public:
-  ReportPrinter(const ReportScreen& screen, size_t suspects, bool spaced)
+  ReportPrinter(const ReportScreen& screen, const ReportDensity& density)
       : columns_(std::max<size_t>(screen.columns, 40)),
         has_colour_(screen.has_colour),
-        suspects_(suspects),
-        spaced_(spaced) {}
+        shows_all_(screen.shows_all),
+        density_(density) {}
 
-  void print(const Report& report, const std::string& operands) {
+  void print(const Report& report, const CommandOperands& operands) {
     for (const Answer& answer : report.answers) {
       for (const Suspect& suspect : shown_suspects(answer)) {
         code_width_ = std::max(code_width_, utf16_length(code_of(suspect)));
@@ -40,17 +48,17 @@ class ReportPrinter {
     heading(report.title, report.subtitle);
     print_wrapped(report.own_code, kFaint);
     for (const std::string& note : report.notes.all()) print_wrapped(note, kYellow);
+    print_findings(report.diagnosis, operands);
     for (const Answer& answer : report.answers) {
-      if (spaced_) line("");
+      if (density_.suspects == 0) {
+        heading(answer.question, answer.suspects.empty() ? answer.summary : code_of(answer.suspects[0]));
+        continue;
+      }
+      space();
       heading(answer.question, answer.summary);
       for (const Suspect& suspect : shown_suspects(answer)) print_suspect(suspect);
       for (const std::string& note : answer.notes) print_wrapped(note, kYellow);
-      if (answer.command.empty()) continue;
-      // Whole, so that it can be copied.
-      const std::string command =
-          fit_report_text(fmt::format("  $ {} {}", answer.command, operands), SIZE_MAX);
-      rows_ += (utf16_length(command) - 1) / columns_;
-      line(styled(kFaint, command));
+      if (!answer.command.empty()) print_command("  ", answer.command + ' ' + operands.text());
     }
   }
 
@@ -63,13 +71,77 @@ class ReportPrinter {
   static constexpr std::string_view kYellow = "33";
   static constexpr std::string_view kCyan = "36";
 
+  static constexpr std::string_view kIndent = "          ";
+
+  void print_findings(const Diagnosis& diagnosis, const CommandOperands& operands) {
+    if (!has_finding(diagnosis, Severity::kWarning)) {
+      space();
+      line(styled("1;32", fit_report_text(say_nothing_wrong(diagnosis), columns_)));
+    }
+    size_t stories = 0;
+    for (size_t i = 0; i < diagnosis.findings.size(); ++i) {
+      const Finding& finding = diagnosis.findings[i];
+      if (finding.cause || (finding.severity == Severity::kInfo && !shows_all_)) continue;
+      if (++stories > density_.headlines) continue;
+      if (stories - 1 <= density_.stories) space();
+      const std::string_view colour = finding.severity == Severity::kCritical  ? "1;31"
+                                      : finding.severity == Severity::kWarning ? "1;33"
+                                                                               : kBold;
+      print_hanging(styled(colour, fmt::format("{:<{}}", severity_label(finding.severity), kIndent.size())),
+                    say_headline(diagnosis, finding), kBold);
+      if (stories <= density_.stories) print_story(diagnosis, i, operands);
+    }
+    if (stories > density_.headlines)
+      print_hanging(kIndent, fmt::format("and {} more, which --all shows", stories - density_.headlines));
+    if (!shows_all_) return print_wrapped(say_what_all_adds(diagnosis), kFaint);
+    if (diagnosis.unchecked.empty()) return;
+    space();
+    heading("Not checked", "");
+    for (const std::string& lack : say_unchecked(diagnosis)) print_wrapped(lack, "");
+  }
+
+  void print_story(const Diagnosis& diagnosis, size_t first, const CommandOperands& operands) {
+    constexpr size_t kMostSymptoms = 3;
+    const Finding& cause = diagnosis.findings[first];
+    for (const std::string& evidence : cause.evidence) print_hanging(kIndent, evidence);
+    for (size_t i = first + 1; i < diagnosis.findings.size() && diagnosis.findings[i].cause; ++i) {
+      if (i - first > kMostSymptoms && !shows_all_) break;
+      const Finding& symptom = diagnosis.findings[i];
+      const bool is_more_of_it = symptom.kind == diagnosis.findings[*symptom.cause].kind;
+      print_hanging(kIndent, (is_more_of_it ? "Also: " : "Led to: ") + say_headline(diagnosis, symptom));
+      if (!shows_all_) continue;
+      for (const std::string& evidence : symptom.evidence) print_hanging(kIndent, evidence, kFaint);
+    }
+    if (!cause.advice.empty()) print_hanging(kIndent, cause.advice, kCyan);
+    for (const NextCommand& command : cause.commands)
+      print_command(kIndent, command_text(diagnosis, cause, command, operands));
+  }
+
+  // `label` is as wide as kIndent.
+  void print_hanging(std::string_view label, const std::string& text, std::string_view style = "") {
+    for (const std::string& row :
+         wrap_words(split_list(fit_report_text(text, SIZE_MAX), ' '), columns_ - kIndent.size()))
+      line(std::string(std::exchange(label, kIndent)) + styled(style, row));
+  }
+
+  // Whole, so that it can be copied.
+  void print_command(std::string_view indent, const std::string& command) {
+    const std::string text = fit_report_text(fmt::format("{}$ {}", indent, command), SIZE_MAX);
+    rows_ += (utf16_length(text) - 1) / columns_;
+    line(styled(kFaint, text));
+  }
+
+  void space() {
+    if (density_.is_spaced) line("");
+  }
+
   std::vector<Suspect> shown_suspects(const Answer& answer) const {
     constexpr double kLeastShare = 0.01;
     std::vector<Suspect> shown;
     size_t outer = 0;
     size_t inner = 0;
     for (const Suspect& suspect : answer.suspects) {
-      const bool has_room = ++(suspect.is_under ? inner : outer) <= suspects_;
+      const bool has_room = ++(suspect.is_under ? inner : outer) <= density_.suspects;
       if (has_room && (shown.empty() || suspect.share.value_or(1) >= kLeastShare)) shown.push_back(suspect);
     }
     return shown;
@@ -83,7 +155,7 @@ class ReportPrinter {
   }
 
   std::string styled(std::string_view style, const std::string& text) const {
-    return has_colour_ ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : text;
+    return has_colour_ && !style.empty() ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : text;
   }
 
   void line(const std::string& text) {
@@ -114,8 +186,8 @@ class ReportPrinter {
 
   size_t columns_;
   bool has_colour_;
-  size_t suspects_;
-  bool spaced_;
+  bool shows_all_;
+  ReportDensity density_;
   size_t code_width_ = 0;
   std::string text_;
   size_t rows_ = 0;
@@ -123,11 +195,15 @@ class ReportPrinter {
 
 }  // namespace
 
-std::string report_as_text(const Report& report, const std::string& operands, const ReportScreen& screen) {
-  constexpr std::pair<size_t, bool> kDensities[] = {{3, true}, {3, false}, {2, false}, {1, false}};
+std::string report_as_text(const Report& report, const CommandOperands& operands,
+                           const ReportScreen& screen) {
+  constexpr ReportDensity kAll{SIZE_MAX, SIZE_MAX, 3, true};
+  constexpr ReportDensity kDensities[] = {{3, 10, 3, true}, {3, 10, 3}, {3, 10, 2}, {3, 6, 1},
+                                          {2, 6, 1},        {3, 6, 0},  {2, 6, 0},  {1, 4, 0}};
   std::string text;
-  for (const auto& [suspects, spaced] : kDensities) {
-    ReportPrinter printer(screen, suspects, spaced);
+  for (const ReportDensity& density :
+       screen.shows_all ? std::span(&kAll, 1) : std::span(kDensities, std::size(kDensities))) {
+    ReportPrinter printer(screen, density);
     printer.print(report, operands);
     text = printer.text();
     if (printer.rows() < screen.rows) break;  // The prompt takes a row too.

@@ -76,21 +76,6 @@ void append_raw_text(TextBuffer& out, Scalar value) {
     append_raw_text(out << (&member == members.data() ? "" : "; "), member);
 }
 
-// Escapes only what could start markup, so that `String[]` and `G1_young` stay readable as they are.
-void append_markdown_text(TextBuffer& out, std::string_view text) {
-  const auto is_word = [&](size_t i) {
-    return i < text.size() && std::isalnum(static_cast<uint8_t>(text[i])) != 0;
-  };
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    const bool is_markup = std::string_view("\\|<&*`~").find(c) != std::string_view::npos ||
-                           (c == '_' && !(is_word(i - 1) && is_word(i + 1))) ||
-                           (c == ']' && text.substr(i).starts_with("]("));
-    if (is_markup) out << '\\';
-    out << (c == '\n' || c == '\r' ? ' ' : c);
-  }
-}
-
 }  // namespace
 
 void begin_json_section(TextBuffer& out, const TableSection& section) {

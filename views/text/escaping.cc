@@ -1,6 +1,7 @@
 #include "views/text/escaping.h"
 
 #include <array>
+#include <cctype>
 
 #include "libformat/base/text/unicode.h"
 #include "libformat/base/varints.h"
@@ -92,6 +93,20 @@ void append_json_string(TextBuffer& out, std::string_view text) {
 void append_xml_text(TextBuffer& out, std::string_view text) {
   static constexpr ByteSet kSpecial = special_bytes("\"&'<>");
   append_escaped(out, text, kSpecial, append_xml_escape);
+}
+
+void append_markdown_text(TextBuffer& out, std::string_view text) {
+  const auto is_word = [&](size_t i) {
+    return i < text.size() && std::isalnum(static_cast<uint8_t>(text[i])) != 0;
+  };
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    const bool is_markup = std::string_view("\\|<&*`~").find(c) != std::string_view::npos ||
+                           (c == '_' && !(is_word(i - 1) && is_word(i + 1))) ||
+                           (c == ']' && text.substr(i).starts_with("]("));
+    if (is_markup) out << '\\';
+    out << (c == '\n' || c == '\r' ? ' ' : c);
+  }
 }
 
 }  // namespace jfr

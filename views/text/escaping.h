@@ -1,4 +1,5 @@
-// Escapes a recording's text for JSON and XML. The input is UTF-8, perhaps with lone surrogates.
+// Keeps text from a recording text inside JSON, XML and Markdown. The input is UTF-8, perhaps with lone
+// surrogates.
 #pragma once
 
 #include <string_view>
@@ -12,5 +13,8 @@ void append_json_string(TextBuffer& out, std::string_view text);
 
 // For content and quoted attributes, in XML or HTML. A character that XML forbids becomes U+FFFD.
 void append_xml_text(TextBuffer& out, std::string_view text);
+
+// Escapes only what could start markup, so that `String[]` and `G1_young` stay readable as they are.
+void append_markdown_text(TextBuffer& out, std::string_view text);
 
 }  // namespace jfr

@@ -147,7 +147,7 @@ void show_report(Invocation& call) {
       make_report(call.input, is_page ? ReportStacks::kForFlameGraphs : ReportStacks::kNone);
   if (is_page) return write_report_page(report, "fuzz.jfr", {}, call.input.tasks(), call.out);
   const ReportScreen screen{.columns = 1U + call.choices.subject, .rows = 1U + call.choices.style / 2U};
-  call.out.write(report_as_text(report, "fuzz.jfr", screen));
+  call.out.write(report_as_text(report, {.files = {"fuzz.jfr"}}, screen));
   require(call.out.text().find('\x1B') == std::string::npos, "a report holds no escapes", call.out.text());
 }
 

@@ -46,7 +46,7 @@ std::string Asker::error(std::string_view query) {
 ViewResult Asker::view(std::string_view name) {
   ViewSet views;
   const size_t number = views.add(*find_view(name));
-  views.queries().run(*open());
+  views.run(*open());
   ViewResult result = views.finish(number);
   result.types.clear();
   return result;

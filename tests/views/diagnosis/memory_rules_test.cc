@@ -1,0 +1,247 @@
+#include <gmock/gmock.h>
+
+#include "tests/views/diagnosis/scene.h"
+
+namespace jfr {
+namespace {
+
+TEST(Rules, JudgeTheCollector) {
+  check_rule_cases({
+      {"half of the time", "gc-pressure", "critical", "60 collections paused it for 30 s",
+       [](Scene& s, bool fires) {
+         for (int at = 0; at < 60; ++at) s.gc(at, fires ? 0.5 : 0.12);
+       }},
+      {"five bad seconds in an hour", "gc-pressure", "warning", R"("from":"2024-01-01T00:30Z")",
+       [](Scene& s, bool fires) {
+         s.length = 3600;
+         for (int at = 0; at < 3600; ++at) s.gc(at, at >= 1800 && at < (fires ? 1805 : 1802) ? 0.4 : 0.002);
+       }},
+      {"not start-up", "gc-pressure", "critical", "12 collections",
+       [](Scene& s, bool fires) {
+         s.java("", "21.0.5+11", fires ? -3600 : -0.5);
+         for (int at = 0; at < 12; ++at) s.gc(at, 0.6);
+       }},
+      {"one long pause", "gc-pressure", "warning", "stopped the program for 1.5 s",
+       [](Scene& s, bool fires) {
+         s.collector(fires ? "G1Old" : "ParallelOld", 2);
+         s.gc(30, 1.5);
+       }},
+      {"full collections", "gc-pressure", "warning", "3 full collections",
+       [](Scene& s, bool fires) {
+         s.collector("G1Old", 2);
+         for (int at = 10; at < 40; at += 10)
+           s.gc(at, 0.1, "G1Full", fires ? "G1 Compaction Pause" : "System.gc()");
+       }},
+      {"a full heap", "gc-pressure", "warning", "stays 93% full",
+       [](Scene& s, bool fires) {
+         s.collector("G1Old", 2, 1000 * kMb);
+         for (int at = 0; at < 60; at += 3) {
+           s.gc(at, 0.01, "G1Old");
+           s.heap(at, 990 * kMb, (fires ? 930 : 850) * kMb);
+         }
+       }},
+      {"stalls", "gc-pressure", "warning", "10 allocation stalls took 2.0 s",
+       [](Scene& s, bool fires) {
+         s.gc(1, 0.0001, "ZGC Major");
+         for (int at = 10; at < 20; ++at) s.add("ZAllocationStall", at, {}, {}, fires ? 0.2 : 0.06);
+       }},
+      {"the pause goal", "gc-pressure", "info", "goal of 200 ms",
+       [](Scene& s, bool fires) {
+         s.gc(1, 0.01);
+         s.add("G1MMU", 1, {{"gcTime", Scene::span(fires ? 0.201 : 0.2)}, {"pauseTarget", Scene::span(0.2)}});
+       }},
+      {"failed evacuation", "gc-pressure", "info", "no room to move",
+       [](Scene& s, bool fires) {
+         s.gc(1, 0.01);
+         s.add(fires ? "EvacuationFailed" : "EvacuationInformation", 1);
+       }},
+      {"explicit", "explicit-gc", "warning", "shop.Cache.purge:7 made 6 calls",
+       [](Scene& s, bool fires) {
+         for (int at = 0; at < 60; at += 5) s.gc(at + 1, 0.01);
+         for (int at = 0; at < (fires ? 60 : 20); at += 10) {
+           s.gc(at, 0.2, "G1Full", "System.gc()");
+           s.add("SystemGC", at, {}, {"java.lang.System.gc", "shop.Cache.purge:7"});
+         }
+       }},
+      {"inspection", "heap-inspection", "warning", "forced 1 full collection",
+       [](Scene& s, bool fires) { s.gc(30, fires ? 1.2 : 0.3, "G1Full", "Heap Inspection Initiated GC"); }},
+      {"humongous", "humongous-allocation", "warning", "shop.Upload.read:3",
+       [](Scene& s, bool fires) {
+         s.allocations("shop.Upload.read:3", "[B");
+         for (int at = 0; at < 60; ++at)
+           s.gc(at, 0.005, "G1New",
+                at % (fires ? 2 : 4) == 0 ? "G1 Humongous Allocation" : "G1 Evacuation Pause");
+       }},
+      {"locker", "gc-locker", "info", "delayed 20%",
+       [](Scene& s, bool fires) {
+         for (int at = 0; at < 60; ++at)
+           s.gc(at, 0.005, "G1New",
+                at % (fires ? 5 : 15) == 0 ? "GCLocker Initiated GC" : "G1 Evacuation Pause");
+       }},
+      {"starved", "starved-gc", "warning", "took 12 s but used only 3.0 s",
+       [](Scene& s, bool fires) {
+         s.each_second("GCCPUTime", [&](int64_t) -> Scene::Values {
+           return {{"realTime", Scene::span(0.2)},
+                   {"userTime", Scene::span(fires ? 0.05 : 0.15)},
+                   {"systemTime", Scene::span(0)}};
+         });
+       }},
+      {"churn", "allocation-churn", "info", "500 MB of garbage a second",
+       [](Scene& s, bool fires) {
+         const int64_t live = (fires ? 20 : 100) * kMb;
+         for (int at = 0; at < 60; ++at) s.heap(at, live + 500 * kMb, live);
+       }},
+  });
+}
+
+void start_threads(Scene& scene, const std::function<int64_t(int64_t second)>& live) {
+  scene.each_second("JavaThreadStatistics", [&](int64_t second) -> Scene::Values {
+    return {{"activeCount", live(second)}, {"accumulatedCount", live(second)}};
+  });
+}
+
+TEST(Rules, FindLeaks) {
+  check_rule_cases({
+      {"a rising floor, not a sawtooth", "memory-leak", "critical", "shop.Sessions.add:9 allocated 1 of 1",
+       [](Scene& s, bool fires) {
+         s.collector("G1Old", 2);
+         s.add("OldObjectSample", 59, {{"allocationTime", Scene::time_at(Scene::nanos(30))}},
+               {"shop.Sessions.add:9"});
+         for (int at = 0; at < 60; ++at) {
+           s.gc(at, 0.005, at % 10 == 0 ? "G1Old" : "G1New");
+           s.heap(at, 900 * kMb, (100 + 10 * (fires ? at : at % 15)) * kMb);
+         }
+       }},
+      {"not a cache that has filled", "memory-leak", "warning", "may be garbage",
+       [](Scene& s, bool fires) {
+         s.collector("G1Old", 2);
+         for (int at = 0; at < 60; ++at)
+           s.heap(at, 900 * kMb, (100 + 5 * std::min(at, fires ? 60 : 35)) * kMb);
+       }},
+      {"classes", "class-leak", "warning", "rose from 5,000",
+       [](Scene& s, bool fires) {
+         s.each_second("ClassLoadingStatistics", [&](int64_t second) -> Scene::Values {
+           return {{"loadedClassCount", 5000 + 100 * second},
+                   {"unloadedClassCount", fires ? 0 : 95 * second}};
+         });
+       }},
+      {"metaspace", "class-leak", "warning", "Metaspace keeps growing",
+       [](Scene& s, bool fires) {
+         s.java("", "21.0.5+11", fires ? -3600 : -1);
+         s.each_second("MetaspaceSummary", [&](int64_t second) -> Scene::Values {
+           return {{"when", "After GC"}, {"metaspace", s.with_field("used", (50 + second) * kMb)}};
+         });
+       }},
+      {"one class", "reloaded-class", "info", "shop.Plugin was loaded 8 times more",
+       [](Scene& s, bool fires) {
+         for (int at = 0; at < 8; ++at)
+           s.add("ClassLoad", at, {{"loadedClass", s.java_class("shop.Plugin")}});
+         if (!fires) s.add("ClassUnload", 9, {{"unloadedClass", s.java_class("shop.Plugin")}});
+       }},
+      {"direct buffers", "direct-memory-leak", "warning", "shop.Net.open:5",
+       [](Scene& s, bool fires) {
+         s.allocations("shop.Net.open:5", "java.nio.DirectByteBuffer");
+         s.each_second("DirectBufferStatistics", [&](int64_t second) -> Scene::Values {
+           return {{"totalCapacity", 5 * kMb * (fires ? second : std::min<int64_t>(second, 20))},
+                   {"maxCapacity", 1000 * kMb}};
+         });
+       }},
+      {"direct buffers at their limit", "direct-memory-leak", "warning", "950 MB of 1,000 MB",
+       [](Scene& s, bool fires) {
+         s.each_second("DirectBufferStatistics", [&](int64_t) -> Scene::Values {
+           return {{"totalCapacity", (fires ? 950 : 850) * kMb}, {"maxCapacity", 1000 * kMb}};
+         });
+       }},
+      {"outside the heap", "native-memory-leak", "warning", "The heap cannot explain",
+       [](Scene& s, bool fires) {
+         s.collector("G1Old", 2, (fires ? 100 : 1000) * kMb);
+         s.each_second("ResidentSetSize", [&](int64_t second) -> Scene::Values {
+           return {{"size", (200 + 10 * second) * kMb}};
+         });
+       }},
+      {"threads, by the caller of a shared helper", "thread-leak", "warning",
+       R"("culprit":"shop.Feed.subscribe:8")",
+       [](Scene& s, bool fires) {
+         start_threads(
+             s, [&](int64_t second) { return 20 + 5 * (fires ? second : std::min<int64_t>(second, 30)); });
+         s.add("ThreadStart", 0, {{"thread", s.thread("mailer")}},
+               {"shop.Threads.start:3", "shop.Main.main:1"});
+         for (int at = 1; at < 60; ++at)
+           s.add("ThreadStart", at, {{"thread", s.thread("feed-" + std::to_string(at))}},
+                 {"shop.Threads.start:3", "shop.Feed.subscribe:8"});
+       }},
+      {"short-lived threads", "thread-churn", "info", "20 threads start and end",
+       [](Scene& s, bool fires) {
+         s.each_second("JavaThreadStatistics", [&](int64_t second) -> Scene::Values {
+           return {{"activeCount", 20}, {"accumulatedCount", (fires ? 20 : 5) * second}};
+         });
+       }},
+  });
+}
+
+TEST(Rules, JudgeMemory) {
+  check_rule_cases({
+      {"a container, but not its cached files", "low-memory", "warning", "The JVM holds 950 MB of 1,000 MB",
+       [](Scene& s, bool fires) {
+         s.container(1000 * kMb);
+         s.add("ContainerMemoryUsage", 30, {{"memoryUsage", 990 * kMb}});
+         s.add("ResidentSetSize", 30, {{"size", (fires ? 950 : 400) * kMb}});
+       }},
+      {"a host that swaps", "low-memory", "warning", "100 MB was swapped out",
+       [](Scene& s, bool fires) {
+         s.add("PhysicalMemory", 0, {{"totalSize", 1000 * kMb}, {"usedSize", 990 * kMb}});
+         s.add("SwapSpace", 0, {{"freeSize", 500 * kMb}});
+         s.add("SwapSpace", 59, {{"freeSize", (fires ? 400 : 499) * kMb}});
+       }},
+      {"metaspace", "out-of-memory", "critical", "shop.Script.compile:2",
+       [](Scene& s, bool fires) {
+         s.add(fires ? "MetaspaceOOM" : "MetaspaceAllocationFailure", 5, {}, {"shop.Script.compile:2"});
+       }},
+      {"a dump on exhaustion", "out-of-memory", "critical", "dumped its heap",
+       [](Scene& s, bool fires) {
+         s.add("HeapDump", 5, {{"onOutOfMemoryError", fires}}, {}, 2);
+       }},
+      {"an emergency dump", "out-of-memory", "critical", "as it ended",
+       [](Scene& s, bool fires) {
+         s.add("DumpReason", 59, {{"reason", fires ? "Out of Memory" : "Requested"}});
+       }},
+      {"a dump", "heap-dump", "info", "for 2.0 s",
+       [](Scene& s, bool fires) {
+         s.add("HeapDump", 5, {{"onOutOfMemoryError", !fires}}, {}, 2);
+       }},
+      {"a census", "heap-content", "info", "shop.C0 takes 9.0 MB of 18 MB",
+       [](Scene& s, bool fires) {
+         for (int i = 0; i < 10; ++i)
+           s.add("ObjectCount", 59,
+                 {{"objectClass", s.java_class("shop.C" + std::to_string(i))},
+                  {"totalSize", (i > 0   ? 1
+                                 : fires ? 9
+                                         : 2) *
+                                    kMb}});
+       }},
+      {"outside TLABs", "slow-allocation", "info", "50% of the bytes",
+       [](Scene& s, bool fires) {
+         s.add("ObjectAllocationInNewTLAB", 1, {{"tlabSize", (fires ? 100 : 500) * kMb}});
+         s.setting("ObjectAllocationInNewTLAB", "enabled", "true");
+         for (int i = 0; i < 100; ++i)
+           s.add("ObjectAllocationOutsideTLAB", i / 2.0, {{"allocationSize", kMb}});
+       }},
+      {"finalizers", "finalizers", "info", "shop.Handle.finalize",
+       [](Scene& s, bool fires) {
+         s.add("FinalizerStatistics", 59,
+               {{"finalizableClass", s.java_class(fires ? "shop.Handle" : "java.util.zip.Inflater")},
+                {"objects", 5},
+                {"totalFinalizersRun", 7}});
+       }},
+      {"a backlog of finalizers", "finalizers", "warning", "200,000 are on the heap",
+       [](Scene& s, bool fires) {
+         s.add("FinalizerStatistics", 59,
+               {{"finalizableClass", s.java_class("shop.Handle")},
+                {"objects", fires ? 200'000 : 20'000},
+                {"totalFinalizersRun", 7}});
+       }},
+  });
+}
+
+}  // namespace
+}  // namespace jfr

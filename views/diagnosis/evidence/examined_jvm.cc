@@ -1,0 +1,94 @@
+#include "views/diagnosis/evidence/examined_jvm.h"
+
+#include <algorithm>
+
+#include "views/samples/blame.h"
+
+namespace jfr {
+namespace {
+
+// Start-up takes the JVM's first seconds, and goes on while it loads classes in earnest. So that a class leak
+// or a short recording is not all start-up, it ends within the first half of the recording.
+int64_t end_of_start_up(const ExaminedJvm& jvm) {
+  constexpr double kLeastSeconds = 3;
+  constexpr double kCalmClassesPerSecond = 50;
+  constexpr double kCalmSeconds = 2;
+  const int64_t begin = jvm.time.begin_nanos();
+  const std::optional<double> age = jvm.age_at(begin);
+  if (!age || *age > kLongestStartUpSeconds) return INT64_MIN;
+
+  double seconds = std::max(kLeastSeconds - *age, 0.0);
+  const Series classes = jvm[kLoadedClasses].series();
+  const std::span<const Tally> counts = classes.points();
+  for (size_t i = 1; i < counts.size(); ++i) {
+    const double at = seconds_between(begin, counts[i].end);
+    const double elapsed = seconds_between(counts[i - 1].end, counts[i].end);
+    if (counts[i].last - counts[i - 1].last > kCalmClassesPerSecond * elapsed) {
+      seconds = std::max(seconds, at);
+    } else if (at >= seconds + kCalmSeconds) {
+      break;
+    }
+  }
+  seconds = std::min({seconds, kLongestStartUpSeconds - *age, jvm.time.seconds() / 2});
+  return seconds <= 0 ? INT64_MIN : saturate_nanos(WideNanos{begin} + truncate_to_long(seconds * 1e9));
+}
+
+}  // namespace
+
+ExaminedJvm::ExaminedJvm(const ProbedJvm& probed_jvm, const RecordedSettings& recorded_settings,
+                         const ThreadHistory& thread_history, const Samples& all_samples)
+    : probed(probed_jvm),
+      process(*probed.process),
+      time(probed.time),
+      own_code(*probed.own_code),
+      settings(recorded_settings),
+      dumps(thread_history),
+      samples(all_samples) {
+  warm_nanos = end_of_start_up(*this);
+}
+
+std::vector<Sample> ExaminedJvm::rows(ProfileKind kind, Period period) const {
+  std::vector<Sample> own;
+  for (const Sample& row : samples[kind].rows) {
+    if (samples.threads[row.thread].jvm == process.index() && period.overlaps(row.time, row.end()))
+      own.push_back(row);
+  }
+  return own;
+}
+
+BusiestSite ExaminedJvm::busiest_site(ProfileKind kind, Period period,
+                                      const std::function<bool(const Sample&)>& is_wanted) const {
+  constexpr int64_t kLeastSamples = 5;
+  std::vector<Sample> chosen = rows(kind, period);
+  if (is_wanted) std::erase_if(chosen, std::not_fn(is_wanted));
+  Weight all;
+  for (const Sample& row : chosen) all += row.weight;
+  if (all.events < kLeastSamples || all.total == 0) return {};
+  const std::vector<Blame> blames = blame_own_code(samples, chosen, 1);
+  if (blames.empty() || blames[0].code == kNoStackLabel) return {};
+  return {blames[0].code, blames[0].what,
+          static_cast<double>(blames[0].weight) / static_cast<double>(all.total)};
+}
+
+std::optional<double> ExaminedJvm::age_at(int64_t nanos) const {
+  const std::optional<int64_t> start = process.facts().start_nanos;
+  return start ? std::optional(seconds_between(*start, nanos)) : std::nullopt;
+}
+
+std::optional<Period> ExaminedJvm::episode(Period period) const {
+  const double whole = seconds_between(std::max(time.begin_nanos(), warm_nanos), time.end_nanos());
+  return seconds_between(period.start, period.end) >= 0.8 * whole ? std::nullopt : std::optional(period);
+}
+
+Stretch ExaminedJvm::worst_stretch_in_service(const Series& seconds, double tolerated) const {
+  // Such as the collections while caches are filled. What goes on beyond the middle is more than that.
+  const Stretch first = worst_stretch(seconds, tolerated);
+  const bool is_start_up = first.lost.count > 0 && warm_nanos != INT64_MIN &&
+                           seconds_between(warm_nanos, first.period.start) < 1 &&
+                           seconds_between(time.begin_nanos(), first.period.end) < time.seconds() / 2 &&
+                           age_at(first.period.end) < kLongestStartUpSeconds;
+  return worst_stretch(seconds.since(is_start_up ? std::max(first.period.end, warm_nanos) : warm_nanos),
+                       tolerated);
+}
+
+}  // namespace jfr

@@ -1,0 +1,35 @@
+// What the rules on collections, leaks and memory all ask. Every rule may read these probes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "views/diagnosis/evidence/examined_jvm.h"
+
+namespace jfr {
+
+inline constexpr Probe kGcPauses{"GarbageCollection", "sumOfPauses", "name,cause", Probe::kSeries};
+inline constexpr Probe kHeapUsed{"GCHeapSummary", "heapUsed", "when", Probe::kSeries};
+inline constexpr Probe kHeapCommitted{"GCHeapSummary", "heapSpace.committedSize"};
+inline constexpr Probe kResidentSize{"ResidentSetSize", "size", "", Probe::kSeries};
+inline constexpr Probe kHostMemory{"PhysicalMemory", "totalSize", "", Probe::kState};
+inline constexpr Probe kContainerMemoryLimit{"ContainerConfiguration", "memoryLimit", "", Probe::kState};
+inline constexpr Probe kMaxHeap{"GCHeapConfiguration", "maxSize", "", Probe::kState};
+inline constexpr Probe kCollectors{"GCConfiguration", "parallelGCThreads", "oldCollector", Probe::kState};
+
+// Of a key of kGcPauses.
+bool is_young_collection(const Readings::Key& key);
+// Whether a program or a tool asked for it.
+bool is_requested_collection(const Readings::Key& key);
+
+Series heap_after_gc(const ExaminedJvm& jvm);
+// 0 if the recording does not say.
+double max_heap(const ExaminedJvm& jvm);
+// The collections that can free old objects.
+int64_t old_collections(const ExaminedJvm& jvm, Period period);
+// Whether the collector is meant to do without long pauses and full collections.
+bool collects_concurrently(const ExaminedJvm& jvm);
+// "88 MB of 96 MB (92%)", or "88 MB" without a limit.
+std::string say_part_of(double bytes, double limit);
+
+}  // namespace jfr

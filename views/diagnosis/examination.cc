@@ -1,0 +1,98 @@
+#include "views/diagnosis/examination.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "views/diagnosis/evidence/heap.h"
+#include "views/diagnosis/ranking.h"
+
+namespace jfr {
+namespace {
+
+Verdict apply_rule(const Rule& rule, const ExaminedJvm& jvm) {
+  Verdict verdict;
+  if (rule.probes.empty() || rule.probes.front() == nullptr || !jvm[*rule.probes.front()].empty()) {
+    rule.check(jvm, verdict);
+    return verdict;
+  }
+  // Most events that are on and absent say that nothing happened, but a periodic one was just not due.
+  const std::string event = fmt::format("jdk.{}", rule.probes.front()->event);
+  if (jvm.settings.was_never_on(event)) {
+    verdict.needs = event + "#enabled=true";
+  } else if (!jvm.settings.was_on(event)) {
+    verdict.needs = event + " events";
+  } else if (parse_setting_timespan(jvm.settings.value(event, "period")).value_or(0) > jvm.time.nanos() / 2) {
+    verdict.needs = event + "#period=1s";
+  }
+  return verdict;
+}
+
+void add_findings_of(const ExaminedJvm& jvm, size_t number, Diagnosis& diagnosis) {
+  std::vector<Finding> findings;
+  for (const Rule& rule : all_rules()) {
+    Verdict verdict = apply_rule(rule, jvm);
+    for (Finding& finding : verdict.findings) {
+      finding.kind = rule.kind;
+      finding.jvm = number;
+      finding.harm = finding.harm > 0 ? std::min(finding.harm, 1.0) : 0;
+      findings.push_back(std::move(finding));
+    }
+    const bool is_known = std::any_of(
+        diagnosis.unchecked.begin(), diagnosis.unchecked.end(),
+        [&](const Unchecked& known) { return known.kind == rule.kind && known.needs == verdict.needs; });
+    if (!verdict.needs.empty() && !is_known)
+      diagnosis.unchecked.push_back({std::string(rule.kind), std::move(verdict.needs)});
+  }
+  std::move(findings.begin(), findings.end(), std::back_inserter(diagnosis.findings));
+}
+
+}  // namespace
+
+const std::vector<Rule>& all_rules() {
+  static const std::vector<Rule> rules = [] {
+    std::vector<Rule> all;
+    for (const auto table : kRuleTables) {
+      for (Rule& rule : table()) all.push_back(std::move(rule));
+    }
+    return all;
+  }();
+  return rules;
+}
+
+Examination::Examination(ProbeSet& probes) : probes_(probes) {
+  add_probes_for_figures(probes);
+  for (const Probe* probe : {&kLoadedClasses, &kGcPauses, &kHeapUsed, &kHeapCommitted, &kResidentSize,
+                             &kHostMemory, &kContainerMemoryLimit, &kMaxHeap, &kCollectors}) {
+    probes.add(*probe);
+  }
+  for (const Rule& rule : all_rules()) {
+    for (const Probe* probe : rule.probes) {
+      if (probe != nullptr) probes.add(*probe);
+    }
+  }
+}
+
+std::vector<Consumer*> Examination::consumers_with(std::vector<Consumer*> others) {
+  others.insert(others.end(), {&settings_, &thread_dumps_});
+  return others;
+}
+
+Diagnosis Examination::diagnose(const Samples& samples) const {
+  Diagnosis diagnosis;
+  RecordedTime all_time;
+  for (const auto& [index, probed] : probes_.jvms()) {
+    const ExaminedJvm jvm(probed, settings_.of_jvm(index), thread_dumps_.of_jvm(index), samples);
+    add_findings_of(jvm, diagnosis.jvms.size(), diagnosis);
+    const std::string& name = jvm.process.name();
+    diagnosis.jvms.push_back({name, {"--jvm", name}, probes_.jvms().begin()->second.zone_seconds});
+    all_time.add(probed.time);
+    diagnosis.needs_dates |= probed.zone_seconds != diagnosis.jvms.front().zone_seconds;
+  }
+  if (diagnosis.jvms.size() == 1) diagnosis.jvms.front().selection.clear();
+  diagnosis.needs_dates |= seconds_between(all_time.begin_nanos(), all_time.end_nanos()) > 6 * 3600;
+  rank_findings(diagnosis.findings, diagnosis.jvms.size());
+  return diagnosis;
+}
+
+}  // namespace jfr

@@ -1,0 +1,351 @@
+// Things that only ever grow.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "libformat/base/text/strings.h"
+#include "libformat/model/stable_names.h"
+#include "views/diagnosis/evidence/heap.h"
+#include "views/diagnosis/rules/rule.h"
+#include "views/samples/blame.h"
+
+namespace jfr {
+namespace {
+
+constexpr double kMegabyte = 1 << 20;
+
+constexpr Probe kSurvivors{"OldObjectSample", "allocationTime", "object,stackTrace"};
+constexpr Probe kUnloadedClasses{"ClassLoadingStatistics", "unloadedClassCount", "", Probe::kSeries};
+constexpr Probe kClassLoaders{"ClassLoaderStatistics", "", "classLoader,classLoaderData"};
+constexpr Probe kMetaspaceUsed{"MetaspaceSummary", "metaspace.used", "when", Probe::kSeries};
+constexpr Probe kLoadsOfClass{"ClassLoad", "", "loadedClass"};
+constexpr Probe kUnloadsOfClass{"ClassUnload", "", "unloadedClass"};
+constexpr Probe kDefinitionsOfClass{"ClassDefine", "", "definedClass,stackTrace"};
+constexpr Probe kDirectMemory{"DirectBufferStatistics", "totalCapacity", "", Probe::kSeries};
+constexpr Probe kMaxDirectMemory{"DirectBufferStatistics", "maxCapacity"};
+constexpr Probe kNativeMemory{"NativeMemoryUsage", "committed", "type", Probe::kSeries};
+constexpr Probe kLiveThreads{"JavaThreadStatistics", "activeCount", "", Probe::kSeries};
+constexpr Probe kStartedThreads{"JavaThreadStatistics", "accumulatedCount", "", Probe::kSeries};
+constexpr Probe kThreadStarts{"ThreadStart", "", "thread,stackTrace:callers"};
+constexpr Probe kThreadEnds{"ThreadEnd", "", "thread"};
+
+// Infinite without a limit.
+double seconds_until(const Growth& growth, double limit) {
+  return limit > 0 ? std::max(limit - growth.to, 0.0) / growth.per_second()
+                   : std::numeric_limits<double>::infinity();
+}
+
+Finding& add_growth_in_bytes(const ExaminedJvm& jvm, Verdict& verdict, bool is_warning, const Growth& growth,
+                             double limit, std::string title) {
+  const double left = seconds_until(growth, limit);
+  Finding& finding =
+      verdict.add(severity_if(is_warning, left < 300), limit > 0 ? growth.to / limit : 0.3, std::move(title));
+  finding.evidence = {fmt::format("It rose from {} to {} in {}", say_bytes(growth.from),
+                                  say_part_of(growth.to, limit), say_seconds(growth.seconds()))};
+  if (limit > 0 && growth.to < 0.9 * limit)
+    finding.evidence[0] += ", and at that rate is full in " + say_seconds(left);
+  // A level is measured now and then, so only a growth that began late has a start worth telling.
+  if (seconds_between(jvm.time.begin_nanos(), growth.period.start) > jvm.time.seconds() / 2)
+    finding.period = growth.period;
+  finding.figures = {{"from", growth.from, Figure::Unit::kBytes},
+                     {"to", growth.to, Figure::Unit::kBytes},
+                     {"growth", growth.per_second(), Figure::Unit::kBytesPerSecond}};
+  return finding;
+}
+
+// Names what the old objects that were allocated during the growth have in common. Returns how many are known
+// to be reachable through one field.
+int64_t name_survivors(const ExaminedJvm& jvm, const Growth& growth, Finding& finding) {
+  WeightTally<std::string> by_key[2];
+  int64_t all = 0;
+  for (const Readings::Group& group : jvm[kSurvivors].ranked()) {
+    if (group.total.most * 1e9 < static_cast<double>(growth.period.start)) continue;
+    all += group.total.count;
+    for (size_t key = 0; key < 2; ++key) {
+      if (!group.key[key].empty()) by_key[key].add(group.key[key], group.total.count);
+    }
+  }
+  const auto holders = by_key[0].ranked();
+  const auto sites = by_key[1].ranked();
+  const auto name = [&](const std::pair<std::string, int64_t>& top, std::string_view verb) {
+    if (finding.culprit.empty()) finding.culprit = top.first;
+    finding.evidence.push_back(fmt::format("{} {} {} of {}", top.first, verb, top.second,
+                                           say_count(static_cast<double>(all), "sampled old object")));
+  };
+  if (!holders.empty()) name(holders[0], "holds");
+  if (!sites.empty()) name(sites[0], "allocated");
+  if (finding.culprit.empty()) {
+    const BusiestSite site = jvm.busiest_site(ProfileKind::kAlloc, growth.period);
+    finding.culprit = site.code;
+    if (!site.code.empty())
+      finding.evidence.push_back(fmt::format("{} allocates most ({}), though that need not be what stays",
+                                             site.code, say_percent(site.share)));
+  }
+  finding.advice = holders.empty()
+                       ? "To learn which field holds the objects, record with path-to-gc-roots=true"
+                       : "Remove entries from that field once they are done with, or bound its size";
+  finding.commands = {{{"view", !holders.empty() ? "memory-leaks-by-path"
+                                : !sites.empty() ? "memory-leaks-by-site"
+                                                 : "gc"}}};
+  return holders.empty() ? 0 : holders[0].second;
+}
+
+void check_heap_leak(const ExaminedJvm& jvm, Verdict& verdict) {
+  const double limit = max_heap(jvm);
+  const std::optional<Growth> growth =
+      steady_growth(heap_after_gc(jvm).since(jvm.warm_nanos), jvm.time.end_nanos(),
+                    limit > 0 ? 0.9 * limit : std::numeric_limits<double>::infinity());
+  if (!growth || growth->amount() < 16 * kMegabyte || growth->amount() < 0.1 * growth->from) return;
+  Finding& finding =
+      add_growth_in_bytes(jvm, verdict, true, *growth, limit, "The heap keeps growing after collections");
+  const int64_t held = name_survivors(jvm, *growth, finding);
+  // Young collections leave the old generation's garbage, so without more evidence only a steep rise counts.
+  const bool is_proven = old_collections(jvm, growth->period) >= 2 || held >= 5;
+  const double left = seconds_until(*growth, limit);
+  const bool is_steep = growth->to >= 1.5 * growth->from && left < 1800 &&
+                        growth->amount() >= std::min(64 * kMegabyte, limit / 10);
+  if (!is_steep && !(is_proven && (limit <= 0 || left < 7 * 86'400))) finding.severity = Severity::kInfo;
+  if (is_proven) return;
+  finding.confidence = is_steep ? Confidence::kMedium : Confidence::kLow;
+  finding.severity = std::min(finding.severity, Severity::kWarning);
+  finding.evidence.emplace_back(
+      "The old generation was hardly collected meanwhile, so some of this may be garbage");
+}
+
+// The type of class loader of which most appeared during the period, and their number.
+std::pair<std::string, int64_t> newest_loaders(const ExaminedJvm& jvm, Period period) {
+  WeightTally<std::string> types;
+  const int64_t last = jvm[kClassLoaders].total().end;
+  for (const Readings::Group& loader : jvm[kClassLoaders].ranked()) {
+    if (!loader.key[0].empty() && loader.total.begin >= period.start &&
+        seconds_between(loader.total.end, last) < 2)
+      types.add(loader.key[0], 1);
+  }
+  const auto ranked = types.ranked();
+  return ranked.empty() ? std::pair<std::string, int64_t>() : ranked[0];
+}
+
+// While a JVM is young, it may still be loading its application.
+bool is_mature(const ExaminedJvm& jvm, const Growth& growth) {
+  return jvm.age_at(growth.period.start).value_or(kLongestStartUpSeconds) >= kLongestStartUpSeconds;
+}
+
+void check_class_leak(const ExaminedJvm& jvm, Verdict& verdict) {
+  const Series loaded = jvm.after_start_up(kLoadedClasses);
+  const Series unloaded = jvm.after_start_up(kUnloadedClasses);
+  Series live;
+  for (size_t i = 0; i < loaded.points().size(); ++i) {
+    const Tally& point = loaded.points()[i];
+    live.add(Tally::of(point.begin, point.end,
+                       point.last - (i < unloaded.points().size() ? unloaded.points()[i].last : 0)));
+  }
+  const std::optional<Growth> growth = steady_growth(live, jvm.time.end_nanos());
+  if (!growth || growth->amount() < 1000 || growth->amount() < 0.05 * growth->from) return;
+  const auto [loader, loaders] = newest_loaders(jvm, growth->period);
+  const bool has_many_loaders = loaders >= 100 && !loader.ends_with("DelegatingClassLoader");
+  if (!is_mature(jvm, *growth) && !has_many_loaders && growth->evenness < 0.7) return;
+
+  Finding& finding = verdict.add(Severity::kWarning, 0.5 * growth->amount() / growth->to,
+                                 "Classes keep being loaded and stay");
+  if (old_collections(jvm, growth->period) == 0) finding.confidence = Confidence::kMedium;
+  finding.evidence = {fmt::format("Their number rose from {} to {} in {}", say_number(growth->from),
+                                  say_number(growth->to), say_seconds(growth->seconds()))};
+  if (loaders >= 10)
+    finding.evidence.push_back(fmt::format("{} new class loaders are of the type {}",
+                                           say_number(static_cast<double>(loaders)), loader));
+  if (!jvm[kDefinitionsOfClass].empty()) finding.culprit = jvm[kDefinitionsOfClass].top().key[1];
+  if (finding.culprit.empty()) {
+    finding.culprit =
+        jvm.busiest_site(
+               ProfileKind::kCpu, growth->period,
+               [&](const Sample& row) {
+                 const auto frames = jvm.samples.stacks.frames_of(row.stack);
+                 return std::any_of(frames.begin(), frames.end(), [&](FrameId frame) {
+                   return jvm.samples.stacks.function_of(frame).class_name().ends_with("ClassLoader");
+                 });
+               })
+            .code;
+  }
+  if (!finding.culprit.empty()) finding.evidence.push_back(finding.culprit + " loads most");
+  finding.figures = {
+      {"from", growth->from}, {"to", growth->to}, {"growth", growth->per_second(), Figure::Unit::kPerSecond}};
+  finding.advice =
+      "Reuse class loaders, proxies and compiled scripts, and drop every reference to a loader that is done";
+  finding.commands = {{{"view", "class-loaders"}}};
+}
+
+void check_metaspace_leak(const ExaminedJvm& jvm, Verdict& verdict) {
+  const std::optional<Growth> growth =
+      steady_growth(jvm[kMetaspaceUsed].series_of("After GC").since(jvm.warm_nanos), jvm.time.end_nanos());
+  if (!growth || growth->amount() < 16 * kMegabyte || growth->amount() < 0.1 * growth->from) return;
+  Finding& finding = add_growth_in_bytes(jvm, verdict, is_mature(jvm, *growth), *growth, 0,
+                                         "Metaspace keeps growing after collections");
+  finding.harm = 0.01;
+  finding.advice = "Look for class loaders or generated classes that are never released";
+  finding.commands = {{{"view", "class-loaders"}}};
+  finding.possible_causes = {"class-leak"};
+}
+
+void check_repeated_classes(const ExaminedJvm& jvm, Verdict& verdict) {
+  std::map<std::string, double> unloads;
+  for (const Readings::Group& type : jvm[kUnloadsOfClass].ranked()) unloads[type.key[0]] = type.total.sum;
+  for (const Readings::Group& type : jvm[kLoadsOfClass].ranked()) {
+    const double kept = type.total.sum - unloads[type.key[0]];
+    // Every loader asks for the JDK's classes, and generated classes share names.
+    if (kept < 8 || usual_owner(type.key[0]) == CodeOwner::kJdk) continue;
+    verdict.note(
+        fmt::format("{} was loaded {} more often than it was unloaded", type.key[0], say_count(kept, "time")),
+        "If each load is by a new class loader, see that the old ones are released", "class-loaders");
+    return;
+  }
+}
+
+void check_direct_memory(const ExaminedJvm& jvm, Verdict& verdict) {
+  const double limit = jvm[kMaxDirectMemory].total().last;
+  // It is measured too seldom to spare the values of start-up. A pool that filled then is flat afterwards.
+  const Series used = jvm[kDirectMemory].series();
+  const std::optional<Growth> growth = steady_growth(
+      used, jvm.time.end_nanos(), limit > 0 ? 0.95 * limit : std::numeric_limits<double>::infinity());
+  Finding* finding = nullptr;
+  if (growth && growth->amount() >= 16 * kMegabyte && growth->amount() >= 0.2 * growth->from) {
+    const bool is_proven = old_collections(jvm, growth->period) > 0;
+    finding = &add_growth_in_bytes(jvm, verdict, is_proven || seconds_until(*growth, limit) < 3600, *growth,
+                                   limit, "Direct buffers keep growing");
+    if (!is_proven) finding->confidence = Confidence::kMedium;
+    if (!is_proven) finding->severity = std::min(finding->severity, Severity::kWarning);
+  } else if (const Tally late = used.since(jvm.time.end_nanos() - jvm.time.nanos() / 2).total();
+             limit > 0 && late.least >= 0.9 * limit) {
+    finding = &verdict.add(severity_if(late.count >= 2), late.least / limit,
+                           "Direct buffers stay near their limit");
+    finding->evidence = {"They hold " + say_part_of(late.last, limit)};
+  } else {
+    return;
+  }
+  const std::vector<Sample> rows = jvm.rows(ProfileKind::kAlloc);
+  WeightTally<FrameId> sites;
+  for (const Sample& row : rows) {
+    if (row.subject != kNoId && jvm.samples.classes[row.subject].starts_with("java.nio.DirectByteBuffer"))
+      sites.add(charged_frame(jvm.samples, row), row.weight.events);
+  }
+  if (const auto ranked = sites.ranked(); !ranked.empty() && ranked[0].first != kNoId) {
+    finding->culprit = jvm.samples.stacks.label(ranked[0].first);
+    finding->evidence.push_back(finding->culprit + " was seen allocating them");
+  }
+  finding->advice =
+      "Release or reuse them: a direct buffer's memory is freed only when the buffer is collected";
+  finding->commands = {{{"view", "jdk.DirectBufferStatistics"}}};
+}
+
+void check_native_leak(const ExaminedJvm& jvm, Verdict& verdict) {
+  const std::optional<Growth> growth = steady_growth(jvm.after_start_up(kResidentSize), jvm.time.end_nanos());
+  if (!growth) return;
+  // The heap becomes resident as it is first used, so any of it may be part of the rise.
+  const Tally used = jvm[kHeapUsed].series().during({.end = growth->period.start}).total();
+  const double heap = jvm[kHeapCommitted].empty() ? max_heap(jvm) : jvm[kHeapCommitted].total().most;
+  const double unexplained = growth->amount() - std::max(heap - used.most, 0.0);
+  if (heap <= 0 || unexplained < 128 * kMegabyte || unexplained < 0.1 * growth->from) return;
+  Finding& finding =
+      add_growth_in_bytes(jvm, verdict, true, *growth, 0, "The process keeps growing outside the heap");
+  finding.confidence = Confidence::kMedium;
+  finding.evidence.push_back(fmt::format("The heap cannot explain {} of that", say_bytes(unexplained)));
+  for (const Readings::Group& type : jvm[kNativeMemory].ranked(growth->period)) {
+    const double rise = type.total.last - type.total.first;
+    if (type.key[0] != "Java Heap" && rise >= unexplained / 4)
+      finding.evidence.push_back(
+          fmt::format("The JVM's category '{}' grew by {}", type.key[0], say_bytes(rise)));
+  }
+  finding.advice =
+      "Look for unclosed zip streams, mapped files and native libraries. -XX:NativeMemoryTracking=summary "
+      "shows the JVM's own part";
+  finding.commands = {
+      {{"view", jvm[kNativeMemory].empty() ? "jdk.ResidentSetSize" : "native-memory-committed"}}};
+  finding.possible_causes = {"direct-memory-leak", "thread-leak", "class-leak"};
+}
+
+// Names the pool with most of the threads that began since `nanos`, and the line that starts them.
+void name_thread_starter(const ExaminedJvm& jvm, int64_t nanos, bool only_living, Finding& finding) {
+  std::map<std::string, int64_t> ends;
+  if (only_living) {
+    for (const Readings::Group& end : jvm[kThreadEnds].ranked()) ends[end.key[0]] = end.total.count;
+  }
+  const std::vector<Readings::Group> starts = jvm[kThreadStarts].ranked();
+  WeightTally<std::string> stacks;
+  std::map<std::string, WeightTally<std::string>> pools;
+  for (const Readings::Group& start : starts) {
+    const int64_t count = start.total.count - ends[start.key[0]];
+    if (start.total.end < nanos || count <= 0 || start.key[0].empty()) continue;
+    stacks.add(start.key[1], count);
+    pools[start.key[1]].add(std::string(pool_name(start.key[0])), count);
+  }
+  const auto ranked = stacks.ranked();
+  if (ranked.empty()) return;
+  const std::string& stack = ranked[0].first;
+  const std::string pool = pools[stack].ranked()[0].first;
+  finding.threads = pool + '*';
+  finding.evidence.push_back(
+      fmt::format("{} of them, with names like {}", say_number(static_cast<double>(ranked[0].second)), pool));
+  // A helper that starts other threads too is not to blame.
+  const std::vector<std::string> lines = split_list(stack, '\n');
+  const auto own = std::find_if(lines.begin(), lines.end(), [&](const std::string& line) {
+    return std::none_of(starts.begin(), starts.end(), [&](const Readings::Group& other) {
+      return other.key[1] != stack && other.key[1].find(line) != std::string::npos;
+    });
+  });
+  if (lines.empty()) return;
+  finding.culprit = own == lines.end() ? lines[0] : *own;
+  finding.evidence.back() += ", were started by " + finding.culprit;
+}
+
+void check_thread_leak(const ExaminedJvm& jvm, Verdict& verdict) {
+  const std::optional<Growth> growth = steady_growth(jvm.after_start_up(kLiveThreads), jvm.time.end_nanos());
+  if (!growth || growth->amount() < 30 || growth->amount() < 0.25 * growth->from) return;
+  // A server's pool grows with its load, to a couple of hundred.
+  const bool is_warning = growth->amount() >= 200 || (growth->amount() >= 50 && growth->evenness >= 0.6);
+  Finding& finding =
+      verdict.add(severity_if(is_warning, growth->to >= 10'000), std::max(growth->to / 10'000, 0.3),
+                  "Threads keep being started and do not end");
+  if (growth->amount() < 200) finding.confidence = Confidence::kMedium;
+  finding.evidence = {fmt::format("Their number rose from {} to {} in {}", say_number(growth->from),
+                                  say_number(growth->to), say_seconds(growth->seconds()))};
+  name_thread_starter(jvm, growth->period.start, true, finding);
+  finding.figures = {
+      {"from", growth->from}, {"to", growth->to}, {"growth", growth->per_second(), Figure::Unit::kPerSecond}};
+  finding.advice = "Share one executor, timer or client, or shut each one down after use";
+  finding.commands = {{{"view", "thread-start"}}};
+  finding.possible_causes = {"deadlock", "stuck-threads"};
+}
+
+void check_thread_churn(const ExaminedJvm& jvm, Verdict& verdict) {
+  const Tally started = jvm.after_start_up(kStartedThreads).total();
+  const Tally live = jvm.after_start_up(kLiveThreads).total();
+  const double ended = started.last - started.first - (live.last - live.first);
+  if (ended < 100) return;
+  const double rate = ended / std::max(seconds_between(started.begin, started.end), 1.0);
+  if (rate < 10) return;
+  Finding& finding = verdict.add(severity_if(rate >= 500), 0.05,
+                                 fmt::format("{} threads start and end every second", say_number(rate)));
+  name_thread_starter(jvm, started.begin, false, finding);
+  finding.figures = {{"started", rate, Figure::Unit::kPerSecond}};
+  finding.advice = "Use a pool or virtual threads";
+  finding.commands = {{{"view", "thread-start"}}};
+}
+
+}  // namespace
+
+std::vector<Rule> leak_rules() {
+  return {
+      {"memory-leak", check_heap_leak, {&kHeapUsed, &kSurvivors}},
+      {"class-leak",
+       check_class_leak,
+       {&kLoadedClasses, &kUnloadedClasses, &kClassLoaders, &kDefinitionsOfClass}},
+      {"class-leak", check_metaspace_leak, {&kMetaspaceUsed}},
+      {"reloaded-class", check_repeated_classes, {&kLoadsOfClass, &kUnloadsOfClass}},
+      {"direct-memory-leak", check_direct_memory, {&kDirectMemory, &kMaxDirectMemory}},
+      {"native-memory-leak", check_native_leak, {&kResidentSize, &kNativeMemory}},
+      {"thread-leak", check_thread_leak, {&kLiveThreads, &kThreadStarts, &kThreadEnds}},
+      {"thread-churn", check_thread_churn, {&kStartedThreads, &kLiveThreads, &kThreadStarts}},
+  };
+}
+
+}  // namespace jfr

@@ -1,0 +1,314 @@
+// How the JVM was set up. All of this is advice, and none of it quotes a value that the user gave.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "libformat/base/text/strings.h"
+#include "libformat/model/jvm.h"
+#include "libformat/redact/configured_secrets.h"
+#include "views/diagnosis/evidence/heap.h"
+#include "views/diagnosis/rules/rule.h"
+
+namespace jfr {
+namespace {
+
+constexpr double kGigabyte = 1 << 30;
+
+constexpr Probe kJvmArguments{"JVMInformation", "", "jvmArguments", Probe::kState};
+constexpr Probe kSystemProperties{"InitialSystemProperty", "", "key,value", Probe::kState};
+constexpr Probe kEnvironment{"InitialEnvironmentVariable", "", "key,value", Probe::kState};
+constexpr Probe kProgramArguments{"JVMInformation", "", "javaArguments", Probe::kState};
+constexpr Probe kAgentOptions{"JavaAgent", "", "options", Probe::kState};
+constexpr Probe kChildCommands{"ProcessStart", "", "command", Probe::kState};
+constexpr Probe kOtherCommands{"SystemProcess", "", "commandLine", Probe::kState};
+constexpr const Probe* kPlacesOfSecrets[] = {&kEnvironment,      &kSystemProperties, &kJvmArguments,
+                                             &kProgramArguments, &kAgentOptions,     &kChildCommands,
+                                             &kOtherCommands};
+constexpr Probe kWidePointers{"GCHeapConfiguration", "heapAddressBits", "usesCompressedOops", Probe::kState};
+constexpr Probe kJavaAgents{"JavaAgent", "", "name,dynamic"};
+constexpr Probe kNativeAgents{"NativeAgent", "", "name,dynamic"};
+constexpr Probe kChildProcesses{"ProcessStart", "", "stackTrace"};
+constexpr Probe kDoomedCalls{"DeprecatedInvocation", "", "forRemoval,method,stackTrace"};
+constexpr Probe kCertificates{"X509Certificate", "validUntil", "algorithm,keyType,keyLength,subject,issuer"};
+
+// "-XX:UseG1GC" for "-XX:+UseG1GC", "-Xmx" for "-Xmx2g" and "-Dname" for "-Dname=value".
+std::string option_name(std::string_view argument) {
+  for (const std::string_view sized : {"-Xmx", "-Xms", "-Xmn", "-Xss"}) {
+    if (argument.starts_with(sized)) return std::string(sized);
+  }
+  std::string name(argument.substr(0, argument.find('=')));
+  if (name.starts_with("-XX:+") || name.starts_with("-XX:-")) name.erase(4, 1);
+  return name;
+}
+
+std::vector<std::string> arguments_of(const ExaminedJvm& jvm) {
+  return split_list(jvm[kJvmArguments].latest(0), ' ');
+}
+
+void check_collector_choice(const ExaminedJvm& jvm, Verdict& verdict) {
+  const auto note = [&](std::string title, std::string advice) {
+    verdict.note(std::move(title), std::move(advice), "gc-configuration");
+  };
+  const std::string old = jvm[kCollectors].latest(0);
+  const double threads = jvm[kCollectors].total().last;
+  const double cpus = std::ceil(jvm.cpus());
+  const bool is_parallel = old == "ParallelOld" || old == "G1Old";
+  if (old == "SerialOld" && threads < 1 && cpus >= 4 && max_heap(jvm) > 4 * kGigabyte) {
+    note("The serial collector uses one of the CPUs for a large heap", "Try -XX:+UseG1GC");
+  } else if (old == "ParallelOld" && cpus == 1) {
+    note("The parallel collector runs on a single CPU", "Try -XX:+UseSerialGC");
+  } else if (cpus > 0 && threads > cpus) {
+    note(fmt::format("The collector has {} for {}", say_count(threads, "thread"), say_count(cpus, "CPU")),
+         "Lower or remove -XX:ParallelGCThreads");
+  } else if (is_parallel && threads == 1 && cpus > 1) {
+    note("A parallel collector is limited to one thread", "Remove -XX:ParallelGCThreads");
+  }
+}
+
+void check_heap_size(const ExaminedJvm& jvm, Verdict& verdict) {
+  const double heap = max_heap(jvm);
+  const std::string old = jvm[kCollectors].latest(0);
+  // ZGC has no compressed pointers.
+  if (jvm[kWidePointers].latest(0) == "false" && jvm[kWidePointers].total().last == 64 &&
+      heap < 32 * kGigabyte && !old.starts_with('Z')) {
+    verdict.note("Pointers are not compressed, though the heap is under 32 GB",
+                 "Remove -XX:-UseCompressedOops to fit more into it", "heap-configuration");
+  }
+  if (const double limit = jvm[kContainerMemoryLimit].total().last; limit > 0 && heap > 0.9 * limit) {
+    verdict.note("The heap may grow to " + say_part_of(heap, limit) + " of the container's memory",
+                 "The JVM needs memory beyond the heap: lower -Xmx to about three quarters",
+                 "container-configuration");
+  }
+}
+
+struct RetiredFlags {
+  int since;  // The JDK that deprecated or dropped them.
+  std::string_view globs;
+};
+constexpr RetiredFlags kRetiredFlags[] = {
+    {8,
+     "PermSize MaxPermSize UseSplitVerifier UseStringCache CMSIncremental* UseCMSCompactAtFullCollection "
+     "CMSFullGCsBeforeCompaction MaxGCMinorPauseMillis DefaultMaxRAMFraction"},
+    {9,
+     "UseConcMarkSweepGC UseParNewGC CMS* UseCMS* PrintGC PrintGCDetails PrintGC*Stamps PrintGCApplication* "
+     "PrintHeapAtGC "
+     "PrintTenuringDistribution UseGCLogFileRotation NumberOfGCLogFiles GCLogFileSize TraceClass* "
+     "UseFastAccessorMethods"},
+    {10, "*RAMFraction UseCGroupMemoryLimitForHeap"},
+    {11, "AggressiveOpts UnlockCommercialFeatures PrintSafepointStatistics*"},
+    {13, "FlightRecorder CompilationPolicyChoice FailOverToOldVerifier AllowRedefinitionToAddDeleteMethods"},
+    {14, "UseParallelOldGC"},
+    {15, "UseBiasedLocking BiasedLocking* ForceNUMA"},
+    {20, "G1ConcRefinement*Zone G1ConcRSHotCardLimit G1UsePreventiveGC"},
+    {23, "ZGenerational UseNotificationThread PreserveAllAnnotations"},
+    {24, "LockingMode"},
+    {25, "UseCompressedClassPointers"},
+};
+
+void check_retired_flags(const ExaminedJvm& jvm, Verdict& verdict) {
+  const int64_t major = feature_version(jvm.process.facts());
+  std::set<std::string> found;
+  for (const std::string& argument : arguments_of(jvm)) {
+    const std::string name = option_name(argument);
+    for (const RetiredFlags& flags : kRetiredFlags) {
+      if (flags.since > major || !name.starts_with("-XX:")) continue;
+      for (const std::string& glob : split_list(flags.globs, ' ')) {
+        if (matches_glob(glob, name.substr(4))) found.insert(name);
+      }
+    }
+  }
+  if (found.empty()) return;
+  verdict.note(
+      fmt::format("JDK {} has deprecated or dropped {}", major, say_list({found.begin(), found.end()})),
+      "A later JDK may refuse to start with them", "jvm-information");
+}
+
+void check_repeated_flags(const ExaminedJvm& jvm, Verdict& verdict) {
+  std::map<std::string, int> counts;
+  std::vector<std::string> repeated;
+  for (const std::string& argument : arguments_of(jvm)) {
+    const std::string name = option_name(argument);
+    const bool may_repeat = name.starts_with("-XX:Compile") || name.starts_with("-XX:StartFlightRecording") ||
+                            name.starts_with("-XX:On");
+    const bool is_setting =
+        name.starts_with("-XX:") || name.starts_with("-D") || name.starts_with("-Xm") || name == "-Xss";
+    if (is_setting && !may_repeat && ++counts[name] == 2) repeated.push_back(name);
+  }
+  if (!repeated.empty())
+    verdict.note("The command line repeats " + say_list(repeated),
+                 "Only the last one counts: remove the others", "jvm-information");
+}
+
+struct RiskyFlag {
+  std::string_view globs;
+  std::string_view title;
+  std::string_view advice;
+};
+constexpr RiskyFlag kRiskyFlags[] = {
+    {"-Xverify:none -noverify -XX:-BytecodeVerificationRemote", "Bytecode is not verified",
+     "A faulty class can then crash the JVM: remove the flag"},
+    {"-XX:+UnlockExperimentalVMOptions", "Experimental options are unlocked",
+     "They are unsupported: see whether the JVM still needs them"},
+    {"-XX:+IgnoreUnrecognizedVMOptions", "Unknown options are ignored",
+     "A misspelt option then goes unnoticed: remove -XX:+IgnoreUnrecognizedVMOptions"},
+    {"-Xint -XX:TieredStopAtLevel=0 -XX:TieredStopAtLevel=1", "The optimising compiler is off",
+     "That starts faster and runs slower: remove the flag from a service"},
+    {"-agentlib:jdwp* -Xrunjdwp*", "A debugger can attach",
+     "Whoever reaches its port controls the JVM: remove the agent outside development"},
+};
+
+void check_risky_flags(const ExaminedJvm& jvm, Verdict& verdict) {
+  const std::vector<std::string> arguments = arguments_of(jvm);
+  for (const RiskyFlag& flag : kRiskyFlags) {
+    const std::vector<std::string> globs = split_list(flag.globs, ' ');
+    if (std::find_first_of(globs.begin(), globs.end(), arguments.begin(), arguments.end(), matches_glob) !=
+        globs.end())
+      verdict.note(std::string(flag.title), std::string(flag.advice), "jvm-information");
+  }
+  if (feature_version(jvm.process.facts()) == 8 &&
+      std::count(arguments.begin(), arguments.end(), "-XX:+DebugNonSafepoints") == 0) {
+    verdict.note("Samples may be charged to a nearby line",
+                 "On JDK 8, add -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints");
+  }
+}
+
+void check_management_port(const ExaminedJvm& jvm, Verdict& verdict) {
+  std::map<std::string, std::string> values;
+  for (const Readings::Group& property : jvm[kSystemProperties].ranked()) {
+    if (constexpr std::string_view kPrefix = "com.sun.management.jmxremote.";
+        property.key[0].starts_with(kPrefix))
+      values[property.key[0].substr(kPrefix.size())] = to_lower_ascii(property.key[1]);
+  }
+  std::vector<std::string> lacks;
+  if (values["authenticate"] == "false") lacks.emplace_back("authentication");
+  if (values["ssl"] == "false") lacks.emplace_back("encryption");
+  if (values["port"].empty() || lacks.empty()) return;
+  verdict
+      .note("The JMX port is open without " + say_list(lacks),
+            "Whoever reaches it can run code in the JVM: protect it")
+      .harm = 0.5;
+}
+
+void check_release(const ExaminedJvm& jvm, Verdict& verdict) {
+  const std::string version = java_version(jvm.process.facts());
+  const std::string update = version.starts_with("1.8.0_") ? version.substr(6, version.find('-') - 6) : "";
+  if (version.find("-ea") != std::string_view::npos) {
+    verdict.note("The JVM is an early-access build",
+                 "Its recordings and its speed may differ from a release's", "jvm-information");
+  } else if (parse_integer(update).value_or(302) < 302 &&
+             jvm.process.facts().version.starts_with("OpenJDK")) {
+    verdict.note("OpenJDK before 8u302 may leave out periodic events",
+                 "Update the JDK before relying on loads and statistics", "jvm-information");
+  }
+}
+
+void check_pid(const ExaminedJvm& jvm, Verdict& verdict) {
+  if (jvm.process.facts().pid != 1) return;
+  verdict.note("The JVM is process 1",
+               "It does not reap orphaned processes: if it starts any, run it under an init such as tini");
+}
+
+void check_agents(const ExaminedJvm& jvm, Verdict& verdict) {
+  double attached = 0;
+  size_t most = 0;
+  for (const Probe* probe : {&kJavaAgents, &kNativeAgents}) {
+    const std::vector<Readings::Group> agents = jvm[*probe].ranked();
+    for (const Readings::Group& agent : agents) attached += agent.key[1] == "true" ? 1 : 0;
+    most = std::max(most, agents.size());
+  }
+  if (attached > 0)
+    verdict.note(say_count(attached, "agent") + " attached while the JVM ran",
+                 "Later JDKs will refuse that: load agents on the command line", "jdk-agents");
+  if (most > 1)
+    verdict.note(fmt::format("{} agents of one kind are loaded", most),
+                 "Agents that change the same classes can clash, and their costs add up", "jdk-agents");
+}
+
+void check_child_processes(const ExaminedJvm& jvm, Verdict& verdict) {
+  verdict
+      .note("The JVM started " + say_count(jvm[kChildProcesses].total().sum, "process"),
+            "Each takes milliseconds to start, and is not in this recording", "jdk.ProcessStart")
+      .culprit = jvm[kChildProcesses].top().key[0];
+}
+
+void check_doomed_calls(const ExaminedJvm& jvm, Verdict& verdict) {
+  std::set<std::string> methods;
+  std::string caller;
+  for (const Readings::Group& call : jvm[kDoomedCalls].ranked()) {
+    if (call.key[0] != "true") continue;
+    methods.insert(call.key[1]);
+    if (caller.empty()) caller = call.key[2];
+  }
+  if (methods.empty()) return;
+  verdict
+      .note("The program calls methods that a later JDK will remove: " +
+                say_list({methods.begin(), methods.end()}, 2),
+            "Replace them before upgrading", "deprecated-methods-for-removal")
+      .culprit = caller;
+}
+
+void check_certificates(const ExaminedJvm& jvm, Verdict& verdict) {
+  constexpr double kSoonSeconds = 90 * 86'400;
+  double weak = 0;
+  double expiring = 0;
+  for (const auto& [key, until] : jvm[kCertificates].ranked()) {
+    // Nobody checks the signature of a root.
+    const bool has_weak_hash = key[3] != key[4] && (key[0].starts_with("SHA1") || key[0].starts_with("MD"));
+    const int64_t bits = parse_integer(key[2]).value_or(0);
+    const int64_t least_bits = key[1] == "EC" ? 224 : key[1] == "RSA" || key[1] == "DSA" ? 2048 : 0;
+    weak += has_weak_hash || (bits > 0 && bits < least_bits) ? 1 : 0;
+    expiring += until.least < static_cast<double>(jvm.time.end_nanos()) / 1e9 + kSoonSeconds ? 1 : 0;
+  }
+  if (weak > 0)
+    verdict.note("The JVM met " + say_count(weak, "certificate") + " with a weak signature or key",
+                 "Replace those that are yours", "jdk.X509Certificate");
+  if (expiring > 0)
+    verdict.note("The JVM met " + say_count(expiring, "certificate") + " with under 90 days left",
+                 "Renew those that are yours", "jdk.X509Certificate");
+}
+
+void check_secrets(const ExaminedJvm& jvm, Verdict& verdict) {
+  std::set<std::string> names;
+  for (const Probe* probe : kPlacesOfSecrets) {
+    for (const auto& [texts, total] : jvm[*probe].ranked()) {
+      const bool has_key = texts.size() == 2;
+      for (std::string& name : name_configured_secrets(probe->event, has_key ? "value" : probe->keys,
+                                                       has_key ? texts[0] : "", texts.back()))
+        names.insert(std::move(name));
+    }
+  }
+  if (names.empty()) return;
+  Finding& finding =
+      verdict.note("The recording holds secrets", "Pass on only a copy that `jfr scrub` has made");
+  finding.harm = 1;
+  finding.evidence = {say_list({names.begin(), names.end()}, 8)};
+  finding.commands = {{{"scrub", "--help"}, false, false}};
+}
+
+}  // namespace
+
+std::vector<Rule> option_rules() {
+  return {
+      {"jvm-options", check_collector_choice, {&kCollectors}},
+      {"jvm-options", check_heap_size, {&kMaxHeap, &kWidePointers}},
+      {"jvm-options", check_retired_flags, {&kJvmArguments}},
+      {"jvm-options", check_repeated_flags, {&kJvmArguments}},
+      {"jvm-options", check_risky_flags, {&kJvmArguments}},
+      {"open-jmx-port", check_management_port, {&kSystemProperties}},
+      {"secrets",
+       check_secrets,
+       {nullptr, &kEnvironment, &kSystemProperties, &kJvmArguments, &kProgramArguments, &kAgentOptions,
+        &kChildCommands, &kOtherCommands}},
+      {"jvm-version", check_release},
+      {"pid-1", check_pid},
+      {"agents", check_agents, {nullptr, &kJavaAgents, &kNativeAgents}},
+      {"child-processes", check_child_processes, {&kChildProcesses}},
+      {"deprecated-api", check_doomed_calls, {&kDoomedCalls}},
+      {"weak-certificate", check_certificates, {&kCertificates}},
+  };
+}
+
+}  // namespace jfr

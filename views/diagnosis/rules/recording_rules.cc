@@ -1,0 +1,54 @@
+// The recording itself.
+#include <fmt/core.h>
+
+#include <set>
+
+#include "views/diagnosis/rules/rule.h"
+
+namespace jfr {
+namespace {
+
+constexpr Probe kLostBytes{"DataLoss", "amount"};
+
+void check_data_loss(const ExaminedJvm& jvm, Verdict& verdict) {
+  const Tally lost = jvm[kLostBytes].total();
+  // It spoils the figures and not the program, so it ranks last among warnings.
+  Finding& finding = verdict.add(Severity::kWarning, 0.001,
+                                 fmt::format("The JVM dropped {} of events", say_bytes(lost.sum)));
+  finding.period = jvm.episode({lost.begin, lost.end});
+  finding.evidence = {fmt::format("Its buffers overflowed {}, so counts and totals are too low",
+                                  say_count(static_cast<double>(lost.count), "time"))};
+  finding.figures = {{"lost", lost.sum, Figure::Unit::kBytes}};
+  finding.advice = "Record fewer events, or raise memorysize in -XX:FlightRecorderOptions";
+  finding.commands = {{{"view", "events-by-count"}}};
+}
+
+void check_costly_settings(const ExaminedJvm& jvm, Verdict& verdict) {
+  std::vector<std::string> events;
+  for (const char* event : {"jdk.JavaMonitorEnter", "jdk.JavaMonitorWait", "jdk.ThreadPark"}) {
+    if (jvm.settings.was_on(event) && !jvm.settings.value(event, "threshold").empty() &&
+        jvm.settings.threshold_nanos(event) == 0)
+      events.emplace_back(event);
+  }
+  if (events.empty()) return;
+  verdict.note("Every " + say_list(events) + " was recorded, however short",
+               "That can slow a busy program: give them a threshold of 1 ms or more", "active-settings");
+}
+
+void check_short_recording(const ExaminedJvm& jvm, Verdict& verdict) {
+  if (jvm.time.seconds() >= 10) return;
+  verdict.note(fmt::format("Only {} were looked at", say_seconds(jvm.time.seconds())),
+               "Trends and episodes show best in a minute or more");
+}
+
+}  // namespace
+
+std::vector<Rule> recording_rules() {
+  return {
+      {"data-loss", check_data_loss, {&kLostBytes}},
+      {"costly-settings", check_costly_settings},
+      {"short-recording", check_short_recording},
+  };
+}
+
+}  // namespace jfr

@@ -1,0 +1,197 @@
+// Threads that cannot go on.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "libformat/model/stable_names.h"
+#include "views/diagnosis/rules/rule.h"
+
+namespace jfr {
+namespace {
+
+constexpr Probe kPinnedThreads{"VirtualThreadPinned", "duration", "stackTrace", Probe::kSeries};
+constexpr Probe kPinningReasons{"VirtualThreadPinned", "duration", "pinnedReason"};
+
+// When these threads were sampled or ended a wait, up to the dump. A thread in native code is sampled also
+// while it hangs, so those samples do not count.
+Tally signs_of_life(const ExaminedJvm& jvm, const ThreadDump& dump,
+                    std::vector<const DumpedThread*> threads) {
+  std::sort(threads.begin(), threads.end());
+  std::vector<bool> is_wanted(jvm.samples.threads.size());
+  for (uint32_t i = 0; i < is_wanted.size(); ++i) {
+    const SampledThread& thread = jvm.samples.threads[i];
+    is_wanted[i] = thread.jvm == jvm.process.index() &&
+                   std::binary_search(threads.begin(), threads.end(), dump.find(thread.id));
+  }
+  Tally signs;
+  for (const ProfileKind kind :
+       {ProfileKind::kCpu, ProfileKind::kAlloc, ProfileKind::kWait, ProfileKind::kExceptions}) {
+    const Profile& profile = jvm.samples[kind];
+    if (profile.resolution == SampleRows::kTimeless) continue;
+    for (const std::vector<Sample>* rows : {&profile.rows, &profile.idle_rows}) {
+      for (const Sample& row : *rows) {
+        if (!is_wanted[row.thread] || row.end() > dump.nanos()) continue;
+        signs.add(Tally::of(row.time, saturate_nanos(WideNanos{row.end()} + profile.resolution),
+                            static_cast<double>(row.weight.events)));
+      }
+    }
+  }
+  return signs;
+}
+
+size_t size_of_pool(const ThreadDump& dump, const DumpedThread& member) {
+  return static_cast<size_t>(std::count_if(
+      dump.threads().begin(), dump.threads().end(),
+      [&](const DumpedThread& thread) { return pool_name(thread.name) == pool_name(member.name); }));
+}
+
+void check_deadlocks(const ExaminedJvm& jvm, Verdict& verdict) {
+  if (jvm.dumps.last() == nullptr) verdict.needs = "jdk.ThreadDump#period=endChunk";
+  std::map<std::vector<std::string>, size_t> repeats;
+  std::vector<std::vector<std::string>> places_of_findings;
+  for (const ThreadHistory::SeenDeadlock& seen : jvm.dumps.deadlocks()) {
+    const auto& [circle, behind] = *seen.threads;
+    std::vector<std::string> places;
+    for (const DumpedThread* thread : circle) places.push_back(thread->place(jvm.own_code));
+    std::vector<std::string> sorted = places;
+    std::sort(sorted.begin(), sorted.end());
+    if (repeats[sorted]++ > 0) continue;
+    places_of_findings.push_back(sorted);
+
+    const bool has_ended = seen.dump.get() != jvm.dumps.last();
+    const bool may_time_out = std::any_of(circle.begin(), circle.end(),
+                                          [](auto* thread) { return thread->state == "TIMED_WAITING"; });
+    Finding& finding =
+        verdict.add(severity_if(true, !has_ended && !may_time_out), 1,
+                    fmt::format("{} threads {} deadlocked", circle.size(), has_ended ? "were" : "are"));
+    finding.culprit = places[0];
+    const Tally signs = signs_of_life(jvm, *seen.dump, circle);
+    finding.period =
+        Period{signs.count > 0 ? std::min(signs.end, seen.first_seen_nanos) : seen.first_seen_nanos,
+               seen.dump->nanos()};
+    for (size_t i = 0; i < std::min<size_t>(circle.size(), 4); ++i) {
+      finding.evidence.push_back(fmt::format("{} is {} at {}, held by {}", circle[i]->name,
+                                             circle[i]->describe_activity(jvm.own_code), places[i],
+                                             circle[i]->blocker->name));
+    }
+    if (!behind.empty())
+      finding.evidence.push_back(fmt::format("Behind them {} {}", behind.size() == 1 ? "waits" : "wait",
+                                             say_count(static_cast<double>(behind.size()), "more thread")));
+    finding.figures = {{"deadlocked_threads", static_cast<double>(circle.size())},
+                       {"waiting_threads", static_cast<double>(behind.size())}};
+    finding.threads = std::string(pool_name(circle[0]->name)) + '*';
+    finding.advice = has_ended || may_time_out
+                         ? "Take these locks in the same order everywhere"
+                         : "Only a restart frees them. Take these locks in the same order everywhere";
+    finding.commands = {{{"view", "deadlocks"}}};
+  }
+  for (size_t i = 0; i < places_of_findings.size(); ++i) {
+    if (const size_t count = repeats[places_of_findings[i]]; count > 1)
+      verdict.findings[i].evidence.push_back(fmt::format("There are {} deadlocks like this", count));
+  }
+}
+
+void check_stuck_threads(const ExaminedJvm& jvm, Verdict& verdict) {
+  constexpr double kLeastSeconds = 4;
+  constexpr size_t kMostGroups = 8;
+  if (jvm.dumps.last() == nullptr) verdict.needs = "jdk.ThreadDump#period=endChunk";
+  std::vector<WaitingGroup> groups = jvm.dumps.waiting_groups(jvm.own_code);
+  std::stable_sort(groups.begin(), groups.end(),
+                   [](const auto& a, const auto& b) { return a.threads.size() > b.threads.size(); });
+  groups.resize(std::min(groups.size(), kMostGroups));
+  for (const WaitingGroup& group : groups) {
+    const int64_t end = group.dump->nanos();
+    // One dump is enough for threads that had been busy and then fell silent.
+    const Tally signs = signs_of_life(jvm, *group.dump, group.threads);
+    const bool fell_silent =
+        signs.sum >= 20 && seconds_between(signs.end, end) >= kLeastSeconds &&
+        signs.sum * seconds_between(signs.end, end) >= 10 * seconds_between(signs.begin, signs.end);
+    const int64_t begin = std::min(fell_silent ? signs.end : end, group.still_since.value_or(end));
+    const double seconds = seconds_between(begin, end);
+    if (seconds < kLeastSeconds) continue;
+
+    // A lone thread that listens to a socket or awaits a signal may be meant to.
+    const size_t count = group.threads.size();
+    const size_t pool = size_of_pool(*group.dump, *group.threads[0]);
+    const bool waits_for_lock = (is_contention(group.activity) && group.activity != Activity::kSemaphore) ||
+                                group.activity == Activity::kPool;
+    const bool is_warning = waits_for_lock || count >= (fell_silent ? 2 : 4);
+    const std::string who = count == 1 ? "The thread " + group.name()
+                                       : fmt::format("{} of {} {} threads", count, pool, group.name());
+    const bool has_ended = group.dump.get() != jvm.dumps.last();
+    Finding& finding =
+        verdict.add(severity_if(is_warning, count >= 2 && 2 * count > pool && !has_ended),
+                    static_cast<double>(count) / static_cast<double>(std::max<size_t>(pool, 2)),
+                    fmt::format("{} {} stuck {}", who,
+                                has_ended    ? "got"
+                                : count == 1 ? "is"
+                                             : "are",
+                                group.threads[0]->describe_activity(jvm.own_code)));
+    finding.period = jvm.episode({begin, end});
+    finding.culprit = group.place;
+    finding.confidence =
+        group.still_since && group.threads[0]->cpu_seconds ? Confidence::kHigh : Confidence::kMedium;
+    finding.evidence = {
+        fmt::format("Nothing moved at {} for at least {}", group.place, say_seconds(seconds))};
+    if (const DumpedThread* holder = group.threads[0]->blocker) {
+      finding.culprit = holder->place(jvm.own_code);
+      finding.evidence.push_back(fmt::format("{} holds the lock, and is {} at {}", holder->name,
+                                             holder->describe_activity(jvm.own_code), finding.culprit));
+    }
+    finding.figures = {{"threads", static_cast<double>(count)}, {"stuck", seconds, Figure::Unit::kSeconds}};
+    finding.threads = group.name() + (count == 1 ? "" : "*");
+    finding.advice = is_io(group.activity) || group.activity == Activity::kInNative
+                         ? "Give that call a timeout, and find out why the other side is silent"
+                     : group.threads[0]->blocker != nullptr ? "Do nothing slow while holding that lock"
+                     : group.activity == Activity::kSignal
+                         ? "Find the work that it awaits: it may be queued behind these very threads"
+                         : "Look for a path that takes it and never gives it back";
+    finding.commands = {{{"view", "stuck-threads"}}};
+    finding.possible_causes = {"deadlock", "stuck-threads"};
+  }
+}
+
+void check_pinning(const ExaminedJvm& jvm, Verdict& verdict) {
+  const Stretch worst = jvm.worst_stretch_in_service(jvm[kPinnedThreads].series(), 0.1);
+  if (worst.lost.sum < 0.1) return;
+  const double carriers = std::max(jvm.cpus(), 1.0);
+  const double share = worst.share() / carriers;
+  Finding& finding = verdict.add(
+      severity_if(worst.lost.count >= 5 && worst.lost.sum >= 1, share >= 0.75 && worst.lost.sum >= 5), share,
+      "Virtual threads blocked their carrier threads");
+  finding.period = jvm.episode(worst.period);
+  finding.evidence = {fmt::format("They were pinned {}, for {} in {}",
+                                  say_count(static_cast<double>(worst.lost.count), "time"),
+                                  say_seconds(worst.lost.sum), say_seconds(worst.seconds()))};
+  if (jvm.cpus() > 0)
+    finding.evidence[0] += fmt::format(", and the JVM has {} to carry them", say_count(carriers, "CPU"));
+  const std::vector<Readings::Group> sites = jvm[kPinnedThreads].ranked(worst.period);
+  if (!sites.empty() && !sites[0].key[0].empty()) {
+    finding.culprit = sites[0].key[0];
+    finding.evidence.push_back(fmt::format("{} of that was at {}",
+                                           say_percent(std::min(sites[0].total.sum / worst.lost.sum, 1.0)),
+                                           finding.culprit));
+  }
+  const std::string reason = jvm[kPinningReasons].top().key[0];
+  if (!reason.empty()) finding.evidence.push_back("The JVM's reason: " + reason);
+  finding.figures = {{"pinned", worst.lost.sum, Figure::Unit::kSeconds},
+                     {"times", static_cast<double>(worst.lost.count)}};
+  finding.advice =
+      reason.empty()
+          ? "Replace synchronized around the blocking call with a ReentrantLock, or move to JDK 24 or later"
+          : "Do not block under a native frame or in a class's initializer";
+  finding.commands = {view_command("pinned-threads")};
+}
+
+}  // namespace
+
+std::vector<Rule> thread_rules() {
+  return {
+      {"deadlock", check_deadlocks},
+      {"stuck-threads", check_stuck_threads},
+      {"pinned-virtual-threads", check_pinning, {&kPinnedThreads, &kPinningReasons}},
+  };
+}
+
+}  // namespace jfr

@@ -1,0 +1,209 @@
+#include "views/diagnosis/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "views/text/times.h"
+#include "views/value/cell_text.h"
+
+namespace jfr {
+namespace {
+
+// With one decimal below 10.
+std::string in_two_digits(double number) {
+  return std::abs(number) < 9.95 ? fmt::format("{:.1f}", number) : say_number(number);
+}
+
+// Whole seconds, so that the period stays inside.
+Period rounded_outward(Period period) {
+  const auto floor = [](WideNanos nanos) {
+    return saturate_nanos(nanos - (nanos % kNanosPerSecond + kNanosPerSecond) % kNanosPerSecond);
+  };
+  return {floor(period.start), floor(WideNanos{period.end} + kNanosPerSecond)};
+}
+
+std::string clock_time(int64_t nanos, int32_t zone_seconds, bool with_date) {
+  const CivilTime time = to_civil_time(nanos, zone_seconds);
+  TextBuffer text;
+  if (with_date) {
+    append_date(text, time);
+    text << ' ';
+  }
+  append_time_of_day(text, time, 0);
+  return std::string(text.view());
+}
+
+// A control character is written as an escape, which keeps it off the terminal and the command right.
+std::string quote_for_shell(const std::string& word) {
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:+,@%=-";
+  if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) return word;
+  std::string quoted = "'";
+  for (const char c : word) {
+    const auto byte = static_cast<unsigned char>(c);
+    quoted += c == '\''                     ? "'\\''"
+              : byte < 0x20 || byte == 0x7F ? fmt::format("'$'\\{:03o}''", byte)
+                                            : std::string(1, c);
+  }
+  return quoted + '\'';
+}
+
+std::string shell_text(const std::vector<std::string>& words) {
+  std::string text;
+  for (const std::string& word : words) text += (text.empty() ? "" : " ") + quote_for_shell(word);
+  return text;
+}
+
+}  // namespace
+
+std::string say_seconds(double seconds) {
+  if (seconds < 0.9995) return in_two_digits(seconds * 1000) + " ms";
+  if (seconds < 120) return in_two_digits(seconds) + " s";
+  if (seconds < 7200) return in_two_digits(seconds / 60) + " min";
+  return seconds < 172'800 ? in_two_digits(seconds / 3600) + " h" : in_two_digits(seconds / 86'400) + " days";
+}
+
+std::string say_bytes(double bytes) {
+  if (bytes < 1024) return say_count(bytes, "byte");
+  std::string_view prefixes = "kMGTPE";
+  for (bytes /= 1024; bytes >= 1024 && prefixes.size() > 1; bytes /= 1024) prefixes.remove_prefix(1);
+  return fmt::format("{} {}B", in_two_digits(bytes), prefixes.front());
+}
+
+std::string say_percent(double fraction) {
+  return (fraction > 0 && fraction < 0.0995 ? in_two_digits(100 * fraction) : say_number(100 * fraction)) +
+         '%';
+}
+
+std::string say_number(double number) {
+  return cell_text(Scalar::integer(truncate_to_long(std::round(number))));
+}
+
+std::string say_count(double count, std::string_view noun) {
+  const std::string number = say_number(count);
+  return fmt::format("{} {}{}", number, noun, number == "1" ? "" : noun.ends_with('s') ? "es" : "s");
+}
+
+std::string say_list(const std::vector<std::string>& items, size_t most) {
+  const size_t shown = std::min(items.size(), most);
+  std::string list;
+  for (size_t i = 0; i < shown; ++i)
+    list += (i == 0 ? "" : i + 1 == items.size() ? " and " : ", ") + items[i];
+  return shown == items.size() ? list : fmt::format("{} and {} more", list, items.size() - shown);
+}
+
+std::string_view severity_name(Severity severity) {
+  return severity == Severity::kCritical ? "critical" : severity == Severity::kWarning ? "warning" : "info";
+}
+
+std::string_view severity_label(Severity severity) {
+  return severity == Severity::kCritical ? "CRITICAL" : severity == Severity::kWarning ? "WARNING" : "INFO";
+}
+
+std::string_view confidence_name(Confidence confidence) {
+  return confidence == Confidence::kHigh ? "high" : confidence == Confidence::kMedium ? "medium" : "low";
+}
+
+std::string say_period(const Diagnosis& diagnosis, const Finding& finding) {
+  if (!finding.period) return "";
+  const auto at = [&](int64_t nanos, bool with_date) {
+    return clock_time(saturate_nanos(WideNanos{nanos} + kNanosPerSecond / 2),
+                      diagnosis.jvms[finding.jvm].zone_seconds, with_date);
+  };
+  const auto [start, end] = *finding.period;
+  const std::string from = at(start, diagnosis.needs_dates);
+  if (at(start, true) == at(end, true)) return "at " + from;
+  return from + " to " + at(end, WideNanos{end} - start > 12 * kNanosPerHour);
+}
+
+std::string say_headline(const Diagnosis& diagnosis, const Finding& finding) {
+  std::string headline =
+      diagnosis.jvms.size() > 1 && !finding.cause ? diagnosis.jvms[finding.jvm].name + ": " : "";
+  headline += finding.title;
+  if (finding.period) headline += ", " + say_period(diagnosis, finding);
+  if (finding.confidence != Confidence::kHigh)
+    headline += fmt::format(" ({} confidence)", confidence_name(finding.confidence));
+  return headline;
+}
+
+bool has_finding(const Diagnosis& diagnosis, Severity severity) {
+  return std::any_of(diagnosis.findings.begin(), diagnosis.findings.end(),
+                     [&](const Finding& finding) { return finding.severity >= severity; });
+}
+
+std::string say_nothing_wrong(const Diagnosis& diagnosis) {
+  // A profiler's file has samples and little else.
+  const auto lacks = [&](std::string_view kind) {
+    return std::any_of(diagnosis.unchecked.begin(), diagnosis.unchecked.end(),
+                       [&](const Unchecked& rule) { return rule.kind == kind; });
+  };
+  return lacks("gc-pressure") && lacks("cpu-starvation")
+             ? "Found nothing wrong, but this recording lacks what most checks need"
+             : "Found nothing wrong";
+}
+
+std::string say_what_all_adds(const Diagnosis& diagnosis) {
+  std::vector<std::string> kinds;
+  double minor = 0;
+  for (const Finding& finding : diagnosis.findings) {
+    if (finding.severity != Severity::kInfo) continue;
+    ++minor;
+    if (std::find(kinds.begin(), kinds.end(), finding.kind) == kinds.end()) kinds.push_back(finding.kind);
+  }
+  std::vector<std::string> parts;
+  if (minor > 0) parts.push_back(fmt::format("{} ({})", say_count(minor, "minor finding"), say_list(kinds)));
+  if (!diagnosis.unchecked.empty()) parts.emplace_back("what could not be checked");
+  return parts.empty() ? "" : "--all adds " + say_list(parts) + '.';
+}
+
+std::vector<std::string> say_unchecked(const Diagnosis& diagnosis) {
+  std::map<std::string, std::vector<std::string>> kinds;
+  for (const Unchecked& rule : diagnosis.unchecked) kinds[rule.needs].push_back(rule.kind);
+  std::vector<std::string> lines;
+  lines.reserve(kinds.size());
+  for (const auto& [needs, of_needs] : kinds)
+    lines.push_back(fmt::format("{} {} {}", say_list(of_needs, SIZE_MAX),
+                                of_needs.size() == 1 ? "needs" : "need", needs));
+  return lines;
+}
+
+std::string CommandOperands::text() const {
+  std::vector<std::string> words = selection;
+  words.insert(words.end(), files.begin(), files.end());
+  return shell_text(words);
+}
+
+std::string command_text(const Diagnosis& diagnosis, const Finding& finding, const NextCommand& command,
+                         const CommandOperands& operands) {
+  std::vector<std::string> words{"jfr"};
+  words.insert(words.end(), command.words.begin(), command.words.end());
+  if (!command.takes_files) return shell_text(words);
+  const DiagnosedJvm& jvm = diagnosis.jvms[finding.jvm];
+  if (command.takes_period && finding.period) {
+    const auto bound = [&](int64_t nanos) {
+      if (!diagnosis.needs_dates) return clock_time(nanos, jvm.zone_seconds, false);
+      std::string time = clock_time(nanos, 0, true) + 'Z';
+      std::replace(time.begin(), time.end(), ' ', 'T');
+      return time;
+    };
+    const Period period = rounded_outward(*finding.period);
+    words.insert(words.end(), {"--from", bound(period.start), "--to", bound(period.end)});
+  }
+  words.insert(words.end(), jvm.selection.begin(), jvm.selection.end());
+  // The finding's own choices are the narrower ones. Its events may be of any thread, as a collection's are.
+  const std::vector<std::string> own = words;
+  for (size_t i = 0; i + 1 < operands.selection.size(); i += 2) {
+    const std::string& option = operands.selection[i];
+    const bool holds_for_all = option == "--from" || option == "--to" || option == "--jvm" ||
+                               option == "--pid" || option == "--own-code";
+    if (holds_for_all && std::find(own.begin(), own.end(), option) == own.end())
+      words.insert(words.end(), {option, operands.selection[i + 1]});
+  }
+  words.insert(words.end(), operands.files.begin(), operands.files.end());
+  return shell_text(words);
+}
+
+}  // namespace jfr

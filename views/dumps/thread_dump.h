@@ -1,0 +1,72 @@
+// The text of a jdk.ThreadDump event, which is that of `jcmd PID Thread.print`.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libformat/model/own_code.h"
+#include "libformat/model/sample_sources.h"
+
+namespace jfr {
+
+struct DumpedLock {
+  std::string_view address;  // A collection changes it, so it holds only within one dump.
+  std::string_view type;
+};
+
+// Its texts point into the dump.
+struct DumpedThread {
+  // The line of the user's own code, or the nearest thing to it, such as "com.acme.App.doGet:24".
+  std::string place(const OwnCode& own_code) const;
+  // kRunning unless it waits or is in native code.
+  Activity activity(const OwnCode& own_code) const;
+  // The class of what it awaits, such as "ReentrantLock".
+  std::string lock_name() const;
+  // "waiting for a lock (Object)", "reading a socket".
+  std::string describe_activity(const OwnCode& own_code) const;
+  // Whether it merely has no work.
+  bool is_idle(const OwnCode& own_code) const;
+  bool has_same_frames(const DumpedThread& other) const;
+
+  std::string_view name;
+  int64_t id = 0;
+  std::string_view state;             // Such as "BLOCKED".
+  std::optional<double> cpu_seconds;  // From JDK 11.
+  std::string_view stack;             // The lines of its frames and locks.
+  DumpedLock awaited;
+  const DumpedThread* blocker = nullptr;  // The thread that holds that lock, if the dump says.
+};
+
+class ThreadDump {
+ public:
+  // Any text is accepted.
+  ThreadDump(std::string text, int64_t time);
+  ThreadDump(const ThreadDump&) = delete;
+  ThreadDump& operator=(const ThreadDump&) = delete;
+
+  int64_t nanos() const { return nanos_; }
+  // The Java threads that have frames, by id.
+  const std::vector<DumpedThread>& threads() const { return threads_; }
+  const DumpedThread* find(int64_t id) const;
+
+  struct Deadlock {
+    std::vector<const DumpedThread*> circle;  // Each waits for the next. The least id is first.
+    std::vector<const DumpedThread*> behind;  // These wait for one in the circle, perhaps through others.
+  };
+  const std::vector<Deadlock>& deadlocks() const { return deadlocks_; }
+
+ private:
+  void read_threads(std::string_view text);
+  void find_blockers(std::string_view deadlock_report);
+  void find_deadlocks();
+
+  std::string text_;
+  int64_t nanos_;
+  std::vector<DumpedThread> threads_;
+  std::vector<Deadlock> deadlocks_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,76 @@
+// What the thread dumps of a pass show when they are laid side by side.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "views/dumps/thread_dump.h"
+#include "views/scan/scan.h"
+
+namespace jfr {
+
+// Threads of one dump that wait in the same place, and not for lack of work.
+struct WaitingGroup {
+  std::shared_ptr<const ThreadDump> dump;
+  std::vector<const DumpedThread*> threads;
+  std::string place;
+  Activity activity;
+  // If earlier dumps show that they have not run: the latest time since which that is true of all of them.
+  std::optional<int64_t> still_since;
+
+  // "http-exec" for a pool, or the name of the only thread.
+  std::string name() const;
+};
+
+// The dumps of one JVM, in bounded memory.
+class ThreadHistory {
+ public:
+  struct SeenDeadlock {
+    std::shared_ptr<const ThreadDump> dump;  // The last that shows it.
+    const ThreadDump::Deadlock* threads;
+    int64_t first_seen_nanos;
+  };
+
+  // A dump that is older than the last is ignored.
+  void add(std::shared_ptr<const ThreadDump> dump, const OwnCode& own_code);
+
+  // Null if there is no dump.
+  const ThreadDump* last() const { return last_.get(); }
+  const std::vector<SeenDeadlock>& deadlocks() const { return deadlocks_; }
+  // Those of the last dump, and the largest of the groups that stood still earlier and then went on. It
+  // leaves out sleeping threads and the threads of a deadlock.
+  std::vector<WaitingGroup> waiting_groups(const OwnCode& own_code) const;
+
+ private:
+  template <class Wanted>
+  std::vector<WaitingGroup> groups_in_last(const OwnCode& own_code, const Wanted& wanted) const;
+
+  std::shared_ptr<const ThreadDump> last_;
+  std::map<int64_t, int64_t> still_since_;  // By thread, of those that have not run since the dump before.
+  std::vector<SeenDeadlock> deadlocks_;
+  std::vector<WaitingGroup> ended_;
+};
+
+class ThreadDumpLog : public Consumer {
+ public:
+  struct OfJvm {
+    std::shared_ptr<const Jvm> process;
+    OwnCode own_code;
+    ThreadHistory history;
+  };
+
+  // By Jvm::index(), of those that have a dump.
+  const std::map<size_t, OfJvm>& jvms() const { return jvms_; }
+  const ThreadHistory& of_jvm(size_t jvm) const;
+
+  std::unique_ptr<PartReader> begin_part(const Chunk& chunk, Bindings& bindings) const override;
+  void merge(PartReader& reader) override;
+
+ private:
+  std::map<size_t, OfJvm> jvms_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,169 @@
+#include "views/report/report_documents.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "views/text/escaping.h"
+#include "views/text/times.h"
+
+namespace jfr {
+namespace {
+
+using ReportJson = nlohmann::ordered_json;
+
+ReportJson text_or_null(const std::string& text) { return text.empty() ? ReportJson() : ReportJson(text); }
+
+std::string iso_time_in_utc(int64_t nanos) {
+  TextBuffer text;
+  append_iso_time(text, nanos - nanos % kNanosPerMilli, 0);
+  return text.str();
+}
+
+std::vector<std::string> commands_of(const Diagnosis& diagnosis, const Finding& finding,
+                                     const CommandOperands& operands) {
+  std::vector<std::string> commands;
+  commands.reserve(finding.commands.size());
+  for (const NextCommand& command : finding.commands)
+    commands.push_back(command_text(diagnosis, finding, command, operands));
+  return commands;
+}
+
+ReportJson finding_as_json(const Diagnosis& diagnosis, const Finding& finding,
+                           const CommandOperands& operands) {
+  constexpr const char* kUnits[] = {"count",    "seconds",    "bytes",
+                                    "fraction", "per second", "bytes per second"};
+  ReportJson figures = ReportJson::object();
+  for (const Figure& figure : finding.figures)
+    figures[figure.name] = {{"value", figure.value}, {"unit", kUnits[static_cast<size_t>(figure.unit)]}};
+  return {{"kind", finding.kind},
+          {"severity", severity_name(finding.severity)},
+          {"confidence", confidence_name(finding.confidence)},
+          {"title", finding.title},
+          {"culprit", text_or_null(finding.culprit)},
+          {"from", text_or_null(finding.period ? iso_time_in_utc(finding.period->start) : "")},
+          {"to", text_or_null(finding.period ? iso_time_in_utc(finding.period->end) : "")},
+          {"jvm", diagnosis.jvms[finding.jvm].name},
+          {"cause", finding.cause ? ReportJson(*finding.cause) : ReportJson()},
+          {"evidence", finding.evidence},
+          {"figures", figures},
+          {"advice", finding.advice},
+          {"commands", commands_of(diagnosis, finding, operands)}};
+}
+
+ReportJson answer_as_json(const Answer& answer, const CommandOperands& operands) {
+  ReportJson suspects = ReportJson::array();
+  for (const Suspect& suspect : answer.suspects) {
+    suspects.push_back({{"code", suspect.code},
+                        {"share", suspect.share ? ReportJson(*suspect.share) : ReportJson()},
+                        {"detail", suspect.detail},
+                        {"under_previous", suspect.is_under}});
+  }
+  return {{"topic", answer.topic},
+          {"question", answer.question},
+          {"summary", answer.summary},
+          {"suspects", suspects},
+          {"notes", answer.notes},
+          {"command", text_or_null(answer.command.empty() ? "" : answer.command + ' ' + operands.text())}};
+}
+
+void redact_texts(ReportJson& json, const PageRedactor& redactor) {
+  if (json.is_string()) json = redactor.redact(json.get_ref<const std::string&>());
+  if (!json.is_structured()) return;
+  for (ReportJson& member : json) redact_texts(member, redactor);
+}
+
+class MarkdownReport {
+ public:
+  explicit MarkdownReport(const PageRedactor& redactor) : redactor_(redactor) {}
+
+  void block(std::string_view markup, const std::string& text) {
+    if (!text.empty()) append(out_ << (out_.size() == 0 ? "" : "\n") << markup, text) << '\n';
+  }
+  void list(const std::vector<std::string>& items) {
+    if (!items.empty()) out_ << '\n';
+    for (const std::string& item : items) append(out_ << "- ", item) << '\n';
+  }
+  // A command is one line that starts with "jfr", so it cannot end the block.
+  void commands(const std::vector<std::string>& lines) {
+    if (lines.empty()) return;
+    out_ << "\n```sh\n";
+    for (const std::string& line : lines) out_ << redactor_.redact(line) << '\n';
+    out_ << "```\n";
+  }
+  void suspects(const std::vector<Suspect>& rows) {
+    if (!rows.empty()) out_ << "\n| Share | Code | Detail |\n| ---: | --- | --- |\n";
+    for (const Suspect& row : rows) {
+      append(out_ << "| " << (row.share ? say_percent(*row.share) : "")
+                  << (row.is_under ? " | under it: " : " | "),
+             row.code);
+      append(out_ << " | ", row.detail) << " |\n";
+    }
+  }
+  std::string text() const { return out_.str(); }
+
+ private:
+  TextBuffer& append(TextBuffer& out, const std::string& text) const {
+    append_markdown_text(out, redactor_.redact(text));
+    return out;
+  }
+
+  const PageRedactor& redactor_;
+  TextBuffer out_;
+};
+
+}  // namespace
+
+std::string report_as_json(const Report& report, const CommandOperands& operands,
+                           const PageRedactor& redactor) {
+  const Diagnosis& diagnosis = report.diagnosis;
+  const RecordedTime& time = report.samples.coverage.time;
+  ReportJson json = {{"title", report.title},
+                     {"from", iso_time_in_utc(time.begin_nanos())},
+                     {"to", iso_time_in_utc(time.end_nanos())},
+                     {"notes", report.notes.all()}};
+  for (const char* list : {"jvms", "findings", "unchecked", "answers"}) json[list] = ReportJson::array();
+  for (const DiagnosedJvm& jvm : diagnosis.jvms) json["jvms"].push_back(jvm.name);
+  for (const Finding& finding : diagnosis.findings)
+    json["findings"].push_back(finding_as_json(diagnosis, finding, operands));
+  for (const Unchecked& rule : diagnosis.unchecked)
+    json["unchecked"].push_back({{"kind", rule.kind}, {"needs", rule.needs}});
+  for (const Answer& answer : report.answers) json["answers"].push_back(answer_as_json(answer, operands));
+  redact_texts(json, redactor);
+  return json.dump(2, ' ', /*ensure_ascii=*/true, ReportJson::error_handler_t::replace) + '\n';
+}
+
+std::string report_as_markdown(const Report& report, const CommandOperands& operands,
+                               const PageRedactor& redactor, bool shows_all) {
+  const Diagnosis& diagnosis = report.diagnosis;
+  MarkdownReport out(redactor);
+  out.block("# ", report.title);
+  out.block("", report.subtitle + ". " + report.own_code);
+  out.list(report.notes.all());
+  out.block("## ", "Findings");
+  if (!has_finding(diagnosis, Severity::kWarning)) out.block("", say_nothing_wrong(diagnosis));
+  for (const Finding& finding : diagnosis.findings) {
+    if (finding.severity == Severity::kInfo && !shows_all) continue;
+    out.block(finding.cause ? "#### Led to: " : fmt::format("### {}: ", severity_label(finding.severity)),
+              say_headline(diagnosis, finding));
+    out.list(finding.evidence);
+    out.block("Try: ", finding.advice);
+    out.commands(commands_of(diagnosis, finding, operands));
+  }
+  if (!shows_all) {
+    out.block("", say_what_all_adds(diagnosis));
+  } else if (!diagnosis.unchecked.empty()) {
+    out.block("### ", "Not checked");
+    out.list(say_unchecked(diagnosis));
+  }
+  for (const Answer& answer : report.answers) {
+    out.block("## ", answer.question);
+    out.block("", answer.summary);
+    out.suspects(answer.suspects);
+    out.list(answer.notes);
+    if (!answer.command.empty()) out.commands({answer.command + ' ' + operands.text()});
+  }
+  return out.text();
+}
+
+}  // namespace jfr

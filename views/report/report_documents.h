@@ -1,0 +1,19 @@
+// The report for scripts and for tickets. These are passed on, so their texts go through the redactor.
+#pragma once
+
+#include <string>
+
+#include "libformat/redact/page_redactor.h"
+#include "views/diagnosis/wording.h"
+#include "views/report/report.h"
+
+namespace jfr {
+
+// It always has all findings.
+std::string report_as_json(const Report& report, const CommandOperands& operands,
+                           const PageRedactor& redactor);
+
+std::string report_as_markdown(const Report& report, const CommandOperands& operands,
+                               const PageRedactor& redactor, bool shows_all);
+
+}  // namespace jfr
