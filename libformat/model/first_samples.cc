@@ -30,7 +30,9 @@ void FirstSamples::read_history(const EventRecord& event) {
   if (!thread) return;
   const Datum allocated = fields["allocated"];
   if (!allocated) {
-    started_.insert(thread.key());
+    // The JVM tells of its main thread, which has no parent, only once the recording runs.
+    if (fields["parentThread"] || event.type->find_field("parentThread") == kNoField)
+      started_.insert(thread.key());
     return;
   }
   const Counter counter{event.ticks().start, std::max<int64_t>(allocated.integer(), 0),

@@ -106,6 +106,12 @@ std::string_view root_package(std::string_view class_name) {
   return class_name.substr(0, end);
 }
 
+bool is_application_event(const Type& type) {
+  constexpr std::string_view kProducers[] = {"jdk.", "com.oracle.jdk.", "profiler.", "datadog."};
+  return type.is_event && std::none_of(std::begin(kProducers), std::end(kProducers),
+                                       [&](auto start) { return type.name.starts_with(start); });
+}
+
 OwnCode::OwnCode(std::vector<std::string> globs, std::string_view main_class)
     : globs_(std::move(globs)), main_package_(main_package_of(main_class)) {}
 

@@ -26,6 +26,9 @@ bool is_core_class(std::string_view class_name);
 // "com.acme" for "com.acme.shop.Cart", "shop" for "shop.Cart", and empty for a class without a package.
 std::string_view root_package(std::string_view class_name);
 
+// Whether the application declared this event type, and not the JVM or a profiler.
+bool is_application_event(const Type& type);
+
 class OwnCode {
  public:
   // The user's code is the classes that `globs` match. Without globs it is the root package of the main

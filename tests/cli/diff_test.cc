@@ -53,6 +53,26 @@ class Diff : public ::testing::Test {
   int count_ = 0;
 };
 
+TEST_F(Diff, ComparesTwoRangesOfOneRecording) {
+  RecordingBuilder builder;
+  for (int i = 0; i < 1000; ++i)
+    builder.sample(i * 10 * kNanosPerMilli, "main", {i < 800 ? "a.A.calm" : "a.A.storm"});
+  const std::string file = save(builder, 10);
+  const nlohmann::json rows = rows_of({"--after", "+8s..", file});
+  EXPECT_EQ(rows, rows_of({"--before", "+1s..+3s", "--after", "-1s..", file}));
+  EXPECT_THAT(verdicts_of({"--after", "+8s..", file}),
+              ::testing::UnorderedElementsAre("a.A.storm() more", "a.A.calm() less"));
+  for (const nlohmann::json& row : rows) EXPECT_EQ(row["Change/s"], row["Verdict"] == "more" ? 100 : -100);
+  EXPECT_EQ(run_jfr({"diff", "--after", "+8s", file}).status, 2);
+}
+
+TEST_F(Diff, FindsNoChangeBetweenTheSameWorkAtTwoPeriods) {
+  const std::vector<std::string> verdicts =
+      verdicts_of({testdata("cases/cpu-time-8.jfr.zst"), testdata("cases/cpu-time-2.jfr.zst")});
+  EXPECT_THAT(verdicts, ::testing::AllOf(::testing::SizeIs(::testing::Gt(1)),
+                                         ::testing::Each(::testing::EndsWith("noise"))));
+}
+
 TEST_F(Diff, ComparesRatesAndSharesOfRecordingsOfDifferentLengths) {
   const std::string before = record(10, {{"a.A.same", 300}, {"a.A.gone", 100}});
   const std::string after = record(20, {{"a.A.same", 600}, {"a.A.fresh", 600}});

@@ -40,6 +40,26 @@ bool report_growth(const std::vector<MethodChange>& changes, double most_points,
   return any;
 }
 
+struct TimeRange {
+  std::optional<TimeBound> from;
+  std::optional<TimeBound> to;
+};
+
+void declare_range(CommandLine& line, const std::string& name, std::optional<TimeRange>& target,
+                   const std::string& help) {
+  const CommandLine::Handler set = [name, &target](const std::string& text) {
+    const size_t dots = text.find("..");
+    const std::string from = text.substr(0, dots);
+    const std::string to = dots == std::string::npos ? "" : text.substr(dots + 2);
+    target = {TimeBound::parse(from), TimeBound::parse(to)};
+    if (dots == std::string::npos || from.empty() == target->from.has_value() ||
+        to.empty() == target->to.has_value())
+      throw UsageError(fmt::format("{} takes FROM..TO, not '{}'; each is left out or is {}", name, text,
+                                   TimeBound::kForms));
+  };
+  line.option(name, "FROM..TO", set, help);
+}
+
 const View& view_to_compare(const std::string& name) {
   if (const View* view = find_view(name)) return *view;
   throw UsageError(describe_unknown_view(name));
@@ -51,6 +71,7 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   constexpr int64_t kUsualLimit = 25;
   line.usage("[OPTION...] BEFORE AFTER");
   line.usage("--view VIEW [OPTION...] BEFORE AFTER");
+  line.usage("[--before FROM..TO] --after FROM..TO [OPTION...] FILE");
   line.about(
       "Lists the methods whose weight changed most, as a rate per second and as a share, so that "
       "recordings of different lengths compare. A change that sampling could explain is marked as noise.");
@@ -71,6 +92,11 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
       "Exit with 1 if the share of any method grew by more than this many points.");
   line.integer("--limit", limit, 0, INT32_MAX,
                "The most methods or groups to list, or 0 for all. The default is 25.");
+  std::optional<TimeRange> ranges[2];
+  declare_range(line, "--before", ranges[0],
+                "The time to take of BEFORE. Of a single file, the default is all up to that of --after.");
+  declare_range(line, "--after", ranges[1],
+                "The time to take of AFTER. With this, one file can stand for both.");
   TableOptions table(line);
   OutputRule outputs(line);
   InputOptions options(line, InputOptions::kSelection);
@@ -79,11 +105,18 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
                "See which of your own code allocates more.");
   line.example("jfr diff --view exception-by-type old.jfr new.jfr", "See which exceptions are new.");
   line.example("jfr diff --fail-above 5 --format markdown main.jfr branch.jfr", "Guard a benchmark in CI.");
-  const std::vector<std::string> files = line.parse();
+  line.example("jfr diff --after -2s.. app.jfr", "See how the end of a recording differs from the rest.");
+  std::vector<std::string> files = line.parse();
+  if (files.size() == 1 && ranges[1]) {
+    if (!ranges[0] && !ranges[1]->from) throw UsageError("nothing precedes --after, so give --before too");
+    if (!ranges[0]) ranges[0] = {options.selection().from, ranges[1]->from};
+    files.push_back(files[0]);
+  }
   require_operands(
       files, {"BEFORE", "AFTER"},
       "; diff takes two recordings, either may be a folder, and a file to write goes after --output");
-  if (files[0] == "-" && files[1] == "-") throw UsageError("only one recording can come from standard input");
+  if (files[0] == "-" && files[1] == "-")
+    throw UsageError("standard input can be read only once, so give a file");
   const auto most_rows = limit == 0 ? SIZE_MAX : static_cast<size_t>(limit.value_or(kUsualLimit));
   const bool draws_page = output && is_named_as(*output, kPageFormat);
   if (view != nullptr && (profile.any_given() || fail_above || draws_page)) {
@@ -95,8 +128,14 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   ResultFile result(output, draws_page ? kPageFormat : writer_of(format.syntax),
                     draws_page ? ResultFile::kPage : ResultFile::kText, outputs.reading(files), console,
                     ", or in .html for a flame graph");
-  const std::unique_ptr<Input> before = options.open({files[0]}, console);
-  const std::unique_ptr<Input> after = options.open({files[1]}, console);
+  const auto open_side = [&,
+                          usual = TimeRange{options.selection().from, options.selection().to}](size_t side) {
+    const TimeRange range = ranges[side].value_or(usual);
+    options.select_time(range.from, range.to);
+    return options.open({files[side]}, console);
+  };
+  const std::unique_ptr<Input> before = open_side(0);
+  const std::unique_ptr<Input> after = open_side(1);
   const auto finish_both = [&] {
     const ExitStatus first = finish_reading(*before);
     return std::max(first, finish_reading(*after));

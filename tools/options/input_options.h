@@ -30,6 +30,11 @@ class InputOptions {
   const Selection& selection() const { return selection_; }
   const std::vector<std::string>& jvms() const { return jvms_; }
 
+  // For the next open(), in place of --from and --to.
+  void select_time(const std::optional<TimeBound>& from, const std::optional<TimeBound>& to) {
+    selection_.from = from;
+    selection_.to = to;
+  }
   // The files, read as one, with the selection applied. It can make two passes only if `passes` says so.
   std::unique_ptr<Input> open(const std::vector<std::string>& paths, Console& console, int passes = 1) const;
 

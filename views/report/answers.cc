@@ -17,6 +17,7 @@ namespace jfr {
 namespace {
 
 constexpr size_t kMostSuspects = 5;
+constexpr std::string_view kAtLeast = "at least ";
 constexpr Probe kHeapInUse{"GCHeapSummary", "heapUsed", "when"};
 constexpr Probe kOldCollector{"GCConfiguration", "", "oldCollector", Probe::kState};
 
@@ -45,7 +46,8 @@ Answer answer_from_profile(const Samples& samples, ProfileKind kind, std::string
   const Profile& profile = samples[kind];
   Answer answer{std::move(topic), std::move(question), kind};
   const auto add = [&](const Blame& blame, bool is_under) {
-    std::string detail = (blame.is_lower_bound ? "at least " : "") + weight_text(blame.weight, profile.unit);
+    std::string detail =
+        std::string(blame.is_lower_bound ? kAtLeast : "") + weight_text(blame.weight, profile.unit);
     if (!blame.what.empty())
       detail += fmt::format(", {}{}", mostly(blame.what_weight, blame.weight), blame.what);
     answer.suspects.push_back({std::nullopt, blame.code, std::move(detail), is_under});
@@ -79,9 +81,9 @@ std::string describe_cores(const Gathered& gathered) {
   if (gathered.probes.jvms().size() > 1)
     return fmt::format("the JVMs used {:.2f} to {:.2f} cores each", least, most);
   const CpuLimit limit = cpu_limit(gathered.probes.jvms().begin()->second);
-  return fmt::format("the JVM used {:.2f} cores{}", most,
-                     limit.is_below_host ? fmt::format(", and its limit is {:.3g}", limit.cores)
-                                         : fmt::format(" of {:.0f}", limit.cores));
+  return fmt::format("the JVM used {:.2f} {}", most,
+                     limit.is_below_host ? fmt::format("cores, and its limit is {:.3g}", limit.cores)
+                                         : fmt::format("of the host's {:.0f} cores", limit.cores));
 }
 
 Answer answer_cpu(const Gathered& gathered) {
@@ -120,7 +122,7 @@ Answer answer_waits(const Samples& samples) {
   const bool has_wall_samples =
       wall != nullptr && (wall->caveat.empty() || samples[ProfileKind::kCpu].is_by_wall_clock);
   if (profile.source != nullptr) {
-    answer.summary = fmt::format("{}{} over all threads", profile.is_lower_bound ? "at least " : "",
+    answer.summary = fmt::format("{}{} over all threads", profile.is_lower_bound ? kAtLeast : "",
                                  weight_text(profile.weight.total, profile.unit));
     if (samples.settings.threshold_nanos("jdk.JavaMonitorEnter") > 0)
       answer.summary += fmt::format(", in waits of {} or more",
@@ -211,13 +213,19 @@ Answer answer_exceptions(const Gathered& gathered) {
   double counted = 0;
   for (const auto& [index, jvm] : gathered.probes.jvms()) counted += exceptions_counted(jvm);
   const bool was_on = samples.settings.was_on("jdk.JavaExceptionThrow");
+  // The throttle was near, but the counter shows that it left nothing out.
+  const bool is_whole = !profile.is_lower_bound || truncate_to_long(counted) == profile.weight.total;
+  if (is_whole && profile.is_lower_bound) {
+    answer.notes.clear();
+    for (Suspect& suspect : answer.suspects)
+      suspect.detail.erase(0, suspect.detail.starts_with(kAtLeast) ? kAtLeast.size() : 0);
+  }
   if (truncate_to_long(counted) > profile.weight.total) {
     answer.summary = fmt::format("{} in all threads, {} recorded with a stack trace",
                                  count_text(truncate_to_long(counted), "exception"),
                                  cell_text(Scalar::integer(profile.weight.total)));
   } else if (profile.source != nullptr || was_on) {
-    answer.summary =
-        (profile.is_lower_bound ? "at least " : "") + weight_text(profile.weight.total, profile.unit);
+    answer.summary = std::string(is_whole ? "" : kAtLeast) + weight_text(profile.weight.total, profile.unit);
   }
   if (!was_on && (profile.source == nullptr || !profile.source->caveat.empty())) {
     answer.notes.clear();

@@ -66,7 +66,10 @@ std::vector<Blame> busiest_under(const SampleTables& tables, std::span<const Cha
     const std::span<const FrameId> above(frames.begin(), std::find(frames.begin(), frames.end(), frame));
     if (!above.empty()) inner.push_back({first_telling_frame(tables.stacks, above), sample});
   }
-  if (2 * inner.size() <= charges.size()) return {};
+  constexpr int64_t kLeastSamples = 20;
+  Weight weight;
+  for (const Charge& charge : inner) weight += charge.sample->weight;
+  if (2 * inner.size() <= charges.size() || weight.events < kLeastSamples) return {};
   std::vector<Blame> under = rank_charges(tables, inner, limit, false);
   return under.size() > 1 ? under : std::vector<Blame>();
 }

@@ -22,6 +22,8 @@ class RecordedTime {
   int64_t begin_nanos() const { return periods_.empty() ? 0 : periods_.begin()->first; }
   int64_t end_nanos() const { return periods_.empty() ? 0 : periods_.rbegin()->second; }
   int64_t nanos() const;
+  // The end by the beginning.
+  const std::map<int64_t, int64_t>& periods() const { return periods_; }
   double seconds() const { return static_cast<double>(nanos()) / 1e9; }
 
  private:

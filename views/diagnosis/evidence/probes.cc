@@ -83,6 +83,8 @@ class ProbeReader : public PartReader {
     BoundProbe bound{&probe, ProbedField(type, probe.value)};
     if (!probe.value.empty() && bound.value.index == kNoField) return;
     for (const std::string& key : split_list(probe.keys)) bound.key_fields.emplace_back(type, key);
+    if (probe.event == Probe::kApplicationEvents)
+      bound.groups.push_back({{std::string(type.name)}, series_for(probe)});
     bindings.bind(type, probes.size(), probe.keeps == Probe::kState ? Reach::kAll : Reach::kInRange);
     probes.push_back(std::move(bound));
   }
@@ -94,7 +96,9 @@ class ProbeReader : public PartReader {
     const int64_t begin = clock.instant(ticks.start);
     double value = 1;
     int64_t end = ticks.duration > 0 ? clock.instant(ticks.end()) : begin;
-    if (bound.value.index != kNoField) {
+    if (bound.value.index != kNoField && bound.value.index == event.type->duration_field) {
+      value = seconds_between(begin, end);  // Saves reading it again, for millions of events.
+    } else if (bound.value.index != kNoField) {
       const Datum field = bound.value.in(event);
       if (!field) return;
       if (field.content().timespan != TimeUnit::kNone) {
@@ -210,6 +214,9 @@ std::unique_ptr<PartReader> ProbeSet::begin_part(const Chunk& chunk, Bindings& b
     for (auto [at, end] = probes_.equal_range(simple_name(type.name)); at != end; ++at) {
       if (type.is_jdk_event(at->first)) reader->bind(*at->second, type, bindings);
     }
+    for (auto [at, end] = probes_.equal_range(Probe::kApplicationEvents); at != end; ++at) {
+      if (is_application_event(type)) reader->bind(*at->second, type, bindings);
+    }
   }
   return reader;
 }
@@ -223,8 +230,10 @@ void ProbeSet::merge(PartReader& reader) {
   }
   jvm.time.add(part.time);
   for (BoundProbe& bound : part.probes) {
-    for (BoundProbe::Group& group : bound.groups)
-      jvm.readings[bound.probe].add(*bound.probe, std::move(group.key), group.series);
+    for (BoundProbe::Group& group : bound.groups) {
+      if (!group.series.empty())
+        jvm.readings[bound.probe].add(*bound.probe, std::move(group.key), group.series);
+    }
   }
 }
 

@@ -21,6 +21,9 @@ struct Probe {
     kState,  // Totals of events that describe the JVM, from any time.
   };
 
+  // In place of an event's name: every event that the application defines, with its type as the key.
+  static constexpr std::string_view kApplicationEvents = "*";
+
   std::string_view event;  // One of the JDK's, without "jdk.".
   // A field such as "duration" or "metaspace.used". Spans and instants are in seconds. Without one, it is 1.
   std::string_view value;

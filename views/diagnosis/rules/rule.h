@@ -54,13 +54,16 @@ std::vector<Rule> cpu_rules();
 std::vector<Rule> leak_rules();
 std::vector<Rule> memory_rules();
 std::vector<Rule> option_rules();
+std::vector<Rule> profile_rules();
 std::vector<Rule> recording_rules();
 std::vector<Rule> runtime_rules();
+std::vector<Rule> spike_rules();
 std::vector<Rule> thread_rules();
+std::vector<Rule> wait_rules();
 
 inline constexpr decltype(&cpu_rules) kRuleTables[] = {
-    thread_rules, collector_rules, leak_rules,   memory_rules,
-    cpu_rules,    runtime_rules,   option_rules, recording_rules,
+    thread_rules, wait_rules, spike_rules,   profile_rules, collector_rules, leak_rules,
+    memory_rules, cpu_rules,  runtime_rules, option_rules,  recording_rules,
 };
 
 }  // namespace jfr
