@@ -633,9 +633,9 @@ constexpr View kViews[] = {
   {.name = "socket-time-by-peer", .topic = kApplication, .title = "Socket Time by Peer",
    .answers = "For which hosts and ports did threads wait longest?",
    .query = R"sql(
-     SELECT address, port, LAST(host), COUNT(*) AS "Calls", P99(duration) AS "P99", MAX(duration) AS "Longest",
-       SUM(duration) AS "Total"
-     FROM SocketRead, SocketWrite GROUP BY address, port ORDER BY Total DESC LIMIT 25)sql",
+     SELECT address || ':' || port AS "Peer", LAST(host) AS "Host", COUNT(*) AS "Calls", P99(duration) AS "P99",
+       MAX(duration) AS "Longest", SUM(duration) AS "Total"
+     FROM SocketRead, SocketWrite GROUP BY 1 ORDER BY Total DESC LIMIT 25)sql",
    .is_addition = true},
   {.name = "deadlocks", .topic = kApplication, .title = "Deadlocks",
    .answers = "Which threads wait for each other's locks, and which wait behind them?",

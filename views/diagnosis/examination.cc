@@ -21,7 +21,7 @@ Verdict apply_rule(const Rule& rule, const ExaminedJvm& jvm) {
   if (jvm.settings.was_never_on(event)) {
     verdict.needs = event + "#enabled=true";
   } else if (!jvm.settings.was_on(event)) {
-    verdict.needs = event + " events";
+    verdict.needs = event + ", from a JVM that records it";
   } else if (parse_setting_timespan(jvm.settings.value(event, "period")).value_or(0) > jvm.time.nanos() / 2) {
     verdict.needs = event + "#period=1s";
   }

@@ -87,6 +87,8 @@ std::string say_count(double count, std::string_view noun) {
   return fmt::format("{} {}{}", number, noun, number == "1" ? "" : noun.ends_with('s') ? "es" : "s");
 }
 
+std::string say_times(double count) { return count == 1 ? "once" : say_count(count, "time"); }
+
 std::string say_list(const std::vector<std::string>& items, size_t most) {
   const size_t shown = std::min(items.size(), most);
   std::string list;

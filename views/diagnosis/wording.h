@@ -15,6 +15,7 @@ std::string say_number(double number);     // "1,234".
 // "1 thread", "1,234 threads", "2 classes".
 std::string say_count(double count, std::string_view noun);
 
+std::string say_times(double count);  // "once", "3 times".
 // "a", "a and b", "a, b and c", "a, b, c and 4 more".
 std::string say_list(const std::vector<std::string>& items, size_t most = 3);
 

@@ -133,10 +133,23 @@ std::string DumpedThread::describe_activity(const OwnCode& own_code) const {
 }
 
 bool DumpedThread::is_idle(const OwnCode& own_code) const {
+  // The thread that stops a recording is the one that takes the dump.
+  std::string_view rest = stack;
+  if (const std::optional<DumpedFrame> top = DumpedFrame::take(rest);
+      top && top->type.starts_with("jdk.jfr."))
+    return true;
   // A pipe or a terminal that has nothing to say is read like a file.
   const Activity what = activity(own_code);
   return waiting_stack_of(stack, own_code)
       .is_idle(what == Activity::kFileRead ? Activity::kInNative : what, name);
+}
+
+int DumpedThread::frames_outside_jdk() const {
+  int count = 0;
+  std::string_view rest = stack;
+  while (const std::optional<DumpedFrame> frame = DumpedFrame::take(rest))
+    count += usual_owner(frame->type) != CodeOwner::kJdk ? 1 : 0;
+  return count;
 }
 
 bool DumpedThread::has_same_frames(const DumpedThread& other) const {

@@ -29,6 +29,7 @@ struct DumpedThread {
   std::string describe_activity(const OwnCode& own_code) const;
   // Whether it merely has no work.
   bool is_idle(const OwnCode& own_code) const;
+  int frames_outside_jdk() const;
   bool has_same_frames(const DumpedThread& other) const;
 
   std::string_view name;

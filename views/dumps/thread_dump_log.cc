@@ -15,14 +15,11 @@ constexpr size_t kMostKeptIncidents = 8;
 // A chunk ends with a dump and the next begins with one, which says nothing new.
 constexpr int64_t kLeastStillNanos = 2 * kNanosPerSecond;
 
-// A thread that woke and came back to the same place has used more than this. Dumping and sampling cost it
-// less.
 bool has_not_run(const DumpedThread& before, const DumpedThread& now) {
+  // Enough for a few spurious wake-ups, and less than a request takes.
   constexpr double kMostCpuSeconds = 0.000'5;
-  // A sample interrupts a thread in native code, so there only real work counts.
-  constexpr double kMostNativeCpuSeconds = 0.05;
-  const double most = now.state == "RUNNABLE" ? kMostNativeCpuSeconds : kMostCpuSeconds;
-  return now.cpu_seconds.value_or(0) - before.cpu_seconds.value_or(0) <= most && now.has_same_frames(before);
+  return now.cpu_seconds.value_or(0) - before.cpu_seconds.value_or(0) <= kMostCpuSeconds &&
+         now.has_same_frames(before);
 }
 
 struct DumpReader : PartReader {

@@ -147,7 +147,7 @@ std::string report_as_markdown(const Report& report, const CommandOperands& oper
     out.block(finding.cause ? "#### Led to: " : fmt::format("### {}: ", severity_label(finding.severity)),
               say_headline(diagnosis, finding));
     out.list(finding.evidence);
-    out.block("Try: ", finding.advice);
+    out.block("Advice: ", finding.advice);
     out.commands(commands_of(diagnosis, finding, operands));
   }
   if (!shows_all) {

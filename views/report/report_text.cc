@@ -110,9 +110,9 @@ class ReportPrinter {
       const bool is_more_of_it = symptom.kind == diagnosis.findings[*symptom.cause].kind;
       print_hanging(kIndent, (is_more_of_it ? "Also: " : "Led to: ") + say_headline(diagnosis, symptom));
       if (!shows_all_) continue;
-      for (const std::string& evidence : symptom.evidence) print_hanging(kIndent, evidence, kFaint);
+      for (const std::string& evidence : symptom.evidence) print_hanging(kIndent, "- " + evidence, kFaint);
     }
-    if (!cause.advice.empty()) print_hanging(kIndent, cause.advice, kCyan);
+    if (!cause.advice.empty()) print_hanging(kIndent, "Advice: " + cause.advice, kCyan);
     for (const NextCommand& command : cause.commands)
       print_command(kIndent, command_text(diagnosis, cause, command, operands));
   }

@@ -63,8 +63,7 @@ TEST(Findings, PutTheJvmThatDiffersFirst) {
 }
 
 TEST(Findings, GiveTimesThatSelectTheEpisodeInAnyZone) {
-  Scene scene;
-  scene.next_run(0, std::chrono::hours(-5));
+  Scene scene(std::chrono::hours(-5));
   for (int at = 0; at < 60; ++at) scene.gc(at, at >= 30 && at < 35 ? 0.4 : 0.002);
   const std::string recording = scene.finish();
   const std::string report = jfr_output({"report", "-"}, {.input = recording});
@@ -122,6 +121,18 @@ TEST(Findings, AreNoneInAHealthyJvm) {
   }
   EXPECT_THAT(jfr_output({"report", "--fail-on", "warning", "-"}, {.input = scene.finish()}),
               HasSubstr("\nFound nothing wrong\n"));
+}
+
+TEST(Findings, PointToTheTimeBySocketPeer) {
+  Scene scene;
+  for (const auto& [type, port, seconds] :
+       {std::tuple("SocketRead", 5432, 2.0), {"SocketWrite", 5432, 1.0}, {"SocketRead", 443, 0.5}})
+    scene.add(type, 1, {{"host", "db"}, {"address", "10.0.0.7"}, {"port", port}}, {}, seconds);
+  EXPECT_THAT(lines_of(jfr_output({"view", "--format", "csv", "socket-time-by-peer", "-"},
+                                  {.input = scene.finish()})),
+              ElementsAre("Peer,Host,Calls,P99,Longest,Total",
+                          ::testing::MatchesRegex("10.0.0.7:5432,db,2,.*,2000000000,3000000000"),
+                          ::testing::StartsWith("10.0.0.7:443,db,1,")));
 }
 
 TEST(Findings, AreAllInTheManual) {

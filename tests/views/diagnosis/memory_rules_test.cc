@@ -140,7 +140,7 @@ TEST(Rules, FindLeaks) {
        }},
       {"direct buffers", "direct-memory-leak", "warning", "shop.Net.open:5",
        [](Scene& s, bool fires) {
-         s.allocations("shop.Net.open:5", "java.nio.DirectByteBuffer");
+         s.sample(Scene::nanos(9), "worker-1", {"java.nio.ByteBuffer.allocateDirect", "shop.Net.open:5"});
          s.each_second("DirectBufferStatistics", [&](int64_t second) -> Scene::Values {
            return {{"totalCapacity", 5 * kMb * (fires ? second : std::min<int64_t>(second, 20))},
                    {"maxCapacity", 1000 * kMb}};
@@ -222,7 +222,7 @@ TEST(Rules, JudgeMemory) {
       {"outside TLABs", "slow-allocation", "info", "50% of the bytes",
        [](Scene& s, bool fires) {
          s.add("ObjectAllocationInNewTLAB", 1, {{"tlabSize", (fires ? 100 : 500) * kMb}});
-         s.setting("ObjectAllocationInNewTLAB", "enabled", "true");
+         s.collector("G1Old", 2);
          for (int i = 0; i < 100; ++i)
            s.add("ObjectAllocationOutsideTLAB", i / 2.0, {{"allocationSize", kMb}});
        }},
@@ -237,8 +237,8 @@ TEST(Rules, JudgeMemory) {
        [](Scene& s, bool fires) {
          s.add("FinalizerStatistics", 59,
                {{"finalizableClass", s.java_class("shop.Handle")},
-                {"objects", fires ? 200'000 : 20'000},
-                {"totalFinalizersRun", 7}});
+                {"objects", 200'000},
+                {"totalFinalizersRun", fires ? 700 : 7}});
        }},
   });
 }

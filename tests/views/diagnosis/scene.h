@@ -16,6 +16,7 @@ inline constexpr int64_t kMb = 1 << 20;
 // All times are in seconds from the start of the recording.
 class Scene : public RecordingBuilder {
  public:
+  using RecordingBuilder::RecordingBuilder;
   using Values = std::vector<NamedValue>;
 
   static int64_t nanos(double seconds) { return static_cast<int64_t>(seconds * 1e9); }

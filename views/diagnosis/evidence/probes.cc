@@ -188,6 +188,13 @@ std::vector<Readings::Group> Readings::ranked(Period period) const {
   return groups;
 }
 
+Readings::Group Readings::top() const {
+  const auto found = std::max_element(groups_.begin(), groups_.end(), [](const auto& a, const auto& b) {
+    return a.second.total().sum < b.second.total().sum;
+  });
+  return {found->first, found->second.total()};
+}
+
 std::string Readings::latest(size_t key) const {
   const auto found = std::max_element(groups_.begin(), groups_.end(), [](const auto& a, const auto& b) {
     return a.second.total().end < b.second.total().end;

@@ -63,7 +63,7 @@ class Readings {
   // The greatest sum first. Only a probe that keeps series knows what falls in a period.
   std::vector<Group> ranked(Period period = {}) const;
   // The group with the greatest sum. There must be one.
-  Group top() const { return ranked().front(); }
+  Group top() const;
   // One key of the group with the latest event, or empty.
   std::string latest(size_t key) const;
 

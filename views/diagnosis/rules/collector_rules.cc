@@ -49,7 +49,7 @@ Finding& add_gc_pressure(const ExaminedJvm& jvm, Verdict& verdict, Severity seve
   finding.commands = {view_command("gc")};
   finding.profile = "alloc";
   finding.possible_causes = {"gc-pressure", "memory-leak", "humongous-allocation", "allocation-spike",
-                             "class-leak"};
+                             "class-leak",  "finalizers",  "cpu-throttling"};
   return finding;
 }
 
@@ -148,7 +148,7 @@ void check_failed_collections(const ExaminedJvm& jvm, Verdict& verdict) {
     const Tally failures = jvm[*probe].total();
     if (failures.count == 0) continue;
     add_gc_pressure(jvm, verdict, Severity::kInfo, 0.01, {failures.begin, failures.end},
-                    fmt::format("{}, {}", what, say_count(failures.sum, "time")));
+                    fmt::format("{}, {}", what, say_times(failures.sum)));
   }
 }
 
@@ -181,7 +181,7 @@ void check_explicit_gc(const ExaminedJvm& jvm, Verdict& verdict) {
       is_habit || (calls >= 3 && worst.lost.count >= 3 && worst.lost.sum >= 0.1) || worst.lost.most >= 1;
   const double share = std::min(worst.share(), worst.lost.sum / 10);
   Finding& finding = verdict.add(severity_if(is_warning, share >= 0.4), share,
-                                 fmt::format("System.gc() stopped the program {}", say_count(calls, "time")));
+                                 fmt::format("System.gc() stopped the program {}", say_times(calls)));
   finding.period = jvm.episode({all.begin, all.end});
   finding.evidence.push_back(fmt::format("The pauses took {} of {}, the longest {}", say_seconds(all.sum),
                                          say_seconds(jvm.time.seconds()), say_seconds(all.most)));

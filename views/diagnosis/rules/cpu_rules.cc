@@ -57,7 +57,7 @@ void check_throttling(const ExaminedJvm& jvm, Verdict& verdict) {
   if (!is_since_start && (period.start > elapsed.points().front().end || period.end < elapsed.total().end))
     finding.period = jvm.episode(period);
   if (const double quota = cpu_limit(jvm.probed).quota; quota > 0)
-    finding.evidence.push_back(fmt::format("The quota is {:.2g} CPUs", quota));
+    finding.evidence.push_back(fmt::format("The quota is {:.3g} {}", quota, quota == 1 ? "CPU" : "CPUs"));
   finding.figures = {{"throttled_share", share, Figure::Unit::kFraction}};
   finding.advice = "Raise or remove the container's CPU limit, or run fewer threads at once";
   finding.commands = {{{"view", "container-cpu-throttling"}}};
@@ -103,7 +103,7 @@ void check_busy_host(const ExaminedJvm& jvm, Verdict& verdict) {
   const double own = user.during(readings).total().mean() + system.during(readings).total().mean();
   const double others = machine.during(readings).total().mean() - own;
   const bool wants_cpu = cores_used(jvm.probed, readings).value_or(own) >= 0.01;
-  const bool is_long = worst.lost.sum >= std::clamp(jvm.time.seconds() / 2, 5.0, 30.0);
+  const bool is_long = worst.lost.sum >= std::clamp(jvm.time.seconds() / 5, 3.9, 30.0);
   // What the JVM lost by it is unknown, so anything that is measured ranks higher.
   Finding& finding =
       verdict.add(severity_if(wants_cpu && is_long), others / 100,

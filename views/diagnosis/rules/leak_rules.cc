@@ -5,7 +5,6 @@
 #include <map>
 
 #include "libformat/base/text/strings.h"
-#include "libformat/model/stable_names.h"
 #include "views/diagnosis/evidence/heap.h"
 #include "views/diagnosis/rules/rule.h"
 #include "views/samples/blame.h"
@@ -15,7 +14,8 @@ namespace {
 
 constexpr double kMegabyte = 1 << 20;
 
-constexpr Probe kSurvivors{"OldObjectSample", "allocationTime", "object,stackTrace"};
+constexpr Probe kSurvivors{"OldObjectSample", "allocationTime",
+                           "object,stackTrace,object.type,allocationTime"};
 constexpr Probe kUnloadedClasses{"ClassLoadingStatistics", "unloadedClassCount", "", Probe::kSeries};
 constexpr Probe kClassLoaders{"ClassLoaderStatistics", "", "classLoader,classLoaderData"};
 constexpr Probe kMetaspaceUsed{"MetaspaceSummary", "metaspace.used", "when", Probe::kSeries};
@@ -30,14 +30,21 @@ constexpr Probe kStartedThreads{"JavaThreadStatistics", "accumulatedCount", "", 
 constexpr Probe kThreadStarts{"ThreadStart", "", "thread,stackTrace:callers"};
 constexpr Probe kThreadEnds{"ThreadEnd", "", "thread"};
 
+bool has_frame(const ExaminedJvm& jvm, const Sample& row, std::string_view glob) {
+  const std::span<const FrameId> frames = jvm.samples.stacks.frames_of(row.stack);
+  return std::any_of(frames.begin(), frames.end(), [&](FrameId frame) {
+    return matches_glob(glob, jvm.samples.stacks.function_of(frame).name);
+  });
+}
+
 // Infinite without a limit.
 double seconds_until(const Growth& growth, double limit) {
   return limit > 0 ? std::max(limit - growth.to, 0.0) / growth.per_second()
                    : std::numeric_limits<double>::infinity();
 }
 
-Finding& add_growth_in_bytes(const ExaminedJvm& jvm, Verdict& verdict, bool is_warning, const Growth& growth,
-                             double limit, std::string title) {
+Finding& add_growth_in_bytes(Verdict& verdict, bool is_warning, const Growth& growth, double limit,
+                             std::string title) {
   const double left = seconds_until(growth, limit);
   Finding& finding =
       verdict.add(severity_if(is_warning, left < 300), limit > 0 ? growth.to / limit : 0.3, std::move(title));
@@ -45,50 +52,85 @@ Finding& add_growth_in_bytes(const ExaminedJvm& jvm, Verdict& verdict, bool is_w
                                   say_part_of(growth.to, limit), say_seconds(growth.seconds()))};
   if (limit > 0 && growth.to < 0.9 * limit)
     finding.evidence[0] += ", and at that rate is full in " + say_seconds(left);
-  // A level is measured now and then, so only a growth that began late has a start worth telling.
-  if (seconds_between(jvm.time.begin_nanos(), growth.period.start) > jvm.time.seconds() / 2)
-    finding.period = growth.period;
   finding.figures = {{"from", growth.from, Figure::Unit::kBytes},
                      {"to", growth.to, Figure::Unit::kBytes},
                      {"growth", growth.per_second(), Figure::Unit::kBytesPerSecond}};
   return finding;
 }
 
-// Names what the old objects that were allocated during the growth have in common. Returns how many are known
-// to be reachable through one field.
-int64_t name_survivors(const ExaminedJvm& jvm, const Growth& growth, Finding& finding) {
-  WeightTally<std::string> by_key[2];
-  int64_t all = 0;
-  for (const Readings::Group& group : jvm[kSurvivors].ranked()) {
-    if (group.total.most * 1e9 < static_cast<double>(growth.period.start)) continue;
-    all += group.total.count;
-    for (size_t key = 0; key < 2; ++key) {
-      if (!group.key[key].empty()) by_key[key].add(group.key[key], group.total.count);
-    }
+// The old objects of the last list that were allocated during the growth, each with its time as its value.
+std::vector<Readings::Group> survivors_of(const ExaminedJvm& jvm, const Growth& growth) {
+  const int64_t listed = jvm[kSurvivors].total().end;
+  std::vector<Readings::Group> objects;
+  for (auto& [key, total] : jvm[kSurvivors].ranked()) {
+    if (seconds_between(total.end, listed) < 1 &&
+        total.last * 1e9 >= static_cast<double>(growth.period.start))
+      objects.push_back({std::move(key), Tally::of(0, 0, total.last)});
   }
-  const auto holders = by_key[0].ranked();
-  const auto sites = by_key[1].ranked();
-  const auto name = [&](const std::pair<std::string, int64_t>& top, std::string_view verb) {
-    if (finding.culprit.empty()) finding.culprit = top.first;
-    finding.evidence.push_back(fmt::format("{} {} {} of {}", top.first, verb, top.second,
-                                           say_count(static_cast<double>(all), "sampled old object")));
+  // Those that have outlived no old collection may be garbage.
+  const Series old = jvm[kGcPauses].series_where(std::not_fn(is_young_collection));
+  std::vector<Readings::Group> tested = objects;
+  std::erase_if(tested, [&](const Readings::Group& object) {
+    return old.empty() || object.total.last * 1e9 > static_cast<double>(old.points().back().begin);
+  });
+  return tested.size() >= 5 ? tested : objects;
+}
+
+// What they have most in common, in one key of kSurvivors.
+struct Survivors {
+  std::string name;
+  Tally born;  // In seconds since 1970.
+};
+
+// The older they are the more they weigh, since what is young may be about to die.
+Survivors likeliest_survivors(const std::vector<Readings::Group>& groups, size_t key) {
+  std::map<std::string, Tally> by_name;
+  double newest = 0;
+  for (const Readings::Group& group : groups) {
+    if (!group.key[key].empty()) by_name[group.key[key]].add(group.total);
+    newest = std::max(newest, group.total.most);
+  }
+  const auto weight = [&](const Tally& born) {
+    return static_cast<double>(born.count) * (newest + 1) - born.sum;
   };
-  if (!holders.empty()) name(holders[0], "holds");
-  if (!sites.empty()) name(sites[0], "allocated");
-  if (finding.culprit.empty()) {
-    const BusiestSite site = jvm.busiest_site(ProfileKind::kAlloc, growth.period);
-    finding.culprit = site.code;
-    if (!site.code.empty())
-      finding.evidence.push_back(fmt::format("{} allocates most ({}), though that need not be what stays",
-                                             site.code, say_percent(site.share)));
+  Survivors top;
+  for (const auto& [name, born] : by_name) {
+    if (weight(born) > weight(top.born)) top = {name, born};
   }
-  finding.advice = holders.empty()
+  return top;
+}
+
+// Returns whether one field is known to hold objects from much of the growth.
+bool name_survivors(const ExaminedJvm& jvm, const Growth& growth, Finding& finding) {
+  const std::vector<Readings::Group> groups = survivors_of(jvm, growth);
+  const auto all = static_cast<double>(groups.size());
+  const Survivors holder = likeliest_survivors(groups, 0);
+  const Survivors site = likeliest_survivors(groups, 1);
+  const Survivors type = likeliest_survivors(groups, 2);
+  for (const auto& [top, verb] : {std::pair(&holder, "holds"), std::pair(&site, "allocated")}) {
+    if (top->name.empty()) continue;
+    if (finding.culprit.empty()) finding.culprit = top->name;
+    finding.evidence.push_back(fmt::format("{} {} {} of {}", top->name, verb, top->born.count,
+                                           say_count(all, "sampled old object")));
+  }
+  if (finding.culprit.empty() && !type.name.empty()) {
+    finding.culprit =
+        jvm.busiest_site(ProfileKind::kAlloc, growth.period,
+                         [&](const Sample& row) {
+                           return row.subject != kNoId && jvm.samples.classes[row.subject] == type.name;
+                         })
+            .code;
+    finding.evidence.push_back(
+        fmt::format("{} of {} are {}", type.born.count, say_count(all, "sampled old object"), type.name));
+    if (!finding.culprit.empty()) finding.evidence.back() += ", which " + finding.culprit + " allocates most";
+  }
+  finding.advice = holder.name.empty()
                        ? "To learn which field holds the objects, record with path-to-gc-roots=true"
                        : "Remove entries from that field once they are done with, or bound its size";
-  finding.commands = {{{"view", !holders.empty() ? "memory-leaks-by-path"
-                                : !sites.empty() ? "memory-leaks-by-site"
-                                                 : "gc"}}};
-  return holders.empty() ? 0 : holders[0].second;
+  finding.commands = {{{"view", !holder.name.empty() ? "memory-leaks-by-path"
+                                : !site.name.empty() ? "memory-leaks-by-site"
+                                                     : "gc"}}};
+  return holder.born.count >= 5 && holder.born.most - holder.born.least >= growth.seconds() / 2;
 }
 
 void check_heap_leak(const ExaminedJvm& jvm, Verdict& verdict) {
@@ -98,13 +140,14 @@ void check_heap_leak(const ExaminedJvm& jvm, Verdict& verdict) {
                     limit > 0 ? 0.9 * limit : std::numeric_limits<double>::infinity());
   if (!growth || growth->amount() < 16 * kMegabyte || growth->amount() < 0.1 * growth->from) return;
   Finding& finding =
-      add_growth_in_bytes(jvm, verdict, true, *growth, limit, "The heap keeps growing after collections");
-  const int64_t held = name_survivors(jvm, *growth, finding);
+      add_growth_in_bytes(verdict, true, *growth, limit, "The heap keeps growing after collections");
+  const bool is_held = name_survivors(jvm, *growth, finding);
+  finding.possible_causes = {"finalizers", "class-leak", "thread-leak"};
   // Young collections leave the old generation's garbage, so without more evidence only a steep rise counts.
-  const bool is_proven = old_collections(jvm, growth->period) >= 2 || held >= 5;
+  const bool is_proven = old_collections(jvm, growth->period) >= 2 || is_held;
   const double left = seconds_until(*growth, limit);
-  const bool is_steep = growth->to >= 1.5 * growth->from && left < 1800 &&
-                        growth->amount() >= std::min(64 * kMegabyte, limit / 10);
+  const bool is_steep = left < 1800 && growth->amount() >= std::min(64 * kMegabyte, limit / 10) &&
+                        growth->to >= (growth->to >= limit / 3 ? 1.5 : 3) * growth->from;
   if (!is_steep && !(is_proven && (limit <= 0 || left < 7 * 86'400))) finding.severity = Severity::kInfo;
   if (is_proven) return;
   finding.confidence = is_steep ? Confidence::kMedium : Confidence::kLow;
@@ -157,14 +200,8 @@ void check_class_leak(const ExaminedJvm& jvm, Verdict& verdict) {
   if (!jvm[kDefinitionsOfClass].empty()) finding.culprit = jvm[kDefinitionsOfClass].top().key[1];
   if (finding.culprit.empty()) {
     finding.culprit =
-        jvm.busiest_site(
-               ProfileKind::kCpu, growth->period,
-               [&](const Sample& row) {
-                 const auto frames = jvm.samples.stacks.frames_of(row.stack);
-                 return std::any_of(frames.begin(), frames.end(), [&](FrameId frame) {
-                   return jvm.samples.stacks.function_of(frame).class_name().ends_with("ClassLoader");
-                 });
-               })
+        jvm.busiest_site(ProfileKind::kCpu, growth->period,
+                         [&](const Sample& row) { return has_frame(jvm, row, "*ClassLoader.*"); })
             .code;
   }
   if (!finding.culprit.empty()) finding.evidence.push_back(finding.culprit + " loads most");
@@ -179,7 +216,7 @@ void check_metaspace_leak(const ExaminedJvm& jvm, Verdict& verdict) {
   const std::optional<Growth> growth =
       steady_growth(jvm[kMetaspaceUsed].series_of("After GC").since(jvm.warm_nanos), jvm.time.end_nanos());
   if (!growth || growth->amount() < 16 * kMegabyte || growth->amount() < 0.1 * growth->from) return;
-  Finding& finding = add_growth_in_bytes(jvm, verdict, is_mature(jvm, *growth), *growth, 0,
+  Finding& finding = add_growth_in_bytes(verdict, is_mature(jvm, *growth), *growth, 0,
                                          "Metaspace keeps growing after collections");
   finding.harm = 0.01;
   finding.advice = "Look for class loaders or generated classes that are never released";
@@ -195,7 +232,7 @@ void check_repeated_classes(const ExaminedJvm& jvm, Verdict& verdict) {
     // Every loader asks for the JDK's classes, and generated classes share names.
     if (kept < 8 || usual_owner(type.key[0]) == CodeOwner::kJdk) continue;
     verdict.note(
-        fmt::format("{} was loaded {} more often than it was unloaded", type.key[0], say_count(kept, "time")),
+        fmt::format("{} was loaded {} more often than it was unloaded", type.key[0], say_times(kept)),
         "If each load is by a new class loader, see that the old ones are released", "class-loaders");
     return;
   }
@@ -210,8 +247,8 @@ void check_direct_memory(const ExaminedJvm& jvm, Verdict& verdict) {
   Finding* finding = nullptr;
   if (growth && growth->amount() >= 16 * kMegabyte && growth->amount() >= 0.2 * growth->from) {
     const bool is_proven = old_collections(jvm, growth->period) > 0;
-    finding = &add_growth_in_bytes(jvm, verdict, is_proven || seconds_until(*growth, limit) < 3600, *growth,
-                                   limit, "Direct buffers keep growing");
+    finding = &add_growth_in_bytes(verdict, is_proven || seconds_until(*growth, limit) < 3600, *growth, limit,
+                                   "Direct buffers keep growing");
     if (!is_proven) finding->confidence = Confidence::kMedium;
     if (!is_proven) finding->severity = std::min(finding->severity, Severity::kWarning);
   } else if (const Tally late = used.since(jvm.time.end_nanos() - jvm.time.nanos() / 2).total();
@@ -222,11 +259,12 @@ void check_direct_memory(const ExaminedJvm& jvm, Verdict& verdict) {
   } else {
     return;
   }
-  const std::vector<Sample> rows = jvm.rows(ProfileKind::kAlloc);
   WeightTally<FrameId> sites;
-  for (const Sample& row : rows) {
-    if (row.subject != kNoId && jvm.samples.classes[row.subject].starts_with("java.nio.DirectByteBuffer"))
-      sites.add(charged_frame(jvm.samples, row), row.weight.events);
+  for (const ProfileKind kind : {ProfileKind::kAlloc, ProfileKind::kCpu, ProfileKind::kWall}) {
+    for (const Sample& row : jvm.rows(kind)) {
+      if (has_frame(jvm, row, "java.nio.ByteBuffer.allocateDirect"))
+        sites.add(charged_frame(jvm.samples, row), row.weight.events);
+    }
   }
   if (const auto ranked = sites.ranked(); !ranked.empty() && ranked[0].first != kNoId) {
     finding->culprit = jvm.samples.stacks.label(ranked[0].first);
@@ -246,7 +284,7 @@ void check_native_leak(const ExaminedJvm& jvm, Verdict& verdict) {
   const double unexplained = growth->amount() - std::max(heap - used.most, 0.0);
   if (heap <= 0 || unexplained < 128 * kMegabyte || unexplained < 0.1 * growth->from) return;
   Finding& finding =
-      add_growth_in_bytes(jvm, verdict, true, *growth, 0, "The process keeps growing outside the heap");
+      add_growth_in_bytes(verdict, true, *growth, 0, "The process keeps growing outside the heap");
   finding.confidence = Confidence::kMedium;
   finding.evidence.push_back(fmt::format("The heap cannot explain {} of that", say_bytes(unexplained)));
   for (const Readings::Group& type : jvm[kNativeMemory].ranked(growth->period)) {
@@ -263,6 +301,16 @@ void check_native_leak(const ExaminedJvm& jvm, Verdict& verdict) {
   finding.possible_causes = {"direct-memory-leak", "thread-leak", "class-leak"};
 }
 
+// "pool-*-thread-*" for "pool-12-thread-1": a leak is often of whole pools.
+std::string without_numbers(std::string_view name) {
+  std::string glob;
+  for (const char c : name) {
+    const bool is_digit = c >= '0' && c <= '9';
+    if (!is_digit || !glob.ends_with('*')) glob += is_digit ? '*' : c;
+  }
+  return glob;
+}
+
 // Names the pool with most of the threads that began since `nanos`, and the line that starts them.
 void name_thread_starter(const ExaminedJvm& jvm, int64_t nanos, bool only_living, Finding& finding) {
   std::map<std::string, int64_t> ends;
@@ -276,15 +324,15 @@ void name_thread_starter(const ExaminedJvm& jvm, int64_t nanos, bool only_living
     const int64_t count = start.total.count - ends[start.key[0]];
     if (start.total.end < nanos || count <= 0 || start.key[0].empty()) continue;
     stacks.add(start.key[1], count);
-    pools[start.key[1]].add(std::string(pool_name(start.key[0])), count);
+    pools[start.key[1]].add(without_numbers(start.key[0]), count);
   }
   const auto ranked = stacks.ranked();
   if (ranked.empty()) return;
   const std::string& stack = ranked[0].first;
   const std::string pool = pools[stack].ranked()[0].first;
-  finding.threads = pool + '*';
+  finding.threads = pool;
   finding.evidence.push_back(
-      fmt::format("{} of them, with names like {}", say_number(static_cast<double>(ranked[0].second)), pool));
+      fmt::format("{} threads named {}", say_number(static_cast<double>(ranked[0].second)), pool));
   // A helper that starts other threads too is not to blame.
   const std::vector<std::string> lines = split_list(stack, '\n');
   const auto own = std::find_if(lines.begin(), lines.end(), [&](const std::string& line) {
@@ -294,7 +342,7 @@ void name_thread_starter(const ExaminedJvm& jvm, int64_t nanos, bool only_living
   });
   if (lines.empty()) return;
   finding.culprit = own == lines.end() ? lines[0] : *own;
-  finding.evidence.back() += ", were started by " + finding.culprit;
+  finding.evidence.back() += " were started by " + finding.culprit;
 }
 
 void check_thread_leak(const ExaminedJvm& jvm, Verdict& verdict) {

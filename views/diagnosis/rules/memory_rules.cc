@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "views/diagnosis/evidence/heap.h"
 #include "views/diagnosis/rules/rule.h"
@@ -115,17 +116,20 @@ void check_heap_content(const ExaminedJvm& jvm, Verdict& verdict) {
 void check_tlab_ratio(const ExaminedJvm& jvm, Verdict& verdict) {
   const Tally outside = jvm[kBytesOutsideTlabs].total();
   const double share = outside.sum / std::max(outside.sum + jvm[kBytesInsideTlabs].total().sum, 1.0);
-  // A profiler that samples these events gives them other weights.
-  if (outside.count < 100 || share < 0.2 || !jvm.settings.was_on("jdk.ObjectAllocationInNewTLAB")) return;
+  // A profiler, which does not record the heap's size, samples these events and gives them other weights.
+  if (outside.count < 100 || share < 0.2 || jvm[kMaxHeap].empty()) return;
   verdict.note(
       fmt::format("{} of the bytes are allocated outside the threads' own buffers", say_percent(share)),
       "That is the slow way, which large arrays take: reuse them", "tlabs");
 }
 
 void check_finalizers(const ExaminedJvm& jvm, Verdict& verdict) {
+  std::map<std::string, double> runs;
+  for (const Readings::Group& type : jvm[kFinalizersRun].ranked()) runs[type.key[0]] = type.total.last;
   for (const Readings::Group& type : jvm[kFinalizableObjects].ranked()) {
-    const double run = jvm[kFinalizersRun].series_of(type.key[0]).total().last;
-    const bool is_backlog = type.total.last >= 100'000;
+    const double run = runs[type.key[0]];
+    // Many that never die are no backlog.
+    const bool is_backlog = type.total.last >= 10'000 && run >= 100;
     const bool is_of_runtime = usual_owner(type.key[0]) == CodeOwner::kJdk ||
                                type.key[0].starts_with("scala.") || type.key[0].starts_with("kotlin.") ||
                                type.key[0].starts_with("groovy.");

@@ -17,7 +17,7 @@ void check_data_loss(const ExaminedJvm& jvm, Verdict& verdict) {
                                  fmt::format("The JVM dropped {} of events", say_bytes(lost.sum)));
   finding.period = jvm.episode({lost.begin, lost.end});
   finding.evidence = {fmt::format("Its buffers overflowed {}, so counts and totals are too low",
-                                  say_count(static_cast<double>(lost.count), "time"))};
+                                  say_times(static_cast<double>(lost.count)))};
   finding.figures = {{"lost", lost.sum, Figure::Unit::kBytes}};
   finding.advice = "Record fewer events, or raise memorysize in -XX:FlightRecorderOptions";
   finding.commands = {{{"view", "events-by-count"}}};

@@ -117,7 +117,7 @@ void check_code_cache(const ExaminedJvm& jvm, Verdict& verdict) {
   const Tally failures = jvm[kCodeCacheFailures].total();
   if (const double times = std::max(failures.sum, jvm[kCodeCacheFullCount].total().most); times > 0) {
     Finding& finding = verdict.add(Severity::kWarning, 0.6, "The code cache was full");
-    finding.evidence = {fmt::format("The compiler found no room {}{}", say_count(times, "time"),
+    finding.evidence = {fmt::format("The compiler found no room {}{}", say_times(times),
                                     failures.count == 0 ? " since the JVM started" : "")};
     finding.advice = kAdvice;
     finding.commands = {{{"view", failures.count > 0 ? "jdk.CodeCacheFull" : "jdk.CodeCacheStatistics"}}};
@@ -143,8 +143,8 @@ void check_deoptimizations(const ExaminedJvm& jvm, Verdict& verdict) {
                                  "Compiled code keeps falling back to the interpreter at one place");
   finding.culprit = top.key[0] + ':' + top.key[1];
   finding.period = jvm.episode({top.total.begin, top.total.end});
-  finding.evidence = {fmt::format("{} did so {}, for the reason {}", finding.culprit,
-                                  say_count(top.total.sum, "time"), top.key[2])};
+  finding.evidence = {
+      fmt::format("{} did so {}, for the reason {}", finding.culprit, say_times(top.total.sum), top.key[2])};
   finding.figures = {{"deoptimizations", top.total.sum}};
   finding.advice = "Rewrite that line, or try a newer JDK: a loop like this is a fault of the compiler";
   finding.commands = {view_command("deoptimizations-by-site")};
@@ -170,7 +170,7 @@ void check_errors(const ExaminedJvm& jvm, Verdict& verdict) {
     if (per_minute < 30) continue;
     Finding& finding =
         verdict.add(severity_if(per_minute >= 60 && errors.total.end > jvm.warm_nanos), 0.05,
-                    fmt::format("{} was thrown {}", errors.key[0], say_count(errors.total.sum, "time")));
+                    fmt::format("{} was thrown {}", errors.key[0], say_times(errors.total.sum)));
     for (const std::string& line : split_list(errors.key[1], '\n')) {
       if (finding.culprit.empty() && !line.starts_with(errors.key[0] + ".<init>")) finding.culprit = line;
     }

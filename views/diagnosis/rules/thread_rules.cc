@@ -56,7 +56,8 @@ void check_deadlocks(const ExaminedJvm& jvm, Verdict& verdict) {
     for (const DumpedThread* thread : circle) places.push_back(thread->place(jvm.own_code));
     std::vector<std::string> sorted = places;
     std::sort(sorted.begin(), sorted.end());
-    if (repeats[sorted]++ > 0) continue;
+    constexpr size_t kMostTold = 16;
+    if (repeats[sorted]++ > 0 || verdict.findings.size() == kMostTold) continue;
     places_of_findings.push_back(sorted);
 
     const bool has_ended = seen.dump.get() != jvm.dumps.last();
@@ -92,64 +93,96 @@ void check_deadlocks(const ExaminedJvm& jvm, Verdict& verdict) {
   }
 }
 
-void check_stuck_threads(const ExaminedJvm& jvm, Verdict& verdict) {
+struct Hang {
+  const WaitingGroup* group;
+  Period period;
+  bool fell_silent;
+};
+
+std::optional<Hang> hang_of(const ExaminedJvm& jvm, const WaitingGroup& group) {
   constexpr double kLeastSeconds = 4;
-  constexpr size_t kMostGroups = 8;
+  const int64_t end = group.dump->nanos();
+  // One dump is enough for threads that had been busy and then fell silent.
+  const Tally signs = signs_of_life(jvm, *group.dump, group.threads);
+  const double silence = seconds_between(signs.end, end);
+  const bool fell_silent =
+      signs.sum >= 20 && signs.sum * silence >= 10 * seconds_between(signs.begin, signs.end);
+  const int64_t begin = fell_silent ? signs.end : std::max(signs.end, group.still_since.value_or(end));
+  if (seconds_between(begin, end) < kLeastSeconds) return std::nullopt;
+  return Hang{&group, {begin, end}, fell_silent};
+}
+
+std::string advice_on_hang(const WaitingGroup& group) {
+  if (is_io(group.activity) || group.activity == Activity::kInNative)
+    return "Give that call a timeout, and find out why the other side is silent";
+  if (group.threads[0]->blocker != nullptr) return "Do nothing slow while holding that lock";
+  return group.activity == Activity::kSignal
+             ? "Find the work that they await: it may be queued behind these very threads"
+             : "Look for a path that takes it and never gives it back";
+}
+
+// `stuck_in_pool` counts also those of the pool's threads that hang elsewhere.
+void add_hang(const ExaminedJvm& jvm, const Hang& hang, size_t stuck_in_pool, Verdict& verdict) {
+  const WaitingGroup& group = *hang.group;
+  const DumpedThread& first = *group.threads[0];
+  const size_t count = group.threads.size();
+  const size_t pool = size_of_pool(*group.dump, first);
+  // A lone thread that listens to a socket or awaits a signal may be meant to.
+  const bool waits_for_lock = group.activity == Activity::kMonitor || group.activity == Activity::kLock ||
+                              group.activity == Activity::kPool;
+  const bool is_warning = waits_for_lock || stuck_in_pool >= (hang.fell_silent ? 2 : 4);
+  const bool has_ended = group.dump.get() != jvm.dumps.last();
+  // Of several hangs, the cause is likelier in a request than in its caller, which has few frames, and in a
+  // pool it is likelier in I/O than in what waits for that.
+  constexpr double kFramesOfRequest = 10;
+  const double harm =
+      0.45 * static_cast<double>(stuck_in_pool) / static_cast<double>(std::max<size_t>(pool, 2)) +
+      0.45 * std::min(first.frames_outside_jdk() / kFramesOfRequest, 1.0) + (is_io(group.activity) ? 0.1 : 0);
+  const std::string who = count == 1 ? "The thread " + group.name()
+                                     : fmt::format("{} of {} {} threads", count, pool, group.name());
+  Finding& finding =
+      verdict.add(severity_if(is_warning, stuck_in_pool >= 2 && 2 * stuck_in_pool > pool && !has_ended), harm,
+                  fmt::format("{} {} stuck {}", who,
+                              has_ended    ? "got"
+                              : count == 1 ? "is"
+                                           : "are",
+                              first.describe_activity(jvm.own_code)));
+  const double seconds = seconds_between(hang.period.start, hang.period.end);
+  finding.period = jvm.episode(hang.period);
+  finding.culprit = group.place;
+  finding.confidence = group.still_since && first.cpu_seconds ? Confidence::kHigh : Confidence::kMedium;
+  finding.evidence = {fmt::format("Nothing moved at {} for at least {}", group.place, say_seconds(seconds))};
+  if (const DumpedThread* holder = first.blocker) {
+    finding.culprit = holder->place(jvm.own_code);
+    finding.evidence.push_back(fmt::format("{} holds the lock, and is {} at {}", holder->name,
+                                           holder->describe_activity(jvm.own_code), finding.culprit));
+  }
+  finding.figures = {{"threads", static_cast<double>(count)}, {"stuck", seconds, Figure::Unit::kSeconds}};
+  finding.threads = group.name() + (count == 1 ? "" : "*");
+  finding.advice = advice_on_hang(group);
+  finding.commands = {{{"view", "stuck-threads"}}};
+  finding.possible_causes = {"deadlock", "stuck-threads"};
+}
+
+void check_stuck_threads(const ExaminedJvm& jvm, Verdict& verdict) {
+  constexpr size_t kMostGroups = 16;
   if (jvm.dumps.last() == nullptr) verdict.needs = "jdk.ThreadDump#period=endChunk";
   std::vector<WaitingGroup> groups = jvm.dumps.waiting_groups(jvm.own_code);
   std::stable_sort(groups.begin(), groups.end(),
                    [](const auto& a, const auto& b) { return a.threads.size() > b.threads.size(); });
   groups.resize(std::min(groups.size(), kMostGroups));
+  std::vector<Hang> hangs;
+  std::map<std::pair<int64_t, std::string_view>, size_t> stuck;  // By dump and pool.
+  const auto pool_of = [](const WaitingGroup& group) {
+    return std::pair(group.dump->nanos(), pool_name(group.threads[0]->name));
+  };
   for (const WaitingGroup& group : groups) {
-    const int64_t end = group.dump->nanos();
-    // One dump is enough for threads that had been busy and then fell silent.
-    const Tally signs = signs_of_life(jvm, *group.dump, group.threads);
-    const bool fell_silent =
-        signs.sum >= 20 && seconds_between(signs.end, end) >= kLeastSeconds &&
-        signs.sum * seconds_between(signs.end, end) >= 10 * seconds_between(signs.begin, signs.end);
-    const int64_t begin = std::min(fell_silent ? signs.end : end, group.still_since.value_or(end));
-    const double seconds = seconds_between(begin, end);
-    if (seconds < kLeastSeconds) continue;
-
-    // A lone thread that listens to a socket or awaits a signal may be meant to.
-    const size_t count = group.threads.size();
-    const size_t pool = size_of_pool(*group.dump, *group.threads[0]);
-    const bool waits_for_lock = (is_contention(group.activity) && group.activity != Activity::kSemaphore) ||
-                                group.activity == Activity::kPool;
-    const bool is_warning = waits_for_lock || count >= (fell_silent ? 2 : 4);
-    const std::string who = count == 1 ? "The thread " + group.name()
-                                       : fmt::format("{} of {} {} threads", count, pool, group.name());
-    const bool has_ended = group.dump.get() != jvm.dumps.last();
-    Finding& finding =
-        verdict.add(severity_if(is_warning, count >= 2 && 2 * count > pool && !has_ended),
-                    static_cast<double>(count) / static_cast<double>(std::max<size_t>(pool, 2)),
-                    fmt::format("{} {} stuck {}", who,
-                                has_ended    ? "got"
-                                : count == 1 ? "is"
-                                             : "are",
-                                group.threads[0]->describe_activity(jvm.own_code)));
-    finding.period = jvm.episode({begin, end});
-    finding.culprit = group.place;
-    finding.confidence =
-        group.still_since && group.threads[0]->cpu_seconds ? Confidence::kHigh : Confidence::kMedium;
-    finding.evidence = {
-        fmt::format("Nothing moved at {} for at least {}", group.place, say_seconds(seconds))};
-    if (const DumpedThread* holder = group.threads[0]->blocker) {
-      finding.culprit = holder->place(jvm.own_code);
-      finding.evidence.push_back(fmt::format("{} holds the lock, and is {} at {}", holder->name,
-                                             holder->describe_activity(jvm.own_code), finding.culprit));
-    }
-    finding.figures = {{"threads", static_cast<double>(count)}, {"stuck", seconds, Figure::Unit::kSeconds}};
-    finding.threads = group.name() + (count == 1 ? "" : "*");
-    finding.advice = is_io(group.activity) || group.activity == Activity::kInNative
-                         ? "Give that call a timeout, and find out why the other side is silent"
-                     : group.threads[0]->blocker != nullptr ? "Do nothing slow while holding that lock"
-                     : group.activity == Activity::kSignal
-                         ? "Find the work that it awaits: it may be queued behind these very threads"
-                         : "Look for a path that takes it and never gives it back";
-    finding.commands = {{{"view", "stuck-threads"}}};
-    finding.possible_causes = {"deadlock", "stuck-threads"};
+    const std::optional<Hang> hang = hang_of(jvm, group);
+    if (!hang) continue;
+    hangs.push_back(*hang);
+    stuck[pool_of(group)] += group.threads.size();
   }
+  for (const Hang& hang : hangs) add_hang(jvm, hang, stuck[pool_of(*hang.group)], verdict);
 }
 
 void check_pinning(const ExaminedJvm& jvm, Verdict& verdict) {
@@ -162,7 +195,7 @@ void check_pinning(const ExaminedJvm& jvm, Verdict& verdict) {
       "Virtual threads blocked their carrier threads");
   finding.period = jvm.episode(worst.period);
   finding.evidence = {fmt::format("They were pinned {}, for {} in {}",
-                                  say_count(static_cast<double>(worst.lost.count), "time"),
+                                  say_times(static_cast<double>(worst.lost.count)),
                                   say_seconds(worst.lost.sum), say_seconds(worst.seconds()))};
   if (jvm.cpus() > 0)
     finding.evidence[0] += fmt::format(", and the JVM has {} to carry them", say_count(carriers, "CPU"));
