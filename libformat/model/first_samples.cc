@@ -48,6 +48,7 @@ const uint8_t* FirstSamples::offer(const EventRecord& sample) {
   constexpr uint32_t kVirtual = KeyMap::kAbsent - 1;
   const int thread_field = sample.type->thread_field;
   const uint64_t thread = sample.varint(thread_field);
+  if (thread == 0) return sample.begin;
   const int64_t ticks = sample.ticks().start;
   uint32_t place = places_.find(thread);
   if (place < kVirtual && held_[place].ticks <= ticks) [[likely]] {

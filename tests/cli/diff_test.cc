@@ -131,11 +131,11 @@ TEST_F(Diff, FailsOnlyAboveTheLimitWhateverIsListed) {
   }
 }
 
-TEST_F(Diff, WarnsWhenRatesDoNotCompare) {
-  const std::string usual = record(1, {{"a.A.b", 5}}, "1 s");
-  EXPECT_THAT(run_jfr({"diff", usual, record(1, {{"a.A.b", 5}}, "10 ms")}).err,
-              HasSubstr("jdk.ExecutionSample#period is 1 s before and 10 ms after"));
-  EXPECT_THAT(run_jfr({"diff", usual, record(1, {{"a.A.b", 5}}, "1000 ms")}).err, Not(HasSubstr("warning")));
+TEST_F(Diff, WeighsSamplesByTheirPeriod) {
+  const nlohmann::json rows =
+      rows_of({record(1, {{"a.A.b", 20}}, "20 ms"), record(1, {{"a.A.b", 40}}, "10 ms")});
+  EXPECT_EQ(rows.at(0)["Before/s"], rows.at(0)["After/s"]);
+  EXPECT_EQ(rows.at(0)["Verdict"], "noise");
 }
 
 TEST_F(Diff, ShowsContentionThatIsAllGone) {
@@ -172,7 +172,7 @@ TEST_F(Diff, RefusesWhatItCannotCompare) {
   const std::tuple<std::vector<std::string>, int, const char*> cases[] = {
       {{"diff", shop}, 2, "missing AFTER"},
       {{"diff", shop, shop, shop}, 2, "too many arguments; diff takes two recordings"},
-      {{"diff", "-", "-"}, 2, "only one recording"},
+      {{"diff", "-", "-"}, 2, "only once"},
       {{"diff", "--view", "hot-method", shop, shop}, 2, "did you mean 'hot-methods'"},
       {{"diff", "--view", "hot-methods", "--fail-above", "1", shop, shop}, 2, "cannot be combined"},
       {{"diff", "--view", "native-libraries", shop, shop}, 1, "native-libraries"},

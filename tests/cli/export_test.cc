@@ -49,7 +49,7 @@ TEST(ExportCollapsed, WeighsEachProducersSamples) {
   };
   const Case cases[] = {
       {"cpu", "com.oracle.jdk.ExecutionSample", {}, 1},
-      {"cpu", "jdk.CPUTimeSample", {}, 1},
+      {"cpu", "jdk.CPUTimeSample", {{"samplingPeriod", std::chrono::microseconds(2)}}, 2000},
       {"cpu", "datadog.ExecutionSample", {{"weight", 3}}, 3},
       {"wall", "profiler.WallClockSample", {{"samples", 40}}, 40},
       {"wall", "datadog.MethodSample", {{"weight", 2}}, 2},
@@ -68,8 +68,7 @@ TEST(ExportCollapsed, WeighsEachProducersSamples) {
     EXPECT_EQ(export_collapsed(builder, {"--profile", sample.profile}).out, line);
     const Outcome by_default = export_collapsed(builder);
     EXPECT_EQ(by_default.out, line);
-    EXPECT_EQ(by_default.err.find("the " + std::string(sample.profile) + " profile comes from") !=
-                  std::string::npos,
+    EXPECT_EQ(by_default.err.find(sample.type) != std::string::npos,
               !std::string_view(sample.type).starts_with("com.oracle"));
   }
 }
@@ -85,7 +84,8 @@ TEST(ExportCollapsed, NeverAddsUpTwoWaysOfMeasuring) {
 
   const Outcome fleet = run_jfr({"export", "--format", "collapsed", "--profile", "alloc",
                                  testdata("shop-8.jfr"), testdata("shop.jfr")});
-  EXPECT_THAT(fleet.err, HasSubstr("shop-8.jfr is left out: it has jdk.ObjectAllocationInNewTLAB"));
+  EXPECT_THAT(fleet.err,
+              HasSubstr("for some JVMs the alloc profile comes from jdk.ObjectAllocationInNewTLAB"));
 }
 
 TEST(ExportCollapsed, CountsParksOnLocksButNotIdleOnes) {
@@ -109,7 +109,7 @@ TEST(ExportCollapsed, NamesNativeFramesByTheirSymbols) {
 TEST(ExportCollapsedThreaded, AddsUpToWhatQueryGivesWithAnyJobs) {
   const std::tuple<const char*, const char*, const char*> cases[] = {
       {"shop-chunks.jfr", "cpu", "SELECT COUNT(*) AS total FROM ExecutionSample"},
-      {"shop-chunks.jfr", "alloc", "SELECT SUM(weight) AS total FROM ObjectAllocationSample"},
+      {"shop-chunks.jfr", "alloc", "SELECT SUM(weightInRecording) AS total FROM ObjectAllocationSample"},
       {"shop-17.jfr", "lock", "SELECT SUM(duration) AS total FROM JavaMonitorEnter"},
   };
   for (const auto& [name, profile, query] : cases) {
@@ -155,6 +155,8 @@ struct DecodedPprof {
         functions[function[1]] = function;
       } else if (profile.tag() == 6) {
         strings.push_back(profile.get_string());
+      } else if (profile.tag() == 12) {
+        period = profile.get_int64();
       } else if (profile.tag() == 10) {
         duration_nanos = profile.get_int64();
       } else {
@@ -199,10 +201,12 @@ struct DecodedPprof {
   std::map<uint64_t, Numbers> lines;  // By location.
   std::map<uint64_t, Numbers> functions;
   int64_t duration_nanos = 0;
+  int64_t period = 0;
 };
 
 TEST(ExportPprof, HasUnitsFunctionsLinesAndLabels) {
   RecordingBuilder builder;
+  builder.event("jdk.ThreadStart", {}, {{"thread", builder.thread("main")}});
   for (const int weight : {100, 50}) {
     builder.event("jdk.ObjectAllocationSample",
                   {.thread = "main", .stack = {"p.Cart$Item.add(I)V:12", "p.Main.run:3"}},
@@ -222,6 +226,18 @@ TEST(ExportPprof, HasUnitsFunctionsLinesAndLabels) {
   EXPECT_EQ(profile.function_text(sample.locations[0], 4), "p/Cart.java");
   EXPECT_EQ(profile.lines.at(sample.locations[0]).at(2), 12);
   EXPECT_EQ(profile.function_text(sample.locations[1], 2), "p.Main.run()");
+}
+
+TEST(ExportPprof, HasThePeriodAndTellsCpuFromWallTime) {
+  const auto profile_of = [](const char* kind) {
+    return DecodedPprof(jfr_output({"export", "--format", "pprof", "--profile", kind, testdata("shop.jfr")}));
+  };
+  const DecodedPprof cpu = profile_of("cpu");
+  const DecodedPprof wall = profile_of("wall");
+  EXPECT_THAT(cpu.pairs_of(cpu.sample_types), ElementsAre("samples/count", "cpu/nanoseconds"));
+  EXPECT_THAT(wall.pairs_of(wall.sample_types), ElementsAre("samples/count", "wall/nanoseconds"));
+  EXPECT_EQ(cpu.period, 10'000'000) << "that of the profile settings";
+  EXPECT_EQ(cpu.samples.at(0).values.at(1), cpu.samples.at(0).values.at(0) * cpu.period);
 }
 
 TEST(ExportPprof, AgreesWithTheJdksHotMethods) {

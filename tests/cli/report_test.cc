@@ -68,7 +68,7 @@ TEST(Report, SaysWhatTheRecordingCannotAnswer) {
   const std::string empty = report_on(builder);
   EXPECT_THAT(answer_to(empty, "Where does CPU"), HasSubstr("jdk.ExecutionSample#enabled=true"));
   EXPECT_THAT(answer_to(empty, "Which code allocates"), HasSubstr("settings=profile"));
-  EXPECT_EQ(answer_to(empty, "Which exceptions"), "Which exceptions are thrown?  0 recorded exceptions\n");
+  EXPECT_EQ(answer_to(empty, "Which exceptions"), "Which exceptions are thrown?  0 exceptions\n");
 }
 
 TEST(Report, LooksPastIdleThreadsAndConstructors) {
@@ -81,7 +81,7 @@ TEST(Report, LooksPastIdleThreadsAndConstructors) {
   park(9, "SynchronousQueue", {"java.lang.Thread.run"});
   park(3, "locks.ReentrantLock$NonfairSync",
        {"java.util.concurrent.locks.ReentrantLock.lock", "a.Bank.pay:5"});
-  park(1, "FutureTask", {"a.Bank.ask:8"});
+  park(1, "FutureTask", {"java.util.concurrent.FutureTask.get", "a.Bank.ask:8"});
   builder.event("jdk.JavaExceptionThrow",
                 {.stack = {"java.lang.Throwable.<init>", "a.Base.<init>", "a.Refusal.<init>",
                            "a.Card.<init>:9", "a.Bank.pay"}},
@@ -89,10 +89,12 @@ TEST(Report, LooksPastIdleThreadsAndConstructors) {
   const std::string report = report_on(builder);
   EXPECT_EQ(answer_to(report, "What do threads"),
             "What do threads wait for?  4.00 s over all threads\n"
-            "   75%  a.Bank.pay:5     3.00 s, blocked on ReentrantLock$NonfairSync\n"
+            "   75%  a.Bank.pay:5     3.00 s, blocked on ReentrantLock\n"
             "   25%  a.Bank.ask:8     1.00 s, waiting on FutureTask\n"
-            "  $ jfr flamegraph --profile lock --output lock.html FILE");
-  EXPECT_THAT(answer_to(report, "Which exceptions"), HasSubstr("100%  a.Card.<init>:9  1 time, Refusal"));
+            "  A JVM records neither the parks of unmounted virtual threads nor waits that have not ended.\n"
+            "  $ jfr flamegraph --profile wait --output wait.html FILE");
+  EXPECT_THAT(answer_to(report, "Which exceptions"),
+              HasSubstr("100%  a.Card.<init>:9  1 exception, Refusal"));
 }
 
 TEST(Report, LeavesOutEnvironmentPropertiesAndArguments) {
@@ -108,7 +110,7 @@ TEST(Report, LeavesOutEnvironmentPropertiesAndArguments) {
                 {{"message", "hunter2"}, {"thrownClass", builder.java_class("a.E")}});
   for (const std::string& report :
        {report_on(builder), jfr_output({"report", "--format", "html", "-"}, {.input = builder.bytes()})}) {
-    EXPECT_THAT(report, HasSubstr("Test VM (25+1)"));
+    EXPECT_THAT(report, HasSubstr("Java 25+1"));
     EXPECT_THAT(report, Not(HasSubstr("hunter2")));
   }
 }

@@ -220,7 +220,9 @@ constexpr View kViews[] = {
    .query = R"sql(
      SELECT DIFF(throwables) AS "Exceptions Thrown"
      FROM ExceptionStatistics)sql",
-   .is_form = true},
+   .is_form = true,
+   .remark = {"SELECT COUNT(*) FROM JavaErrorThrow",
+              "the JVM's counter has each Error twice, and {} were recorded; 'jfr report' counts them once"}},
   // The JVM logs an Error as one error event and two exception events.
   {.name = "exception-by-type", .topic = kApplication, .title = "Exceptions by Type",
    .answers = "Which exceptions are the most frequent?",
@@ -315,7 +317,9 @@ constexpr View kViews[] = {
        P95(duration) AS "P95 Pause Time", P99(duration) AS "P99 Pause Time",
        P999(duration) AS "P99.9% Pause Time", MAX(duration) AS "Maximum Pause Time"
      FROM GCPhasePause)sql",
-   .is_form = true},
+   .is_form = true,
+   .remark = {"SELECT COUNT(*), SUM(sumOfPauses), MAX(longestPause) FROM GarbageCollection",
+              "by jdk.GarbageCollection, {} collections paused the program for {} in all and {} at most", true}},
   {.name = "gc-allocation-trigger", .topic = kJvm, .title = "GC Allocation Trigger",
    .answers = "Whose allocations set off a collection?",
    .query = R"sql(

@@ -27,8 +27,15 @@ struct View {
   // If set, {samples} in the query stands for the best such events that the recording has, {weight} for the
   // aggregate that adds them up, {unit} for a heading of that, and {zero} for no weight.
   std::optional<ProfileKind> samples;
-  int since_jdk = 0;             // The first to have its events, if JDK 8 lacks them.
-  std::string_view if_empty;     // What to record, beyond turning its events on.
+  int since_jdk = 0;          // The first to have its events, if JDK 8 lacks them.
+  std::string_view if_empty;  // What to record, beyond turning its events on.
+  // A note beside a table that must stay the JDK's. It is told if its query meets an event, with the cells of
+  // that query's one row in place of each {}.
+  struct Remark {
+    std::string_view query;
+    std::string_view text;
+    bool is_for_empty_view = false;
+  } remark;
   bool is_addition = false;      // The JDK has no such view, so `all-views` leaves it out.
   std::string_view sample_type;  // For --samples: only the sources that have this event type count.
   // If set, it makes the rows, and the query only says whether there are dumps.

@@ -81,6 +81,7 @@ size_t ViewSet::add(const View& view) {
                                        quote_for_query(view.title, '\''));
   if (view.from_thread_dumps != nullptr) dumps_.emplace();
   Entry& entry = entries_.emplace_back(Entry{&view});
+  if (!view.remark.query.empty()) entry.remark_query = add_query(std::string(view.remark.query));
   if (!view.samples) entry.variants.push_back({add_query(text)});
   for (const SampleSource* source : sources_for(view)) {
     const bool weighs_past = may_weigh_the_past(*source);
@@ -99,6 +100,22 @@ size_t ViewSet::add(const View& view) {
     }
   }
   return entries_.size() - 1;
+}
+
+void ViewSet::add_remark(const Entry& entry, ViewResult& result) {
+  const QueryResult found = queries_.finish(*entry.remark_query);
+  const Table& table = found.table;
+  const auto holes = static_cast<size_t>(std::ranges::count(entry.view->remark.text, '{'));
+  for (size_t row = 0; found.event_count > 0 && row < table.row_count(); ++row) {
+    // With several JVMs, a first column names each.
+    std::string text = table.columns.size() > holes ? table.text(row, 0) + ": " : "";
+    std::string_view rest = entry.view->remark.text;
+    for (size_t column = table.columns.size() - holes; column < table.columns.size(); ++column) {
+      (text += rest.substr(0, rest.find('{'))) += table.text(row, column);
+      rest.remove_prefix(rest.find('}') + 1);
+    }
+    result.notes.push_back(text.append(rest));
+  }
 }
 
 void ViewSet::explain_samples(const Entry& entry, const Variant& chosen, ViewResult& result) {
@@ -147,6 +164,8 @@ ViewResult ViewSet::finish(size_t number) {
     if (!entry.view->if_empty.empty()) result.remedies.emplace_back(entry.view->if_empty);
   }
   if (chosen->source != nullptr && found.event_count > 0) explain_samples(entry, *chosen, result);
+  if (entry.remark_query && entry.view->remark.is_for_empty_view == (found.event_count == 0))
+    add_remark(entry, result);
   for (std::string& note : notes_on_throttling(query, found)) result.notes.push_back(std::move(note));
   result.table = std::move(found.table);
   result.query = std::move(found.query);

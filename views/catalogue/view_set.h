@@ -50,9 +50,11 @@ class ViewSet {
   struct Entry {
     const View* view;
     std::vector<Variant> variants;
+    std::optional<size_t> remark_query;
   };
 
   size_t add_query(const std::string& text);
+  void add_remark(const Entry& entry, ViewResult& result);
   void explain_samples(const Entry& entry, const Variant& chosen, ViewResult& result);
 
   QuerySet queries_;

@@ -147,6 +147,10 @@ void SampleCollector::explain(Profile& profile) const {
   };
   const std::string_view name = profile.description().name;
   Weight asleep;
+  const bool sources_differ = std::any_of(jvms_.begin(), jvms_.end(), [&](const auto& entry) {
+    return entry.second.sources[kind] != nullptr && entry.second.sources[kind] != profile.source;
+  });
+  const bool is_surprise = request_.kinds.empty() && profile.kind != ProfileKind::kCpu;
   for (const auto& [index, jvm] : jvms_) {
     const SampleSource* source = jvm.sources[kind];
     if (source == nullptr) continue;
@@ -155,9 +159,9 @@ void SampleCollector::explain(Profile& profile) const {
       profile.is_by_wall_clock = true;
       note(fmt::format("the cpu profile is the running threads among the wall-clock samples of {}",
                        source->event_names()));
-    } else if (!source->is_usual() || source != profile.source) {
-      note(fmt::format("the {} profile comes from {}{}{}", name, source->event_names(),
-                       source->caveat.empty() ? "" : "; ", source->caveat));
+    } else if (!source->is_usual() || sources_differ || is_surprise) {
+      note(fmt::format("{}the {} profile comes from {}{}{}", sources_differ ? "for some JVMs " : "", name,
+                       source->event_names(), source->caveat.empty() ? "" : "; ", source->caveat));
     }
     if (profile.unit != profile.description().unit && !source->weighs_time())
       note("the samples were taken at different periods, so each weighs its period in nanoseconds");

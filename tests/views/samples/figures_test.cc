@@ -170,6 +170,8 @@ TEST(ExceptionSamples, CountAnErrorOnce) {
                                           HasSubstr("150 exceptions, IllegalStateException"),
                                           HasSubstr("100 exceptions, AssertionError")));
   EXPECT_EQ(sum_of(collapsed_weights(recording, {"--profile", "exceptions"})), 250);
+  EXPECT_THAT(run_jfr({"view", "exception-count", "-"}, {.input = recording}).err,
+              HasSubstr("each Error twice, and 100 were recorded"));
 }
 
 TEST(ExceptionSamples, AreCountedOnceFromOverlappingDumpsAndForEachJvm) {
@@ -303,9 +305,20 @@ TEST(OwnCode, ThatOnlyCallsOthersShowsTheBusiestUnderIt) {
   for (int i = 0; i < 100; ++i)
     builder.sample(
         i, "main",
-        {"java.util.HashMap.get", "com.sun.tools.javac.Attr.visit" + std::to_string(i < 40 ? 0 : i % 6 + 1),
-         "Build.main:3"});
+        {"java.util.HashMap.get" + std::to_string(i % 7),
+         "com.sun.tools.javac.Attr.visit" + std::to_string(i < 40 ? 0 : i % 6 + 1), "Build.main:3"});
   EXPECT_THAT(report_of(builder.bytes()), ContainsRegex("100%  Build.main:3 .*\n +40%    .*Attr.visit0 "));
+}
+
+TEST(Pauses, ComeFromTheCollectionsWhereThePhasesAreOff) {
+  using std::chrono::milliseconds;
+  RecordingBuilder builder;
+  builder.declare("jdk.GCPhasePause", {});
+  for (const int millis : {100, 400})
+    builder.event("jdk.GarbageCollection", {},
+                  {{"sumOfPauses", milliseconds(millis)}, {"longestPause", milliseconds(millis)}});
+  EXPECT_THAT(run_jfr({"view", "gc-pauses", "-"}, {.input = builder.bytes()}).err,
+              HasSubstr("2 collections paused the program for 500 ms in all and 400 ms at most"));
 }
 
 TEST(Advice, NamesNoSettingThatIsOnOrThatTheCollectorIgnores) {

@@ -45,14 +45,20 @@ Episode Timeline::measure(Period period) const { return measure(steps_, period);
 Episode Timeline::measure(std::span<const Step> steps, Period period) {
   Episode inside{period};
   Episode outside;
+  double all_seconds = 0;
   for (const Step& step : steps) {
-    Episode& side = step.begin < period.end && step.end > period.start ? inside : outside;
+    // The ends of an episode are blurred, so the second next to each is not usual time.
+    const double distance =
+        std::max(seconds_between(step.end, period.start), seconds_between(period.end, step.begin));
+    all_seconds += step.seconds();
+    if (distance >= 0 && distance < 1) continue;
+    Episode& side = distance < 0 ? inside : outside;
     side.seconds += step.seconds();
     side.amount += step.amount;
   }
   inside.seconds = std::max(inside.seconds, 1e-9);
   inside.usual_rate = outside.seconds > 0 ? outside.rate() : 0;
-  inside.share_of_time = inside.seconds / (inside.seconds + outside.seconds);
+  inside.share_of_time = inside.seconds / std::max(all_seconds, inside.seconds);
   return inside;
 }
 
@@ -86,12 +92,12 @@ std::optional<Episode> Timeline::search(std::span<const Step> steps, double leas
 }
 
 std::optional<Episode> Timeline::find_episode(double least_excess, double factor) const {
-  constexpr double kLeastUsualSeconds = 2;
+  constexpr double kLeastUsualSeconds = 3;
   constexpr double kMostShareOfTime = 0.8;
   std::span<const Step> steps = steps_;
   std::optional<Episode> episode = search(steps, least_excess);
   // What is high from start-up on and then dies down is warm-up.
-  if (episode && follows_start_up_ && seconds_between(steps.front().begin, episode->period.start) < 1) {
+  if (episode && follows_start_up_ && seconds_between(steps.front().begin, episode->period.start) < 2) {
     steps = {std::partition_point(steps.begin(), steps.end(),
                                   [&](const Step& step) { return step.begin < episode->period.end; }),
              steps.end()};

@@ -81,6 +81,14 @@ Finding& add_spike(const ExaminedJvm& jvm, Verdict& verdict, const Spike& spike,
     finding.severity = Severity::kInfo;
     finding.evidence.emplace_back("Such bursts recur, as those of a scheduled job do");
   }
+  // The finding on the lock then tells what its holder was doing.
+  std::vector<Sample> blocked = jvm.rows(ProfileKind::kWait);
+  std::erase_if(blocked, [](const Sample& row) { return !is_contention(row.activity); });
+  Timeline waits(jvm, jvm.samples[ProfileKind::kWait].resolution);
+  waits.add(blocked, 1e-9);
+  const Episode stall = waits.measure(spike.episode.period);
+  if (pool.threads == 1 && stall.rate() >= 2 && stall.rate() >= 4 * stall.usual_rate)
+    finding.severity = Severity::kInfo;
   if (share < 0.4) finding.confidence = Confidence::kMedium;
   finding.period = spike.episode.period;
   finding.threads = pool.glob;

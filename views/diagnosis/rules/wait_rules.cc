@@ -63,6 +63,8 @@ std::optional<OtherWork> find_other_work(const ExaminedJvm& jvm, std::span<const
   const Samples& samples = jvm.samples;
   std::set<uint32_t> owners;
   for (const Sample& wait : waits) owners.insert(wait.owner);
+  // Where threads take turns throughout, each is an owner, and what else they do is beside the point.
+  for (const Sample& wait : episode.share_of_time < 1 ? waits.first(0) : waits) owners.erase(wait.thread);
   struct Candidate {
     double excess = 0;
     std::vector<Sample> rows;
@@ -126,20 +128,21 @@ void judge_site(const ExaminedJvm& jvm, const WaitKind& kind, Site site, Verdict
   const double mean_wait = static_cast<double>(weight.total) / 1e9 / static_cast<double>(weight.events);
   const double share = episode.rate() / std::max(static_cast<double>(pool.size), episode.rate());
   const bool are_several = pool.threads > 1 || episode.rate() > 1.1;
-  // One thread may well wait once for a reply. Steady I/O is what most services do, unless each call is slow.
+  // One thread may well wait once for a reply. I/O is what most services do, so it takes slow calls too.
+  const bool is_long =
+      &kind != &kIoWaits || (stall ? share >= 0.5 || mean_wait >= 0.1 : share >= 0.5 && mean_wait >= 0.25);
   const bool is_warning =
-      stall ? &kind == &kLockWaits || are_several || (weight.events >= 3 && &kind != &kTaskWaits)
-            : are_several && episode.rate() >= 1 && episode.seconds >= 2 &&
-                  (&kind == &kIoWaits ? share >= 0.5 && mean_wait >= 0.25 : share >= 0.25);
+      is_long && (stall ? &kind == &kLockWaits || are_several || (weight.events >= 3 && &kind != &kTaskWaits)
+                        : are_several && episode.rate() >= 1 && episode.seconds >= 2 && share >= 0.25);
+  const double usual = episode.usual_rate * episode.seconds;
   Finding& finding =
       verdict.add(severity_if(is_warning && (share >= 0.1 || episode.rate() >= 2),
                               are_several && share >= (stall ? 0.5 : 0.75) && episode.seconds >= 2),
                   share * (are_several ? 1 : 0.5), std::string(stall ? kind.stalled : kind.steady));
   finding.evidence = {
-      fmt::format(
-          "{} waited {}{} in all at {}{}", pool.text(), blame.is_lower_bound ? "at least " : "",
-          say_seconds(episode.amount), without_package(blame.code),
-          stall ? fmt::format(" (usually {})", say_seconds(episode.usual_rate * episode.seconds)) : ""),
+      fmt::format("{} waited {}{} in all at {}{}", pool.text(), blame.is_lower_bound ? "at least " : "",
+                  say_seconds(episode.amount), without_package(blame.code),
+                  stall ? fmt::format(" (usually {})", usual > 0 ? say_seconds(usual) : "none") : ""),
       fmt::format("They were {}, {} at a time on average", blame.what, say_seconds(mean_wait))};
   finding.figures = {{"time_waited", episode.amount, Figure::Unit::kSeconds},
                      {"share_of_threads_time", share, Figure::Unit::kFraction},
@@ -169,6 +172,24 @@ void judge_site(const ExaminedJvm& jvm, const WaitKind& kind, Site site, Verdict
                                    {"gc-pressure", "slow-safepoint", "vm-operation"});
 }
 
+// Threads that stall for one reason often do so at several sites.
+void join_coinciding_stalls(std::vector<Finding>& findings) {
+  for (auto first = findings.begin(); first != findings.end(); ++first) {
+    for (auto other = first + 1;
+         first->period && first->severity != Severity::kInfo && other != findings.end();) {
+      if (!other->period || other->threads != first->threads ||
+          !first->period->overlaps(other->period->start, other->period->end)) {
+        ++other;
+        continue;
+      }
+      first->evidence.insert(first->evidence.begin() + 1, other->evidence.front());
+      first->harm += other->harm;
+      if (first->harm >= 0.5) first->severity = Severity::kCritical;
+      other = findings.erase(other);
+    }
+  }
+}
+
 template <const WaitKind& kKind>
 void check_waits(const ExaminedJvm& jvm, Verdict& verdict) {
   constexpr size_t kMostSites = 64;
@@ -184,6 +205,7 @@ void check_waits(const ExaminedJvm& jvm, Verdict& verdict) {
   std::stable_sort(verdict.findings.begin(), verdict.findings.end(), [](const Finding& a, const Finding& b) {
     return std::tie(a.severity, a.harm) > std::tie(b.severity, b.harm);
   });
+  join_coinciding_stalls(verdict.findings);
   verdict.findings.resize(std::min(verdict.findings.size(), kMostFindings));
 }
 
@@ -310,7 +332,12 @@ void check_calls_that_never_return(const ExaminedJvm& jvm, Verdict& verdict) {
     finding.threads = pool.glob;
     finding.profile = "wall";
     finding.commands = {flame_graph_command("wall")};
-    finding.possible_causes = {"stuck-threads"};
+    finding.possible_causes = {"deadlock", "stuck-threads"};
+    // A thread dump shows all stuck threads, and these may only be waiting for the others.
+    if (jvm.dumps.last() != nullptr && seconds_between(begin, jvm.dumps.last()->nanos()) >= kLeastSeconds) {
+      finding.severity = std::min(finding.severity, Severity::kWarning);
+      finding.harm /= 100;
+    }
   }
 }
 
