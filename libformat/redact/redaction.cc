@@ -61,13 +61,32 @@ class ChunkCollector {
           return true;
         }) {}
 
-  void read_events(bool only_configuration) {
+  ExampleEvents read_events(bool only_configuration) {
+    constexpr size_t kFrequent = 1000;
+    constexpr size_t kMostExamples = 100;
+    struct Seen {
+      size_t count = 0;
+      std::vector<size_t> examples;
+    };
     const TypeSet wanted = TypeSet::events(chunk_.metadata(), [&](const Type& type) {
       return only_configuration ? holds_configuration(type) : sites_.has_sites(type);
     });
+    std::vector<Seen> by_type(chunk_.metadata().types().size());
+    size_t unreadable = 0;
     chunk_.for_each_event_ignoring_selection(wanted, chunk_.body(), [&](const EventRecord& event) {
-      sites_.for_each(*event.type, event.payload.rest(), visit_);
+      Seen& seen = by_type[event.type->index];
+      ++seen.count;
+      ++unreadable;
+      if (sites_.for_each(*event.type, event.payload.rest(), visit_) && seen.examples.size() <= kMostExamples)
+        seen.examples.push_back(static_cast<size_t>(event.begin - chunk_.bytes().data()));
+      --unreadable;
     });
+    ExampleEvents result{chunk_.bytes().size(), chunk_.header().start_nanos};
+    for (uint32_t i = 0; i < by_type.size() && unreadable == 0; ++i) {
+      if (by_type[i].count >= kFrequent && by_type[i].examples.size() <= kMostExamples)
+        result.offsets.emplace(i, std::move(by_type[i].examples));
+    }
+    return result;
   }
 
   void read_constants() {
@@ -108,26 +127,30 @@ void RedactionTally::add(const RedactionTally& other) {
   kept_names += other.kept_names;
 }
 
-SecretSpellings collect_secrets(Input& input, const SecretFinder& finder) {
-  using Part = std::pair<SecretSpellings, std::shared_ptr<const Metadata>>;
-  SecretSpellings spellings;
+SecretSurvey survey_secrets(Input& input, const SecretFinder& finder) {
+  using Part = std::pair<SecretSurvey, std::shared_ptr<const Metadata>>;
+  SecretSurvey survey;
   std::shared_ptr<const Metadata> last_metadata;
   input.for_each_chunk(
       [&](const ChunkPtr& chunk) {
+        Part part({}, chunk->shared_metadata());
         ChunkCollector collector(*chunk, finder);
-        collector.read_events(false);
+        if (ExampleEvents examples = collector.read_events(false); !examples.offsets.empty())
+          part.first.examples.emplace(chunk->index(), std::move(examples));
         collector.read_constants();
-        return Part(collector.take_spellings(), chunk->shared_metadata());
+        part.first.spellings = collector.take_spellings();
+        return part;
       },
       [&](Part part) {
-        spellings.merge(part.first);
+        survey.spellings.merge(part.first.spellings);
+        survey.examples.merge(part.first.examples);
         if (std::exchange(last_metadata, part.second) == part.second) return;
         edit_metadata_texts(*part.second, [&](const MetadataText& found) {
-          collect_secrets(finder, found.text, {.key = found.key}, spellings);
+          collect_secrets(finder, found.text, {.key = found.key}, survey.spellings);
           return std::nullopt;
         });
       });
-  return spellings;
+  return survey;
 }
 
 SecretSpellings collect_configured_secrets(const Chunk& chunk, const SecretFinder& finder) {
@@ -152,7 +175,24 @@ ChunkRedactor::ChunkRedactor(const Chunk& chunk, const TextRedactor& redactor, b
       only_counts_(only_counts),
       sites_(chunk, redactor.finder(), redactor.knows_secrets()),
       visit_([this](const TextSite& site) { return edit_site(site); }),
+      clean_types_(chunk.metadata()),
       replacements_(kRememberedTexts) {}
+
+void ChunkRedactor::pass_over_clean_types(const ExampleEvents& examples) {
+  if (examples.chunk_size != chunk_.bytes().size() || examples.chunk_start != chunk_.header().start_nanos)
+    return;
+  for (const auto& [index, offsets] : examples.offsets) {
+    const Type& type = chunk_.metadata().types()[index];
+    bool is_clean = chunk_.pools().count(type) == 0;
+    const TextSites::Visit try_site = [&](const TextSite& site) {
+      is_clean = is_clean && redactor_.redact(text_of(site.string, scratch_), site.context).reasons.empty();
+      return false;
+    };
+    for (const size_t offset : offsets)
+      sites_.for_each(type, chunk_.event_at(chunk_.bytes().data() + offset).payload.rest(), try_site);
+    if (is_clean) clean_types_.add(type);
+  }
+}
 
 ChunkRedactor::Replacement* ChunkRedactor::replacement_for(const TextSite& site) {
   std::unique_ptr<Replacement>& entry = replacements_[hash_of_ends(site.string.content) % kRememberedTexts];
@@ -223,6 +263,7 @@ bool ChunkRedactor::edit_site(const TextSite& site) {
 }
 
 std::optional<Bytes> ChunkRedactor::edit(const Type& type, Bytes value) {
+  if (clean_types_.contains(type)) return std::nullopt;
   edited_.clear();
   copied_ = value.data();
   sites_.for_each(type, value, visit_);

@@ -23,9 +23,22 @@ struct RedactionTally {
   void add(const RedactionTally& other);
 };
 
+// A frequent event usually repeats a few texts. The first pass notes which events of a chunk hold them all.
+// If those stay as they are, the second pass need not look at the others of their type.
+struct ExampleEvents {
+  uint64_t chunk_size = 0;  // With its start, tells a chunk that has grown or gone between the passes.
+  int64_t chunk_start = 0;
+  std::map<uint32_t, std::vector<size_t>> offsets;  // By type index.
+};
+
+struct SecretSurvey {
+  SecretSpellings spellings;
+  std::map<size_t, ExampleEvents> examples;  // By chunk index.
+};
+
 // The first pass. Make it before any selection is applied: an event that is left out still gives its secret
 // away.
-SecretSpellings collect_secrets(Input& input, const SecretFinder& finder);
+SecretSurvey survey_secrets(Input& input, const SecretFinder& finder);
 // Only from the events that hold a JVM's configuration, which costs little more than a walk over the chunk.
 SecretSpellings collect_configured_secrets(const Chunk& chunk, const SecretFinder& finder);
 
@@ -39,6 +52,9 @@ class ChunkRedactor : public ValueEditor {
  public:
   // With `only_counts`, values stay as they are.
   ChunkRedactor(const Chunk& chunk, const TextRedactor& redactor, bool only_counts);
+
+  // Call it first, if at all.
+  void pass_over_clean_types(const ExampleEvents& examples);
 
   std::optional<Bytes> edit(const Type& type, Bytes value) override;
   const AddedConstants& added_constants() const override { return added_; }
@@ -70,6 +86,7 @@ class ChunkRedactor : public ValueEditor {
   bool only_counts_;
   TextSites sites_;
   TextSites::Visit visit_;
+  TypeSet clean_types_;
   std::vector<std::unique_ptr<Replacement>> replacements_;  // By a hash of the text.
   RedactionTally tally_;
   AddedConstants added_;

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <utility>
 
 #include "libformat/base/text/strings.h"
@@ -11,7 +13,7 @@
 namespace jfr {
 namespace {
 
-constexpr int kSettledSiteBits = 10;
+constexpr int kSettledSiteBits = 12;
 
 struct FieldSyntax {
   std::string_view event;
@@ -153,42 +155,42 @@ std::vector<TextSites::FlatStep> TextSites::flat_steps_of(const Type& type, cons
   return steps;
 }
 
-// `bytes` must lie in a chunk, whose header leaves room for the word that ends with them.
-inline TextSites::SiteBytes TextSites::site_bytes(const Field& field, Bytes bytes) {
-  const size_t size = bytes.size();
-  const uint64_t tail = load_little_endian(bytes.data() + size - 8);
-  if (size < 8) return {&field, 0, tail >> 8 * (8 - size), bytes};
-  const uint64_t middle = size > 16 ? load_little_endian(bytes.data() + size / 2 - 4) : 0;
-  return {&field, load_little_endian(bytes.data()) + 3 * middle, tail, bytes};
+// Texts of all kinds alternate, so this has no branch that depends on them. It hashes both ends of as many
+// bytes as the site surely has: all of them, except in UTF-16 beyond ASCII and in long strings.
+inline TextSites::SettledSite* TextSites::cell_for(const Field& field, const uint8_t* at) {
+  constexpr size_t kMostRead = 2 + 0x7F;
+  const Bytes chunk = chunk_.bytes();
+  if (!lies_within({at, 0}, chunk.first(chunk.size() - std::min(chunk.size(), kMostRead)))) return nullptr;
+  const uint64_t word = load_little_endian(at);
+  const auto tag = static_cast<StringTag>(field.is_pooled ? 0 : word & 0xFF);
+  // A key, or a tag and a key, or a tag alone, which reads as a number of one byte.
+  const uint64_t stops = ~word & kTopBits & (tag == StringTag::kPooled ? ~uint64_t{0xFF} : ~uint64_t{0});
+  const size_t size_of_key = static_cast<size_t>(std::countr_zero(stops | uint64_t{1} << 63)) / 8 + 1;
+  const size_t size = tag > StringTag::kPooled ? 2 + (word >> 8 & 0x7F) : size_of_key;
+  const size_t in_word = std::min(size, sizeof word);
+  const uint64_t ends =
+      word + 3 * load_little_endian(at + (size - in_word) / 2) + 5 * load_little_endian(at + size - in_word);
+  const uint64_t hash = mix_hash((ends << 8 * (sizeof word - in_word)) + reinterpret_cast<uintptr_t>(&field));
+  return &settled_[hash >> (64 - kSettledSiteBits)];
 }
 
-inline TextSites::SiteBytes& TextSites::cell_for(const SiteBytes& site) {
-  const uint64_t hash = mix_hash(site.head + reinterpret_cast<uintptr_t>(site.field)) + site.tail;
-  return settled_[hash * 0x9E3779B97F4A7C15 >> (64 - kSettledSiteBits)];
-}
-
-bool TextSites::is_settled(const Plan& plan, Bytes value) {
+[[gnu::flatten]] bool TextSites::is_settled(const Plan& plan, Bytes value) {
   if (plan.flat_steps.empty() || !lies_within(value, chunk_.bytes())) return false;
   // Numbers are read a word at a time, which needs room after them. The value's own end is checked last.
+  const uint8_t* const end = value.data() + value.size();
   Cursor cursor = chunk_.cursor({value.data(), chunk_.bytes().data() + chunk_.bytes().size()});
   for (const FlatStep& step : plan.flat_steps) {
     cursor.skip_varints(step.varints);
     cursor.take(step.bytes);
     if (step.text == nullptr) continue;
-    const uint8_t* const begin = cursor.position();
-    if (step.text->is_pooled) {
-      cursor.skip_varints(1);
-    } else {
-      read_encoded_string(cursor);
-    }
-    if (cursor.position() > value.data() + value.size()) return false;
-    const SiteBytes site = site_bytes(*step.text, {begin, cursor.position()});
-    const SiteBytes& seen = cell_for(site);
-    const size_t size = site.bytes.size();
-    if (seen.field != site.field || seen.head != site.head || seen.tail != site.tail ||
-        seen.bytes.size() != size || (size > 16 && !std::equal(begin, begin + size, seen.bytes.data()))) {
+    // An encoding tells its own end, so bytes that begin with a whole site are that site.
+    const uint8_t* const at = cursor.position();
+    const SettledSite* seen = cell_for(*step.text, at);
+    if (seen == nullptr || seen->field != step.text || std::cmp_greater(seen->bytes.size(), end - at) ||
+        std::memcmp(at, seen->bytes.data(), seen->bytes.size()) != 0) {
       return false;
     }
+    cursor.take(seen->bytes.size());
   }
   return true;
 }
@@ -265,9 +267,7 @@ void TextSites::visit_site(TextSite site, FieldPlan& how, Cursor& cursor, const 
     if (!visit(site)) return;
     if (is_constant) how.settled_constants.insert(address, 0);
   }
-  if (!lies_within(site.bytes, chunk_.bytes())) return;
-  const SiteBytes settled = site_bytes(*site.field, site.bytes);
-  cell_for(settled) = settled;
+  if (SettledSite* cell = cell_for(*site.field, begin)) *cell = {site.field, site.bytes};
 }
 
 }  // namespace jfr

@@ -39,10 +39,13 @@ class TextSites {
   static bool is_shared_text(const Type& type);
   bool has_sites(const Type& type) { return plan_of(type).has_sites; }
 
-  // Calls `visit` in the order of the bytes. Throws FormatError.
-  void for_each(const Type& type, Bytes value, const Visit& visit) {
-    if (const Plan& plan = plan_of(type); plan.has_sites && !is_settled(plan, value))
-      walk_value(type, value, visit);
+  // Calls `visit` in the order of the bytes. Returns false only if earlier values held all the texts of this
+  // one, and `visit` settled them. Throws FormatError.
+  bool for_each(const Type& type, Bytes value, const Visit& visit) {
+    const Plan& plan = plan_of(type);
+    if (!plan.has_sites || is_settled(plan, value)) return false;
+    walk_value(type, value, visit);
+    return true;
   }
 
  private:
@@ -66,11 +69,8 @@ class TextSites {
     std::vector<FieldPlan> fields;
     std::vector<FlatStep> flat_steps;  // Up to the last site. Empty if there is no such simple way there.
   };
-  // The bytes of a site, of which the two words tell all if there are at most 16.
-  struct SiteBytes {
+  struct SettledSite {
     const Field* field = nullptr;
-    uint64_t head = 0;
-    uint64_t tail = 0;
     Bytes bytes;
   };
 
@@ -80,8 +80,8 @@ class TextSites {
   Plan& make_plan(const Type& type, int depth);
   static std::vector<FlatStep> flat_steps_of(const Type& type, const Plan& plan);
 
-  static SiteBytes site_bytes(const Field& field, Bytes bytes);
-  SiteBytes& cell_for(const SiteBytes& site);
+  // The one place where the site that begins at `at` can be remembered. Null near the end of the chunk.
+  SettledSite* cell_for(const Field& field, const uint8_t* at);
   // Whether `visit` has lately settled every text of the value. This is all that most events cost.
   bool is_settled(const Plan& plan, Bytes value);
 
@@ -95,7 +95,7 @@ class TextSites {
   const SecretFinder* finder_;
   bool sees_code_names_;
   std::vector<Plan> plans_;  // By type index.
-  std::vector<SiteBytes> settled_;
+  std::vector<SettledSite> settled_;
 };
 
 }  // namespace jfr

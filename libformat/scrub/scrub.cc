@@ -140,7 +140,9 @@ class Scrubber {
     if (out != nullptr) sequence_.emplace(*out);
     ThreadNameSet excluded = find_excluded_threads(input, request.filters);
     if (request.secrets != nullptr) {
-      redactor_.emplace(request.secrets, collect_secrets(input, *request.secrets), std::move(excluded));
+      SecretSurvey survey = survey_secrets(input, *request.secrets);
+      redactor_.emplace(request.secrets, std::move(survey.spellings), std::move(excluded));
+      examples_ = std::move(survey.examples);
     } else if (!excluded.empty()) {
       redactor_.emplace(nullptr, SecretSpellings(), std::move(excluded));
     }
@@ -170,6 +172,8 @@ class Scrubber {
     if (throttle_plan_) throttle.emplace(*throttle_plan_, *chunk, filter);
     std::optional<ChunkRedactor> redactor;
     if (redactor_) redactor.emplace(*chunk, *redactor_, !sequence_);
+    if (const auto examples = examples_.find(chunk->index()); redactor && examples != examples_.end())
+      redactor->pass_over_clean_types(examples->second);
     ChunkCopier copier(chunk, redactor ? &*redactor : nullptr);
 
     ScrubbedChunk result{.events = std::vector<ScrubReport::Events>(metadata.types().size())};
@@ -226,6 +230,7 @@ class Scrubber {
   Input& input_;
   const ScrubRequest& request_;
   std::optional<TextRedactor> redactor_;
+  std::map<size_t, ExampleEvents> examples_;
   std::optional<ThrottlePlan> throttle_plan_;
   std::optional<ChunkSequence> sequence_;
 

@@ -71,7 +71,8 @@ std::optional<Find> mail_address(std::string_view text, size_t at, size_t after)
   const size_t begin = start_of_run(
       text, at, [](char c) { return is_alnum_char(c) || is_beyond_ascii(c) || is_one_of(c, "._%+-"); });
   std::string_view domain = run_from(text, after, is_host_char);
-  if (begin == at || is_hash_or_version(domain)) return std::nullopt;
+  if (begin == at || text.substr(begin, at - begin) == "git" || is_hash_or_version(domain))
+    return std::nullopt;
   // The domain ends with the last label that begins with two letters, as in "jane@example.com-worker-1".
   for (size_t dot = 0; (dot = domain.rfind('.')) != std::string_view::npos; domain = domain.substr(0, dot)) {
     const size_t letters = run_from(domain, dot + 1, is_letter_char).size();

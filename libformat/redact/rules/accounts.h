@@ -7,8 +7,8 @@
 
 namespace jfr {
 
-// A regular expression that matches in every text in which find_accounts() finds anything.
-inline constexpr std::string_view kSignOfAccount = R"(@|%40|(?i:home|users)[/\\]|hsperfdata_)";
+// One of these is in every text in which find_accounts() finds anything; see Signs.
+inline constexpr std::string_view kSignsOfAccount = R"(@ %40 /hom /use \use hspe)";
 
 // Appends e-mail addresses, what stands before the host in a URL or in user/password@host, and the names of
 // users in their folders. `finds` must already hold the passwords of the text's URLs.

@@ -15,10 +15,8 @@ constexpr std::string_view kDescribingWords =
     "age algorithm algorithms alias attempts cache class count dir directory disabled domain enable enabled "
     "endpoint error exception expiration expiry factory file filter format host interval issuer length level "
     "lifetime limit limits location manager max mechanism method millis min mode ms name path policy pool "
-    "port "
-    "prefix protocol provider realm required scheme scope seconds secure serializer deserializer server "
-    "service "
-    "size sock source state status strategy time timeout ttl type uri url validity version";
+    "port prefix protocol provider realm required scheme scope seconds secure serializer deserializer server "
+    "service size sock source state status strategy time timeout ttl type uri url validity version";
 // Before "key", these leave no doubt.
 constexpr std::string_view kKindsOfKey =
     "access account api app application auth aws client consumer crypto decryption encryption hmac jwt "
@@ -81,14 +79,15 @@ Secrecy secrecy_of_key_name(std::string_view key) {
     if (previous == "pass" && is_listed_word(words[i], "word phrase code")) secrecy = Secrecy::kCertain;
   }
   if (secrecy == Secrecy::kNone) return secrecy;
-  return is_listed_word(words.back(), kDescribingWords) ? Secrecy::kPossible : secrecy;
+  const bool describes = is_listed_word(words.back(), kDescribingWords) || words.back().ends_with("name");
+  return describes ? Secrecy::kPossible : secrecy;
 }
 
 bool ends_in_secret_word(std::string_view text) {
   constexpr std::string_view kEndings[] = {
-      "password", "passwd",        "passphrase", "pass",        "pwd",     "pw",
-      "secret",   "token",         "credential", "credentials", "creds",   "key",
-      "auth",     "authorization", "salt",       "cookie",      "session", "pin"};
+      "password", "passwd",     "passphrase",  "pass",  "pwd",       "pw",        "secret",
+      "token",    "credential", "credentials", "creds", "key",       "auth",      "authorization",
+      "salt",     "cookie",     "session",     "pin",   "sessionid", "session id"};
   if (text.empty()) return false;
   const char last = static_cast<char>(text.back() | ' ');
   return std::any_of(std::begin(kEndings), std::end(kEndings), [&](std::string_view ending) {

@@ -7,9 +7,9 @@
 
 namespace jfr {
 
-// A regular expression that matches in every key with any secrecy.
-inline constexpr std::string_view kSignOfSecretKey =
-    "(?i:pass|pw|key|salt|cred|cookie|sess|sid|secret|token|auth|jaas|pin|otp|cvv|jwt)";
+// One of these is in every key with any secrecy; see Signs.
+inline constexpr std::string_view kSignsOfSecretKey =
+    "pass pw key salt cred cook sess sid secr toke auth jaas pin otp cvv jwt";
 
 // By the words of the key, however it joins them: db.pass, dbPass, DB_PASS or DBPASS.
 Secrecy secrecy_of_key_name(std::string_view key);

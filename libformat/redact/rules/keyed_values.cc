@@ -36,7 +36,10 @@ class KeyedValueScanner {
         return after_tag(i);
       case '%':
         return after_encoded_equals(i);
+      case '(':
+        return after_bracket(i);
       case ' ':
+      case '\t':
         return after_space(i);
       default:
         return std::nullopt;
@@ -61,9 +64,12 @@ class KeyedValueScanner {
     if (key.is_quoted) {
       for (--end; at(end - 1) == '\\';) --end;
     }
-    key.begin = end;
-    while (end - key.begin < kLongestKey && is_key_char(at(key.begin - 1))) --key.begin;
-    key.name = text_.substr(key.begin, end - key.begin);
+    // As in user[password].
+    for (const std::string_view bracket : {"]", "%5D"}) {
+      if (text_.substr(0, end).ends_with(bracket)) end -= bracket.size();
+    }
+    key.name = name_before(end);
+    key.begin = end - key.name.size();
     key.is_option = key.name.starts_with('-');
     if (key.name.starts_with("-D")) key.name.remove_prefix(2);
     key.name.remove_prefix(std::min(key.name.find_first_not_of("-."), key.name.size()));
@@ -77,9 +83,28 @@ class KeyedValueScanner {
         key.begin = begin;
       }
     }
+    if (equals_ignoring_case(key.name, "value")) key.name = name_of_pair(key.name);
     key.secrecy = finder_.secrecy_of(key.name);
     if (key.secrecy == Secrecy::kNone) return std::nullopt;
     return key;
+  }
+
+  std::string_view name_before(size_t end) const {
+    size_t begin = end;
+    while (end - begin < kLongestKey && is_key_char(at(begin - 1))) --begin;
+    return text_.substr(begin, end - begin);
+  }
+
+  // The x of name="x" value="y", in any punctuation. Without one, `value` itself.
+  std::string_view name_of_pair(std::string_view value) const {
+    const auto name_before_name = [&](std::string_view name) {
+      constexpr size_t kMostPunctuation = 8;
+      auto end = static_cast<size_t>(name.data() - text_.data());
+      for (size_t n = 0; n < kMostPunctuation && is_one_of(at(end - 1), " \"'\\,:="); ++n) --end;
+      return name_before(end);
+    };
+    const std::string_view name = name_before_name(value);
+    return is_listed_word(name_before_name(name), "name Name key Key") ? name : value;
   }
 
   std::string_view word_before(size_t end) const {
@@ -96,14 +121,25 @@ class KeyedValueScanner {
   }
 
   std::optional<Find> after_equals(size_t i) const {
-    const bool is_spaced = at(i - 1) == ' ' && at(i + 1) == ' ';
-    const std::optional<Key> key = secret_key_before(is_spaced ? i - 1 : i);
-    return key ? value_from(is_spaced ? after_spaces(i + 1) : i + 1, *key) : std::optional<Find>();
+    const std::optional<Key> key = secret_key_before(at(i - 1) == ' ' ? i - 1 : i);
+    if (!key) return std::nullopt;
+    const size_t after = at(i + 1) == '>' && is_one_of(at(i + 2), " \"'") ? i + 2 : i + 1;
+    const size_t begin = after_spaces(after);
+    // In "password= x" the value may be empty, with the next setting after it.
+    const bool is_empty = begin > i + 1 && at(i - 1) != ' ' &&
+                          (key->is_option || key->secrecy != Secrecy::kCertain || is_assignment_at(begin));
+    return is_empty ? std::nullopt : value_from(begin, *key);
+  }
+
+  // PASSWORD('x') and setToken("x").
+  std::optional<Find> after_bracket(size_t i) const {
+    if (!is_quote_char(at(i + 1)) || !ends_in_secret_word(text_.substr(0, i))) return std::nullopt;
+    const std::optional<Key> key = secret_key_before(i);
+    return key && key->secrecy == Secrecy::kCertain ? value_from(i + 1, *key) : std::nullopt;
   }
 
   std::optional<Find> after_colon(size_t i) const {
-    const std::optional<Key> key =
-        secret_key_before(at(i - 1) == ' ' && is_quote_char(at(i - 2)) ? i - 1 : i);
+    const std::optional<Key> key = secret_key_before(at(i - 1) == ' ' ? i - 1 : i);
     const size_t begin = key ? after_spaces(i + 1) : 0;
     if (!key || at(begin) == '{') return std::nullopt;
     if (key->is_quoted) return value_from(begin, *key);
@@ -112,10 +148,12 @@ class KeyedValueScanner {
                                             is_one_of(at(key->begin - 1), ":/@"));
     if (is_name || key->secrecy < Secrecy::kLikely) return std::nullopt;
     std::optional<Find> find = value_from(begin, *key);
+    // As in "Missing key: app.title".
+    if (find && key->name == "key" && is_dotted_words(find->in(text_))) return std::nullopt;
     if (!find || !is_wordlike(find->in(text_))) return find;
     // A colon also follows class names and the first words of a sentence.
-    const bool is_prose = is_common_word(find->in(text_)) || !ends_in_secret_word(key->name) ||
-                          is_qualified_class_name(key->name);
+    const bool is_prose = is_common_word(find->in(text_)) || is_boolean_word(find->in(text_)) ||
+                          !ends_in_secret_word(key->name) || is_qualified_class_name(key->name);
     find->secrecy = Secrecy::kPossible;
     return is_prose ? std::nullopt : find;
   }
@@ -127,9 +165,11 @@ class KeyedValueScanner {
     const std::optional<Key> key = secret_key_before(i);
     if (!key || key->is_option || key->secrecy < Secrecy::kLikely) return std::nullopt;
     size_t begin = i + 1;
-    for (const std::string_view verb : {"is ", "was "}) {
-      if (text_.substr(begin).starts_with(verb)) begin += verb.size();
+    for (const std::string_view filler : {"provided", "is", "was", ":", "-"}) {
+      const size_t end = begin + filler.size();
+      if (text_.substr(begin).starts_with(filler) && is_one_of(at(end), " :")) begin = after_spaces(end);
     }
+    if (is_one_of(at(begin), "EN") && at(begin + 1) == '\'') ++begin;  // Kinds of string in SQL.
     const bool is_quoted = is_quote_char(at(begin));
     if (is_quoted && key->secrecy == Secrecy::kCertain) {
       std::optional<Find> find = value_from(begin, *key);
@@ -150,6 +190,11 @@ class KeyedValueScanner {
     return Find{begin, end, key->name, {}, std::min(key->secrecy, Secrecy::kLikely)};
   }
 
+  static bool is_dotted_words(std::string_view value) {
+    return value.find('.') != std::string_view::npos &&
+           std::all_of(value.begin(), value.end(), [](char c) { return is_lower_char(c) || c == '.'; });
+  }
+
   static bool is_password_key(std::string_view name) {
     return to_lower_ascii(name).find("pass") != std::string::npos;
   }
@@ -164,7 +209,7 @@ class KeyedValueScanner {
 
   // As in "Token com.acme.Parser.next()", or a setting that another rule judges.
   static bool is_name_of_code(std::string_view value) {
-    return value.empty() || is_qualified_class_name(value.substr(0, value.find('('))) ||
+    return value.empty() || is_qualified_class_name(value.substr(0, value.find_first_of("(@"))) ||
            value.substr(0, value.find_last_not_of('=') + 1).find('=') != std::string_view::npos;
   }
 

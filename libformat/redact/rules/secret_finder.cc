@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <optional>
 
@@ -34,41 +35,46 @@ bool is_no_common_word(std::string_view value) { return !is_common_word(value); 
 
 struct CredentialShape {
   std::string_view kind;
+  std::string_view signs;  // One of these is in every match.
   std::string_view regex;  // Its one group is the secret.
   bool (*confirms)(std::string_view value) = nullptr;
 };
 
 constexpr CredentialShape kCredentialShapes[] = {
-    {"password in a URL", R"(://[^\s/:\["]*:([^\s/]+|[^\s@":]+)@)", is_more_than_a_port},
-    {"password in a URL", R"((?i:%3A%2F%2F[\w.-]*%3A)([^\s&]+?)%40)"},
-    {"password in a URL", R"(jdbc:oracle:\w+:[^\s/@:]+/(\S+)@)"},
-    {"password for curl", R"(\bcurl (?:.*? )??(?:-u|--user)[ =]['"]?[^\s:]+:([^\s'"]+))"},
-    {"password after -p", R"(\b(?:mysql\w*|mariadb[\w-]*) (?:.*? )??-p['"]?([^\s'"]+))"},
-    {"password after -p", R"(\b(?:sshpass|docker login|mongo\w*) (?:.*? )??-p ?['"]?([^\s'"]+))"},
-    {"password in SQL", R"((?i:\bIDENTIFIED\s+(?:WITH\s+\S+\s+)?(?:BY|AS)\s+(?:\w+\s+)?)'((?:[^']|'')+))"},
-    {"password in SQL", R"re((?i:\bIDENTIFIED\s+BY\s+)"([^"]+))re"},
-    {"password in SQL", R"(\b(?:IDENTIFIED\s+BY|(?i:user\s+\S+\s+identified\s+by))\s+([^\s'";]+))",
+    {"password in a URL", "@", R"(://[^\s/:\["]*:([^\s/]+|[^\s@":]+)@)", is_more_than_a_port},
+    {"password in a URL", "%40", R"((?i:%3A%2F%2F[\w.-]*%3A)([^\s&]+?)%40)"},
+    {"password in a URL", "@", R"(jdbc:oracle:\w+:[^\s/@:]+/(\S+)@)"},
+    {"password for curl", "curl", R"(\bcurl (?:.*? )??(?:-u|--user)[ =]['"]?[^\s:]+:([^\s'"]+))"},
+    {"password after -p", "mysq mari", R"(\b(?:mysql\w*|mariadb[\w-]*) (?:.*? )??-p['"]?([^\s'"]+))"},
+    {"password after -p", "sshp dock mong",
+     R"(\b(?:sshpass|docker login|mongo\w*) (?:.*? )??-p ?['"]?([^\s'"]+))"},
+    {"password in SQL", "ntif",
+     R"((?i:\bIDENTIFIED\s+(?:WITH\s+\S+\s+)?(?:BY|AS)\s+(?:\w+\s+)?)'((?:[^']|'')+))"},
+    {"password in SQL", "ntif", R"re((?i:\bIDENTIFIED\s+BY\s+)"([^"]+))re"},
+    {"password in SQL", "ntif", R"(\b(?:IDENTIFIED\s+BY|(?i:user\s+\S+\s+identified\s+by))\s+([^\s'";]+))",
      is_no_common_word},
-    {"bearer token", R"((?i:bearer)(?: +|%20|\+)([\w.~+/-]{7,}[\w~+/-]=*))", is_more_than_a_word},
-    {"basic authentication",
+    {"bearer token", "bear", R"((?i:bearer)(?: +|%20|\+)([\w.~+/-]{7,}[\w~+/-]=*))", is_more_than_a_word},
+    {"basic authentication", "basi",
      R"(\bBasic ((?:[A-Za-z0-9+/]{4}){2,}(?:[A-Za-z0-9+/]{2,3}=+|[A-Za-z0-9+/]{4}\b)))", is_more_than_a_word},
-    {"JSON web token", R"((eyJ[\w-]{5,}=*\.[\w=-]*\.[\w=-]*(?:\.[\w-]+\.[\w-]+)?))"},
-    {"private key",
+    {"JSON web token", "eyj", R"((eyJ[\w-]{5,}=*\.[\w=-]*\.[\w=-]*(?:\.[\w-]+\.[\w-]+)?))"},
+    {"private key", "----",
      R"((-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z0-9 ]*-----|$)))"},
-    {"AWS key", R"(((?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}))"},
-    {"Google key", R"((AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}))"},
-    {"Azure key", R"((?:AccountKey|SharedAccessKey)=([A-Za-z0-9+/]{20,}=*))"},
-    {"signature of a URL", R"([?&](?:sig|Signature|X-Amz-Signature|X-Goog-Signature)=([\w%+/=-]{20,}))"},
-    {"GitHub token", R"((gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}))"},
-    {"GitLab token", R"((gl(?:pat|rt|dt|ptt|cbt|oas)-[\w-]{20,}(?:\.[\w-]+\.[\w-]+)?))"},
-    {"Atlassian token", R"((AT[AC]TT3x[\w=-]{28,}))"},
-    {"Slack token", R"((xox[abeprs]-[A-Za-z0-9-]{10,}|xapp-\d-[A-Za-z0-9-]{10,}))"},
-    {"Slack webhook", R"(hooks\.slack\.com/services/([\w/]{20,}))"},
-    {"API key",
+    {"AWS key", "akia asia abia acca", R"(((?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}))"},
+    {"Google key", "aiza ya29 gocs", R"((AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}))"},
+    {"Azure key", "key=", R"((?:AccountKey|SharedAccessKey)=([A-Za-z0-9+/]{20,}=*))"},
+    {"signature of a URL",
+     "sig= ure=", R"([?&](?:sig|Signature|X-Amz-Signature|X-Goog-Signature)=([\w%+/=-]{20,}))"},
+    {"GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ _pat", R"((gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}))"},
+    {"GitLab token", "glpa glrt gldt glpt glcb gloa",
+     R"((gl(?:pat|rt|dt|ptt|cbt|oas)-[\w-]{20,}(?:\.[\w-]+\.[\w-]+)?))"},
+    {"Atlassian token", "tt3x", R"((AT[AC]TT3x[\w=-]{28,}))"},
+    {"Slack token", "xox xapp", R"((xox[abeprs]-[A-Za-z0-9-]{10,}|xapp-\d-[A-Za-z0-9-]{10,}))"},
+    {"Slack webhook", "slac", R"(hooks\.slack\.com/services/([\w/]{20,}))"},
+    {"API key", "k_li k_te sk-",
      R"(([sr]k_(?:live|test)_[A-Za-z0-9]{16,}|\bsk-(?:(?:ant|proj)-[\w-]{20,}|[A-Za-z0-9]{32,})))"},
-    {"API key",
+    {"API key", "npm_ hf_ pypi _v1_ _pat",
      R"((\b(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,}|do[opr]_v1_[a-f0-9]{32,}|dckr_pat_[\w-]{20,}))"},
-    {"API key", R"((\bhv[sb]\.[\w-]{24,}|\bSG\.[\w-]{20,}\.[\w-]{20,}))"},
+    {"API key", "hvs. hvb. sg.", R"((\bhv[sb]\.[\w-]{24,}|\bSG\.[\w-]{20,}\.[\w-]{20,}))"},
 };
 
 RE2::Options regex_options(RE2::Options::Encoding encoding) {
@@ -108,13 +114,6 @@ std::vector<std::string> globs_with_secret_words(std::vector<std::string> globs)
   return globs;
 }
 
-std::string regex_for_any_shape() {
-  std::string regex;
-  for (const CredentialShape& shape : kCredentialShapes) regex += fmt::format("(?:{})|", shape.regex);
-  regex.pop_back();
-  return regex;
-}
-
 re2::StringPiece piece_of(std::string_view text) { return {text.data(), text.size()}; }
 
 void find_matches(const RE2& regex, int group, const CredentialShape& shape, std::string_view text,
@@ -143,9 +142,9 @@ struct SecretFinder::Patterns {
       : secret_keys(rules.secret_keys),
         kept_keys(rules.kept_keys),
         kept_secret_keys(globs_with_secret_words(rules.kept_keys)),
-        any_sign(fmt::format("{}|{}", kSignOfSecretKey, kSignOfAccount),
-                 regex_options(RE2::Options::EncodingLatin1)),
-        any_shape(regex_for_any_shape(), regex_options(RE2::Options::EncodingLatin1)) {
+        key_signs(signs.add(kSignsOfSecretKey)),
+        account_signs(signs.add(kSignsOfAccount)) {
+    for (size_t i = 0; i < shapes.size(); ++i) shapes[i].signs = signs.add(kCredentialShapes[i].signs);
     for (const std::string& regex : rules.regexes) {
       const RE2& added = own.emplace_back(regex, regex_options(RE2::Options::EncodingUTF8));
       // The expression may well spell out a secret, so only the kind of mistake is told.
@@ -156,24 +155,18 @@ struct SecretFinder::Patterns {
     }
   }
 
-  // Few runs need these, so they are compiled late.
-  const std::deque<RE2>& shapes() const {
-    return *compiled_shapes.get([] {
-      auto compiled = std::make_unique<std::deque<RE2>>();
-      for (const CredentialShape& shape : kCredentialShapes) {
-        compiled->emplace_back(piece_of(shape.regex), regex_options(RE2::Options::EncodingLatin1));
-      }
-      return compiled;
-    });
-  }
+  struct Shape {
+    Signs::Set signs = 0;
+    mutable Once<std::unique_ptr<RE2>> regex;  // Most runs never need it.
+  };
 
   KeyGlobs secret_keys;
   KeyGlobs kept_keys;
   KeyGlobs kept_secret_keys;
-  // These two rule out nearly every text, each in one pass.
-  RE2 any_sign;
-  RE2 any_shape;
-  mutable Once<std::unique_ptr<std::deque<RE2>>> compiled_shapes;
+  Signs signs;
+  Signs::Set key_signs;
+  Signs::Set account_signs;
+  std::array<Shape, std::size(kCredentialShapes)> shapes;
   std::deque<RE2> own;
 };
 
@@ -199,23 +192,33 @@ bool SecretFinder::keeps(std::string_view key) const {
 }
 
 void SecretFinder::find(std::string_view text, TextContext context, std::vector<Find>& finds) const {
+  find_with_signs(text, context, patterns_->signs.in(text), finds);
+}
+
+void SecretFinder::find_with_signs(std::string_view text, TextContext context, Signs::Set signs,
+                                   std::vector<Find>& finds) const {
   if (is_configuration(context.syntax)) {
     find_configured_values(text, context, *this, finds);
   } else if (context.syntax == TextSyntax::kAny && !context.key.empty() && !text.empty()) {
     const Secrecy secrecy = secrecy_of(context.key);
     if (is_worth_hiding(text, secrecy)) finds.push_back({0, text.size(), context.key, {}, secrecy});
   }
-  const bool has_sign = RE2::PartialMatch(piece_of(text), patterns_->any_sign);
-  if (has_sign || !patterns_->secret_keys.empty()) find_keyed_values(text, context.syntax, *this, finds);
-  if (RE2::PartialMatch(piece_of(text), patterns_->any_shape)) {
-    const std::deque<RE2>& shapes = patterns_->shapes();
-    for (size_t i = 0; i < shapes.size(); ++i) find_matches(shapes[i], 1, kCredentialShapes[i], text, finds);
+  if ((signs & patterns_->key_signs) != 0 || !patterns_->secret_keys.empty())
+    find_keyed_values(text, context.syntax, *this, finds);
+  for (size_t i = 0; signs != 0 && i < patterns_->shapes.size(); ++i) {
+    if ((signs & patterns_->shapes[i].signs) == 0) continue;
+    const RE2& regex = *patterns_->shapes[i].regex.get([&] {
+      return std::make_unique<RE2>(piece_of(kCredentialShapes[i].regex),
+                                   regex_options(RE2::Options::EncodingLatin1));
+    });
+    find_matches(regex, 1, kCredentialShapes[i], text, finds);
   }
-  if (has_sign) find_accounts(text, finds);
+  if ((signs & patterns_->account_signs) != 0) find_accounts(text, finds);
   for (const RE2& regex : patterns_->own) {
     const auto& named = regex.NamedCapturingGroups();
     const auto secret = named.find("secret");
-    find_matches(regex, secret == named.end() ? 0 : secret->second, {"match of a given regex"}, text, finds);
+    find_matches(regex, secret == named.end() ? 0 : secret->second, {.kind = "match of a given regex"}, text,
+                 finds);
   }
 }
 

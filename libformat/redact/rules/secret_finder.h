@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "libformat/redact/rules/find.h"
+#include "libformat/redact/rules/signs.h"
 
 namespace jfr {
 
@@ -33,6 +34,9 @@ class SecretFinder {
   bool keeps(std::string_view key) const;
   // Appends finds in no particular order. They may overlap.
   void find(std::string_view text, TextContext context, std::vector<Find>& finds) const;
+  // Tries only the rules that these signs call for. Tests compare find() with this for Signs::kAll.
+  void find_with_signs(std::string_view text, TextContext context, Signs::Set signs,
+                       std::vector<Find>& finds) const;
 
  private:
   struct Patterns;

@@ -65,12 +65,10 @@ bool is_common_word(std::string_view value) {
   constexpr std::string_view kWords =
       "a all-unnamed already an and anonymous at bearer cannot closed could default denied detected digest "
       "disabled does empty enabled error expected expired failed for format found from given has in "
-      "incorrect "
-      "invalid is kerberos length malformed mismatch missing must negotiate no none not null oauth2 of "
-      "optional or password please provided received redacted rejected required revoked secret signature "
-      "simple specified supplied system the this timeout to type unable undefined unexpected unknown value "
-      "was "
-      "with";
+      "incorrect invalid is kerberos length malformed mismatch missing must negotiate no none not null "
+      "oauth2 of optional or password please provided received redacted rejected required revoked secret "
+      "signature simple specified supplied system the this timeout to type unable undefined unexpected "
+      "unknown value was with";
   return value.size() <= kLongestOrdinaryWord && is_listed_word(to_lower_ascii(value), kWords);
 }
 

@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "libformat/base/text/strings.h"
 #include "libformat/redact/configured_secrets.h"
 
 namespace jfr {
@@ -53,12 +54,32 @@ TEST(TextRedactor, KnowsTheWordsOfAKeyInAnySpelling) {
 }
 
 TEST(TextRedactor, FindsSecretsInProse) {
-  expect_marked_parts_go(
-      {}, {"denied with password '«a b»'", "CREATE USER x IDENTIFIED BY '«it''s»' PASSWORD EXPIRE",
-           "alter user x identified by «Tiger»;", "Invalid API key: «abc»", "Invalid token «abc»",
-           "token «9fA3kk20Zq» has expired", "the password is «hunter2»", "Cookie: «a=1; b=2»",
-           "/cart;jsessionid=«0A1B»", "clone https://«t0k3n»@host/x", "as scott/«tiger»@orcl",
-           "mysql -u root -p«abc» shop"});
+  expect_marked_parts_go({}, {"denied with password '«a b»'",
+                              "CREATE USER x IDENTIFIED BY '«it''s»' PASSWORD EXPIRE",
+                              "alter user x identified by «Tiger»;",
+                              "Invalid API key: «abc»",
+                              "Invalid token «abc»",
+                              "token «9fA3kk20Zq» has expired",
+                              "the password is «hunter2»",
+                              "Cookie: «a=1; b=2»",
+                              "/cart;jsessionid=«0A1B»",
+                              "clone https://«t0k3n»@host/x",
+                              "as scott/«tiger»@orcl",
+                              "mysql -u root -p«abc» shop",
+                              "API key provided: «x7Hq29Lm0».",
+                              "API key - «x7Hq29Lm0»",
+                              "password => «abc»",
+                              "password= «abc»",
+                              "pw ='«abc»'",
+                              "db_pass :  «a1»",
+                              "PASSWORD E'«abc»'",
+                              "PASSWORD('«abc»')",
+                              "user[password]=«abc»&x=1",
+                              "u%5Bpassword%5D=«abc»",
+                              "password\t«hunter2»",
+                              "bad session id «x20A1B2C3»",
+                              R"(<property name="password" value="«abc»"/>)",
+                              R"({"name":"DB_PASS","value":"«abc»"})"});
 }
 
 TEST(TextRedactor, FindsAddressesAndTheNamesOfHomeFolders) {
@@ -70,7 +91,7 @@ TEST(TextRedactor, FindsAddressesAndTheNamesOfHomeFolders) {
 TEST(TextRedactor, KeepsOnlyHarmlessJvmArguments) {
   expect_marked_parts_go(
       {TextSyntax::kJvmArguments},
-      {"-Xmx2g -XX:+UseZGC -XX:MaxRAMPercentage=75.0 -XX:MaxDirectMemorySize=1073741824 "
+      {"-Xmx2g -XX:+UseZGC -XX:MaxRAMPercentage=75.0 -XX:MaxDirectMemorySize=1073741824",
        "-Xlog:gc*:file=gc.log",
        "-Dfile.encoding=UTF-8 -Dport=8080 -Ddebug=true -Dflag --add-opens=java.base/java.lang=ALL-UNNAMED",
        "-Dregion=«eu» -Dpin=«1234» -Daccount=«123456789» -Dpassword=«true» -Dx=«a \"b\" -c» -ea",
@@ -129,6 +150,7 @@ TEST(TextRedactor, NamesOnlySureSecretsOfTheConfiguration) {
                                    {"DB_PASSWORD_FILE", "/run/x"},
                                    {"auth.service", "orders"},
                                    {"XDG_SESSION_ID", "7"},
+                                   {"SESSIONNAME", "RDP-Tcp#12"},
                                    {"TOKEN", "${T}"}}) {
     EXPECT_THAT(in_variable(key, value), testing::IsEmpty()) << key;
   }
@@ -216,7 +238,13 @@ TEST(TextRedactor, LeavesWhatOnlyLooksAlike) {
                            "Bearer authentication failed",
                            "Basic Settings",
                            "WHERE (PASSWORD = ?)",
-                           "token=null password= x",
+                           "token=null password= x=1",
+                           "(using password: YES)",
+                           "Missing key: app.title",
+                           "git@github.com:a/b.git",
+                           "No value for key [org.acme.Factory@5e9f23b4]",
+                           R"({"name":"a","value":"b"})",
+                           "getKey(\"a\")",
                            "if token == 1",
                            "G1SATBBufferEnqueueingThresholdPercent",
                            "List<Token> x",
@@ -283,10 +311,78 @@ TEST(TextRedactor, NeverNamesASecretAsAKey) {
               testing::ElementsAre("token.[REDACTED]=***"));
 }
 
+// Each rule needs a sign in the prefilter, or it would never run.
+TEST(TextRedactor, ThePrefilterHidesNothing) {
+  const std::string tail = "0123456789ABCDEF0123456789ABCDEF0123";
+  std::vector<std::string> texts = {"a://b:c@d",
+                                    "%3A%2F%2Fb%3Ac%40",
+                                    "jdbc:oracle:thin:a/b@",
+                                    "curl -u a:b",
+                                    "mysql -pa",
+                                    "mariadb -pa",
+                                    "sshpass -p a",
+                                    "docker login -p a",
+                                    "mongosh -p a",
+                                    "identified by 'a'",
+                                    "IDENTIFIED BY \"a\"",
+                                    "IDENTIFIED BY x1",
+                                    "eyJabcdef.a.b",
+                                    "a%40b.org",
+                                    "/home/a",
+                                    "/Users/a",
+                                    "\\Users\\a",
+                                    "\\users\\a",
+                                    "hsperfdata_a",
+                                    "dop_v1_" + std::string(32, 'a'),
+                                    "SG." + tail + "." + tail,
+                                    std::string("-----BEGIN PRIVATE") + " KEY-----"};
+  for (const char* start : {"BEARER ",  "Basic ",      "AKIA",      "ASIA",
+                            "ABIA",     "ACCA",        "AIza",      "ya29.",
+                            "GOCSPX-",  "AccountKey=", "?sig=",     "&X-Amz-Signature=",
+                            "ghp_",     "gho_",        "ghu_",      "ghs_",
+                            "ghr_",     "github_pat_", "glpat-",    "glrt-",
+                            "gldt-",    "glptt-",      "glcbt-",    "gloas-",
+                            "ATATT3x",  "xoxb-",       "xapp-1-",   "hooks.slack.com/services/",
+                            "sk_live_", "rk_test_",    "sk-",       "npm_",
+                            "hf_",      "pypi-AgE",    "dckr_pat_", "hvs.",
+                            "hvb."}) {
+    texts.push_back(start + tail);
+  }
+  for (const char* key : {"PASS", "pw", "Key", "salt", "cred", "cookie", "session", "sid", "secret", "token",
+                          "auth", "jaas", "pin", "otp", "cvv", "jwt"}) {
+    texts.push_back(key + ("=" + tail));
+  }
+  for (const std::string& text : texts) {
+    std::vector<Find> plain;
+    std::vector<Find> filtered;
+    built_in_finder().find_with_signs(text, {}, Signs::kAll, plain);
+    built_in_finder().find(text, {}, filtered);
+    EXPECT_FALSE(plain.empty()) << text;
+    EXPECT_EQ(filtered.size(), plain.size()) << text;
+  }
+}
+
+TEST(Signs, AgreeWithAPlainSearch) {
+  const std::string words[] = {"@", "pw", "key", "pass"};
+  Signs signs;
+  for (const std::string& word : words) signs.add(word);
+  std::mt19937 random(2);
+  const std::string_view parts[] = {"@", "p", "P", "w", "ke", "Y", "aS", "s", "`", "\xD0"};
+  for (int round = 0; round < 3000; ++round) {
+    std::string text;
+    for (auto left = random() % 8; left > 0; --left) text += parts[random() % std::size(parts)];
+    Signs::Set expected = 0;
+    for (size_t i = 0; i < std::size(words); ++i)
+      expected |= Signs::Set{to_lower_ascii(text).find(words[i]) != std::string::npos} << i;
+    EXPECT_EQ(signs.in(text), expected) << text;
+  }
+}
+
 TEST(TextRedactor, FindsNothingInItsOwnResults) {
-  const char* const parts[] = {"token",     "=",   " ",       "\"",         "'", "\\",  ":", "--", "-D",
-                               "abc123xyz", "[",   "]",       ",",          "&", "://", "@", "<",  ">",
-                               "</",        "%3D", "Bearer ", "[REDACTED]", "é", "\n",  "."};
+  const char* const parts[] = {"token",      "=",  " ",         "\"", "'",     "\\",    ":",
+                               "--",         "-D", "abc123xyz", "[",  "]",     ",",     "&",
+                               "://",        "@",  "<",         ">",  "</",    "%3D",   "Bearer ",
+                               "[REDACTED]", "é",  "\n",        "(",  "name=", "value", "."};
   std::mt19937 random(1);
   for (int round = 0; round < 3000; ++round) {
     std::string text;

@@ -273,6 +273,21 @@ TEST(ScrubRedact, TellsApartTextsThatNearlyRepeat) {
   EXPECT_EQ(copy.report.redactions.counts.at({"t.Text.note", "pw=***"}), 40 * 14 * 2);
 }
 
+TEST(ScrubRedact, FindsOneLateCopyAmongThousandsOfRepeatedTexts) {
+  for (const int distinct : {3, 500}) {
+    RecordingBuilder builder;
+    for (int i = 0; i < 3000; ++i) {
+      builder.event("t.Clean", {.at = i}, {{"note", "region " + std::to_string(i % distinct)}});
+      builder.event("t.Order", {.at = i},
+                    {{"note", i == 2999 ? "for hunter2x" : "region " + std::to_string(i % distinct)}});
+    }
+    builder.next_chunk().event("t.Login", {.at = 4000}, {{"password", "hunter2x"}});
+    const Scrubbed copy = scrub_bytes(builder.bytes(), redacting());
+    EXPECT_EQ(copy.bytes.find("hunter2x"), std::string::npos) << distinct;
+    EXPECT_EQ(copy.report.redactions.counts.at({"t.Order.note", "copy of a secret"}), 1);
+  }
+}
+
 TEST(Scrub, AnExcludedThreadsNameLeavesTheBytes) {
   RecordingBuilder builder;
   builder.sample(1, "tenant-acme", {"a.B.c"}).sample(2, "tenant-acme2", {"a.B.c"}).sample(3, "io", {"a.B.c"});
