@@ -40,6 +40,9 @@ inline constexpr uint64_t kFirstChunkExcess = uint64_t{128} << 20;
 inline constexpr uint64_t kEventExcessDivisor = 8;
 inline constexpr uint64_t kStringExcessDivisor = 128;
 
+// The types and the constants of format 0.9 may each grow by this factor in today's format. Real ones shrink.
+inline constexpr size_t kLegacyGrowth = 16;
+
 // After this many unreadable records, the rest of a chunk is given up.
 inline constexpr int kFaultsPerChunk = 100;
 

@@ -9,6 +9,7 @@
 #include "libformat/base/text/units.h"
 #include "libformat/input/file_kind.h"
 #include "libformat/input/header_search.h"
+#include "libformat/legacy/legacy_chunk.h"
 #include "libformat/reader/record.h"
 
 namespace jfr {
@@ -101,13 +102,15 @@ std::optional<RawChunk> ChunkScanner::read_chunk(const HeaderBytes& bytes) {
       return std::nullopt;
     }
     report(offset_, "the chunk's magic number is damaged", "the chunk was read all the same");
+  } else if (is_whole && is_legacy(header)) {
+    return read_legacy_chunk(header);
   } else if (!is_whole || !header.has_known_version()) {
     const uint64_t start = offset_;
     const Gap gap = pass_to_next_chunk(1);
     report(start,
            gap.size < ChunkHeader::kSize
                ? fmt::format("the chunk is cut short after {} bytes, within its header", gap.size)
-               : fmt::format("the chunk has format {}.{}, and only formats 1.x and 2.x can be read",
+               : fmt::format("the chunk has format {}.{}, and only formats 0.9, 1.x and 2.x can be read",
                              header.major_version, header.minor_version),
            fmt::format("its {} bytes are left out", gap.size));
     return std::nullopt;
@@ -182,6 +185,46 @@ std::optional<RawChunk> ChunkScanner::salvage_chunk(const ChunkHeader& header, B
   offset_ = start + bytes.size();
   is_after_last_flush_ = true;
   return chunk;
+}
+
+std::optional<RawChunk> ChunkScanner::read_legacy_chunk(const ChunkHeader& header) {
+  const uint64_t start = offset_;
+  std::optional<FormatError> fault;
+  const auto convert_with = [&](uint64_t metadata) -> std::optional<RawChunk> {
+    const std::optional<uint64_t> size = legacy_chunk_size(window_->view(start, metadata + 4), metadata);
+    const Bytes bytes = window_->view(start, size.value_or(0));
+    if (bytes.size() != size) return std::nullopt;
+    try {
+      RawChunk chunk = convert_legacy_chunk({bytes, start}, metadata, origin_, damage_);
+      offset_ += *size;
+      return chunk;
+    } catch (const FormatError& error) {
+      fault = error;
+      return std::nullopt;
+    }
+  };
+  const uint64_t stated = header.size <= limits::kChunkSize ? header.size : 0;
+  if (std::optional<RawChunk> chunk = convert_with(stated)) return chunk;
+
+  const Bytes own =
+      bytes_before_next_chunk(header, std::min(limits::kSearchDistance + stated, limits::kChunkSize));
+  const uint64_t own_size = own.size();
+  if (const std::optional<uint64_t> found = search_legacy_metadata(own); found && found != stated) {
+    if (std::optional<RawChunk> chunk = convert_with(*found)) {
+      report(start, "the chunk's header does not lead to its types",
+             fmt::format("those at offset {} were used", start + *found));
+      return chunk;
+    }
+  }
+  if (!fault || fault->offset() >= start + own_size) {
+    fault = FormatError(start + own_size, fmt::format("the chunk from offset {} is cut short", start));
+  }
+  damage_.add(
+      *origin_, *fault,
+      fmt::format("format 0.9 has a chunk's types only at its end, so its {} bytes are left out", own_size));
+  offset_ += own_size;
+  pass_to_next_chunk(0);
+  return std::nullopt;
 }
 
 Bytes ChunkScanner::bytes_before_next_chunk(const ChunkHeader& header, uint64_t most) {

@@ -34,6 +34,7 @@ class ChunkScanner {
   std::optional<RawChunk> read_chunk(const HeaderBytes& bytes);
   std::optional<RawChunk> measure_chunk(const ChunkHeader& header);
   std::optional<RawChunk> salvage_chunk(const ChunkHeader& header, Bytes bytes);
+  std::optional<RawChunk> read_legacy_chunk(const ChunkHeader& header);
   Bytes bytes_before_next_chunk(const ChunkHeader& header, uint64_t most);
   RawChunk deliver(ChunkHeader header, Bytes bytes);
 

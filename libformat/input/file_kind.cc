@@ -62,10 +62,6 @@ std::optional<std::string> describe_markup(std::string_view text) {
 std::optional<std::string> describe_foreign_file(Bytes start) {
   const std::string_view text = sample_text(start);
   if (text.empty()) return "is empty; a JVM fills its file only when the recording stops or is dumped";
-  if (text.starts_with("FLR\0\0\0\0\x09"sv)) {
-    return "has format 0.9, from Oracle JDK 7 or 8 or JRockit, and only formats 1.x and 2.x can be read; "
-           "JDK Mission Control opens it";
-  }
   if (text.starts_with("FLR\0"sv)) return std::nullopt;
   for (const FileSignature& signature : kFileSignatures) {
     if (text.substr(std::min(signature.offset, text.size())).starts_with(signature.bytes)) {

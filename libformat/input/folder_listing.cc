@@ -11,6 +11,7 @@
 #include "libformat/input/bytes/stored_stream.h"
 #include "libformat/input/file_kind.h"
 #include "libformat/input/unpacker.h"
+#include "libformat/legacy/legacy_chunk.h"
 
 namespace jfr {
 namespace {
@@ -48,7 +49,7 @@ std::optional<ListedRecording> examine_folder_entry(std::filesystem::path path) 
   if (!fd && errno == ENOENT) return std::nullopt;  // A JVM deletes its old chunks.
   const std::optional<ChunkHeader> header = fd ? first_header_of(fd.get(), listed.path) : std::nullopt;
   if (!header && !is_named_like_recording(listed.path)) return std::nullopt;
-  if (header && header->start_nanos != 0) listed.start_nanos = header->start_nanos;
+  if (header && !is_legacy(*header) && header->start_nanos != 0) listed.start_nanos = header->start_nanos;
   return listed;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "libformat/legacy/legacy_chunk.h"
+
 namespace jfr {
 namespace {
 
@@ -11,7 +13,7 @@ struct FoundHeader {
   ChunkHeader header;
   bool is_in_pool;
 
-  bool ends_its_chunk() const { return header.size == offset + ChunkHeader::kSize; }
+  bool ends_its_chunk() const { return !is_legacy(header) && header.size == offset + ChunkHeader::kSize; }
 };
 
 std::optional<FoundHeader> find_header_or_copy(Bytes bytes, size_t from) {
@@ -23,6 +25,7 @@ std::optional<FoundHeader> find_header_or_copy(Bytes bytes, size_t from) {
     at = static_cast<size_t>(static_cast<const uint8_t*>(letter) - bytes.data());
     if (!starts_with_magic(bytes.subspan(at))) continue;
     const ChunkHeader header = ChunkHeader::decode(bytes.subspan(at).first<ChunkHeader::kSize>());
+    if (is_legacy(header)) return FoundHeader{at, header, false};
     if (!header.has_known_version() || !header.has_possible_frequency()) continue;
     return FoundHeader{at, header,
                        at >= kHeaderContext &&

@@ -39,7 +39,7 @@ void check_type_name(std::string_view name) {
   for (size_t begin = 0; begin <= name.size();) {
     const std::string_view part = name.substr(begin, name.find('.', begin) - begin);
     if (!is_identifier(part)) throw Error("its name must be ASCII Java identifiers joined by dots");
-    if (kJavaKeywords.find(fmt::format(" {} ", part)) != std::string_view::npos) {
+    if (is_java_keyword(part)) {
       throw Error(fmt::format("its name holds the Java keyword '{}'", part));
     }
     begin += part.size() + 1;
@@ -187,6 +187,10 @@ MetadataElement describe_type(const DeclaredType& type) {
 
 }  // namespace
 
+bool is_java_keyword(std::string_view word) {
+  return kJavaKeywords.find(fmt::format(" {} ", word)) != std::string_view::npos;
+}
+
 void WriterSchema::declare(TypeForm form, const std::string& name, const Fields& fields,
                            const Annotations& annotations) {
   const size_t size_before = types_.size();
@@ -233,7 +237,7 @@ void WriterSchema::define(DeclaredType& type, const Fields& fields, const Annota
     throw Error(fmt::format("it exceeds the limit of {} nested structures or of {} fields",
                             limits::kTypeNesting, limits::kFieldsPerType));
   }
-  if (type.is_pooled() && type.holds_floating) {
+  if (type.is_pooled() && type.holds_floating && !allows_floating_constants_) {
     throw Error("JDK 17 fails on a constant with a float or double once it recurs; use declare_struct()");
   }
   type.annotations = make_annotations(annotations);

@@ -46,6 +46,9 @@ struct DeclaredType {
   bool has_duration() const { return fields.size() > 1 && fields[1].name == "duration"; }
 };
 
+// No part of a type's name may be one.
+bool is_java_keyword(std::string_view word);
+
 class WriterSchema {
  public:
   using Fields = std::vector<Writer::Field>;
@@ -58,6 +61,9 @@ class WriterSchema {
 
   // Throws Error and changes nothing if the declaration breaks a rule.
   void declare(TypeForm form, const std::string& name, const Fields& fields, const Annotations& annotations);
+
+  // For types that others have designed. JDK 17 fails on such a constant once it recurs.
+  void allow_floating_constants() { allows_floating_constants_ = true; }
 
   const DeclaredType* find(std::string_view name) const;
   // Throws Error if there is none.
@@ -75,6 +81,7 @@ class WriterSchema {
 
   std::deque<DeclaredType> types_;
   std::unordered_map<std::string_view, const DeclaredType*> by_name_;
+  bool allows_floating_constants_ = false;
 };
 
 }  // namespace jfr

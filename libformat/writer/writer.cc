@@ -1,5 +1,3 @@
-// A chunk is laid out as its header, its events, one checkpoint and the metadata. Events come first because
-// the JDK's scrub drops the constants of those that follow the last checkpoint.
 #include "jfr/writer.h"
 
 #include <fmt/core.h>
@@ -9,12 +7,12 @@
 #include "libformat/base/limits.h"
 #include "libformat/base/text/units.h"
 #include "libformat/reader/chunk_header.h"
-#include "libformat/reader/record.h"
 #include "libformat/writer/constant_table.h"
 #include "libformat/writer/encoding.h"
 #include "libformat/writer/recording_file.h"
 #include "libformat/writer/schema.h"
 #include "libformat/writer/value_encoder.h"
+#include "libformat/writer/written_chunk.h"
 
 namespace jfr {
 namespace {
@@ -22,14 +20,6 @@ namespace {
 constexpr std::string_view kSampleEvent = "jdk.ExecutionSample";
 // Leaves room below the reader's limit for the event that fills a chunk.
 constexpr uint64_t kLargestWrittenChunk = limits::kChunkSize / 4;
-
-// The JDK reads new types only when this id changes. A hash keeps that true where the files of different
-// writers are joined.
-uint64_t metadata_id_of(std::string_view metadata) {
-  uint64_t hash = 0xCBF29CE484222325;  // FNV-1a.
-  for (const char byte : metadata) hash = (hash ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
-  return hash >> 1;
-}
 
 const Writer::Options& checked(const Writer::Options& options) {
   if (std::chrono::abs(options.utc_offset) > std::chrono::hours(18)) {
@@ -80,13 +70,14 @@ class Writer::Impl {
     header.duration_nanos = std::max<int64_t>((finish - start).count(), 1);
 
     refusal = "the writer failed earlier, and its recording is incomplete";
-    header.checkpoint_offset = chunk_.size();
-    put_checkpoint(header.start_ticks);
-    header.metadata_offset = chunk_.size();
-    put_metadata(header.start_ticks);
-    header.size = chunk_.size();
+    if (described_types_ != schema.size()) {
+      metadata_ = encode_metadata(schema.describe(options_.utc_offset));
+      described_types_ = schema.size();
+    }
+    std::string pools;
+    constants.take_pools(pools);
+    complete_chunk(chunk_, header, pools, metadata_);
     if (header.size > limits::kChunkSize) throw Error("cannot write a chunk: one event is too large");
-    std::copy_n(header.encode().begin(), ChunkHeader::kSize, chunk_.begin());
     sink_(chunk_);
     refusal = nullptr;
 
@@ -108,25 +99,6 @@ class Writer::Impl {
 
  private:
   bool has_events() const { return chunk_.size() > ChunkHeader::kSize; }
-
-  void put_checkpoint(int64_t ticks) {
-    std::string payload;
-    put_sole_checkpoint_fields(payload, ticks);
-    constants.take_pools(payload);
-    put_record(chunk_, kCheckpointTypeId, payload);
-  }
-
-  void put_metadata(int64_t ticks) {
-    if (described_types_ != schema.size()) {
-      metadata_ = encode_metadata(schema.describe(options_.utc_offset));
-      described_types_ = schema.size();
-    }
-    std::string payload;
-    put_varint(payload, static_cast<uint64_t>(ticks));
-    put_varint(payload, 0);  // Duration.
-    put_varint(payload, metadata_id_of(metadata_));
-    put_record(chunk_, kMetadataTypeId, payload + metadata_);
-  }
 
   ChunkHandler sink_;
   std::optional<RecordingFile> file_;

@@ -103,15 +103,12 @@ TEST(InputForms, OnlyASecondPassCopiesAPipe) {
 }
 
 TEST(InputForms, OtherFilesAreCalledWhatTheyAre) {
-  const std::string legacy = std::string("FLR\0\0\0\0\x09", 8) + std::string(100, '\1');
   const std::pair<std::string, const char*> cases[] = {
       {std::string("JAVA PROFILE 1.0.2\0\0\0\0\x08", 23) + tiny_chunks()[0], "is a Java heap dump"},
       {"\n<!DOCTYPE html>\n<html><body>Sign in</body></html>", "is an HTML page"},
       {"<?xml version=\"1.0\"?>\n<Error><Code>AccessDenied</Code></Error>", "failed download"},
       {"<?xml version=\"1.0\"?>\n<configuration version=\"2.0\"/>", "is a .jfc settings file"},
       {"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 5\n", "is a Git LFS pointer"},
-      {legacy, "has format 0.9"},
-      {gzipped(legacy), "has format 0.9"},
       {std::string(257, 'a') + "ustar" + tiny_chunks()[0], "is a tar archive"},
       {std::string("\xFD\x37zXZ\0", 6), "xz -dc"},
       {std::string("\xFF\xFE\x46\0L\0R\0", 8), "PowerShell"},
