@@ -16,7 +16,7 @@ namespace jfr {
 namespace {
 
 constexpr std::string_view kBuiltInPresetsHint =
-    "the presets of JDK 25 have it: use --jdk builtin if the JVM is that new";
+    "a later JDK has it: use --jdk builtin if the JVM is that new";
 
 // The JVM needs less, but these are what the JDK's tool asks of an input.
 std::optional<XmlProblem> find_input_fault(const XmlDocument& file) {
@@ -206,7 +206,9 @@ void Configuration::assign_setting(const SettingName& name, const std::string& v
   };
   for (const std::unique_ptr<Input>& input : inputs_) for_each_jfc_setting(input->file.root, overwrite);
   for_each_jfc_setting(added_, overwrite);
-  if (!exists && !may_add) refuse_unknown_setting(name, value);
+  const bool is_of_later_jdk = uses_presets_ && presets_.is_built_in() &&
+                               EventCatalog::later_jdk_of(name.event) && EventCatalog(presets_).has(name);
+  if (!exists && !may_add && !is_of_later_jdk) refuse_unknown_setting(name, value);
   if (!exists) add_setting(name, value);
   if (!added_keys_.contains(name.key())) written_[name.key()] = value;
 }

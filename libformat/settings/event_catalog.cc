@@ -7,6 +7,20 @@
 #include "libformat/base/text/strings.h"
 
 namespace jfr {
+namespace {
+
+struct LaterEvent {
+  std::string_view name;
+  int jdk;
+  std::string_view settings;
+};
+
+constexpr LaterEvent kLaterEvents[] = {
+    {"jdk.FinalFieldMutation", 26, "enabled,stackTrace"},
+    {"jdk.StringDeduplication", 26, "enabled,threshold"},
+};
+
+}  // namespace
 
 EventCatalog::EventCatalog(const Presets& presets) : jdk_(presets.jdk()) {
   const XmlDocument preset = presets.load("default");
@@ -14,6 +28,14 @@ EventCatalog::EventCatalog(const Presets& presets) : jdk_(presets.jdk()) {
     if (!has(name.event)) events_.push_back(name.event);
     settings_[name.event].push_back(name.setting);
   });
+  if (!presets.is_built_in()) return;
+  for (const LaterEvent& event : kLaterEvents)
+    settings_[events_.emplace_back(event.name)] = split_list(event.settings);
+}
+
+std::optional<int> EventCatalog::later_jdk_of(std::string_view event) {
+  const auto* found = std::ranges::find(kLaterEvents, event, &LaterEvent::name);
+  return found == std::end(kLaterEvents) ? std::nullopt : std::optional(found->jdk);
 }
 
 bool EventCatalog::has(const SettingName& name) const {
@@ -25,7 +47,9 @@ std::optional<std::string> EventCatalog::find_unknown_event(const std::string& e
   // Libraries such as Graal name their events jdk.something.Event.
   const std::string name = to_lower_ascii(trim(event));
   if (has(event) || !name.starts_with("jdk.") || name.find('.') != name.rfind('.')) return std::nullopt;
-  return fmt::format("{} has no event {}{}", jdk_, quote_excerpt(event), did_you_mean(event, events_));
+  const std::optional<int> since = later_jdk_of(event);
+  return fmt::format("{} has no event {}{}", jdk_, quote_excerpt(event),
+                     since ? fmt::format(", which came with JDK {}", *since) : did_you_mean(event, events_));
 }
 
 std::optional<std::string> EventCatalog::find_unknown_setting(const SettingName& name) const {

@@ -10,13 +10,17 @@
 
 namespace jfr {
 
-// The events of a JDK and their settings, which are those that its `default` preset lists.
+// The events of a JDK and their settings, which are those that its `default` preset lists. The built-in
+// presets stand for a JDK that is not at hand, so for them the events of later JDKs count too.
 class EventCatalog {
  public:
   explicit EventCatalog(const Presets& presets);
 
   bool has(const std::string& event) const { return settings_.contains(event); }
   bool has(const SettingName& name) const;
+
+  // The JDK that added the event, if that came after the one that the built-in presets follow.
+  static std::optional<int> later_jdk_of(std::string_view event);
 
   // Why the JVM would ignore the name, if that is certain. It never is for a custom event.
   std::optional<std::string> find_unknown_event(const std::string& event) const;

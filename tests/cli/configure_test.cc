@@ -77,6 +77,25 @@ TEST_F(ConfigureCommand, TakesItsInputFromAPipeAndKnowsAMisspeltPreset) {
   }
 }
 
+TEST_F(ConfigureCommand, KnowsTheEventsOfJdk26) {
+  const std::string settings =
+      "jdk.StringDeduplication#enabled=true jdk.FinalFieldMutation#stackTrace=false "
+      "jdk.StringDeduplication#threshold=5ms";
+  const Outcome made = configure(settings);
+  EXPECT_EQ(made.status, 0);
+  EXPECT_THAT(made.err, testing::Not(testing::HasSubstr("warning")));
+  EXPECT_THAT(configure("--diff default custom.jfc").out,
+              testing::ContainsRegex("jdk.StringDeduplication#enabled .* true"));
+  EXPECT_EQ(configure("--check custom.jfc").out, "custom.jfc: no problems\n");
+  EXPECT_EQ(configure("jdk.FinalFieldMutation#period=1s").status, 1);
+
+  const std::string older = "--jdk " + make_jdk("older", "21.0.3");
+  EXPECT_THAT(configure(older + ' ' + settings).err, testing::HasSubstr("a later JDK has it"));
+  const Outcome checked = configure(older + " --check custom.jfc");
+  EXPECT_THAT(checked.out + checked.err,
+              testing::HasSubstr("'jdk.FinalFieldMutation', which came with JDK 26"));
+}
+
 TEST_F(ConfigureCommand, TakesPresetsFromTheNearestJdk) {
   const std::string option = "--jdk " + make_jdk("option", "11.0.1");
   const std::string home = "JAVA_HOME=" + make_jdk("home", "17.0.2");

@@ -109,11 +109,12 @@ constexpr View kViews[] = {
   {.name = "container-memory-usage", .topic = kEnvironment, .title = "Container Memory Usage",
    .answers = "How much memory and swap does the container use?",
    .query = R"sql(
-     SELECT LAST(memoryFailCount), LAST(memoryUsage), LAST(swapMemoryUsage)
+     SELECT LAST(memoryFailCount), LAST(memoryUsage), LAST(swapMemoryUsage), LAST(hostMemoryUsage)
      FROM ContainerMemoryUsage)sql",
    .is_form = true,
    .since_jdk = 17,
-   .if_empty = "the JVM writes these events only when it runs in a container"},
+   .if_empty = "the JVM writes these events only when it runs in a container",
+   .ends_with_later_field = true},
   {.name = "container-io-usage", .topic = kEnvironment, .title = "Container I/O Usage",
    .answers = "How much disk I/O has the container done?",
    .query = R"sql(
@@ -624,6 +625,22 @@ constexpr View kViews[] = {
      WHERE object.retainer IS NOT NULL
      GROUP BY object.retainer, startTime ORDER BY 2 DESC, 3 DESC)sql",
    .if_empty = "this view needs the paths to the GC roots: record or dump with path-to-gc-roots=true",
+   .is_addition = true},
+  {.name = "final-field-mutations", .topic = kApplication, .title = "Final Field Mutations",
+   .answers = "Which code changes final fields by reflection?",
+   .query = R"sql(
+     SELECT declaringClass AS "Class", fieldName AS "Field",
+       COALESCE(stackTrace.topApplicationFrame, stackTrace.topFrame) AS "Changed By", COUNT(*)
+     FROM FinalFieldMutation GROUP BY 1, 2, 3 ORDER BY 4 DESC)sql",
+   .since_jdk = 26, .is_addition = true},
+  {.name = "string-deduplication", .topic = kJvm, .title = "String Deduplication",
+   .answers = "How much memory did the deduplication of strings save, and at what cost?",
+   .query = R"sql(
+     SELECT COUNT(*) AS "Cycles", SUM(duration) AS "Time", SUM(inspected) AS "Strings Inspected",
+       SUM(deduplicated) AS "Strings Deduplicated", SUM(deduplicatedSize) AS "Memory Saved"
+     FROM StringDeduplication)sql",
+   .is_form = true, .since_jdk = 26,
+   .if_empty = "the JVM writes these events only with -XX:+UseStringDeduplication",
    .is_addition = true},
   {.name = "custom-events", .topic = kApplication, .title = "Custom Events",
    .answers = "How frequent and how slow are the application's own events?",

@@ -36,6 +36,8 @@ struct View {
     std::string_view text;
     bool is_for_empty_view = false;
   } remark;
+  // Its last column came after JDK 25, and is left out where it has no value.
+  bool ends_with_later_field = false;
   bool is_addition = false;      // The JDK has no such view, so `all-views` leaves it out.
   std::string_view sample_type;  // For --samples: only the sources that have this event type count.
   // If set, it makes the rows, and the query only says whether there are dumps.

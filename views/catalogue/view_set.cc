@@ -169,6 +169,9 @@ ViewResult ViewSet::finish(size_t number) {
   for (std::string& note : notes_on_throttling(query, found)) result.notes.push_back(std::move(note));
   result.table = std::move(found.table);
   result.query = std::move(found.query);
+  if (std::vector<Column>& columns = result.table.columns;
+      entry.view->ends_with_later_field && std::ranges::all_of(columns.back().values, is_missing))
+    columns.pop_back();
   result.types = std::move(found.types);
   if (entry.view->from_thread_dumps != nullptr) {
     result.table = entry.view->from_thread_dumps(*dumps_);

@@ -276,6 +276,31 @@ TEST(NewViews, LocksBySiteHasBothKindsOfLockButNoIdleThread) {
             "a.B.sync(),a.B,1,25,25,25");
 }
 
+TEST(NewViews, KnowWhatJdk26And27Record) {
+  RecordingBuilder builder;
+  for (const char* field : {"id", "name", "id"}) {
+    builder.event("jdk.FinalFieldMutation", {.stack = {"java.lang.reflect.Field.set", "a.Mapper.fill"}},
+                  {{"declaringClass", builder.java_class("a.User")}, {"fieldName", field}});
+  }
+  for (const int strings : {10, 30}) {
+    builder.event("jdk.StringDeduplication", {.duration = 5},
+                  {{"inspected", 2 * strings},
+                   {"deduplicated", strings},
+                   {"deduplicatedSize", bytes_value(24L * strings)}});
+  }
+  builder.event("jdk.ContainerMemoryUsage", {},
+                {{"memoryFailCount", 0}, {"memoryUsage", 1}, {"swapMemoryUsage", 2}, {"hostMemoryUsage", 3}});
+  EXPECT_EQ(view_rows(builder, "final-field-mutations"),
+            "a.User,id,a.Mapper.fill(),2 | a.User,name,a.Mapper.fill(),1");
+  EXPECT_EQ(view_rows(builder, "string-deduplication"), "2,10,80,40,960");
+  EXPECT_EQ(view_rows(builder, "container-memory-usage"), "0,1,2,3");
+
+  RecordingBuilder earlier;
+  earlier.event("jdk.ContainerMemoryUsage", {},
+                {{"memoryFailCount", 0}, {"memoryUsage", 1}, {"swapMemoryUsage", 2}});
+  EXPECT_EQ(view_rows(earlier, "container-memory-usage"), "0,1,2");
+}
+
 TEST(NewViews, CustomEventsLeavesOutTheJdks) {
   RecordingBuilder builder;
   for (const int duration : {10, 90, 20})

@@ -104,7 +104,7 @@ TEST(Views, ShowQueriesThatGiveTheSameTable) {
       StringOutput of_query;
       write_table(results[i].table, {}, of_view);
       write_table(queries.finish(i).table, {}, of_query);
-      if (results[i].table.row_count() == 0) continue;
+      if (results[i].table.row_count() == 0 || results[i].view->ends_with_later_field) continue;
       EXPECT_TRUE(same_text(of_query.text(), of_view.text())) << results[i].view->name;
     }
   }
@@ -117,6 +117,7 @@ TEST(Views, NameOnlyWhatJdk25Has) {
   for (const View& view : all_views()) views.add(view);
   views.queries().run(*asker.open());
   for (size_t i = 0; i < all_views().size(); ++i) {
+    if (all_views()[i].since_jdk > 25 || all_views()[i].ends_with_later_field) continue;
     const std::string query = views.finish(i).query;
     EXPECT_EQ(query.find('?'), std::string::npos) << query;
   }
