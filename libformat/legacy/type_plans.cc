@@ -55,7 +55,9 @@ Annotations described(std::string_view label, std::string_view description) {
 
 void annotate_number(const LegacyField& source, LegacyRule rule, Annotations& annotations) {
   enum Unit : uint8_t { kBytes = 1, kEpochMillis, kMillis, kNanos, kTicks, kAddress, kFraction = 11 };
-  const uint32_t unit = rule == LegacyRule::kPark ? uint32_t{kNanos} : source.content;
+  uint32_t unit = source.content;
+  if (rule == LegacyRule::kPark) unit = kNanos;
+  if (rule == LegacyRule::kEpoch) unit = kEpochMillis;
   if (is_unsigned(source.data)) annotations.emplace_back("Unsigned");
   if (rule == LegacyRule::kHertz) annotations.emplace_back("Frequency");
   if (unit == kBytes) annotations.emplace_back("DataAmount", "BYTES");
@@ -75,7 +77,8 @@ struct FieldChange {
 };
 
 FieldChange parse_change(const std::string& word) {
-  static constexpr std::array<std::string_view, 6> kRules{"", "loader", "KiB", "park", "forever", "hertz"};
+  static constexpr std::array<std::string_view, 7> kRules{"",        "loader", "KiB",  "park",
+                                                          "forever", "hertz",  "epoch"};
   const std::vector<std::string> parts = split_list(word, ':');
   const std::vector<std::string> names = split_list(parts.front(), '=');
   const auto rule = parts.size() == 1 ? 0 : std::ranges::find(kRules, parts.back()) - kRules.begin();

@@ -18,6 +18,7 @@ enum class LegacyRule : uint8_t {
   kPark,       // It is declared as milliseconds but holds nanoseconds, and 0 for none.
   kForever,    // 0 stands for no limit.
   kHertz,
+  kEpoch,  // It is declared as a span, but is a time.
 };
 
 struct LegacyStructurePlan;

@@ -257,7 +257,10 @@ uint64_t LegacyValueConverter::symbol_key(std::string_view text) {
 }
 
 uint64_t LegacyValueConverter::intern(const DeclaredType& type, std::string_view encoded) {
-  const uint64_t key = std::max<uint64_t>(mix_hash(stable_hash(type.name) ^ stable_hash(encoded)) >> 8, 1);
+  // JDK 17 fails on a constant with a float or double if its key recurs in the next chunk.
+  const uint64_t salt = type.holds_floating ? static_cast<uint64_t>(metadata_.start_ticks) : 0;
+  const uint64_t key =
+      std::max<uint64_t>(mix_hash(stable_hash(type.name) ^ stable_hash(encoded) ^ salt) >> 8, 1);
   new_bytes_ += encoded.size();
   const auto next = static_cast<uint32_t>(new_keys_.size());
   if (new_keys_.insert(key, next) == next) {

@@ -19,6 +19,7 @@ constexpr SampleEvent kSampleEvents[] = {
     {"jdk.NativeMethodSample", kInNative},
     {"datadog.ExecutionSample", kOnCpu, "weight"},
     {"datadog.MethodSample", kRunning, "weight"},
+    {"jrockit.jvm.vm.prof.execution_sample", kRunning},
     // An idle thread's consecutive samples are written as one event.
     {"profiler.WallClockSample", kRunning, "samples"},
     {"profiler.WallClockSleeping", kAsleep},
@@ -59,6 +60,7 @@ constexpr auto kCpuTimeSamples = events_named("jdk.CPUTimeSample");
 constexpr auto kExecutionSamples = events_named("jdk.ExecutionSample");
 constexpr auto kDatadogCpuSamples = events_named("datadog.ExecutionSample");
 constexpr auto kDatadogWallSamples = events_named("datadog.MethodSample");
+constexpr auto kJRockitSamples = events_named("jrockit.jvm.vm.prof.execution_sample");
 constexpr auto kWallClockSamples = events_named("profiler.WallClockSample");
 constexpr auto kThreadSamples =
     events_named("jdk.ExecutionSample", "jdk.NativeMethodSample", "profiler.WallClockSleeping");
@@ -86,8 +88,10 @@ constexpr SampleSource kSampleSources[] = {
     {ProfileKind::kCpu, kExecutionSamples, Filter::kAwake},
     {ProfileKind::kCpu, kWallClockSamples, Filter::kAwake},
     {ProfileKind::kCpu, kDatadogWallSamples, Filter::kAwake},
+    {ProfileKind::kCpu, kJRockitSamples, Filter::kAwake},
     {ProfileKind::kWall, kWallClockSamples},
     {ProfileKind::kWall, kDatadogWallSamples},
+    {ProfileKind::kWall, kJRockitSamples},
     {ProfileKind::kWall, kThreadSamples, Filter::kByWallClock,
      "threads that sleep, park or block are missing, unless async-profiler recorded this in wall mode"},
     {ProfileKind::kAlloc, kAllocationSamples},

@@ -40,6 +40,14 @@ constexpr FieldSyntax kFieldSyntaxes[] = {
     {"ThreadDump", "result", TextSyntax::kThreadDump},
 };
 
+// JRockit keeps its configuration in types of its own, whose fields are named as in these events.
+constexpr std::pair<std::string_view, std::string_view> kJRockitTwins[] = {
+    {"jrockit.jvm.types.processes", "SystemProcess"},
+    {"jrockit.jvm.types.properties", "InitialSystemProperty"},
+    {"jrockit.jvm.types.variables", "InitialEnvironmentVariable"},
+    {"jrockit.jvm.vm.info", "JVMInformation"},
+};
+
 // Whether a value of this type has the bytes of a string.
 bool is_encoded_as_string(const Type& type) {
   if (type.kind == Kind::kString) return true;
@@ -83,6 +91,9 @@ int find_key_field(const Type& owner, const Field& field) {
 TextSyntax syntax_of_field(const Type& owner, const Field& field) {
   if (holds_code_names(owner)) return TextSyntax::kCodeName;
   if (owner.role == Role::kThread) return TextSyntax::kThreadName;
+  for (const auto& [type, twin] : kJRockitTwins) {
+    if (owner.name == type) return syntax_of_jdk_field(twin, field.name);
+  }
   const std::string_view event = simple_name(owner.name);
   return owner.is_jdk_event(event) ? syntax_of_jdk_field(event, field.name) : TextSyntax::kAny;
 }

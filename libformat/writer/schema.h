@@ -62,7 +62,7 @@ class WriterSchema {
   // Throws Error and changes nothing if the declaration breaks a rule.
   void declare(TypeForm form, const std::string& name, const Fields& fields, const Annotations& annotations);
 
-  // For types that others have designed. JDK 17 fails on such a constant once it recurs.
+  // JDK 17 fails on such a constant once its key recurs, which the caller must then prevent.
   void allow_floating_constants() { allows_floating_constants_ = true; }
 
   const DeclaredType* find(std::string_view name) const;

@@ -67,6 +67,7 @@ TEST(Limits, EveryCommandNamesTheLimitOfAHostileFile) {
     for (std::vector<std::string> command : std::vector<std::vector<std::string>>{
              {"print"},
              {"report"},
+             {"query", "SELECT stackTrace.topFrame, COUNT(*) FROM ExecutionSample GROUP BY 1"},
              {"view", "hot-methods"},
              {"flamegraph", "--output", output + ".html"},
              {"export", "--format", "collapsed"},

@@ -22,12 +22,14 @@ Target rewriter_target();
 Target query_target();
 Target jfc_target();
 Target unpacker_target();
+Target legacy_target();
 Target wire_target();
 Target repository_target();
 
 inline std::span<const Target> targets() {
-  static const std::vector<Target> all{reader_target(),   rewriter_target(), query_target(),     jfc_target(),
-                                       unpacker_target(), wire_target(),     repository_target()};
+  static const std::vector<Target> all{reader_target(), rewriter_target(),  query_target(),
+                                       jfc_target(),    unpacker_target(),  legacy_target(),
+                                       wire_target(),   repository_target()};
   return all;
 }
 
