@@ -1,3 +1,12 @@
+# Reading these is a third of the work on a unit. The presets debug and lint go without precompiled headers, and so
+# notice a missing include.
+function(jfr_precompile_headers target)
+  if(JFR_UNITY)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <deque> <filesystem> <functional> <map> <memory>
+      <mutex> <optional> <set> <span> <string> <thread> <unordered_map> <variant> <vector> <fmt/core.h>)
+  endif()
+endfunction()
+
 # Gives `target` every .cc file below the listed folders, and the project's compiler settings.
 function(jfr_add_sources target)
   list(TRANSFORM ARGN APPEND "/*.cc" OUTPUT_VARIABLE patterns)

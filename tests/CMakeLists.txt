@@ -1,7 +1,11 @@
 find_package(GTest REQUIRED)
 
 add_executable(jfr_tests)
-jfr_add_sources(jfr_tests support libformat views tools cli jdk browser)
+jfr_add_sources(jfr_tests support libformat views tools cli jdk)
+# The work of these tests is done by the browser, which no sanitizer watches.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  jfr_add_sources(jfr_tests browser)
+endif()
 # Tests spend their time in the code under test, so optimising them would only slow the build.
 target_compile_options(jfr_tests PRIVATE -O0)
 target_compile_definitions(jfr_tests PRIVATE
@@ -13,16 +17,8 @@ target_link_libraries(jfr_tests PRIVATE
 add_dependencies(jfr_tests jfr)
 add_test(NAME jfr_tests COMMAND jfr_tests)
 
-# Reading these headers is a third of the work on a unit. Other builds of the product go without, and so
-# notice a missing include.
-set(common_headers <algorithm> <chrono> <filesystem> <functional> <map> <memory> <mutex> <optional> <span> <string>
-  <thread> <unordered_map> <variant> <vector>)
-target_precompile_headers(jfr_tests PRIVATE ${common_headers} <gmock/gmock.h> <gtest/gtest.h>)
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" AND JFR_UNITY)
-  foreach(library jfrkit_format jfrkit_views jfr_tools)
-    target_precompile_headers(${library} PRIVATE ${common_headers})
-  endforeach()
-endif()
+jfr_precompile_headers(jfr_tests)
+target_precompile_headers(jfr_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
 
 set(JFR_TEST_FILES_WITH "" CACHE STRING "Build only the test files that match this regular expression")
 if(JFR_TEST_FILES_WITH)
