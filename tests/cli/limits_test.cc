@@ -66,6 +66,8 @@ TEST(Limits, EveryCommandNamesTheLimitOfAHostileFile) {
     const std::string output = folder / name;
     for (std::vector<std::string> command : std::vector<std::vector<std::string>>{
              {"print"},
+             {"summary"},
+             {"scrub"},
              {"report"},
              {"query", "SELECT stackTrace.topFrame, COUNT(*) FROM ExecutionSample GROUP BY 1"},
              {"view", "hot-methods"},
@@ -74,6 +76,7 @@ TEST(Limits, EveryCommandNamesTheLimitOfAHostileFile) {
              {"export", "--format", "parquet", "--output", output + ".tables"},
              {"export", "--format", "csv", "--output", output + ".tables"}}) {
       command.insert(command.end(), {"--jobs", "2", testdata(std::string("cases/") + name)});
+      if (command[0] == "scrub") command.push_back(output + ".copy.jfr");
       const Outcome got = run_jfr(command, options);
       EXPECT_THAT(got.status, ::testing::AnyOf(1, 3)) << command[0] << ' ' << name;
       EXPECT_THAT(got.err, HasSubstr("limit")) << command[0] << ' ' << name;
