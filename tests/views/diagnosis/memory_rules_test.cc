@@ -21,6 +21,15 @@ TEST(Rules, JudgeTheCollector) {
          s.java("", "21.0.5+11", fires ? -3600 : -0.5);
          for (int at = 0; at < 12; ++at) s.gc(at, 0.6);
        }},
+      {"not a heap that is being filled", "gc-pressure", "critical", "20 collections",
+       [](Scene& s, bool fires) {
+         s.java("", "21.0.5+11", -8);
+         s.collector("G1Old", 2);
+         for (int at = 0; at < 60; ++at) {
+           s.gc(at, at >= 3 && at < 23 ? 0.5 : 0.01);
+           s.heap(at, 900 * kMb, (fires ? 500 : 20 * std::min(at, 25)) * kMb);
+         }
+       }},
       {"one long pause", "gc-pressure", "warning", "stopped the program for 1.5 s",
        [](Scene& s, bool fires) {
          s.collector(fires ? "G1Old" : "ParallelOld", 2);
@@ -102,11 +111,12 @@ void start_threads(Scene& scene, const std::function<int64_t(int64_t second)>& l
 
 TEST(Rules, FindLeaks) {
   check_rule_cases({
-      {"a rising floor, not a sawtooth", "memory-leak", "critical", "shop.Sessions.add:9 allocated 1 of 1",
+      {"a rising floor, not a sawtooth", "memory-leak", "critical", "shop.Sessions.add:9 allocated 2 of 2",
        [](Scene& s, bool fires) {
          s.collector("G1Old", 2);
-         s.add("OldObjectSample", 59, {{"allocationTime", Scene::time_at(Scene::nanos(30))}},
-               {"shop.Sessions.add:9"});
+         for (const int born : {10, 20, 55, 56, 57, 58})
+           s.add("OldObjectSample", 59, {{"allocationTime", Scene::time_at(Scene::nanos(born))}},
+                 {born < 30 ? "shop.Sessions.add:9" : "shop.Cache.put:4"});
          for (int at = 0; at < 60; ++at) {
            s.gc(at, 0.005, at % 10 == 0 ? "G1Old" : "G1New");
            s.heap(at, 900 * kMb, (100 + 10 * (fires ? at : at % 15)) * kMb);
@@ -117,6 +127,13 @@ TEST(Rules, FindLeaks) {
          s.collector("G1Old", 2);
          for (int at = 0; at < 60; ++at)
            s.heap(at, 900 * kMb, (100 + 5 * std::min(at, fires ? 60 : 35)) * kMb);
+       }},
+      {"code that allocates as much as stays", "memory-leak", "warning", R"("culprit":"shop.Audit.keep:2")",
+       [](Scene& s, bool fires) {
+         s.collector("G1Old", 2, 200 * kMb);
+         s.allocations("shop.Audit.keep:2", "[B");
+         for (int i = 0; i < 5; ++i) s.allocations("shop.Page.render:8", "[B");
+         for (int at = 0; at < 60; ++at) s.heap(at, 190 * kMb, ((fires ? 20 : 120) + at) * kMb);
        }},
       {"classes", "class-leak", "warning", "rose from 5,000",
        [](Scene& s, bool fires) {

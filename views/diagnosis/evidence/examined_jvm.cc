@@ -2,10 +2,30 @@
 
 #include <algorithm>
 
+#include "views/diagnosis/evidence/heap.h"
 #include "views/samples/blame.h"
 
 namespace jfr {
 namespace {
+
+// The seconds into the recording until which collection after collection saw the heap fill, as with a cache
+// that is loaded. 0 unless it then stayed at that level, and clear of its limit.
+double seconds_filling_heap(const ExaminedJvm& jvm) {
+  constexpr double kLongestLullSeconds = 4;
+  constexpr double kLeastBytes = 32 << 20;
+  const Series after = heap_after_gc(jvm);
+  if (after.empty()) return 0;
+  const double level = after.points().back().least;
+  if (level - after.total().first < kLeastBytes || level > 0.85 * max_heap(jvm)) return 0;
+  double seconds = 0;
+  for (const Tally& point : after.points()) {
+    const double at = seconds_between(jvm.time.begin_nanos(), point.end);
+    if (at - seconds > kLongestLullSeconds || at > jvm.time.seconds() / 2) return 0;
+    if (point.last >= 0.9 * level) return at;
+    seconds = at;
+  }
+  return 0;
+}
 
 // Start-up takes the JVM's first seconds, and goes on while it loads classes in earnest. So that a class leak
 // or a short recording is not all start-up, it ends within the first half of the recording.
@@ -13,11 +33,12 @@ int64_t end_of_start_up(const ExaminedJvm& jvm) {
   constexpr double kLeastSeconds = 3;
   constexpr double kCalmClassesPerSecond = 50;
   constexpr double kCalmSeconds = 2;
+  constexpr double kOldestFilling = 30;
   const int64_t begin = jvm.time.begin_nanos();
   const std::optional<double> age = jvm.age_at(begin);
   if (!age || *age > kLongestStartUpSeconds) return INT64_MIN;
 
-  double seconds = std::max(kLeastSeconds - *age, 0.0);
+  double seconds = std::max(kLeastSeconds - *age, *age < kOldestFilling ? seconds_filling_heap(jvm) : 0);
   const Series classes = jvm[kLoadedClasses].series();
   const std::span<const Tally> counts = classes.points();
   for (size_t i = 1; i < counts.size(); ++i) {

@@ -2,7 +2,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numeric>
 
 #include "libformat/base/text/strings.h"
 #include "views/diagnosis/evidence/heap.h"
@@ -58,79 +60,72 @@ Finding& add_growth_in_bytes(Verdict& verdict, bool is_warning, const Growth& gr
   return finding;
 }
 
-// The old objects of the last list that were allocated during the growth, each with its time as its value.
-std::vector<Readings::Group> survivors_of(const ExaminedJvm& jvm, const Growth& growth) {
+// The keys of the old objects of the last list that were allocated in the period.
+std::vector<Readings::Key> survivors_from(const ExaminedJvm& jvm, Period period) {
   const int64_t listed = jvm[kSurvivors].total().end;
-  std::vector<Readings::Group> objects;
-  for (auto& [key, total] : jvm[kSurvivors].ranked()) {
-    if (seconds_between(total.end, listed) < 1 &&
-        total.last * 1e9 >= static_cast<double>(growth.period.start))
-      objects.push_back({std::move(key), Tally::of(0, 0, total.last)});
+  std::vector<Readings::Key> objects;
+  for (Readings::Group& object : jvm[kSurvivors].ranked()) {
+    const int64_t born = truncate_to_long(object.total.last * 1e9);
+    if (seconds_between(object.total.end, listed) < 1 && period.overlaps(born, born))
+      objects.push_back(std::move(object.key));
   }
-  // Those that have outlived no old collection may be garbage.
-  const Series old = jvm[kGcPauses].series_where(std::not_fn(is_young_collection));
-  std::vector<Readings::Group> tested = objects;
-  std::erase_if(tested, [&](const Readings::Group& object) {
-    return old.empty() || object.total.last * 1e9 > static_cast<double>(old.points().back().begin);
-  });
-  return tested.size() >= 5 ? tested : objects;
+  return objects;
 }
 
-// What they have most in common, in one key of kSurvivors.
-struct Survivors {
-  std::string name;
-  Tally born;  // In seconds since 1970.
-};
-
-// The older they are the more they weigh, since what is young may be about to die.
-Survivors likeliest_survivors(const std::vector<Readings::Group>& groups, size_t key) {
-  std::map<std::string, Tally> by_name;
-  double newest = 0;
-  for (const Readings::Group& group : groups) {
-    if (!group.key[key].empty()) by_name[group.key[key]].add(group.total);
-    newest = std::max(newest, group.total.most);
+std::pair<std::string, int64_t> commonest_text(const std::vector<Readings::Key>& objects, size_t key) {
+  WeightTally<std::string> texts;
+  for (const Readings::Key& object : objects) {
+    if (!object[key].empty()) texts.add(object[key], 1);
   }
-  const auto weight = [&](const Tally& born) {
-    return static_cast<double>(born.count) * (newest + 1) - born.sum;
+  const auto ranked = texts.ranked();
+  return ranked.empty() ? std::pair<std::string, int64_t>() : ranked[0];
+}
+
+// Most of what the busiest code allocates dies young. Code that allocates about as much as stays is likelier.
+void name_allocator_of_like_amount(const ExaminedJvm& jvm, const Growth& growth, Finding& finding) {
+  constexpr size_t kMostSites = 8;
+  const std::vector<Blame> sites =
+      blame_own_code(jvm.samples, jvm.rows(ProfileKind::kAlloc, growth.period), kMostSites);
+  const auto distance = [&](const Blame& site) {
+    return std::abs(std::log((static_cast<double>(site.weight) + 1) / growth.amount()));
   };
-  Survivors top;
-  for (const auto& [name, born] : by_name) {
-    if (weight(born) > weight(top.born)) top = {name, born};
-  }
-  return top;
+  const auto nearest = std::min_element(
+      sites.begin(), sites.end(), [&](const Blame& a, const Blame& b) { return distance(a) < distance(b); });
+  if (nearest == sites.end() || distance(*nearest) > std::log(2) || nearest->code == kNoStackLabel) return;
+  finding.culprit = nearest->code;
+  finding.evidence.push_back(fmt::format("A suspect is {}, which allocated about as much meanwhile: {}",
+                                         nearest->code, say_bytes(static_cast<double>(nearest->weight))));
 }
 
-// Returns whether one field is known to hold objects from much of the growth.
+// Returns whether one field is known to hold objects from early in the growth.
 bool name_survivors(const ExaminedJvm& jvm, const Growth& growth, Finding& finding) {
-  const std::vector<Readings::Group> groups = survivors_of(jvm, growth);
-  const auto all = static_cast<double>(groups.size());
-  const Survivors holder = likeliest_survivors(groups, 0);
-  const Survivors site = likeliest_survivors(groups, 1);
-  const Survivors type = likeliest_survivors(groups, 2);
+  // What is young may be about to die, as in a bounded cache.
+  const auto [start, end] = growth.period;
+  std::vector<Readings::Key> objects = survivors_from(jvm, {start, std::midpoint(start, end)});
+  const bool are_early = objects.size() >= 2;
+  if (!are_early) objects = survivors_from(jvm, {.start = start});
+  const std::string all = say_count(static_cast<double>(objects.size()), "sampled object") +
+                          (are_early ? " from the first half of the rise" : "");
+  const auto holder = commonest_text(objects, 0);
+  const auto site = commonest_text(objects, 1);
+  const auto type = commonest_text(objects, 2);
   for (const auto& [top, verb] : {std::pair(&holder, "holds"), std::pair(&site, "allocated")}) {
-    if (top->name.empty()) continue;
-    if (finding.culprit.empty()) finding.culprit = top->name;
-    finding.evidence.push_back(fmt::format("{} {} {} of {}", top->name, verb, top->born.count,
-                                           say_count(all, "sampled old object")));
+    if (top->first.empty()) continue;
+    if (finding.culprit.empty()) finding.culprit = top->first;
+    finding.evidence.push_back(fmt::format("{} {} {} of {}", top->first, verb, top->second, all));
   }
-  if (finding.culprit.empty() && !type.name.empty()) {
-    finding.culprit =
-        jvm.busiest_site(ProfileKind::kAlloc, growth.period,
-                         [&](const Sample& row) {
-                           return row.subject != kNoId && jvm.samples.classes[row.subject] == type.name;
-                         })
-            .code;
-    finding.evidence.push_back(
-        fmt::format("{} of {} are {}", type.born.count, say_count(all, "sampled old object"), type.name));
-    if (!finding.culprit.empty()) finding.evidence.back() += ", which " + finding.culprit + " allocates most";
+  if (finding.culprit.empty()) {
+    if (!type.first.empty())
+      finding.evidence.push_back(fmt::format("{} of {} are {}", type.second, all, type.first));
+    name_allocator_of_like_amount(jvm, growth, finding);
   }
-  finding.advice = holder.name.empty()
+  finding.advice = holder.first.empty()
                        ? "To learn which field holds the objects, record with path-to-gc-roots=true"
                        : "Remove entries from that field once they are done with, or bound its size";
-  finding.commands = {{{"view", !holder.name.empty() ? "memory-leaks-by-path"
-                                : !site.name.empty() ? "memory-leaks-by-site"
-                                                     : "gc"}}};
-  return holder.born.count >= 5 && holder.born.most - holder.born.least >= growth.seconds() / 2;
+  finding.commands = {{{"view", !holder.first.empty() ? "memory-leaks-by-path"
+                                : !site.first.empty() ? "memory-leaks-by-site"
+                                                      : "gc"}}};
+  return are_early && holder.second >= 5;
 }
 
 void check_heap_leak(const ExaminedJvm& jvm, Verdict& verdict) {
