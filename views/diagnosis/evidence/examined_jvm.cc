@@ -11,7 +11,7 @@ namespace {
 // The seconds into the recording until which collection after collection saw the heap fill, as with a cache
 // that is loaded. 0 unless it then stayed at that level, and clear of its limit.
 double seconds_filling_heap(const ExaminedJvm& jvm) {
-  constexpr double kLongestLullSeconds = 4;
+  constexpr double kLongestLullSeconds = 6;
   constexpr double kLeastBytes = 32 << 20;
   const Series after = heap_after_gc(jvm);
   if (after.empty()) return 0;

@@ -179,10 +179,11 @@ void check_class_leak(const ExaminedJvm& jvm, Verdict& verdict) {
                        point.last - (i < unloaded.points().size() ? unloaded.points()[i].last : 0)));
   }
   const std::optional<Growth> growth = steady_growth(live, jvm.time.end_nanos());
-  if (!growth || growth->amount() < 1000 || growth->amount() < 0.05 * growth->from) return;
+  if (!growth || growth->amount() < 500 || growth->amount() < 0.05 * growth->from) return;
   const auto [loader, loaders] = newest_loaders(jvm, growth->period);
   const bool has_many_loaders = loaders >= 100 && !loader.ends_with("DelegatingClassLoader");
-  if (!is_mature(jvm, *growth) && !has_many_loaders && growth->evenness < 0.7) return;
+  const bool is_beyond_warm_up = is_mature(jvm, *growth) || growth->evenness >= 0.7;
+  if (!has_many_loaders && (growth->amount() < 1000 || !is_beyond_warm_up)) return;
 
   Finding& finding = verdict.add(Severity::kWarning, 0.5 * growth->amount() / growth->to,
                                  "Classes keep being loaded and stay");
