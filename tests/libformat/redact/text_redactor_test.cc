@@ -96,7 +96,7 @@ TEST(TextRedactor, KeepsOnlyHarmlessJvmArguments) {
        "-Dfile.encoding=UTF-8 -Dport=8080 -Ddebug=true -Dflag --add-opens=java.base/java.lang=ALL-UNNAMED",
        "-Dregion=«eu» -Dpin=«1234» -Daccount=«123456789» -Dpassword=«true» -Dx=«a \"b\" -c» -ea",
        "-javaagent:/opt/a.jar=port=1,team=«blue»,«word» -agentlib:jdwp=server=y,address=«*:5005»",
-       "-XX:HeapDumpPath=«/data/x» -XX:OnError=notify «ops» "
+       "-XX:HeapDumpPath=«/data/x» -XX:OnError=notify «ops»",
        "-XX:StartFlightRecording=settings=profile,name=«x»"});
   expect_marked_parts_go({TextSyntax::kJvmFlags}, {"+UseG1GC -UsePerfData MaxHeapSize=1g ErrorFile=«/x»"});
   expect_marked_parts_go({TextSyntax::kAgentOptions}, {"token=«a b»,port=1"});
