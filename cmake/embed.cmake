@@ -5,9 +5,10 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(jfr_embed_assets target folder)
     set(folder "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
     set(source "${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cc")
-    file(GLOB assets CONFIGURE_DEPENDS "${folder}/*.html" "${folder}/*.css" "${folder}/*.js")
+    file(GLOB_RECURSE assets CONFIGURE_DEPENDS "${folder}/*.html" "${folder}/*.css" "${folder}/*.js")
     add_custom_command(OUTPUT "${source}"
-      COMMAND "${CMAKE_COMMAND}" "-DASSETS=${assets}" "-DOUTPUT=${source}" -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
+      COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" "-DASSETS=${assets}" "-DOUTPUT=${source}"
+        -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
       DEPENDS ${assets} "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
       COMMENT "Embedding the pages' assets" VERBATIM)
     target_sources(${target} PRIVATE "${source}")
@@ -17,7 +18,7 @@ endif()
 
 set(code "#include \"views/html/assets.h\"\n\nstd::string_view jfr::embedded_asset(std::string_view name) {\n")
 foreach(asset IN LISTS ASSETS)
-  cmake_path(GET asset FILENAME name)
+  cmake_path(RELATIVE_PATH asset BASE_DIRECTORY "${FOLDER}" OUTPUT_VARIABLE name)
   file(READ "${asset}" hex HEX)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
   string(APPEND code "  if (name == \"${name}\") return \"${escaped}\";\n")

@@ -15,19 +15,18 @@ using ::testing::HasSubstr;
 nlohmann::json flame_data_in(const std::string& page) {
   const std::string_view mark = "id=\"data\">";
   const size_t begin = page.find(mark) + mark.size();
-  return nlohmann::json::parse(page.substr(begin, page.find("</script>", begin) - begin))["graph"];
+  return nlohmann::json::parse(page.substr(begin, page.find("</script>", begin) - begin));
 }
 
 TEST(Flamegraph, ShowsClassesAndMarksTruncatedStacks) {
   RecordingBuilder builder;
-  builder.event("jdk.ObjectAllocationSample", {.stack = {"java.util.List.of", "a.B.c:4"}, .truncated = true},
-                {{"objectClass", builder.java_class("[Ljava.lang.Object;")}, {"weight", 64}});
+  builder.event("jdk.ObjectAllocationOutsideTLAB",
+                {.stack = {"java.util.List.of", "a.B.c:4"}, .truncated = true},
+                {{"objectClass", builder.java_class("[Ljava.lang.Object;")}, {"allocationSize", 64}});
   const nlohmann::json graph = flame_data_in(jfr_output({"flamegraph", "-"}, {.input = builder.bytes()}));
   EXPECT_EQ(graph["unit"], "bytes");
-  EXPECT_EQ(graph["names"].dump(), R"(["java.lang.Object[]","java.util.List.of","a.B.c","[truncated]"])");
-  EXPECT_EQ(graph["kinds"].dump(), "[6,1,0,7]");
-  EXPECT_EQ(graph["trees"][0]["paths"].dump(), "[[0,64,64,3,2,1,0]]");
-  EXPECT_EQ(graph["trees"][1]["paths"].dump(), "[[0,64,64,0,1,2,3]]");
+  EXPECT_EQ(graph["paths"]["names"].dump(),
+            R"(["[truncated]","a.B.c","java.util.List.of","java.lang.Object[]"])");
 }
 
 TEST(FlamegraphThreaded, DoesNotDependOnJobs) {
@@ -43,8 +42,8 @@ TEST(Flamegraph, DrawsTheReadablePartOfADamagedRecording) {
   const Outcome outcome =
       run_jfr({"flamegraph", "-"}, {.input = whole + "not a chunk" + whole.substr(0, 999)});
   EXPECT_EQ(outcome.status, 3) << outcome.err;
-  EXPECT_EQ(flame_data_in(outcome.out)["totals"],
-            flame_data_in(jfr_output({"flamegraph", "-"}, {.input = whole}))["totals"]);
+  EXPECT_EQ(flame_data_in(outcome.out)["sides"],
+            flame_data_in(jfr_output({"flamegraph", "-"}, {.input = whole}))["sides"]);
 }
 
 TEST(Flamegraph, HarmsNeitherFilesNorTerminals) {

@@ -162,8 +162,8 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   write_table(method_changes_as_table({changes.data(), std::min(changes.size(), most_rows)}, samples), format,
               draws_page ? console.out() : result.out());
   if (draws_page) {
-    write_flame_graph_page(flame_graph_of(samples, profile.by_thread()), false, redactor, after->tasks(),
-                           result.out());
+    write_diff_page(std::move(samples), changes, {before->notes(), after->notes()},
+                    {.by_thread = profile.by_thread()}, {redactor, after->tasks(), result.out(), files});
   }
   result.commit();
   return fail_above && report_growth(changes, *fail_above, console) ? kFailed : status;

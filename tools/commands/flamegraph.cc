@@ -10,7 +10,8 @@ namespace jfr {
 ExitStatus run_flamegraph(CommandLine& line, Console& console) {
   line.usage("[OPTION...] FILE... [--output PAGE.html]");
   line.about(
-      "Draws a profile as a flame graph, on one page that works offline. Click a frame to zoom, press / to "
+      "Draws a profile as a flame graph with a table of methods, on one page that works offline. Click a "
+      "frame to zoom, press / to "
       "search and R to see callers.");
   std::optional<std::string> output;
   bool reversed = false;
@@ -29,10 +30,11 @@ ExitStatus run_flamegraph(CommandLine& line, Console& console) {
   redactor.watch(*input);
 
   const SampleRequest request = profile.request(kFlameGraphDetail);
-  const Samples samples = collect_samples(*input, request);
+  Samples samples = collect_samples(*input, request);
   const ExitStatus status = finish_reading(*input);
-  write_flame_graph_page(flame_graph_of(samples, require_profile(samples, request), profile.by_thread()),
-                         reversed, redactor, input->tasks(), page.out());
+  require_profile(samples, request);
+  write_flame_graph_page(std::move(samples), input->notes(), {profile.by_thread(), reversed},
+                         {redactor, input->tasks(), page.out(), files});
   page.commit();
   return status;
 }

@@ -81,11 +81,12 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   PageRedactor redactor;
   if (format.name != "text") redactor.watch(*input);
 
-  request.is_for_page = is_page;
-  const Report report = make_report(*input, request);
+  PageTimeline timeline;
+  Report report = make_report(*input, is_page ? request_for_page(request, timeline) : request);
   const CommandOperands operands = operands_for_suggestions(line, files, is_page);
   if (is_page) {
-    write_report_page(report, operands.text(), redactor, input->tasks(), result.out());
+    write_report_page(report, timeline, *input, {operands, options.selection(), request.sample_type},
+                      {redactor, input->tasks(), result.out(), files});
   } else if (format.name == "json") {
     result.out().write(report_as_json(report, operands, redactor));
   } else if (format.name == "markdown") {

@@ -10,7 +10,7 @@ namespace {
 // The settings that decide which events are recorded. Periods are not among them, since weights make up for
 // those, and for a throttle on allocations.
 void warn_of_other_settings(const SampleSource& source, const RecordedSettings& before,
-                            const RecordedSettings& after, Diagnostics& diagnostics) {
+                            const RecordedSettings& after, std::vector<std::string>& warnings) {
   if (source.kind <= ProfileKind::kAlloc) return;
   for (const SampleEvent* event : source.events) {
     for (const char* setting : {"throttle", "threshold"}) {
@@ -20,8 +20,8 @@ void warn_of_other_settings(const SampleSource& source, const RecordedSettings& 
       if (old_value.empty() || new_value.empty() ||
           setting_effect(kind, old_value) == setting_effect(kind, new_value))
         continue;
-      diagnostics.warning(fmt::format("{}#{} is {} before and {} after, so compare shares and not rates",
-                                      event->name, setting, old_value, new_value));
+      warnings.push_back(fmt::format("{}#{} is {} before and {} after, so compare shares and not rates",
+                                     event->name, setting, old_value, new_value));
     }
   }
 }
@@ -57,20 +57,21 @@ Comparison read_comparison(Input& before, Input& after, SampleRequest request) {
   Profile& old_profile = both.before.profiles[static_cast<size_t>(both.kind)];
   Profile& new_profile = both.after.profiles[static_cast<size_t>(both.kind)];
 
-  Diagnostics& diagnostics = after.diagnostics();
   if (old_profile.source != nullptr && new_profile.source != nullptr) {
-    warn_of_other_settings(*old_profile.source, both.before.settings, both.after.settings, diagnostics);
+    warn_of_other_settings(*old_profile.source, both.before.settings, both.after.settings, both.warnings);
     if (!weigh_alike(old_profile, new_profile)) {
-      diagnostics.warning(
+      both.warnings.push_back(
           fmt::format("the samples are {} before and {} after, so compare shares and not rates",
                       old_profile.source->event_names(), new_profile.source->event_names()));
     }
+    both.rates_compare = both.warnings.empty();
   } else if (old_profile.source != new_profile.source) {
     const Samples& empty = old_profile.source == nullptr ? both.before : both.after;
-    diagnostics.warning(fmt::format("{} has no {} samples; if it should, {}",
-                                    describe_files(empty.coverage.files), describe(both.kind).name,
-                                    advise_on_missing(both.kind, empty.settings)));
+    both.warnings.push_back(fmt::format("{} has no {} samples; if it should, {}",
+                                        describe_files(empty.coverage.files), describe(both.kind).name,
+                                        advise_on_missing(both.kind, empty.settings)));
   }
+  for (const std::string& warning : both.warnings) after.diagnostics().warning(warning);
   both.unit = (old_profile.source != nullptr ? old_profile : new_profile).unit;
   return both;
 }

@@ -12,6 +12,8 @@ struct Comparison {
   WeightUnit unit;  // Of both sides. Samples that were taken at different periods weigh those periods.
   Samples before;
   Samples after;
+  bool rates_compare = true;  // If not, only shares do.
+  std::vector<std::string> warnings;
 };
 
 // The innermost frames of waits and exceptions are always the same few, so these are compared by the code

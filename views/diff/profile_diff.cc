@@ -74,12 +74,6 @@ bool share_changed(const MethodChange& change, const Weight& before, const Weigh
   return variance > 0 && std::abs(change.share_change()) >= kStandardErrors * std::sqrt(variance);
 }
 
-std::string_view verdict_of(const MethodChange& change) {
-  if (change.rate_changed) return change.rate_change() > 0 ? "more" : "less";
-  if (change.share_changed) return change.share_change() > 0 ? "larger share" : "smaller share";
-  return "noise";
-}
-
 Scalar rate_scalar(double rate, WeightUnit unit) {
   const int64_t whole = truncate_to_long(std::round(rate));
   return unit == WeightUnit::kSamples || unit == WeightUnit::kExceptions ? Scalar::floating(rate)
@@ -88,8 +82,16 @@ Scalar rate_scalar(double rate, WeightUnit unit) {
 
 }  // namespace
 
+std::string_view MethodChange::verdict() const {
+  if (rate_changed) return rate_change() > 0 ? "more" : "less";
+  if (share_changed) return share_change() > 0 ? "larger share" : "smaller share";
+  return "noise";
+}
+
 std::vector<MethodChange> compare_methods(const Comparison& comparison, bool by_thread) {
-  const auto& [kind, unit, before, after] = comparison;
+  const ProfileKind kind = comparison.kind;
+  const Samples& before = comparison.before;
+  const Samples& after = comparison.after;
   std::map<std::string, MethodChange> by_name;
   for (const auto& [name, weight] : weigh_methods(before, kind, by_thread)) by_name[name].before = weight;
   for (const auto& [name, weight] : weigh_methods(after, kind, by_thread)) by_name[name].after = weight;
@@ -123,7 +125,7 @@ Table method_changes_as_table(std::span<const MethodChange> changes, const Compa
                    rate_scalar(change.before.rate, unit), rate_scalar(change.after.rate, unit),
                    rate_scalar(change.rate_change(), unit), Scalar::fraction(change.before.share),
                    Scalar::fraction(change.after.share), Scalar::fraction(change.share_change()),
-                   table.symbols.text(verdict_of(change))});
+                   table.symbols.text(change.verdict())});
   }
   return table;
 }

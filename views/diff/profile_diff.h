@@ -27,6 +27,7 @@ struct MethodChange {
   double rate_change() const { return after.rate - before.rate; }
   double share_change() const { return after.share - before.share; }
   bool is_noise() const { return !rate_changed && !share_changed; }
+  std::string_view verdict() const;
 };
 
 // Real changes come before noise, and then the greatest change of rate first.

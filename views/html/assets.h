@@ -4,7 +4,7 @@
 
 namespace jfr {
 
-// A file of assets/, by its name. cmake/embed.cmake writes the definition.
+// A file of assets/, by its path there. cmake/embed.cmake writes the definition.
 std::string_view embedded_asset(std::string_view name);
 
 }  // namespace jfr

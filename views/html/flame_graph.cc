@@ -2,147 +2,86 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <numeric>
-#include <tuple>
-#include <utility>
+#include <nlohmann/json.hpp>
 
-#include "views/html/page.h"
+#include "views/html/page_paths.h"
+#include "views/html/page_size.h"
 #include "views/samples/weight_text.h"
 
 namespace jfr {
 namespace {
 
-std::vector<uint32_t> rank_frames_by_name(const StackTable& table) {
-  std::vector<FrameId> order(table.frames().size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto key = [&](FrameId frame) {
-    const ProfileFunction& function = table.function_of(frame);
-    return std::tie(function.name, function.kind, table.frames()[frame].line);
-  };
-  std::sort(order.begin(), order.end(), [&](FrameId a, FrameId b) { return key(a) < key(b); });
-  std::vector<uint32_t> ranks(order.size());
-  for (uint32_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
-  return ranks;
-}
+// Adds the profile's notes to the head.
+nlohmann::json side_of_graph(Samples& samples, ProfileKind kind, FlameGraphLook look, size_t most_bytes,
+                             PagePaths& paths, PageHead& head, const std::string& prefix) {
+  Profile& profile = samples.profiles[static_cast<size_t>(kind)];
+  profile.rows = sum_rows(samples, profile.rows, {.thread = look.by_thread, .subject = true});
+  profile.idle_rows = {};
+  for (const std::string& note : profile.notes) head.notes.push_back({prefix + note});
+  if (const std::optional<std::string> note = shorten_rare_stacks(samples, most_bytes))
+    head.notes.push_back({prefix + *note});
 
-// The weight of the stacks that hold each function, which lets a search see past what a tree leaves out.
-void add_function_totals(PageData& data, const FlameGraph& graph) {
-  struct Total {
-    const WeightedStack* last = nullptr;  // So that recursion counts once.
-    std::array<double, 2> weights{};
-  };
-  std::vector<Total> totals(graph.table.functions().size());
-  for (const WeightedStack& stack : graph.stacks) {
-    for (const FrameId frame : stack.frames) {
-      Total& total = totals[graph.table.frames()[frame].function];
-      if (std::exchange(total.last, &stack) == &stack) continue;
-      total.weights[0] += static_cast<double>(stack.weights[0]);
-      total.weights[1] += static_cast<double>(stack.weights[1]);
-    }
+  paths.switch_to(samples);
+  PageColumn path(PageColumn::Form::kDeltas);
+  PageColumn weight;
+  PageColumn count;
+  for (const Sample& row : profile.rows) {
+    path.add(paths.add(row));
+    weight.add(row.weight.total);
+    // As many equal samples as would be as uncertain as these.
+    const auto total = static_cast<double>(row.weight.total);
+    count.add(row.weight.squares > 0
+                  ? std::max<int64_t>(truncate_to_long(total * total / row.weight.squares + 0.5), 1)
+                  : 1);
   }
-  data.key("functionTotals").open('[');
-  for (size_t side = 0; side < graph.seconds.size(); ++side) {
-    data.open('[');
-    for (const Total& total : totals) data.integer(truncate_to_long(total.weights[side]));
-    data.close(']');
-  }
-  data.close(']');
-}
-
-void add_frame_table(PageData& data, const StackTable& table) {
-  data.key("names").open('[');
-  for (const ProfileFunction& function : table.functions()) data.text(function.name);
-  data.close(']').key("kinds").open('[');
-  for (const ProfileFunction& function : table.functions()) data.integer(static_cast<int64_t>(function.kind));
-  data.close(']').key("frames").open('[');
-  for (const StackTable::Frame& frame : table.frames()) data.integer(frame.function).integer(frame.line);
-  data.close(']');
-}
-
-void add_call_tree(PageData& data, const CallTree& tree, size_t sides) {
-  data.open('{').key("cutoff").number(tree.cutoff).key("paths").open('[');
-  for (const CallPath& path : tree.paths) {
-    data.open('[').integer(path.depth);
-    for (size_t side = 0; side < sides; ++side) data.integer(path.total[side]).integer(path.self[side]);
-    for (const FrameId frame : path.frames) data.integer(frame);
-    data.close(']');
-  }
-  data.close(']').close('}');
-}
-
-void add_side(FlameGraph& graph, const Samples& samples, const Profile& profile, bool by_thread) {
-  const auto frame = [&](ProfileFunction function, int32_t line) { return graph.table.add_frame(graph.table.add_function(std::move(function)), line); };
-  const auto label = [&](std::string text, int kind) { return frame({std::move(text), static_cast<FrameKind>(kind)}, 0); };
-  std::vector<FrameId> ids;
-  for (const auto [function, line] : samples.stacks.frames()) {
-    ProfileFunction shown = samples.stacks.functions()[function];
-    if (shown.kind == FrameKind::kLibrary) shown.kind = FrameKind::kApplication;
-    ids.push_back(frame(shown, line));
-  }
-  for (const Sample& sum : sum_rows(samples, profile.rows, {by_thread, true})) {
-    const StackTable::Stack& stack = samples.stacks.stacks()[sum.stack];
-    std::vector<FrameId> frames;
-    if (sum.subject != kNoId) frames.push_back(label(samples.classes[sum.subject], 6));
-    for (const FrameId each : stack.frames) frames.push_back(ids[each]);
-    if (stack.frames.empty() || stack.is_truncated) frames.push_back(label(std::string(stack.is_truncated ? kTruncatedLabel : kNoStackLabel), 7));
-    if (by_thread) frames.push_back(label('[' + samples.threads[sum.thread].name + ']', 5));
-    const StackId id = graph.table.add_stack(frames, false);
-    if (id == graph.stacks.size()) graph.stacks.push_back({graph.table.frames_of(id), {}});
-    int64_t& weight = graph.stacks[id].weights[graph.seconds.size()];
-    weight = saturate_nanos(WideNanos{weight} + sum.weight.total);
-  }
-  graph.seconds.push_back(samples.coverage.time.seconds());
+  return {{"path", path.take()},
+          {"weight", weight.take()},
+          {"count", count.take()},
+          {"seconds", samples.coverage.time.seconds()}};
 }
 
 }  // namespace
 
-FlameGraph flame_graph_of(const Samples& samples, const Profile& profile, bool by_thread) {
-  FlameGraph graph{fmt::format("{}: {}", profile.description().title, describe_files(samples.coverage.files)),
-      fmt::format("{} in {}, from {}", weight_text(profile.weight.total, profile.unit),
-                  weight_text(samples.coverage.time.nanos(), WeightUnit::kNanoseconds), profile.source->event_names()),
-      unit_name(profile.unit)};
-  add_side(graph, samples, profile, by_thread);
-  return graph;
+void write_flame_graph_page(Samples samples, const InputNotes& notes, FlameGraphLook look,
+                            const PageTarget& target) {
+  const Profile& profile = *samples.first_profile();
+  PageHead head{fmt::format("{}: {}", profile.description().title, describe_files(samples.coverage.files)),
+                fmt::format("{} in {}, from {}", weight_text(profile.weight.total, profile.unit),
+                            weight_text(samples.coverage.time.nanos(), WeightUnit::kNanoseconds),
+                            profile.source->event_names())};
+  head.add_notes(notes);
+  PagePaths paths(samples, look.by_thread);
+  nlohmann::json data{
+      {"unit", unit_name(profile.unit)}, {"reversed", look.reversed}, {"comparesShares", false}};
+  data["sides"].push_back(side_of_graph(samples, profile.kind, look, kSampleBytesOfAPage, paths, head, ""));
+  data["paths"] = paths.take();
+  write_page("flame_page.js", head, std::move(data), target);
 }
 
-FlameGraph flame_graph_of(const Comparison& comparison, bool by_thread) {
-  FlameGraph graph{fmt::format("{}: before and after", describe(comparison.kind).title), describe_comparison(comparison), unit_name(comparison.unit)};
-  for (const Samples* side : {&comparison.after, &comparison.before}) add_side(graph, *side, (*side)[comparison.kind], by_thread);
-  return graph;
-}
-
-void add_flame_graph(PageData& data, const FlameGraph& graph, size_t budget, TaskPool& tasks) {
-  const std::vector<uint32_t> ranks = rank_frames_by_name(graph.table);
-  OrderedTasks<CallTree> trees(tasks);
-  for (const CallDirection direction : {CallDirection::kFromRoots, CallDirection::kFromLeaves}) {
-    trees.push([&, direction] { return build_call_tree(graph.stacks, ranks, direction, budget); });
+void write_diff_page(Comparison comparison, std::span<const MethodChange> changes,
+                     const std::array<InputNotes, 2>& notes, FlameGraphLook look, const PageTarget& target) {
+  PageHead head{fmt::format("{}: before and after", describe(comparison.kind).title),
+                describe_comparison(comparison)};
+  for (const std::string& warning : comparison.warnings) head.notes.push_back({warning, true});
+  head.add_notes(notes[0], "Before: ");
+  head.add_notes(notes[1], "After: ");
+  PagePaths paths(comparison.after, look.by_thread);
+  nlohmann::json data{{"unit", unit_name(comparison.unit)},
+                      {"reversed", look.reversed},
+                      {"comparesShares", !comparison.rates_compare}};
+  for (const auto& [side, prefix] :
+       {std::pair(&comparison.after, "After: "), std::pair(&comparison.before, "Before: ")})
+    data["sides"].push_back(
+        side_of_graph(*side, comparison.kind, look, kSampleBytesOfAPage / 2, paths, head, prefix));
+  data["paths"] = paths.take();
+  data["changes"] = nlohmann::json::array();
+  for (const MethodChange& change : changes) {
+    data["changes"].push_back({{"name", change.name},
+                               {"rates", {change.before.rate, change.after.rate}},
+                               {"shares", {change.before.share, change.after.share}},
+                               {"verdict", change.verdict()}});
   }
-  data.open('{').key("title").text(graph.title).key("subtitle").text(graph.subtitle);
-  data.key("unit").text(graph.unit).key("seconds").open('[');
-  for (const double seconds : graph.seconds) data.number(seconds);
-  data.close(']').key("totals").open('[');
-  for (size_t side = 0; side < graph.seconds.size(); ++side) {
-    double total = 0;
-    for (const WeightedStack& stack : graph.stacks) total += static_cast<double>(stack.weights[side]);
-    data.integer(truncate_to_long(total));
-  }
-  data.close(']');
-  add_frame_table(data, graph.table);
-  add_function_totals(data, graph);
-  data.key("trees").open('[');
-  while (!trees.empty()) add_call_tree(data, trees.pop(), graph.seconds.size());
-  data.close(']').close('}');
-}
-
-void write_flame_graph_page(const FlameGraph& graph, bool reversed, const PageRedactor& redactor,
-                            TaskPool& tasks, Output& out) {
-  constexpr size_t kBudget = 400'000;  // About 2 MB for each tree.
-  PageData data(redactor);
-  data.open('{').key("reversed").integer(reversed ? 1 : 0).key("graph");
-  add_flame_graph(data, graph, kBudget, tasks);
-  data.close('}');
-  write_page(graph.title, {"flame_page.js"}, data, out);
+  write_page("flame_page.js", head, std::move(data), target);
 }
 
 }  // namespace jfr

@@ -1,33 +1,160 @@
 #include "views/html/page.h"
 
+#include <zlib.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <set>
+
 #include "views/html/assets.h"
 #include "views/text/escaping.h"
 
 namespace jfr {
+namespace {
 
-void write_page(std::string_view title, std::initializer_list<std::string_view> scripts, const PageData& data,
-                Output& out) {
+std::vector<uint8_t> deflated(std::span<const uint8_t> bytes) {
+  z_stream stream{};
+  // Columns have runs but few other repeats, and a search for those would take most of a page's time.
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK)
+    throw std::bad_alloc();
+  std::vector<uint8_t> result(deflateBound(&stream, bytes.size()));
+  stream.next_in = const_cast<Bytef*>(bytes.data());
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  stream.next_out = result.data();
+  stream.avail_out = static_cast<uInt>(result.size());
+  deflate(&stream, Z_FINISH);
+  result.resize(stream.total_out);
+  deflateEnd(&stream);
+  if (stream.total_in != bytes.size()) throw Error("the page would be larger than a browser can open");
+  return result;
+}
+
+// Without padding, which atob() does not need.
+std::string as_base64(std::span<const uint8_t> bytes) {
+  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text((4 * bytes.size() + 2) / 3, '\0');
+  for (size_t i = 0; i < text.size(); ++i) {
+    const size_t at = 3 * i / 4;
+    const unsigned pair = unsigned{bytes[at]} << 8 | (at + 1 < bytes.size() ? bytes[at + 1] : 0U);
+    text[i] = kDigits[pair >> (10 - 6 * i % 8) & 0x3F];
+  }
+  return text;
+}
+
+// Texts under these keys are the program's own words, which the scripts compare. A secret may equal one.
+bool is_word_of_scripts(std::string_view key) {
+  return key == "unit" || key == "kind" || key == "profile" || key == "severity" || key == "verdict";
+}
+
+void find_texts_and_columns(nlohmann::json& value, std::vector<nlohmann::json*>& texts,
+                            std::vector<nlohmann::json*>& columns) {
+  if (value.is_string()) texts.push_back(&value);
+  if (value.is_binary()) columns.push_back(&value);
+  if (!value.is_structured()) return;
+  for (auto member = value.begin(); member != value.end(); ++member) {
+    if (value.is_array() || !is_word_of_scripts(member.key()))
+      find_texts_and_columns(*member, texts, columns);
+  }
+}
+
+std::string without_folders_of(std::span<const std::string> paths, std::string text) {
+  for (const std::string& path : paths) {
+    const size_t folder = path.size() < 2 ? 0 : path.rfind('/', path.size() - 2) + 1;
+    for (size_t at = 0; folder > 0 && (at = text.find(path, at)) != std::string::npos;
+         at += path.size() - folder)
+      text.erase(at, folder);
+  }
+  return text;
+}
+
+void redact_and_pack(nlohmann::json& data, const PageTarget& target) {
+  constexpr size_t kTextsInATask = 1024;
+  std::vector<nlohmann::json*> texts;
+  std::vector<nlohmann::json*> columns;
+  find_texts_and_columns(data, texts, columns);
+  OrderedTasks<bool> tasks(target.tasks);
+  for (nlohmann::json* column : columns) {
+    tasks.push([column] {
+      const nlohmann::json::binary_t bytes = std::move(column->get_binary());
+      *column = {{"packed", as_base64(deflated(bytes))}, {"form", bytes.subtype()}};
+      return true;
+    });
+  }
+  for (size_t first = 0; first < texts.size(); first += kTextsInATask) {
+    tasks.push([&, first] {
+      for (size_t i = first; i < std::min(first + kTextsInATask, texts.size()); ++i)
+        *texts[i] = target.redactor.redact(texts[i]->get_ref<const std::string&>());
+      return true;
+    });
+  }
+  while (!tasks.empty()) tasks.pop();
+}
+
+// A page can load no module, so each is written after those that it imports, and all share one scope.
+void append_module(const std::filesystem::path& path, std::set<std::string>& written, std::string& page) {
+  if (!written.insert(path.string()).second) return;
+  for (std::string_view rest = embedded_asset(path.string()); !rest.empty();) {
+    const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+    rest.remove_prefix(line.size());
+    if (line.starts_with("import ")) {
+      const size_t name = line.find('"') + 1;
+      append_module((path.parent_path() / line.substr(name, line.rfind('"') - name)).lexically_normal(),
+                    written, page);
+    } else {
+      page += line;
+    }
+  }
+}
+
+}  // namespace
+
+nlohmann::json PageColumn::take() {
+  return nlohmann::json::binary(std::exchange(bytes_, {}), static_cast<uint8_t>(form_));
+}
+
+void PageHead::add_notes(const InputNotes& input, std::string_view prefix) {
+  const std::vector<std::string> all = input.all();
+  const size_t warnings = all.size() - input.remarks.size() - input.filters.size();
+  for (size_t i = 0; i < all.size(); ++i) notes.push_back({std::string(prefix) + all[i], i < warnings});
+}
+
+void write_page(std::string_view script, const PageHead& head, nlohmann::json data,
+                const PageTarget& target) {
+  data["title"] = head.title;
+  data["subtitle"] = head.subtitle;
+  data["notes"] = nlohmann::json::array();
+  for (const auto& [text, warns] : head.notes)
+    data["notes"].push_back({{"text", without_folders_of(target.paths, text)}, {"warns", warns}});
+  redact_and_pack(data, target);
+
   // Only the template is searched for marks, never what was filled in.
   std::string_view rest = embedded_asset("page.html");
-  TextBuffer page;
+  std::string page;
   const auto copy_to = [&](std::string_view mark) {
     const size_t at = rest.find(mark);
-    page << rest.substr(0, at);
+    page += rest.substr(0, at);
     rest.remove_prefix(at + mark.size());
   };
   copy_to("{{title}}");
-  append_xml_text(page, data.redactor().redact(title));
+  TextBuffer title;
+  append_xml_text(title, data["title"].get_ref<const std::string&>());
+  page += title.view();
   copy_to("/* {{style}} */");
-  page << embedded_asset("page.css");
+  page += embedded_asset("page.css");
   copy_to("{{data}}");
-  page << data.json();
-  copy_to("/* {{scripts}} */");
-  for (const std::string_view script : {"common.js", "flame_tree.js", "flame_canvas.js", "flame_view.js"}) {
-    page << embedded_asset(script);
+  // Without a "<", no text can end the element around it.
+  const std::string text = data.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  for (size_t at = 0; at < text.size();) {
+    const size_t end = std::min(text.find('<', at), text.size());
+    page.append(text, at, end - at).append(end < text.size() ? "\\u003c" : "");
+    at = end + 1;
   }
-  for (const std::string_view script : scripts) page << embedded_asset(script);
-  page << rest;
-  out.write(page.view());
+  copy_to("/* {{scripts}} */");
+  std::set<std::string> written;
+  append_module(script, written, page);
+  page += rest;
+  target.out.write(page);
 }
 
 }  // namespace jfr

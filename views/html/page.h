@@ -1,19 +1,74 @@
+// A page is the files of assets/ and one JSON element. assets/page_data.d.ts describes that for each page.
 #pragma once
 
-#include <initializer_list>
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "libformat/base/files/output.h"
-#include "views/html/page_data.h"
+#include "libformat/input/input.h"
+#include "libformat/redact/page_redactor.h"
 #include "views/text/output_format.h"
 
 namespace jfr {
 
-inline constexpr OutputFormat kPageFormat{"html", ".html .htm",
-                                          "a page with flame graphs, which works offline"};
+inline constexpr OutputFormat kPageFormat{"html", ".html .htm", "a page to explore, which works offline"};
 
-// A page that needs no other file. `scripts` name assets, which follow those that draw a flame graph.
-void write_page(std::string_view title, std::initializer_list<std::string_view> scripts, const PageData& data,
-                Output& out);
+// Many numbers, which enter the page as the base64 of deflated varints.
+class PageColumn {
+ public:
+  enum class Form : uint8_t {
+    kNumbers,  // None is negative.
+    kDeltas,   // Each is near the one before.
+    kBytes,    // Each is below 128. The scripts keep these as bytes.
+  };
+
+  explicit PageColumn(Form form = Form::kNumbers) : form_(form) {}
+
+  void add(int64_t value) {
+    auto rest = static_cast<uint64_t>(value);
+    if (form_ == Form::kDeltas) {
+      const int64_t delta = value - std::exchange(last_, value);
+      rest = static_cast<uint64_t>(delta < 0 ? -2 * delta - 1 : 2 * delta);
+    }
+    for (; rest >= 0x80; rest >>= 7) bytes_.push_back(static_cast<uint8_t>(rest | 0x80));
+    bytes_.push_back(static_cast<uint8_t>(rest));
+  }
+
+  // For the data of write_page(). Leaves it empty.
+  nlohmann::json take();
+
+ private:
+  Form form_;
+  int64_t last_ = 0;
+  std::vector<uint8_t> bytes_;
+};
+
+// What stands at the top of every page.
+struct PageHead {
+  struct Note {
+    std::string text;
+    bool warns = false;
+  };
+
+  void add_notes(const InputNotes& input, std::string_view prefix = "");
+
+  std::string title;
+  std::string subtitle;
+  std::vector<Note> notes;
+};
+
+struct PageTarget {
+  const PageRedactor& redactor;
+  TaskPool& tasks;
+  Output& out;
+  std::vector<std::string> paths;  // As the user named the input. A page keeps their folders to itself.
+};
+
+// A page that needs no other file and runs the module `script`. Every text of `head` and `data` is redacted.
+void write_page(std::string_view script, const PageHead& head, nlohmann::json data, const PageTarget& target);
 
 }  // namespace jfr

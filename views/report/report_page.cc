@@ -1,46 +1,257 @@
 #include "views/report/report_page.h"
 
-#include <algorithm>
+#include <fmt/core.h>
 
-#include "views/html/flame_graph.h"
-#include "views/html/page.h"
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "libformat/model/stable_names.h"
+#include "views/html/page_paths.h"
+#include "views/html/page_size.h"
+#include "views/samples/weight_text.h"
 
 namespace jfr {
 namespace {
 
-void add_answer(PageData& data, const Answer& answer, const std::string& operands, const Samples& samples,
-                TaskPool& tasks) {
-  constexpr size_t kBudget = 100'000;
-  data.open('{').key("question").text(answer.question).key("summary").text(answer.summary);
-  data.key("gap").text(answer.notes.empty() ? "" : answer.notes[0]);
-  data.key("command").text(answer.command.empty() ? "" : answer.command + ' ' + operands);
-  data.key("suspects").open('[');
-  for (const Suspect& suspect : answer.suspects) {
-    data.open('{').key("share").number(suspect.share.value_or(0)).key("code").text(suspect.code);
-    data.key("detail").text(suspect.detail).close('}');
+using PageJson = nlohmann::json;
+
+// By the index of a JVM, its place in the page.
+using JvmPlaces = std::map<size_t, int64_t>;
+
+// As LANE_STATES in assets/report/lane_states.js.
+enum class LaneState : uint8_t { kRunning, kBlocked, kIo, kParked, kInNative, kIdle };
+
+LaneState lane_state_of(Activity activity) {
+  if (is_contention(activity) || activity == Activity::kPool) return LaneState::kBlocked;
+  if (is_wait(activity)) return is_io(activity) ? LaneState::kIo : LaneState::kParked;
+  if (activity == Activity::kInNative) return LaneState::kInNative;
+  return activity == Activity::kAsleep ? LaneState::kIdle : LaneState::kRunning;
+}
+
+// Each activity, and after it the same for a thread without work.
+PageJson activities_for_page() {
+  PageJson activities;
+  for (uint8_t number = 0; Activity{number} <= Activity::kFileWrite; ++number) {
+    const Activity activity{number};
+    activities.push_back({{"text", activity_text(activity)}, {"state", lane_state_of(activity)}});
+    activities.push_back(
+        {{"text", fmt::format("idle, {}", activity_text(activity))}, {"state", LaneState::kIdle}});
   }
-  data.close(']');
-  if (answer.profile && samples[*answer.profile].source != nullptr)
-    add_flame_graph(data.key("graph"), flame_graph_of(samples, samples[*answer.profile], false), kBudget,
-                    tasks);
-  data.close('}');
+  return activities;
+}
+
+PageJson span_for_page(int64_t begin_nanos, int64_t end_nanos) {
+  return {begin_nanos / kNanosPerMilli,
+          end_nanos / kNanosPerMilli + (end_nanos % kNanosPerMilli > 0 ? 1 : 0)};
+}
+
+// The TimedRows of page_data.d.ts. `also` sees the rows in their order there.
+template <class Also>
+PageJson timed_rows(std::span<const Sample> rows, int64_t resolution, const Also& also) {
+  const int64_t tick = std::max(resolution, kNanosPerMilli);
+  std::vector<std::pair<int64_t, const Sample*>> by_time;
+  by_time.reserve(rows.size());
+  for (const Sample& row : rows) by_time.emplace_back(row.time / tick - (row.time % tick < 0 ? 1 : 0), &row);
+  std::sort(by_time.begin(), by_time.end());
+  const bool are_waits = !rows.empty() && is_wait(rows.front().activity);
+  PageColumn time(PageColumn::Form::kDeltas);
+  PageColumn offset;
+  PageColumn weight;
+  PageColumn count;
+  for (const auto& [ticks, row] : by_time) {
+    time.add(ticks);
+    if (are_waits) offset.add(static_cast<int64_t>(row->time - WideNanos{ticks} * tick));
+    weight.add(row->weight.total);
+    count.add(row->weight.events);
+    also(*row);
+  }
+  PageJson data{{"tick", tick / kNanosPerMilli},
+                {"time", time.take()},
+                {"weight", weight.take()},
+                {"count", count.take()}};
+  if (are_waits) data["offset"] = offset.take();
+  return data;
+}
+
+PageJson profile_for_page(const Profile& profile, std::span<const Sample> rows, PagePaths& paths) {
+  PageColumn path;
+  PageColumn thread;
+  PageColumn activity;
+  PageColumn owner;
+  PageJson data = timed_rows(rows, profile.resolution, [&](const Sample& row) {
+    path.add(paths.add(row));
+    thread.add(row.thread);
+    activity.add(2 * static_cast<int64_t>(row.activity) + (row.is_idle ? 1 : 0));
+    owner.add(static_cast<uint32_t>(row.owner + 1));
+  });
+  const int64_t period = profile.unit != WeightUnit::kSamples ? 1
+                         : profile.period_nanos > 0           ? profile.period_nanos
+                                                              : kUsualPeriodNanos;
+  data.update({{"profile", profile.description().name},
+               {"title", profile.description().title},
+               {"unit", unit_name(profile.unit)},
+               {"millisPerWeight", static_cast<double>(period) / kNanosPerMilli},
+               {"notes", profile.notes}});
+  data["path"] = path.take();
+  data["thread"] = thread.take();
+  data["activity"] = activity.take();
+  data["owner"] = owner.take();
+  return data;
+}
+
+std::vector<std::string> options_of_profile(ProfileKind kind, const PageCommands& commands) {
+  std::vector<std::string> words;
+  if (commands.selection.app) words.emplace_back("--app");
+  for (const std::string& filter : commands.selection.stack_filter)
+    words.insert(words.end(), {"--stack-filter", filter});
+  if (!commands.sample_type.empty() && !choose_sources(kind, commands.sample_type, false).empty())
+    words.insert(words.end(), {"--samples", commands.sample_type});
+  return words;
+}
+
+void add_samples_to_page(Samples& samples, const JvmPlaces& places, const PageCommands& commands,
+                         PageJson& data) {
+  // The scripts need one profile, even if it is empty.
+  const bool has_none = samples.first_profile() == nullptr;
+  if (has_none)
+    samples.profiles[0].notes = {"there are no samples; " +
+                                 advise_on_missing(ProfileKind::kCpu, samples.settings)};
+  PagePaths paths(samples, false);
+  for (const Profile& profile : samples.profiles) {
+    if (profile.source == nullptr && !(has_none && profile.kind == ProfileKind::kCpu)) continue;
+    data["profiles"].push_back(profile_for_page(profile, profile.rows, paths));
+    data["profiles"].back()["options"] = options_of_profile(profile.kind, commands);
+  }
+  data["idle"] = profile_for_page(samples[ProfileKind::kWait], samples[ProfileKind::kWait].idle_rows, paths);
+  data["paths"] = paths.take();
+  data["activities"] = activities_for_page();
+
+  std::vector<std::string_view> names;
+  std::vector<std::string_view> pools;
+  Numbering<std::string_view> pool_numbers;
+  PageColumn pool;
+  PageColumn jvm;
+  for (uint32_t thread = 0; thread < samples.threads.size(); ++thread) {
+    names.emplace_back(samples.threads[thread].name);
+    pool.add(pool_numbers.add(pool_name(names.back())));
+    if (pools.size() < pool_numbers.size()) pools.push_back(pool_name(names.back()));
+    jvm.add(places.at(samples.threads[thread].jvm));
+  }
+  data["threads"] = {{"names", names}, {"pools", pools}, {"pool", pool.take()}, {"jvm", jvm.take()}};
+}
+
+// Of the application's event types, only those with the most events get a chart.
+void add_series_to_page(const PageTimeline& timeline, const JvmPlaces& places, PageHead& head,
+                        PageJson& data) {
+  constexpr size_t kMostEventTypes = 12;
+  std::multimap<int64_t, const PageTimeline::SeriesName*, std::greater<>> by_count;
+  for (const auto& [name, rows] : timeline.series()) {
+    Weight weight;
+    for (const Sample& row : rows.rows()) weight += row.weight;
+    by_count.emplace(weight.events, &name);
+  }
+  data["series"] = PageJson::array();
+  size_t types = 0;
+  for (const auto& [count, name] : by_count) {
+    if (!name->second.empty() && ++types > kMostEventTypes) continue;
+    const SampleRows& rows = timeline.series().at(*name);
+    PageColumn jvm;
+    PageJson series = timed_rows(rows.rows(), rows.resolution(),
+                                 [&](const Sample& row) { jvm.add(places.at(row.thread)); });
+    series.update({{"kind", name->first}, {"name", name->second}, {"jvm", jvm.take()}});
+    data["series"].push_back(std::move(series));
+  }
+  if (types > kMostEventTypes)
+    head.notes.push_back(
+        {fmt::format("of the application's {} event types, the {} with most events have a chart", types,
+                     kMostEventTypes)});
+}
+
+JvmPlaces add_jvms_to_page(const Input& input, const PageTimeline& timeline, PageJson& data) {
+  JvmPlaces places;
+  for (const std::shared_ptr<const Jvm>& jvm : input.jvms()) {
+    const auto seen = timeline.jvms().find(jvm->index());
+    if (seen == timeline.jvms().end()) continue;
+    PageJson periods = PageJson::array();
+    for (const auto& [begin, end] : seen->second.time.periods()) periods.push_back(span_for_page(begin, end));
+    if (places.empty()) data["zone"] = int64_t{seen->second.zone_seconds} * 1000;
+    places.emplace(jvm->index(), places.size());
+    data["jvms"].push_back({{"name", jvm->name()}, {"periods", std::move(periods)}});
+  }
+  return places;
+}
+
+void add_findings_to_page(const Diagnosis& diagnosis, const CommandOperands& operands,
+                          const JvmPlaces& places, PageJson& data) {
+  data["findings"] = PageJson::array();
+  for (const Finding& finding : diagnosis.findings) {
+    std::vector<std::string> commands;
+    for (const NextCommand& command : finding.commands)
+      commands.push_back(command_text(diagnosis, finding, command, operands));
+    PageJson shown{{"severity", severity_name(finding.severity)},
+                   {"title", finding.title},
+                   {"doubt", finding.confidence == Confidence::kHigh
+                                 ? ""
+                                 : fmt::format("{} confidence", confidence_name(finding.confidence))},
+                   {"culprit", finding.culprit},
+                   {"evidence", finding.evidence},
+                   {"advice", finding.advice},
+                   {"commands", commands},
+                   {"threads", finding.threads},
+                   {"profile", finding.profile},
+                   {"jvm", places.at(finding.jvm)},
+                   {"isSymptom", finding.cause.has_value()}};
+    if (finding.period) shown["period"] = span_for_page(finding.period->start, finding.period->end);
+    data["findings"].push_back(std::move(shown));
+  }
+  data["unchecked"] = say_unchecked(diagnosis);
+  data["allClear"] = has_finding(diagnosis, Severity::kWarning) ? "" : say_nothing_wrong(diagnosis);
+}
+
+PageJson answer_for_page(const Answer& answer, const CommandOperands& operands) {
+  PageJson suspects = PageJson::array();
+  for (const Suspect& suspect : answer.suspects) {
+    suspects.push_back({{"share", suspect.share ? PageJson(*suspect.share) : PageJson()},
+                        {"code", suspect.code},
+                        {"detail", suspect.detail},
+                        {"isUnder", suspect.is_under}});
+  }
+  return {{"question", answer.question},
+          {"summary", answer.summary},
+          {"profile", answer.profile ? describe(*answer.profile).name : ""},
+          {"suspects", std::move(suspects)},
+          {"notes", answer.notes},
+          {"command", answer.command.empty() ? "" : answer.command + ' ' + operands.text()}};
 }
 
 }  // namespace
 
-void write_report_page(const Report& report, const std::string& operands, const PageRedactor& redactor,
-                       TaskPool& tasks, Output& out) {
+ReportRequest request_for_page(ReportRequest request, PageTimeline& timeline) {
+  request.is_for_page = true;
+  request.budget = kRowsOfAPage;
+  request.consumers.push_back(&timeline);
+  return request;
+}
+
+void write_report_page(Report& report, const PageTimeline& timeline, const Input& input,
+                       const PageCommands& commands, const PageTarget& target) {
+  const CommandOperands& operands = commands.operands;
+  PageHead head{"Report: " + report.title, report.subtitle};
+  head.add_notes(report.notes);
+  if (const std::optional<std::string> note = shorten_rare_stacks(report.samples))
+    head.notes.push_back({*note});
   const RecordedTime& time = report.samples.coverage.time;
-  PageData data(redactor);
-  data.open('{').key("title").text(report.title).key("subtitle").text(report.subtitle);
-  data.key("startMillis").integer(time.begin_nanos() / kNanosPerMilli);
-  data.key("seconds").number(static_cast<double>(WideNanos{time.end_nanos()} - time.begin_nanos()) / 1e9);
-  for (const char* name : {"jvmLoad", "machineLoad", "heapAfterGc", "pauses"})
-    data.key(name).open('[').close(']');
-  data.key("answers").open('[');
-  for (const Answer& answer : report.answers) add_answer(data, answer, operands, report.samples, tasks);
-  data.close(']').close('}');
-  write_page("Report: " + report.title, {"chart.js", "report_page.js"}, data, out);
+  PageJson data{{"span", span_for_page(time.begin_nanos(), time.end_nanos())},
+                {"options", operands.selection},
+                {"files", operands.files},
+                {"ownCode", report.own_code}};
+  const JvmPlaces places = add_jvms_to_page(input, timeline, data);
+  add_findings_to_page(report.diagnosis, operands, places, data);
+  for (const Answer& answer : report.answers) data["answers"].push_back(answer_for_page(answer, operands));
+  add_series_to_page(timeline, places, head, data);
+  add_samples_to_page(report.samples, places, commands, data);
+  report.samples = {};
+  write_page("report_page.js", head, std::move(data), target);
 }
 
 }  // namespace jfr

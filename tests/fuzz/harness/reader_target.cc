@@ -15,6 +15,7 @@
 #include "views/export/export_formats.h"
 #include "views/export/pprof.h"
 #include "views/export/tables/table_export.h"
+#include "views/html/flame_graph.h"
 #include "views/metadata/type_listing.h"
 #include "views/print/print.h"
 #include "views/report/report_page.h"
@@ -121,31 +122,35 @@ void show_overview(Invocation& call) {
 
 void show_profile(Invocation& call) {
   const auto has = [&](int bit) { return (call.choices.style >> bit & 1) != 0; };
-  const StackDetail detail{has(0), has(1), has(2), has(3), has(4)};
-  std::optional<ProfileKind> kind;
-  if (call.choices.subject % 2 != 0) kind = kProfileKinds[call.choices.subject / 2 % kProfileKinds.size()];
+  SampleRequest request{
+      .detail = {has(0), has(1), has(2), has(3) ? StackExtent::kOutline : StackExtent::kWhole}};
+  if (call.choices.subject % 2 != 0)
+    request.kinds = {kProfileKinds[call.choices.subject / 2 % kProfileKinds.size()]};
+  const PageRedactor redactor;
+  const PageTarget target{redactor, call.input.tasks(), call.out};
+  const FlameGraphLook look{.by_thread = has(4), .reversed = has(7)};
   if (has(5) && has(6)) {
     Input whole = call.without_selection();
-    Comparison both = read_comparison(whole, call.input, kind, detail);
+    Comparison both = read_comparison(whole, call.input, request);
     require_samples(both);
-    call.out.write(describe_comparison(both));
-    write_table(method_changes_as_table(compare_methods(both.before, both.after), both.kind), {}, call.out);
-    write_flame_graph_page(DifferentialFlameGraph(std::move(both)).graph(), false, {}, whole.tasks(),
-                           call.out);
-    return;
+    const std::vector<MethodChange> changes = compare_methods(both, look.by_thread);
+    write_table(method_changes_as_table(changes, both), {}, call.out);
+    return write_diff_page(std::move(both), changes, {whole.notes(), call.input.notes()}, look, target);
   }
-  const SampleSet samples = collect_samples(call.input, kind, detail);
-  require_samples(samples, kind);
-  write_collapsed(samples.profile, call.out);
-  if (has(5)) write_pprof(samples, call.out);
-  if (has(6)) write_flame_graph_page(flame_graph_of(samples), has(7), {}, call.input.tasks(), call.out);
+  Samples samples = collect_samples(call.input, request);
+  const Profile& profile = require_profile(samples, request);
+  write_collapsed(samples, profile, {.thread = look.by_thread}, call.out);
+  if (has(5)) write_pprof(samples, profile, {look.by_thread, true}, call.out);
+  if (has(6)) write_flame_graph_page(std::move(samples), call.input.notes(), look, target);
 }
 
 void show_report(Invocation& call) {
   const bool is_page = (call.choices.style & 1) != 0;
-  const Report report =
-      make_report(call.input, is_page ? ReportStacks::kForFlameGraphs : ReportStacks::kNone);
-  if (is_page) return write_report_page(report, "fuzz.jfr", {}, call.input.tasks(), call.out);
+  PageTimeline timeline;
+  Report report = make_report(call.input, is_page ? request_for_page({}, timeline) : ReportRequest());
+  if (is_page)
+    return write_report_page(report, timeline, call.input, {},
+                             {PageRedactor(), call.input.tasks(), call.out});
   const ReportScreen screen{.columns = 1U + call.choices.subject, .rows = 1U + call.choices.style / 2U};
   call.out.write(report_as_text(report, {.files = {"fuzz.jfr"}}, screen));
   require(call.out.text().find('\x1B') == std::string::npos, "a report holds no escapes", call.out.text());

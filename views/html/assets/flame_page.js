@@ -1,11 +1,28 @@
-// @ts-check
 // The page of `jfr flamegraph` and `jfr diff`.
-/* global pageData, element, pageHeader, FlameView */
+import { showPage } from "./common/shell.js";
+import { Store } from "./common/store.js";
+import { readPageData } from "./common/unpack.js";
+import { changesOf } from "./flame/method_rows.js";
+import { Paths } from "./flame/paths.js";
+import { ProfilePanel } from "./flame/profile_panel.js";
+import { Side } from "./flame/side.js";
 
-{
-  const { graph, reversed } = /** @type {{graph: FlameData, reversed: number}} */ (pageData());
-  const view = new FlameView(graph, reversed === 1);
-  document.body.append(element("main", "flame-page", pageHeader(graph.title, graph.subtitle), view.node));
-  document.addEventListener("keydown", (event) => view.handleKey(event));
-  view.draw();
-}
+readPageData().then((read) => {
+  const data = /** @type {FlamePageData} */ (read);
+  const paths = new Paths(data.paths);
+  const store = new Store({
+    reverse: data.reversed ? "1" : "",
+    lines: paths.hasLines ? "1" : "",
+    colours: data.comparesShares ? "share" : "",
+  });
+  const sides = data.sides.map(({ path, weight, count, seconds }, index) => {
+    const side = new Side(["After", "Before"][index], paths.size, seconds);
+    path.forEach((id, row) => side.add(id, weight[row], count[row]));
+    return side;
+  });
+  const shown = { unit: data.unit, whole: data.changes ? "after" : "all", sides, slack: 4 };
+  const table = data.changes && changesOf(paths, data.changes, data.unit);
+  const panel = new ProfilePanel(store, paths, { shown: () => shown, sideNames: ["after", "before"], table });
+  showPage(data, store, "flame-page", [panel.node]);
+  panel.graph.node.focus({ preventScroll: true });
+});

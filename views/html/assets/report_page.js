@@ -1,132 +1,48 @@
-// @ts-check
-// The page of `jfr report`, from what report_page.cc writes.
-/* global pageData, element, button, pageHeader, formatWeight, timeChart, FlameView */
+// The page of `jfr report`.
+import { button, element } from "./common/dom.js";
+import { showPage } from "./common/shell.js";
+import { Store } from "./common/store.js";
+import { readPageData } from "./common/unpack.js";
+import { ProfilePanel } from "./flame/profile_panel.js";
+import { Axis } from "./report/axis.js";
+import { Charts } from "./report/charts.js";
+import { answersCard, episodeRows, findingsCard } from "./report/findings.js";
+import { HeatMap } from "./report/heat_map.js";
+import { Lanes } from "./report/lanes.js";
+import { Recording } from "./report/recording.js";
+import { profileCaptions, selectionBar } from "./report/selection_bar.js";
 
 /**
- * @typedef {object} Answer
- * @property {string} question
- * @property {string} summary
- * @property {{share: number, code: string, detail: string}[]} suspects
- * @property {string} gap
- * @property {string} command
- * @property {FlameData} [graph]
- */
-
-/**
- * @typedef {object} ReportData
- * @property {string} title
- * @property {string} subtitle
- * @property {number} startMillis
- * @property {number} seconds
- * @property {number[][]} jvmLoad
- * @property {number[][]} machineLoad
- * @property {number[][]} heapAfterGc
- * @property {number[][]} pauses
- * @property {Answer[]} answers
- */
-
-/**
- * @param {Answer["suspects"]} suspects
+ * @param {Axis} axis
  * @returns {HTMLElement}
  */
-function suspectList(suspects) {
-  const leastShare = 0.015;
-  const shown = suspects.filter(({ share }, rank) => rank === 0 || share >= leastShare);
-  const cells = shown.flatMap(({ share, code, detail }) => {
-    const bar = element("div", "");
-    bar.style.width = `${100 * share}%`;
-    return [
-      element("span", "share", `${(100 * share).toFixed(0)}%`),
-      element("div", "meter", bar),
-      element("code", "", code),
-      element("span", "muted", detail),
-    ];
-  });
-  return element("div", "findings", ...cells);
+function timeCard(axis) {
+  /** @type {(text: string, ...rest: HTMLElement[]) => HTMLElement} */
+  const title = (text, ...rest) => element("div", "card-title", element("h2", "", text), ...rest);
+  const zoom = element("div", "tools",
+    button("zoom-in", "Zoom in", "To the selected range (+, or Ctrl and the wheel)", () => axis.zoomIn()),
+    button("zoom-out", "Zoom out", "Twice the time (-)", () => axis.zoom(2)),
+    button("zoom-all", "All", "The whole recording (0)", () => axis.zoom(1e9)));
+  const lanes = new Lanes(axis);
+  return element("section", "card time",
+    title("Timeline", element("span", "muted hint", "Drag, or Shift and the arrow keys, to select"), zoom),
+    element("div", "plot-row", element("div", ""), axis.gauge),
+    axis.ruler(), ...episodeRows(axis), new Charts(axis).node,
+    title("Threads", lanes.legend), axis.ruler(), lanes.node,
+    title("Heat map"), axis.ruler(), new HeatMap(axis).node);
 }
 
-/**
- * @param {Answer} answer
- * @returns {HTMLElement}
- */
-function answerRow(answer) {
-  const title = element("div", "", element("h2", "", answer.question), element("p", "muted", answer.summary));
-  const body = element("div", "answer-body");
-  if (answer.suspects.length > 0) body.append(suspectList(answer.suspects));
-  if (answer.gap) body.append(element("p", "gap", answer.gap));
-  if (answer.command) body.append(element("p", "muted", element("code", "command", answer.command)));
-  return element("section", "answer", title, body);
-}
-
-/**
- * Shows one graph at a time, and makes each when it is first chosen.
- * @param {FlameData[]} graphs
- * @returns {HTMLElement}
- */
-function flameCard(graphs) {
-  /** @type {FlameView[]} */
-  const views = [];
-  let shown = 0;
-  const place = element("div", "");
-  const tabs = graphs.map(({ title }, index) => button("tab", title, "", () => show(index)));
-  /** @param {number} index */
-  function show(index) {
-    shown = index;
-    tabs.forEach((tab, other) => tab.setAttribute("aria-pressed", String(other === index)));
-    views[index] = views[index] || new FlameView(graphs[index], false);
-    place.replaceChildren(views[index].node);
-  }
-  show(0);
-  const heading = element("div", "tabs", element("h2", "", "Flame graphs"), ...tabs);
-  const card = element("section", "card flames", heading, place);
-  // Elsewhere on the page, keys such as Ctrl+F stay the browser's.
-  card.tabIndex = -1;
-  card.addEventListener("keydown", (event) => views[shown].handleKey(event));
-  return card;
-}
-
-/**
- * @param {ReportData} report
- * @returns {ChartSpec[]}
- */
-function chartSpecs(report) {
-  return [
-    {
-      title: "CPU load",
-      series: [
-        { label: "Machine", colour: "muted", points: report.machineLoad },
-        { label: "JVM", colour: "bar", points: report.jvmLoad },
-      ],
-      format: (value) => `${Number((100 * value).toFixed(1))}%`,
-      base: 1000,
-      spikes: false,
-      missing: "Not recorded. It takes jdk.CPULoad#enabled=true.",
-    },
-    {
-      title: "Heap after GC",
-      series: [{ label: "In use", colour: "accent", points: report.heapAfterGc }],
-      format: (value) => formatWeight(value, "bytes"),
-      base: 1024,
-      spikes: false,
-      missing: "No collection was recorded. It takes jdk.GCHeapSummary#enabled=true.",
-    },
-    {
-      title: "GC pauses",
-      series: [{ label: "Pause", colour: "grew", points: report.pauses }],
-      format: (value) => formatWeight(value, "nanoseconds"),
-      base: 1000,
-      spikes: true,
-      missing: "No pause was recorded. It takes jdk.GCPhasePause#enabled=true.",
-    },
-  ];
-}
-
-{
-  const report = /** @type {ReportData} */ (pageData());
-  const charts = chartSpecs(report).map((spec) => timeChart(spec, report.startMillis, report.seconds));
-  const graphs = report.answers.flatMap(({ graph }) => (graph ? [graph] : []));
-  const page = element("main", "report", pageHeader(report.title, report.subtitle),
-    element("div", "card answers", ...report.answers.map(answerRow)), element("div", "charts", ...charts));
-  if (graphs.length > 0) page.append(flameCard(graphs));
-  document.body.append(page);
-}
+readPageData().then((read) => {
+  const data = /** @type {ReportData} */ (read);
+  const store = new Store({ profile: data.profiles[0].profile });
+  const recording = new Recording(data, store);
+  // What changes the layout comes first, since the plots measure it.
+  const [findings, bar] = [findingsCard(recording), selectionBar(recording)];
+  const { title, notes, command } = profileCaptions(recording);
+  const time = timeCard(new Axis(recording));
+  const panel = new ProfilePanel(store, recording.paths,
+    { shown: () => recording.shown(), sideNames: ["selection", "rest"] });
+  const profile = element("section", "card profile-card", title, panel.node, notes, command);
+  const answers = answersCard(recording, () => panel.graph.node.focus());
+  showPage(data, store, "report", [findings, element("div", "explorer", bar, time, profile), answers]);
+});

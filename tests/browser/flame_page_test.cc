@@ -1,0 +1,177 @@
+#include <fmt/core.h>
+
+#include "libformat/base/text/units.h"
+#include "tests/browser/page_fixture.h"
+#include "tests/support/recording_builder.h"
+
+namespace jfr {
+namespace {
+
+using ::testing::EndsWith;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+class FlamePage : public PageTest {
+ protected:
+  using Stacks = std::vector<std::pair<int, RecordingBuilder::Stack>>;
+
+  // A recording of `seconds` with that many samples of each stack.
+  std::string record(const std::string& name, int seconds, const Stacks& stacks) {
+    RecordingBuilder builder;
+    for (const auto& [count, stack] : stacks) {
+      for (int i = 0; i < count; ++i) builder.sample(i, "main", stack);
+    }
+    return builder.next_chunk(seconds * kNanosPerSecond).write(folder_ / name);
+  }
+
+  // Under Main.run, from the left: Cart.add 60%, of which half in HashMap.put, and Mail.send 30%.
+  std::string record_shop() {
+    return record("a.jfr", 10,
+                  {{30, {"java.util.HashMap.put:9", "shop.Cart.add:4", "shop.Main.run:1"}},
+                   {30, {"shop.Cart.add:47", "shop.Main.run:1"}},
+                   {20, {"java.util.HashMap.put:9", "shop.Mail.send:2", "shop.Main.run:1"}},
+                   {10, {"shop.Mail.send:2", "shop.Mail.send:2", "shop.Main.run:1"}},
+                   {10, {"shop.Main.run:1"}}});
+  }
+
+  std::string matched(const std::string& query) {
+    browser_->type('/' + query);
+    browser_->press("Escape");
+    return browser_->text_of(".flame-matched");
+  }
+};
+
+TEST_F(FlamePage, ZoomsAndReversesByMouseAndByKeys) {
+  const std::string recording = record_shop();
+  Browser& browser = open({"flamegraph", recording});
+  EXPECT_EQ(browser.text_of("h1"), "CPU: a.jfr");
+  EXPECT_EQ(tooltip_at(frame_at(2, 0.55)),
+            "shop.Cart.add\nTotal: 60 samples, 60.00% of all\nSelf: 30 samples, 30.00% of all\nYour code");
+  EXPECT_EQ(tooltip_at(frame_at(2, 0.95)), "");
+  EXPECT_NE(colour_of_frame(2, 0.1), colour_of_frame(3, 0.1)) << "the application and the JDK";
+
+  browser.click(frame_at(2, 0.7));
+  EXPECT_EQ(browser.text_of(".flame-hint"), "Zoomed to shop.Mail.send.");
+  EXPECT_THAT(
+      tooltip_at(frame_at(3, 0.6)),
+      StartsWith("java.util.HashMap.put\nTotal: 20 samples, 20.00% of all, 66.67% of the zoomed frame"));
+  browser.press("Escape ArrowDown ArrowDown ArrowRight ArrowDown");
+  EXPECT_THAT(browser.tooltip(), StartsWith("java.util.HashMap.put\nTotal: 20 samples"));
+  browser.press("Enter");
+  browser.type("r");
+  EXPECT_EQ(browser.text_of(".flame-hint"), "The callers of java.util.HashMap.put are below.");
+  EXPECT_THAT(tooltip_at(frame_at(1, 0.55)), StartsWith("shop.Cart.add\nTotal: 30 samples"));
+  EXPECT_THAT(tooltip_at(frame_at(1, 0.65)), StartsWith("shop.Mail.send\nTotal: 20 samples"));
+  browser.click(".reverse");
+  EXPECT_EQ(browser.text_of(".flame-hint"), "Zoomed to java.util.HashMap.put.");
+  browser.go_back();
+  EXPECT_THAT(browser.text_of(".flame-hint"), StartsWith("The callers of"));
+
+  EXPECT_EQ(method_row(1), "java.util.HashMap.put\t50\t50.00%\t50\t50.00%");
+  browser.click(".methods th:nth-child(4) button");
+  EXPECT_EQ(method_row(1), "shop.Main.run\t10\t10.00%\t100\t100.00%");
+  EXPECT_EQ(method_row(4), "shop.Mail.send\t10\t10.00%\t30\t30.00%") << "recursion counts once";
+  browser.press("ArrowDown Enter");
+  EXPECT_EQ(browser.property_of(".search", "value"), "\"shop.Cart.add\"");
+
+  open({"flamegraph", "--reverse", recording});
+  EXPECT_THAT(tooltip_at(frame_at(1, 0.6)), StartsWith("shop.Cart.add"));
+  const std::array<int, 3> light = colour_of_frame(1, 0.6);
+  browser.click(".theme");
+  EXPECT_LT(colour_of_frame(1, 0.6)[1], light[1]);
+}
+
+TEST_F(FlamePage, FindsWhatItShowsWithExactShares) {
+  Browser& browser = open({"flamegraph", "--lines", record_shop()});
+  for (const char* query : {"java.util.*", "java/util", " hashmap ", "HashMap::put", "java*put:9"})
+    EXPECT_EQ(matched(query), "Matched 50 samples, 50.00% of all") << query;
+  EXPECT_EQ(matched("Cart.add:47"), "Matched 30 samples, 30.00% of all");
+  EXPECT_EQ(matched("Cart.add:4"), "Matched 30 samples, 30.00% of all") << "not line 47 too";
+  EXPECT_EQ(matched("/Mail|put$/"), "Matched 60 samples, 60.00% of all");
+  EXPECT_EQ(matched("/(/"), "Not a regular expression");
+  EXPECT_EQ(matched("mail"), "Matched 30 samples, 30.00% of all");
+  browser.press("Enter");
+  EXPECT_EQ(browser.text_of(".flame-hint"), "Zoomed to shop.Mail.send:2.") << "the keys work after Esc";
+  EXPECT_EQ(matched("put"), "Matched 50 samples, 50.00% of all, 66.67% of the zoomed frame");
+  browser.press("Escape");
+  EXPECT_EQ(browser.property_of(".search", "value"), "put");
+
+  // Stacks that are all too narrow to draw, under a frame with more callees than the page's code remembers.
+  Stacks narrow;
+  for (int i = 0; i < 1800; ++i)
+    narrow.push_back({1,
+                      {fmt::format("a.{}{}.run", i % 36 == 0 ? "Rare" : "Usual", i % 7),
+                       fmt::format("a.Task{}.call", i % 900), "a.Main.run"}});
+  open({"flamegraph", record("b.jfr", 10, narrow)});
+  EXPECT_EQ(matched("Rare"), "Matched 50 samples, 2.78% of all");
+  EXPECT_EQ(matched("Task36."), "Matched 2 samples, 0.11% of all");
+}
+
+TEST_F(FlamePage, ADiffColoursOnlyRealChanges) {
+  // The later run is twice as long and has one frame more near the root.
+  const std::string before = record("a.jfr", 10,
+                                    {{50, {"a.Gone.run", "a.Main.run", "java.lang.Thread.run"}},
+                                     {46, {"a.Same.run", "a.Main.run", "java.lang.Thread.run"}}});
+  const std::string after =
+      record("b.jfr", 20,
+             {{100, {"a.New.run", "a.Main.run", "java.lang.Thread.runWith", "java.lang.Thread.run"}},
+              {100, {"a.Same.run", "a.Main.run", "java.lang.Thread.runWith", "java.lang.Thread.run"}}});
+  Browser& browser = open({"diff", before, after});
+  EXPECT_THAT(tooltip_at(frame_at(4, 0.75)),
+              StartsWith("a.Same.run()\nBefore: 46 samples (47.92%), 4.6 samples a second\n"
+                         "After: 100 samples (50.00%), 5 samples a second\nThe same, or within noise"));
+  const std::array<int, 3> grew = colour_of_frame(4, 0.25);
+  EXPECT_GT(grew[0], grew[2] + 100) << "red";
+  for (int row = 1; row <= 4; ++row) EXPECT_EQ(colour_of_frame(row, 0.75), colour_of_frame(0, 0.75)) << row;
+
+  EXPECT_EQ(method_row(1), "a.Gone.run()\t5\t0\t-5\t52.08%\t0.00%\t-52.08%\tless");
+  EXPECT_EQ(method_row(2), "a.New.run()\t0\t5\t+5\t0.00%\t50.00%\t+50.00%\tmore");
+  EXPECT_THAT(method_row(3), EndsWith("noise"));
+
+  browser.tab_to(".widths");
+  browser.press("ArrowDown");
+  EXPECT_THAT(tooltip_at(frame_at(3, 0.25)), StartsWith("a.Gone.run()"));
+  const std::array<int, 3> shrank = colour_of_frame(3, 0.25);
+  EXPECT_GT(shrank[2], shrank[0] + 100) << "blue";
+
+  // The same work, sampled at two periods.
+  open({"diff", testdata("cases/cpu-time-8.jfr.zst"), testdata("cases/cpu-time-2.jfr.zst")});
+  EXPECT_THAT(tooltip_at(frame_at(0, 0.5)), EndsWith("The same, or within noise"));
+}
+
+TEST_F(FlamePage, HostileNamesStayTextAndWarningsAreShown) {
+  const std::string attack = "</script><!--<script><img src=x onerror=alert(1)>{{data}}\"'&amp;";
+  const std::string file = "<img src=x onerror=alert(2)>.jfr";
+  RecordingBuilder builder;
+  Writer& writer = builder.writer();
+  writer.add_sample(RecordingBuilder::time_at(0), writer.add_thread(attack, 1),
+                    writer.add_stack_trace({{"Evil", attack}}));
+  const std::string recording =
+      write_file(folder_ / file, builder.next_chunk(kNanosPerSecond).bytes() + "not a chunk");
+  const auto expect_warning_and_no_markup = [&] {
+    EXPECT_THAT(browser_->text_of(".notes .warns"), HasSubstr("offset"));
+    EXPECT_THAT(browser_->text_of(".notes"), HasSubstr("the threads <*"));
+    EXPECT_EQ(read_file(page_).find(folder_.path()), std::string::npos);
+    EXPECT_EQ(browser_->evaluate("document.querySelectorAll('img').length"), "0");
+    EXPECT_EQ(browser_->evaluate("document.scripts.length"), "2");
+  };
+
+  Browser& browser = open({"flamegraph", "--by-thread", "--threads", "<*", recording}, 3);
+  EXPECT_EQ(browser.evaluate("document.title"), "CPU: " + file);
+  EXPECT_THAT(tooltip_at(frame_at(1, 0.5)), StartsWith('[' + attack + "]\n"));
+  EXPECT_THAT(tooltip_at(frame_at(2, 0.5)), StartsWith("Evil." + attack + '\n'));
+  browser.click(frame_at(2, 0.5));
+  EXPECT_THAT(browser.text_of(".flame-hint"), HasSubstr(attack));
+  expect_warning_and_no_markup();
+
+  open({"diff", "--threads", "<*", recording, recording}, 3);
+  expect_warning_and_no_markup();
+
+  open({"report", "--threads", "<*", recording}, 3);
+  EXPECT_EQ(browser.text_of(".answer code"), "Evil." + attack);
+  EXPECT_EQ(browser.property_of(".lanes .name", "textContent"), attack);
+  expect_warning_and_no_markup();
+}
+
+}  // namespace
+}  // namespace jfr

@@ -1,0 +1,156 @@
+// What the table of methods lists.
+import { formatAmount, formatShare } from "../common/format.js";
+import { changeOf, divisorsOf } from "./side.js";
+
+/** @typedef {import("./method_table.js").TableContent} TableContent */
+/** @typedef {import("./method_table.js").TableColumn} TableColumn */
+
+/**
+ * @param {Paths} paths
+ * @param {Side} side
+ * @param {Int32Array} keys
+ * @returns {{self: Float64Array, squares: Float64Array, total: Float64Array}} By key.
+ */
+function weighMethods(paths, side, keys) {
+  const [self, squares, total] = [0, 0, 0].map(() => new Float64Array(keys.length));
+  const lastPath = new Int32Array(keys.length).fill(-1); // So that recursion counts once.
+  const { frames } = paths;
+  for (let path = 0; path < paths.size; ++path) {
+    const weight = side.weights[path];
+    if (weight === 0) continue;
+    const end = paths.endOfCode(path);
+    self[keys[frames[end - 1]]] += weight;
+    squares[keys[frames[end - 1]]] += side.squares[path];
+    for (let at = paths.start[path]; at < end; ++at) {
+      const key = keys[frames[at]];
+      if (lastPath[key] !== path) total[key] += weight;
+      lastPath[key] = path;
+    }
+  }
+  return { self, squares, total };
+}
+
+/**
+ * @param {number} value
+ * @param {string} text
+ * @returns {string}
+ */
+function withPlus(value, text) {
+  return value > 0 ? `+${text}` : text;
+}
+
+/**
+ * @param {(row: number) => string} verdict
+ * @returns {TableColumn}
+ */
+function verdictColumn(verdict) {
+  const order = ["less", "smaller share", "noise", "larger share", "more"];
+  /** @type {Record<string, string>} */
+  const classes = { less: "shrank", more: "grew" };
+  return {
+    heading: "Verdict",
+    value: (row) => order.indexOf(verdict(row)),
+    text: verdict,
+    className: (row) => classes[verdict(row)] || "muted",
+  };
+}
+
+/**
+ * Self and total weights, or in a comparison the self weights of both sides.
+ * @param {Paths} paths
+ * @param {Shown} shown
+ * @param {{lines: boolean, wantsShares: boolean}} options
+ * @returns {TableContent}
+ */
+export function methodsOf(paths, { sides, unit }, { lines, wantsShares }) {
+  const keys = paths.keys(lines);
+  const weights = sides.map((side) => weighMethods(paths, side, keys));
+  /** @type {number[][]} By key. */
+  const frames = [];
+  keys.forEach((key, frame) => (frames[key] = frames[key] || []).push(frame));
+  /** @type {(heading: string, values: Float64Array, whole: number) => TableColumn} */
+  const shareColumn = (heading, values, whole) => ({
+    heading,
+    value: (key) => values[key],
+    text: (key) => formatShare(values[key], whole),
+    bar: (key) => values[key] / whole,
+  });
+  /** @type {(heading: string, values: Float64Array) => TableColumn[]} */
+  const amountColumns = (heading, values) => [
+    { heading, value: (key) => values[key], text: (key) => formatAmount(values[key], unit) },
+    shareColumn(`${heading} %`, values, sides[0].total),
+  ];
+  const common = {
+    name: (/** @type {number} */ key) => paths.name(frames[key][0], lines),
+    colour: (/** @type {number} */ key) => paths.kind(frames[key][0]).colour,
+    isMatch: (/** @type {number} */ key, /** @type {Matches} */ { byFrame }) => frames[key].some((at) => byFrame[at]),
+  };
+  if (sides.length === 1) {
+    const [{ self, total }] = weights;
+    const rows = [...keys.keys()].filter((key) => total[key] > 0);
+    rows.sort((a, b) => self[b] - self[a] || total[b] - total[a]);
+    return { ...common, rows, columns: [...amountColumns("Self", self), ...amountColumns("Total", total)] };
+  }
+
+  const divisors = divisorsOf(sides, wantsShares);
+  const hasRates = divisors[0] === sides[0].seconds;
+  const rows = [...keys.keys()].filter((key) => weights.some(({ self }) => self[key] > 0));
+  const [changes, growth] = [0, 0].map(() => new Float64Array(keys.length));
+  for (const key of rows) {
+    const amounts = weights.map(({ self, squares }) => ({ weight: self[key], squares: squares[key] }));
+    changes[key] = changeOf(amounts, divisors);
+    const [now, before] = weights.map(({ self }, side) => (divisors[side] > 0 ? self[key] / divisors[side] : 0));
+    growth[key] = now - before;
+  }
+  rows.sort((a, b) => Number(changes[b] !== 0) - Number(changes[a] !== 0) || Math.abs(growth[b]) - Math.abs(growth[a]));
+  /** @type {TableColumn[]} */
+  const columns = [
+    ...sides.map(({ label, total }, side) => shareColumn(label, weights[side].self, total)).reverse(),
+    {
+      heading: hasRates ? "Change/s" : "Change %",
+      value: (key) => growth[key],
+      text: (key) => withPlus(growth[key], hasRates ? formatAmount(growth[key], unit) : formatShare(growth[key], 1)),
+    },
+    verdictColumn((key) => (changes[key] === 0 ? "noise" : changes[key] > 0 ? "more" : "less")),
+  ];
+  return { ...common, rows, columns };
+}
+
+/**
+ * The table of `jfr diff`.
+ * @param {Paths} paths
+ * @param {NonNullable<FlamePageData["changes"]>} changes
+ * @param {Unit} unit
+ * @returns {TableContent}
+ */
+export function changesOf(paths, changes, unit) {
+  const frames = new Map([...paths.keysWithLines].map((frame) => [paths.name(frame, true), frame]));
+  const frameOf = (/** @type {number} */ row) => Number(frames.get(withoutThread(changes[row].name)));
+  /** @type {(headings: string[], key: "rates" | "shares", format: (value: number) => string) => TableColumn[]} */
+  const beforeAndAfter = (headings, key, format) => headings.map((heading, index) => {
+    const value = (/** @type {number} */ row) => {
+      const [before, after] = changes[row][key];
+      return [before, after, after - before][index];
+    };
+    return { heading, value, text: (row) => withPlus(index === 2 ? value(row) : 0, format(value(row))) };
+  });
+  return {
+    rows: [...changes.keys()],
+    name: (row) => changes[row].name,
+    colour: (row) => (paths.kind(frameOf(row)) || { colour: "marker" }).colour,
+    isMatch: (row, { byFrame }) => byFrame[frameOf(row)] === 1,
+    columns: [
+      ...beforeAndAfter(["Before/s", "After/s", "Change/s"], "rates", (rate) => formatAmount(rate, unit)),
+      ...beforeAndAfter(["Before %", "After %", "Change %"], "shares", (share) => formatShare(share, 1)),
+      verdictColumn((row) => changes[row].verdict),
+    ],
+  };
+}
+
+/**
+ * @param {string} name
+ * @returns {string} Without the "[main] " that `jfr diff --by-thread` puts before a method.
+ */
+export function withoutThread(name) {
+  return name.replace(/^\[.*\] /, "");
+}

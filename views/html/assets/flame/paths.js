@@ -1,0 +1,107 @@
+// The table of stacks.
+
+/** In the order of FrameKind in stack_table.h, and then those that page_paths.h adds. */
+export const FRAME_KINDS = [
+  { colour: "application", label: "Your code" },
+  { colour: "jdk", label: "JDK" },
+  { colour: "native", label: "Native" },
+  { colour: "jvm", label: "JVM (C++)" },
+  { colour: "kernel", label: "Kernel" },
+  { colour: "library", label: "Library" },
+  { colour: "thread", label: "Thread" },
+  { colour: "class", label: "Class" },
+  { colour: "marker", label: "Not recorded" },
+];
+
+/** Stands before and after each path, so that a walk in either direction needs no bounds. */
+export const NO_FRAME = -1;
+
+const MOST_FOLLOWERS = 64;
+
+export class Paths {
+  /** @param {PathData} data */
+  constructor(data) {
+    this.data = data;
+    this.size = data.count;
+    this.kinds = FRAME_KINDS.filter((_, kind) => data.kinds.includes(kind));
+    this.hasLines = data.lines.some((line) => line > 0);
+    /** By path, where in `frames` it starts and ends. */
+    this.start = new Int32Array(this.size);
+    this.end = new Int32Array(this.size);
+    this.frames = new Int32Array(data.ranks.length + 1);
+    this.decode();
+    /** Frames with one key are drawn as one: by frame, its function or else itself. */
+    this.keysWithoutLines = new Int32Array(data.functions);
+    this.keysWithLines = this.keysWithoutLines.map((_, frame) => frame);
+  }
+
+  /** The reverse of PagePaths::encode(). */
+  decode() {
+    const { frames, start, end, data: { ranks, literals, functions } } = this;
+    /** @type {number[][]} By one more than a frame, those that followed it, the latest first. */
+    const followers = Array.from({ length: functions.length + 1 }, () => []);
+    frames[0] = NO_FRAME;
+    for (let at = 0, path = 0, taken = 0; at < ranks.length; ++at) {
+      const recent = followers[frames[at] + 1];
+      let place = ranks[at] - 1;
+      const frame = place < 0 ? (literals[taken++] - 1) | 0 : recent[place];
+      if (place < 0) place = Math.min(recent.length, MOST_FOLLOWERS - 1);
+      for (; place > 0; --place) recent[place] = recent[place - 1];
+      recent[0] = frames[at + 1] = frame;
+      if (frames[at] === NO_FRAME) start[path] = at + 1;
+      if (frame === NO_FRAME) end[path++] = at + 1;
+    }
+  }
+
+  /**
+   * @param {boolean} lines
+   * @returns {Int32Array}
+   */
+  keys(lines) {
+    return lines ? this.keysWithLines : this.keysWithoutLines;
+  }
+
+  /**
+   * @param {number} frame
+   * @param {boolean} lines
+   * @returns {string}
+   */
+  name(frame, lines) {
+    if (frame === NO_FRAME) return "all";
+    const { data } = this;
+    return data.names[data.functions[frame]] + (lines && data.lines[frame] > 0 ? `:${data.lines[frame]}` : "");
+  }
+
+  /**
+   * @param {number} frame
+   * @returns {{colour: string, label: string}}
+   */
+  kind(frame) {
+    return FRAME_KINDS[frame === NO_FRAME ? FRAME_KINDS.length - 1 : this.data.kinds[this.data.functions[frame]]];
+  }
+
+  /**
+   * @param {number} path
+   * @returns {string[]} Innermost first, without the class.
+   */
+  stack(path) {
+    return [...this.frames.subarray(this.start[path], this.endOfCode(path))].reverse().map((at) => this.name(at, true));
+  }
+
+  /**
+   * @param {number} path
+   * @returns {string} The class that was allocated, waited for or thrown, or nothing.
+   */
+  subject(path) {
+    return this.endOfCode(path) < this.end[path] ? this.name(this.frames[this.end[path] - 1], false) : "";
+  }
+
+  /**
+   * @param {number} path
+   * @returns {number} Where its code ends, which is before the class if it has one.
+   */
+  endOfCode(path) {
+    const end = this.end[path];
+    return this.kind(this.frames[end - 1]).colour === "class" ? end - 1 : end;
+  }
+}

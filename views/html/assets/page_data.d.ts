@@ -1,0 +1,157 @@
+// What the program writes into a page, as it is after common/unpack.js. Times are milliseconds since 1970.
+
+/** In the page: {packed, form}, the base64 of deflated varints. See PageColumn in page.h. */
+type Column = Float64Array;
+
+type Unit = "samples" | "exceptions" | "bytes" | "nanoseconds";
+
+interface PageHead {
+  title: string;
+  subtitle: string;
+  /** Damage, lost data and filters. */
+  notes: { warns: boolean; text: string }[];
+}
+
+/**
+ * A path is a stack as it is drawn: outermost frame first, with the class allocated, waited for or thrown as
+ * a last frame. See PagePaths in page_paths.h for their code.
+ */
+interface PathData {
+  /** By function. A kind is an index into FRAME_KINDS. */
+  names: string[];
+  kinds: Column;
+  /** By frame. An unknown line is 0. */
+  functions: Column;
+  lines: Column;
+  count: number;
+  ranks: Uint8Array;
+  literals: Column;
+}
+
+/** Each row stands for `count` samples of equal weight. */
+interface WeightRows {
+  path: Column;
+  weight: Column;
+  count: Column;
+}
+
+interface FlamePageData extends PageHead {
+  unit: Unit;
+  reversed: boolean;
+  /** Whether the sides were sampled so differently that only their shares compare. */
+  comparesShares: boolean;
+  paths: PathData;
+  /** The profile, and in a comparison then the one before. Weights are divided by `seconds` to give rates. */
+  sides: (WeightRows & { seconds: number })[];
+  /** The table of `jfr diff`. Each pair is before and after. */
+  changes?: { name: string; rates: number[]; shares: number[]; verdict: string }[];
+}
+
+/** In order of time. The times of rows are rounded down to ticks, but a single wait knows its exact start. */
+interface TimedRows {
+  /** In milliseconds. `time` counts these. */
+  tick: number;
+  time: Column;
+  /** Only waits and pauses have it: the nanoseconds from the tick to the start. */
+  offset?: Column;
+  weight: Column;
+  count: Column;
+}
+
+interface ProfileData extends TimedRows, WeightRows {
+  thread: Column;
+  /** An index into ReportData.activities. */
+  activity: Column;
+  /** Of waits: one more than the thread that held the monitor last, or 0. */
+  owner?: Column;
+  /** As --profile takes it. */
+  profile: string;
+  title: string;
+  unit: Unit;
+  /** The milliseconds of a thread's time that a weight of 1 stands for. */
+  millisPerWeight: number;
+  /** What else a command needs to read it. */
+  options: string[];
+  notes: string[];
+}
+
+/** Readings, of which `weight` is the sum. Durations share a row only if they differ by less than a quarter. */
+interface SeriesData extends TimedRows {
+  kind: "jvm-load" | "machine-load" | "heap-before" | "heap-after" | "pauses" | "throwables" | "event";
+  /** Of an event type. */
+  name: string;
+  jvm: Column;
+}
+
+interface FindingData {
+  severity: "critical" | "warning" | "info";
+  title: string;
+  doubt: string;
+  culprit: string;
+  period?: Span;
+  evidence: string[];
+  advice: string;
+  commands: string[];
+  threads: string;
+  profile: string;
+  jvm: number;
+  isSymptom: boolean;
+}
+
+interface AnswerData {
+  question: string;
+  summary: string;
+  profile: string;
+  suspects: { share: number | null; code: string; detail: string; isUnder: boolean }[];
+  notes: string[];
+  command: string;
+}
+
+interface JvmData {
+  name: string;
+  /** The time that it recorded. */
+  periods: Span[];
+}
+
+interface ReportData extends PageHead {
+  span: Span;
+  /** Of the recording, in milliseconds east of UTC. */
+  zone: number;
+  /** What the page was made with: options that select events, each before its value, and then the files. */
+  options: string[];
+  files: string[];
+  findings: FindingData[];
+  /** Empty if there is a warning. */
+  allClear: string;
+  unchecked: string[];
+  answers: AnswerData[];
+  ownCode: string;
+  jvms: JvmData[];
+  threads: { names: string[]; pools: string[]; pool: Column; jvm: Column };
+  /** A state is an index into LANE_STATES. */
+  activities: { text: string; state: number }[];
+  paths: PathData;
+  profiles: ProfileData[];
+  /** The waits of threads without work, which are in no profile. */
+  idle: ProfileData;
+  series: SeriesData[];
+}
+
+/** From the first time up to, but without, the second. */
+type Span = [number, number];
+
+// The scripts' own types that several modules use.
+type Store = import("./common/store.js").Store;
+type Paths = import("./flame/paths.js").Paths;
+type Side = import("./flame/side.js").Side;
+type Shown = import("./flame/side.js").Shown;
+type FlameNode = import("./flame/tree.js").FlameNode;
+type Matches = import("./flame/search.js").Matches;
+type Recording = import("./report/recording.js").Recording;
+type Rows = import("./report/rows.js").Rows<ProfileData>;
+type Axis = import("./report/axis.js").Axis;
+
+// TypeScript 4 lacks it.
+declare class DecompressionStream extends TransformStream<Uint8Array, Uint8Array> {
+  constructor(format: "deflate");
+}

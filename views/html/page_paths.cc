@@ -1,0 +1,95 @@
+#include "views/html/page_paths.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace jfr {
+namespace {
+
+// These are as in assets/flame/paths.js.
+constexpr size_t kMostFollowers = 64;
+constexpr FrameKind kThreadFrame{static_cast<uint8_t>(FrameKind::kLibrary) + 1};
+constexpr FrameKind kClassFrame{static_cast<uint8_t>(FrameKind::kLibrary) + 2};
+constexpr FrameKind kMarkerFrame{static_cast<uint8_t>(FrameKind::kLibrary) + 3};
+
+}  // namespace
+
+PagePaths::PagePaths(const SampleTables& tables, bool by_thread) : by_thread_(by_thread), followers_(1) {
+  switch_to(tables);
+}
+
+void PagePaths::switch_to(const SampleTables& tables) {
+  tables_ = &tables;
+  frames_.assign(tables.stacks.frames().size(), kNoId);
+  classes_.assign(tables.classes.size(), kNoId);
+  paths_ = KeyMap();
+}
+
+FrameId PagePaths::label(std::string text, FrameKind kind) {
+  return names_.add_frame(names_.add_function({std::move(text), kind}), 0);
+}
+
+// kNoId ends a path, and one more than it is 0.
+void PagePaths::encode(FrameId frame) {
+  const uint32_t before = std::exchange(previous_, frame) + 1;
+  if (before >= followers_.size()) followers_.resize(before + 1);
+  std::vector<FrameId>& recent = followers_[before];
+  // The search moves each frame that it passes down by one.
+  FrameId moved = frame;
+  for (size_t place = 0; place < recent.size(); ++place) {
+    std::swap(moved, recent[place]);
+    if (moved == frame) return ranks_.add(static_cast<int64_t>(place) + 1);
+  }
+  if (recent.size() < kMostFollowers) recent.push_back(moved);
+  ranks_.add(0);
+  literals_.add(static_cast<uint32_t>(frame + 1));
+}
+
+uint32_t PagePaths::add(const Sample& row) {
+  const uint64_t thread = by_thread_ ? row.thread : 0;
+  const uint32_t ends = ends_.insert(thread << 32 | row.subject, static_cast<uint32_t>(ends_.size()));
+  const uint32_t path = paths_.insert(uint64_t{row.stack} << 32 | ends, count_);
+  if (path < count_) return path;
+
+  const StackTable& stacks = tables_->stacks;
+  const StackTable::Stack& stack = stacks.stacks()[row.stack];
+  if (by_thread_) encode(label('[' + tables_->threads[row.thread].name + ']', kThreadFrame));
+  if (stack.frames.empty() || stack.is_truncated)
+    encode(label(std::string(stack.frames.empty() ? kNoStackLabel : kTruncatedLabel), kMarkerFrame));
+  for (size_t i = stack.frames.size(); i-- > 0;) {
+    const FrameId frame = stack.frames[i];
+    if (frames_[frame] == kNoId) {
+      const ProfileFunction& function = stacks.function_of(frame);
+      frames_[frame] =
+          names_.add_frame(names_.add_function({function.name, function.kind}), stacks.frames()[frame].line);
+    }
+    encode(frames_[frame]);
+  }
+  if (row.subject != kNoId) {
+    if (classes_[row.subject] == kNoId)
+      classes_[row.subject] = label(tables_->classes[row.subject], kClassFrame);
+    encode(classes_[row.subject]);
+  }
+  encode(kNoId);
+  return count_++;
+}
+
+nlohmann::json PagePaths::take() {
+  nlohmann::json names = nlohmann::json::array();
+  PageColumn kinds;
+  for (const ProfileFunction& function : names_.functions()) {
+    names.push_back(function.name);
+    kinds.add(static_cast<int64_t>(function.kind));
+  }
+  PageColumn functions;
+  PageColumn lines;
+  for (const StackTable::Frame& frame : names_.frames()) {
+    functions.add(frame.function);
+    lines.add(std::max(frame.line, 0));
+  }
+  return {{"names", std::move(names)},   {"kinds", kinds.take()}, {"functions", functions.take()},
+          {"lines", lines.take()},       {"count", count_},       {"ranks", ranks_.take()},
+          {"literals", literals_.take()}};
+}
+
+}  // namespace jfr
