@@ -2,6 +2,7 @@
 // the table at the end of a file in this folder, and its row to docs/findings.md.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,14 @@ struct Rule {
 
 inline Severity severity_if(bool is_warning, bool is_critical = false) {
   return !is_warning ? Severity::kInfo : is_critical ? Severity::kCritical : Severity::kWarning;
+}
+
+// Of several hangs, the cause is likelier in a request than in its caller, which has few frames, and in a
+// pool it is likelier in I/O than in what waits for that.
+inline double harm_of_hang(double share_of_pool, double frames_outside_jdk, bool is_in_io) {
+  constexpr double kFramesOfRequest = 10;
+  return 0.45 * share_of_pool + 0.45 * std::min(frames_outside_jdk / kFramesOfRequest, 1.0) +
+         (is_in_io ? 0.1 : 0);
 }
 
 // These look at the finding's period, if it has one.

@@ -132,12 +132,9 @@ void add_hang(const ExaminedJvm& jvm, const Hang& hang, size_t stuck_in_pool, Ve
                               group.activity == Activity::kPool;
   const bool is_warning = waits_for_lock || stuck_in_pool >= (hang.fell_silent ? 2 : 4);
   const bool has_ended = group.dump.get() != jvm.dumps.last();
-  // Of several hangs, the cause is likelier in a request than in its caller, which has few frames, and in a
-  // pool it is likelier in I/O than in what waits for that.
-  constexpr double kFramesOfRequest = 10;
-  const double harm =
-      0.45 * static_cast<double>(stuck_in_pool) / static_cast<double>(std::max<size_t>(pool, 2)) +
-      0.45 * std::min(first.frames_outside_jdk() / kFramesOfRequest, 1.0) + (is_io(group.activity) ? 0.1 : 0);
+  const double share_of_pool =
+      static_cast<double>(stuck_in_pool) / static_cast<double>(std::max<size_t>(pool, 2));
+  const double harm = harm_of_hang(share_of_pool, first.frames_outside_jdk(), is_io(group.activity));
   const std::string who = count == 1 ? "The thread " + group.name()
                                      : fmt::format("{} of {} {} threads", count, pool, group.name());
   Finding& finding =

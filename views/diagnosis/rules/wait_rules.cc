@@ -315,8 +315,12 @@ void check_calls_that_never_return(const ExaminedJvm& jvm, Verdict& verdict) {
     if (due < 10 && !are_requests) continue;
     const double share =
         static_cast<double>(pool.threads) / static_cast<double>(std::max<size_t>(pool.size, 1));
+    const auto outside_jdk = std::count_if(frames.begin(), frames.end(), [&](FrameId frame) {
+      return jvm.samples.stacks.function_of(frame).owner != CodeOwner::kJdk;
+    });
     Finding& finding = verdict.add(
-        severity_if(pool.threads > 1 || frames.size() >= kDeepStack, pool.threads > 1 && share >= 0.5), share,
+        severity_if(pool.threads > 1 || frames.size() >= kDeepStack, pool.threads > 1 && share >= 0.5),
+        harm_of_hang(share, static_cast<double>(outside_jdk), true),
         "Threads are stuck in a call that never returned");
     finding.culprit = blame_own_code(jvm.samples, site.rows, 1).front().code;
     finding.evidence = {
