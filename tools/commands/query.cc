@@ -58,7 +58,12 @@ ExitStatus run_query(CommandLine& line, Console& console) {
   const TableFormat format = table.format();
 
   const std::unique_ptr<Input> input = options.open(operands, console, query.uses_context() ? 2 : 1);
-  ViewPrinter(*input, format, console.out()).print_query(std::move(query));
+  try {
+    ViewPrinter(*input, format, console.out()).print_query(std::move(query));
+  } catch (const QueryError&) {
+    finish_reading(*input);  // The type that the query misses may be in the part that could not be read.
+    throw;
+  }
   return finish_reading(*input);
 }
 

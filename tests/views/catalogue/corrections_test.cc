@@ -279,7 +279,7 @@ TEST(NewViews, LocksBySiteHasBothKindsOfLockButNoIdleThread) {
 TEST(NewViews, KnowWhatJdk26And27Record) {
   RecordingBuilder builder;
   for (const char* field : {"id", "name", "id"}) {
-    builder.event("jdk.FinalFieldMutation", {.stack = {"java.lang.reflect.Field.set", "a.Mapper.fill"}},
+    builder.event("jdk.FinalFieldMutation", {.stack = {"a.Mapper.fill"}},
                   {{"declaringClass", builder.java_class("a.User")}, {"fieldName", field}});
   }
   for (const int strings : {10, 30}) {
