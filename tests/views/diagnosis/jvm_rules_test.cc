@@ -87,13 +87,13 @@ TEST(Rules, JudgeTheRuntime) {
        [](Scene& s, bool fires) {
          s.add("CodeCacheStatistics", 0, {{"fullCount", fires ? 2 : 0}});
        }},
-      {"filling", "code-cache-full", "info", "90 MB of 100 MB",
+      {"filling", "code-cache-full", "warning", "98 MB of 100 MB",
        [](Scene& s, bool fires) {
          s.add("CodeCacheStatistics", 0,
                {{"codeBlobType", "CodeCache"},
                 {"startAddress", 0},
                 {"reservedTopAddress", 100 * kMb},
-                {"unallocatedCapacity", (fires ? 10 : 30) * kMb}});
+                {"unallocatedCapacity", (fires ? 2 : 10) * kMb}});
        }},
       {"one place", "deoptimization-loop", "info", "shop.Cart.add:0 did so 120 times",
        [](Scene& s, bool fires) {

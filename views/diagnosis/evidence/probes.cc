@@ -60,6 +60,36 @@ struct ProbedField {
   bool wants_callers;
 };
 
+// The durations of consecutive events that began at about the same time. There may be millions, and
+// converting each one's ticks would take most of the pass.
+struct DurationBatch {
+  Tally in_seconds(const Clock& clock) const {
+    const auto seconds = [&](double ticks) {
+      return static_cast<double>(clock.span(truncate_to_long(ticks))) / 1e9;
+    };
+    const int64_t from = clock.instant(begin);
+    return {from,           std::max(from, clock.instant(end)),
+            count,          seconds(sum),
+            seconds(least), seconds(most),
+            seconds(first), seconds(last)};
+  }
+  void add(EventTicks ticks) {
+    last = static_cast<double>(std::max<int64_t>(ticks.duration, 0));
+    if (count++ == 0) first = least = last;
+    begin = std::min(begin, ticks.start);
+    end = std::max(end, ticks.end());
+    sum += last;
+    least = std::min(least, last);
+    most = std::max(most, last);
+  }
+
+  int64_t window_start = 0;
+  int64_t begin = INT64_MAX;
+  int64_t end = INT64_MIN;
+  int64_t count = 0;
+  double sum = 0, least = 0, most = 0, first = 0, last = 0;
+};
+
 // A probe, bound to the type of one part.
 struct BoundProbe {
   struct Group {
@@ -71,20 +101,28 @@ struct BoundProbe {
   ProbedField value;
   std::vector<ProbedField> key_fields;
   std::vector<Group> groups;
+  std::optional<DurationBatch> batch;              // For the one group of an application's event.
   std::unordered_map<std::string, size_t> places;  // In `groups`, by the bytes of the keys.
 };
 
 class ProbeReader : public PartReader {
  public:
   explicit ProbeReader(const Chunk& chunk)
-      : process(chunk.run().jvm), own_code(chunk), time(chunk), zone_seconds(chunk.run().zone_seconds) {}
+      : process(chunk.run().jvm),
+        own_code(chunk),
+        time(chunk),
+        zone_seconds(chunk.run().zone_seconds),
+        clock_(chunk.clock()),
+        window_ticks_(static_cast<uint64_t>(chunk.header().ticks_per_second) / kWindowsPerSecond) {}
 
   void bind(const Probe& probe, const Type& type, Bindings& bindings) {
     BoundProbe bound{&probe, ProbedField(type, probe.value)};
     if (!probe.value.empty() && bound.value.index == kNoField) return;
     for (const std::string& key : split_list(probe.keys)) bound.key_fields.emplace_back(type, key);
-    if (probe.event == Probe::kApplicationEvents)
+    if (probe.event == Probe::kApplicationEvents) {
       bound.groups.push_back({{std::string(type.name)}, series_for(probe)});
+      if (bound.value.index == type.duration_field && probe.keys.empty()) bound.batch.emplace();
+    }
     bindings.bind(type, probes.size(), probe.keeps == Probe::kState ? Reach::kAll : Reach::kInRange);
     probes.push_back(std::move(bound));
   }
@@ -92,13 +130,38 @@ class ProbeReader : public PartReader {
   void read(const EventRecord& event, size_t tag) override {
     BoundProbe& bound = probes[tag];
     const EventTicks ticks = event.ticks();
-    const Clock& clock = event.chunk->clock();
-    const int64_t begin = clock.instant(ticks.start);
+    if (!bound.batch) return read_singly(bound, event, ticks);
+    if (static_cast<uint64_t>(wrapping_subtract(ticks.start, bound.batch->window_start)) >= window_ticks_) {
+      end_batch(bound);
+      bound.batch->window_start = wrapping_subtract(ticks.start, static_cast<int64_t>(window_ticks_ / 2));
+    }
+    bound.batch->add(ticks);
+  }
+
+  void end(const EventCounts& /*counts*/) override {
+    for (BoundProbe& bound : probes) end_batch(bound);
+  }
+
+  std::shared_ptr<const Jvm> process;
+  OwnCode own_code;
+  RecordedTime time;
+  int32_t zone_seconds;
+  std::vector<BoundProbe> probes;
+
+ private:
+  static constexpr uint64_t kWindowsPerSecond = 25;
+
+  void end_batch(BoundProbe& bound) const {
+    if (!bound.batch || bound.batch->count == 0) return;
+    bound.groups[0].series.add(bound.batch->in_seconds(clock_));
+    bound.batch.emplace();
+  }
+
+  [[gnu::noinline]] void read_singly(BoundProbe& bound, const EventRecord& event, EventTicks ticks) {
+    const int64_t begin = clock_.instant(ticks.start);
     double value = 1;
-    int64_t end = ticks.duration > 0 ? clock.instant(ticks.end()) : begin;
-    if (bound.value.index != kNoField && bound.value.index == event.type->duration_field) {
-      value = seconds_between(begin, end);  // Saves reading it again, for millions of events.
-    } else if (bound.value.index != kNoField) {
+    int64_t end = ticks.duration > 0 ? clock_.instant(ticks.end()) : begin;
+    if (bound.value.index != kNoField) {
       const Datum field = bound.value.in(event);
       if (!field) return;
       if (field.content().timespan != TimeUnit::kNone) {
@@ -119,13 +182,6 @@ class ProbeReader : public PartReader {
     group_of(bound, event).add(Tally::of(begin, std::max(begin, end), value));
   }
 
-  std::shared_ptr<const Jvm> process;
-  OwnCode own_code;
-  RecordedTime time;
-  int32_t zone_seconds;
-  std::vector<BoundProbe> probes;
-
- private:
   Series& group_of(BoundProbe& bound, const EventRecord& event) {
     if (bound.key_fields.empty() && !bound.groups.empty()) return bound.groups[0].series;
     bytes_.clear();
@@ -165,6 +221,8 @@ class ProbeReader : public PartReader {
     return std::to_string(field.integer());
   }
 
+  Clock clock_;
+  uint64_t window_ticks_;
   std::string bytes_;
   std::map<std::pair<Slot, bool>, std::string> lines_;
 };

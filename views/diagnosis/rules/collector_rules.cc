@@ -289,7 +289,7 @@ void check_churn(const ExaminedJvm& jvm, Verdict& verdict) {
                                   "Less garbage means fewer collections and better use of the CPU's caches",
                                   "allocation-by-site");
   finding.evidence = {fmt::format("Only about {} stays in the heap", say_bytes(after.least))};
-  finding.culprit = jvm.busiest_site(ProfileKind::kAlloc, {}).code;
+
   finding.figures = {{"freed", rate, Figure::Unit::kBytesPerSecond}};
   finding.profile = "alloc";
 }

@@ -123,15 +123,25 @@ void check_code_cache(const ExaminedJvm& jvm, Verdict& verdict) {
     finding.commands = {{{"view", failures.count > 0 ? "jdk.CodeCacheFull" : "jdk.CodeCacheStatistics"}}};
     return;
   }
-  for (const Readings::Group& segment : jvm[kFreeCodeCache].ranked()) {
-    const double size = static_cast<double>(parse_integer(segment.key[2]).value_or(0)) -
-                        static_cast<double>(parse_integer(segment.key[1]).value_or(0));
-    if (size <= 0 || segment.total.last > 0.2 * size) continue;
-    verdict.note(fmt::format("The code cache is filling up: {} holds {}", segment.key[0],
-                             say_part_of(size - segment.total.last, size)),
-                 std::string(kAdvice), "jdk.CodeCacheStatistics");
-    return;
+  // A segment that is full borrows from the others.
+  double size = 0;
+  double used = 0;
+  std::string crowded;
+  for (const auto& [key, unallocated] : jvm[kFreeCodeCache].ranked()) {
+    const double segment = static_cast<double>(parse_integer(key[2]).value_or(0)) -
+                           static_cast<double>(parse_integer(key[1]).value_or(0));
+    if (segment <= 0) continue;
+    size += segment;
+    used += segment - unallocated.last;
+    if (unallocated.last <= 0.2 * segment)
+      crowded = fmt::format("{} holds {}", key[0], say_part_of(segment - unallocated.last, segment));
   }
+  if (crowded.empty()) return;
+  Finding& finding =
+      verdict.note("The code cache is filling up", std::string(kAdvice), "jdk.CodeCacheStatistics");
+  finding.severity = severity_if(used >= 0.95 * size);
+  finding.harm = used / size / 2;
+  finding.evidence = {crowded};
 }
 
 void check_deoptimizations(const ExaminedJvm& jvm, Verdict& verdict) {

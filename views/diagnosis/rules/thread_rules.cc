@@ -53,6 +53,7 @@ void check_deadlocks(const ExaminedJvm& jvm, Verdict& verdict) {
   for (const ThreadHistory::SeenDeadlock& seen : jvm.dumps.deadlocks()) {
     const auto& [circle, behind] = *seen.threads;
     std::vector<std::string> places;
+    places.reserve(circle.size());
     for (const DumpedThread* thread : circle) places.push_back(thread->place(jvm.own_code));
     std::vector<std::string> sorted = places;
     std::sort(sorted.begin(), sorted.end());
