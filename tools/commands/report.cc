@@ -70,7 +70,7 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   InputOptions options(line, InputOptions::kSelection | InputOptions::kPid);
   line.example("jfr report app.jfr", "Take a first look at a recording.");
   line.example("jfr report --own-code 'com.acme.*' app.jfr", "Say which code is yours.");
-  line.example("jfr report --fail-on warning --format markdown app.jfr", "Guard a load test in CI.");
+  line.example("jfr report --fail-on critical --format markdown app.jfr", "Guard a load test in CI.");
   line.example("jfr report app.jfr --output report.html", "Make a page for a colleague.");
   const std::vector<std::string> files = line.parse();
   const OutputFormat& format = formats.format(output);
