@@ -53,7 +53,6 @@ TEST_F(Formats, JsonHasBothSpellingsWhereverItExists) {
     EXPECT_EQ(run(command, {"--format", "json"}).out, outcome.out);
     EXPECT_THAT(run(command, {"--format", "json", "--json"}).err, HasSubstr("only one format"));
   }
-  EXPECT_TRUE(nlohmann::json::parse(run({"ps", "--format", "json"}).out).is_array());
 }
 
 TEST_F(Formats, TheFlagsOfPrintAreShortForItsFormats) {

@@ -12,6 +12,7 @@
 
 #include "libformat/live/jvm/jvm_process.h"
 #include "tests/jdk/ticker.h"
+#include "tests/libformat/input/test_inputs.h"
 #include "tests/libformat/live/fake_jvm.h"
 #include "tests/support/files.h"
 
@@ -31,11 +32,21 @@ void expect_no_recordings(const Ticker& jvm) {
   EXPECT_EQ(jfr_output({"record", "--check", jvm.pid()}), "JVM " + jvm.pid() + " has no recordings.\n");
 }
 
+void expect_last_thread_dumps(const std::string& file, int count) {
+  const std::string last = chunks_of(read_file(file)).back();
+  const std::string dumps = jfr_output({"print", "--events", "ThreadDump", "-"}, {.input = last});
+  int found = 0;
+  for (size_t at = 0; (at = dumps.find("at Ticker.main(", at + 1)) != std::string::npos;) ++found;
+  EXPECT_EQ(found, count) << file;
+}
+
 void record_for_a_moment(Ticker& jvm, const TemporaryFolder& folder) {
   const std::string file = folder / "a \"timed\" recording.jfr";
   jfr_output({"record", jvm.pid(), "--duration", "200ms", "--output", file, "--settings", "profile",
               "jdk.ThreadSleep#threshold=13ms"});
   EXPECT_THAT(jfr_output({"print", "--events", "ActiveSetting", file}), HasSubstr("value = \"13 ms\""));
+  expect_last_thread_dumps(file, 1);
+  EXPECT_EQ(std::filesystem::status(file).permissions(), std::filesystem::perms{0600});
   expect_no_recordings(jvm);
 }
 
@@ -49,7 +60,8 @@ void manage_a_recording(Ticker& jvm, const TemporaryFolder& folder) {
   expect_refusal({"record", "--start", jvm.pid(), "--name", name}, "already has a recording");
   EXPECT_THAT(jfr_output({"record", "--check", jvm.pid()}),
               ContainsRegex("running +- +10m +20.0MB +" + name));
-  EXPECT_THAT(jfr_output({"ps"}), ContainsRegex("\n" + jvm.pid() + " +[^ ]+ +[0-9][^ ]+ +yes +Ticker\n"));
+  EXPECT_THAT(jfr_output({"ps", jvm.pid()}),
+              ContainsRegex("\n" + jvm.pid() + " +[^ ]+ +[0-9][^ ]+ +yes +Ticker\n"));
   jvm.tell("tick 3");
   jfr_output({"dump", jvm.pid(), folder / "dump.jfr", "--path-to-gc-roots"});
   EXPECT_EQ(ticks_in_file(folder / "dump.jfr"), ticks_between(0, 3));
@@ -61,6 +73,29 @@ void manage_a_recording(Ticker& jvm, const TemporaryFolder& folder) {
   jfr_output({"record", "--stop", jvm.pid(), "--name", name, "--output", folder / "stop.jfr"});
   EXPECT_EQ(ticks_in_file(folder / "stop.jfr"), ticks_between(0, 5));
   expect_no_recordings(jvm);
+}
+
+void end_files_with_a_thread_dump(const TestJdk& jdk, Ticker& jvm) {
+  const TemporaryFolder folder;
+  jfr_output({"record", "--start", jvm.pid(), "--settings", "profile"});
+  jfr_output({"dump", jvm.pid(), folder / "dump.jfr"});
+  expect_last_thread_dumps(folder / "dump.jfr", 1);
+  EXPECT_THAT(run_jdk_tool(jdk, {"jfr", "print", "--events", "ThreadDump", folder / "dump.jfr"}).out,
+              HasSubstr("at Ticker.main("));
+  // The interval of 'profile' overrides the dump at the end of each chunk that 'default' asks for.
+  jfr_output({"record", jvm.pid(), "--duration", "1ms", "--output", folder / "beside.jfr"});
+  expect_last_thread_dumps(folder / "beside.jfr", 1);
+
+  jfr_output({"record", "--stop", jvm.pid()}, {.directory = folder.path()});
+  const std::string stopped = list_folder(folder.path()).back();
+  EXPECT_THAT(stopped, ::testing::StartsWith("jvm-" + jvm.pid()));
+  expect_last_thread_dumps(folder / stopped, 1);
+
+  jfr_output({"record", jvm.pid(), "--duration", "1ms", "--output", folder / "default.jfr"});
+  expect_last_thread_dumps(folder / "default.jfr", 2);  // The JVM's own, at the start and the end.
+  jfr_output({"record", jvm.pid(), "--duration", "1ms", "--output", folder / "off.jfr",
+              "jdk.ThreadDump#enabled=false"});
+  expect_last_thread_dumps(folder / "off.jfr", 0);
 }
 
 // Ticks 5 and 6.
@@ -83,9 +118,11 @@ TEST(Attach, RecordsAndDumpsOnEveryJdk) {
   for (const TestJdk& jdk : test_jdks()) {
     SCOPED_TRACE(jdk);
     const TemporaryFolder folder;
-    Ticker jvm(jdk);
+    // In Turkish, the JVM says that a recording is "runnıng".
+    Ticker jvm(jdk, {"-Duser.language=tr"});
     record_for_a_moment(jvm, folder);
     manage_a_recording(jvm, folder);
+    end_files_with_a_thread_dump(jdk, jvm);
     if (jdk.version < 14) expect_refusal({"stream", jvm.pid()}, "needs JDK 17 or later");
     end_recordings_early(jvm, folder);
   }
@@ -135,6 +172,18 @@ TEST(Attach, ReachesAnotherUsersJvmInAContainerAndLeavesNothingThere) {
     ASSERT_EQ(::stat((folder / list_folder(folder.path()).at(0)).c_str(), &delivered), 0);
     EXPECT_EQ(delivered.st_uid, ::geteuid());
   }
+}
+
+TEST(Attach, ListsTheJvmsAndNothingElse) {
+  JFR_REQUIRE_JDK(jdk, 8);
+  // With process ids of its own, `ps` meets only this test's processes.
+  if (run_program({"sh", "-c", "unshare -pfm --mount-proc true"}).status != 0)
+    GTEST_SKIP() << "needs root, with the right to make namespaces, and unshare";
+  std::vector<std::string> command = java_command(jdk, "Ticker", {{"-XX:-UsePerfData"}});
+  command.insert(command.begin(), {"unshare", "-pfm", "--mount-proc", "--kill-child"});
+  const Ticker jvm(command);
+  EXPECT_THAT(run_program({"nsenter", "-p", "-m", "-t", jvm.pid(), jfr_program(), "ps"}).out,
+              ::testing::MatchesRegex("PID [^\n]*\n1 +root [^\n]* no [^\n]*Ticker\n"));
 }
 
 TEST(Attach, SparesAProcessThatIsNotAJvm) {

@@ -18,8 +18,8 @@ namespace jfr {
 namespace {
 
 constexpr size_t kLongestCommand = 1024;
-constexpr size_t kLongestReply = size_t{16} << 20;
-constexpr std::chrono::seconds kTimeToInstallHandler{2};
+constexpr size_t kLongestReply = size_t{256} << 20;  // A dump of very many threads.
+constexpr std::chrono::seconds kTimeToStart{60};
 constexpr std::chrono::seconds kTimeToListen{15};
 
 // Its presence makes the JVM answer SIGQUIT by listening, and not with a thread dump.
@@ -63,6 +63,7 @@ class Conversation {
       : jvm_(jvm),
         signals_(signals),
         timeout_(patience.timeout),
+        may_signal_(patience.may_signal),
         tolerated_interrupts_(signals.interrupts() + (patience.outlasts_an_interrupt ? 1 : 0)),
         tmp_(jvm.files().find("/tmp")),
         socket_name_(fmt::format(".java_pid{}", jvm.own_id())) {
@@ -121,19 +122,16 @@ class Conversation {
 
   UniqueFd connect() const {
     constexpr std::chrono::milliseconds kStep{10};
-    // A JVM that has only just started has neither a socket nor a handler yet.
-    for (;; wait(kStep)) {
-      if (UniqueFd socket = try_to_connect()) return socket;
-      if (jvm_.has_attach_disabled()) {
-        throw Error(jvm_.name() + " runs with -XX:+DisableAttachMechanism, so it takes no commands");
-      }
-      if (jvm_.handles_quit_signal()) break;
-      if (elapsed() > kTimeToInstallHandler) {
-        throw Error(
-            fmt::format("{} is not listening at /tmp/{}, and the signal that asks it to might end it, so "
-                        "none was sent; it is still starting, or runs with -Xrs and has lost its socket",
-                        jvm_.name(), socket_name_));
-      }
+    if (UniqueFd socket = try_to_connect()) return socket;
+    if (jvm_.has_attach_disabled()) {
+      throw Error(jvm_.name() + " runs with -XX:+DisableAttachMechanism, so it takes no commands");
+    }
+    if (!may_signal_ || !jvm_.handles_quit_signal()) {
+      throw Error(
+          fmt::format("{} is not listening at /tmp/{}, and the signal that asks it to might end it, so none "
+                      "was sent; it {}",
+                      jvm_.name(), socket_name_,
+                      jvm_.is_starting() ? "is still starting" : "runs with -Xrs and has lost its socket"));
     }
     const TriggerFile trigger(jvm_, tmp_);
     send_signal(jvm_.process(), SIGQUIT);
@@ -152,7 +150,7 @@ class Conversation {
       if (got == 0 || (got < 0 && errno == ECONNRESET)) return reply;
       if (got < 0 && errno != EAGAIN) throw_system_error("read from", jvm_.name());
       if (got > 0) reply.append(block.data(), static_cast<size_t>(got));
-      if (reply.size() > kLongestReply) throw Error(jvm_.name() + " sent a reply of more than 16 MB");
+      if (reply.size() > kLongestReply) throw Error(jvm_.name() + " sent a reply of more than 256 MB");
       if (elapsed() > timeout_) {
         throw Error(fmt::format("{} did not answer {} within {} s, but may still carry it out", jvm_.name(),
                                 command.name(), timeout_.count()));
@@ -165,6 +163,7 @@ class Conversation {
   const Signals& signals_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::chrono::seconds timeout_;
+  bool may_signal_;
   int tolerated_interrupts_;
   UniqueFd tmp_;
   std::string socket_name_;
@@ -189,6 +188,19 @@ DiagnosticCommand& DiagnosticCommand::with(std::string_view option, std::string_
   return *this;
 }
 
+JvmProcess open_started_jvm(int64_t pid, const Signals& signals, Diagnostics& diagnostics) {
+  const auto start = std::chrono::steady_clock::now();
+  for (bool has_told = false;; pause_for(std::chrono::milliseconds(50))) {
+    // Anew each time, since a JVM maps its counters while it starts.
+    JvmProcess jvm = JvmProcess::open(pid);
+    const auto waited = std::chrono::steady_clock::now() - start;
+    if (!jvm.is_starting() || jvm.is_stopped() || waited > kTimeToStart) return jvm;
+    if (signals.interrupts() > 0) throw Error("interrupted");
+    if (waited > std::chrono::seconds(1) && !std::exchange(has_told, true))
+      diagnostics.note(fmt::format("waiting for {}, which is still starting", jvm.name()));
+  }
+}
+
 std::string execute_in_jvm(const JvmProcess& jvm, const DiagnosticCommand& command, const Signals& signals,
                            const Patience& patience) {
   const std::string reply = Conversation(jvm, signals, patience).exchange(command);
@@ -199,6 +211,7 @@ std::string execute_in_jvm(const JvmProcess& jvm, const DiagnosticCommand& comma
   std::string text(trim(std::string_view(reply).substr(status_end)));
   if (reply.starts_with("0\n")) return text;
   if (text.find("Unknown diagnostic command") != std::string::npos) {
+    if (jvm.is_starting()) throw Error(jvm.name() + " is still starting; try again when it has");
     throw Error(jvm.name() + " has no flight recorder; that takes OpenJDK 8u262 or later");
   }
   throw Error(fmt::format("{} refused {}: {}", jvm.name(), command.name(), text));

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "libformat/base/diagnostics.h"
 #include "libformat/live/jvm/jvm_process.h"
 #include "tools/cli/signals.h"
 
@@ -29,7 +30,11 @@ struct Patience {
   std::chrono::seconds timeout{60};
   // For a command whose outcome must be known in order to clear up.
   bool outlasts_an_interrupt = false;
+  bool may_signal = true;
 };
+
+// Waits up to a minute for a JVM that is still starting.
+JvmProcess open_started_jvm(int64_t pid, const Signals& signals, Diagnostics& diagnostics);
 
 // The JVM's reply. Throws Error if it has a failing status, but most failures come as text with status 0.
 // If the JVM is not listening yet, it is signalled, provided that it is certain to survive that.

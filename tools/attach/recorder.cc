@@ -53,21 +53,51 @@ bool ends_soon(const JvmProcess& jvm) {
   return !jvm.process().is_alive();
 }
 
+// The JVM makes the word by the rules of its locale, so in Turkey "running" has a dotless i.
+std::string recording_state(const std::string& word) {
+  for (const char* state : {"new", "delayed", "running", "stopped", "closed"}) {
+    if (word.starts_with(state[0])) return state;
+  }
+  return word;
+}
+
+bool lacks_last_thread_dump(const std::vector<RecordingStatus>& recordings,
+                            const std::optional<std::string>& name) {
+  bool is_wanted = false;
+  bool ends_chunks = false;
+  bool has_interval = false;  // The JVM merges the settings of all recordings, and an interval prevails.
+  for (const RecordingStatus& recording : recordings) {
+    const auto has = [&](std::string_view setting) {
+      return std::ranges::count(recording.thread_dump_settings, setting) > 0;
+    };
+    if (!recording.is_running() || has("enabled=false")) continue;
+    is_wanted |= !name || recording.name == name || recording.id == name;
+    if (has("enabled=true"))
+      (has("period=everyChunk") || has("period=endChunk") ? ends_chunks : has_interval) = true;
+  }
+  return is_wanted && (has_interval || !ends_chunks);
+}
+
 }  // namespace
 
-// "Recording 1: name=a b duration=5s maxsize=976.6kB maxage=90s (running)"
+// Recording 1: name=a b duration=5s maxsize=976.6kB maxage=90s (running)
+//  Java Thread Dump (jdk.ThreadDump)
+//    [enabled=true,period=60 s]
 std::vector<RecordingStatus> parse_recording_list(std::string_view reply) {
   constexpr std::string_view kLead = "Recording ";
   constexpr std::string_view kName = ": name=";
   std::vector<RecordingStatus> recordings;
+  bool follows_thread_dump = false;
   for (const std::string& line : split_list(reply, '\n')) {
+    if (std::exchange(follows_thread_dump, line.ends_with("(jdk.ThreadDump)")) && !recordings.empty())
+      recordings.back().thread_dump_settings = split_list(line.substr(1, line.size() - 2));
     const size_t name = line.find(kName);
     if (!line.starts_with(kLead) || name == std::string::npos || !line.ends_with(')')) continue;
     RecordingStatus& recording = recordings.emplace_back();
     recording.id = line.substr(kLead.size(), name - kLead.size());
     std::string_view rest = std::string_view(line).substr(name + kName.size());
     rest.remove_suffix(1);
-    recording.state = take_last_word(rest, "(");
+    recording.state = recording_state(take_last_word(rest, "("));
     recording.max_age = take_last_word(rest, "maxage=");
     recording.max_size = take_last_word(rest, "maxsize=");
     recording.duration = take_last_word(rest, "duration=");
@@ -86,9 +116,10 @@ void Recorder::expect(const DiagnosticCommand& command, const Patience& patience
 }
 
 std::vector<RecordingStatus> Recorder::list() const {
-  const std::string reply = execute_in_jvm(jvm_, DiagnosticCommand("JFR.check"), signals_);
+  const std::string reply =
+      execute_in_jvm(jvm_, DiagnosticCommand("JFR.check").with("verbose", "true"), signals_);
   std::vector<RecordingStatus> recordings = parse_recording_list(reply);
-  if (recordings.empty() && reply.find("No available recordings") == std::string::npos) {
+  if (recordings.empty() && !reply.empty()) {
     throw Error(fmt::format("JFR.check failed in {}: {}", jvm_.name(), on_one_line(reply)));
   }
   return recordings;
@@ -121,7 +152,7 @@ void Recorder::stop(const std::string& name) const {
   expect(DiagnosticCommand("JFR.stop").with("name", name), {kTimeToWrite, true}, "Stopped recording");
 }
 
-UniqueFd Recorder::dump(const DumpPlan& plan) const {
+JvmFile Recorder::dump(const DumpPlan& plan) const {
   DiagnosticCommand command("JFR.dump");
   if (plan.name) {
     command.with("name", find(*plan.name).id);
@@ -132,15 +163,29 @@ UniqueFd Recorder::dump(const DumpPlan& plan) const {
   command.with("filename", folder.path_of("dump.jfr"));
   add_bounds(command, plan.bounds);
   if (plan.path_to_gc_roots) command.with("path-to-gc-roots", "true");
+  std::optional<TakenThreadDump> thread_dump = take_thread_dump(plan.name);
   expect(command, {kTimeToWrite}, "Dumped recording");
   UniqueFd file = folder.open("dump.jfr");
   if (!file) throw_system_error("open the dump of", jvm_.name());
-  return file;
+  return {std::move(file), std::move(thread_dump)};
 }
 
-TemporaryRecording::TemporaryRecording(const Recorder& recorder, const RecordingPlan& plan,
-                                       Diagnostics& diagnostics)
-    : recorder_(recorder), diagnostics_(diagnostics), name_(plan.name) {
+std::optional<TakenThreadDump> Recorder::take_thread_dump(const std::optional<std::string>& name) const {
+  const int interrupts = signals_.interrupts();
+  try {
+    if (!jvm_.process().is_alive() || !lacks_last_thread_dump(list(), name)) return std::nullopt;
+    const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
+    return TakenThreadDump{now.count(),
+                           execute_in_jvm(jvm_, DiagnosticCommand("Thread.print"), signals_) + '\n'};
+  } catch (const Error& error) {
+    if (signals_.interrupts() > interrupts || !ends_soon(jvm_))
+      diagnostics_.warning(fmt::format("the recording ends without a thread dump: {}", error.what()));
+    return std::nullopt;
+  }
+}
+
+TemporaryRecording::TemporaryRecording(const Recorder& recorder, const RecordingPlan& plan)
+    : recorder_(recorder), name_(plan.name) {
   recorder_.start(plan);
 }
 
@@ -148,7 +193,7 @@ TemporaryRecording::~TemporaryRecording() {
   try {
     stop();
   } catch (const Error& error) {
-    diagnostics_.warning(error.what());
+    recorder_.diagnostics().warning(error.what());
   }
 }
 
@@ -158,7 +203,7 @@ void TemporaryRecording::stop() {
   try {
     for (const RecordingStatus& recording : recorder_.list()) {
       if (recording.name != name_) continue;
-      if (recording.state == "running") return recorder_.stop(recording.id);
+      if (recording.is_running()) return recorder_.stop(recording.id);
       ends_soon(jvm);
     }
   } catch (const Error& error) {

@@ -10,6 +10,7 @@
 #include "libformat/base/diagnostics.h"
 #include "libformat/base/files/output.h"
 #include "tools/attach/attach.h"
+#include "tools/attach/thread_dump.h"
 
 namespace jfr {
 
@@ -21,6 +22,10 @@ struct RecordingStatus {
   std::string duration;
   std::string max_size;
   std::string max_age;
+  // Its settings of jdk.ThreadDump, such as "enabled=true" and "period=60 s", if the reply was verbose.
+  std::vector<std::string> thread_dump_settings;
+
+  bool is_running() const { return state == "running"; }
 };
 
 // From the reply to JFR.check.
@@ -47,12 +52,20 @@ struct DumpPlan {
   bool path_to_gc_roots = false;
 };
 
+// A recording that a JVM wrote, and what its copy is to end with.
+struct JvmFile {
+  UniqueFd file;
+  std::optional<TakenThreadDump> thread_dump;
+};
+
 // Every member throws Error unless the JVM's reply shows success.
 class Recorder {
  public:
-  Recorder(const JvmProcess& jvm, const Signals& signals) : jvm_(jvm), signals_(signals) {}
+  Recorder(const JvmProcess& jvm, const Signals& signals, Diagnostics& diagnostics)
+      : jvm_(jvm), signals_(signals), diagnostics_(diagnostics) {}
 
   const JvmProcess& jvm() const { return jvm_; }
+  Diagnostics& diagnostics() const { return diagnostics_; }
 
   std::vector<RecordingStatus> list() const;
   // By name or id. The error lists the recordings that there are.
@@ -61,19 +74,23 @@ class Recorder {
   // Discards the recording, unless it was started with a destination.
   void stop(const std::string& name) const;
   // A file that has no name any more.
-  UniqueFd dump(const DumpPlan& plan) const;
+  JvmFile dump(const DumpPlan& plan) const;
+  // For the end of a recording, or of all. Nothing if the JVM will write one there itself, or if the settings
+  // turn thread dumps off. A failure is only a warning.
+  std::optional<TakenThreadDump> take_thread_dump(const std::optional<std::string>& name) const;
 
  private:
   void expect(const DiagnosticCommand& command, const Patience& patience, std::string_view success) const;
 
   const JvmProcess& jvm_;
   const Signals& signals_;
+  Diagnostics& diagnostics_;
 };
 
 // A recording that does not outlast this object.
 class TemporaryRecording {
  public:
-  TemporaryRecording(const Recorder& recorder, const RecordingPlan& plan, Diagnostics& diagnostics);
+  TemporaryRecording(const Recorder& recorder, const RecordingPlan& plan);
   TemporaryRecording(const TemporaryRecording&) = delete;
   TemporaryRecording& operator=(const TemporaryRecording&) = delete;
   ~TemporaryRecording();
@@ -83,7 +100,6 @@ class TemporaryRecording {
 
  private:
   const Recorder& recorder_;
-  Diagnostics& diagnostics_;
   std::string name_;
   bool is_running_ = true;
 };

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "libformat/base/error.h"
-#include "tools/attach/recorder.h"
 
 namespace jfr {
 namespace {
@@ -14,8 +13,10 @@ namespace {
 // Reads rather than maps: the JVM's user owns the file, and could cut it short under a mapping.
 class JvmFileSource : public ChunkSource {
  public:
-  JvmFileSource(UniqueFd file, std::string name)
-      : file_(std::move(file)), origin_(std::make_shared<Origin>(Origin{std::move(name)})) {
+  JvmFileSource(JvmFile written, std::string name)
+      : file_(std::move(written.file)),
+        thread_dump_(std::move(written.thread_dump)),
+        origin_(std::make_shared<Origin>(Origin{std::move(name)})) {
     struct stat status {};
     if (::fstat(file_.get(), &status) != 0) throw_system_error("read", origin_->name);
     size_ = static_cast<uint64_t>(status.st_size);
@@ -24,10 +25,12 @@ class JvmFileSource : public ChunkSource {
   std::optional<RawChunk> next(DamageLog& damage) override {
     if (offset_ == size_) return std::nullopt;
     try {
-      const ChunkHeader header = ChunkHeader::read({read(ChunkHeader::kSize), offset_});
+      ChunkHeader header = ChunkHeader::read({read(ChunkHeader::kSize), offset_});
       const auto bytes = std::make_shared<std::vector<uint8_t>>(read(header.size));
       if (bytes->size() < header.size) throw FormatError(offset_, "the chunk is cut short");
-      return RawChunk{header, *bytes, bytes, origin_, std::exchange(offset_, offset_ + header.size)};
+      const uint64_t end = offset_ + header.size;
+      if (end == size_ && thread_dump_) append_thread_dump(*thread_dump_, header, *bytes);
+      return RawChunk{header, *bytes, bytes, origin_, std::exchange(offset_, end)};
     } catch (const FormatError& error) {
       damage.add(*origin_, error, "is the JVM's /tmp full?");
       offset_ = size_;
@@ -45,6 +48,7 @@ class JvmFileSource : public ChunkSource {
   }
 
   UniqueFd file_;
+  std::optional<TakenThreadDump> thread_dump_;
   std::shared_ptr<const Origin> origin_;
   uint64_t size_ = 0;
   uint64_t offset_ = 0;
@@ -52,22 +56,24 @@ class JvmFileSource : public ChunkSource {
 
 }  // namespace
 
-std::unique_ptr<ChunkSource> open_jvm_snapshot(int64_t pid) {
-  const JvmProcess jvm = JvmProcess::open(pid);
+std::unique_ptr<ChunkSource> open_jvm_snapshot(int64_t pid, Diagnostics& diagnostics) {
   const Signals signals;
-  return std::make_unique<JvmFileSource>(Recorder(jvm, signals).dump({}), jvm.name());
+  const JvmProcess jvm = open_started_jvm(pid, signals, diagnostics);
+  return std::make_unique<JvmFileSource>(Recorder(jvm, signals, diagnostics).dump({}), jvm.name());
 }
 
-uint64_t copy_jvm_file(UniqueFd file, const std::string& name, Output& out, Diagnostics& diagnostics) {
+uint64_t copy_jvm_file(JvmFile file, const std::string& name, Output& out, Diagnostics& diagnostics) {
   JvmFileSource source(std::move(file), name);
   DamageLog damage;
+  uint64_t size = 0;
   while (const std::optional<RawChunk> chunk = source.next(damage)) {
     out.write_bytes(chunk->bytes);
+    size += chunk->bytes.size();
     diagnostics.progress(source.progress().done, source.progress().total);
   }
   if (!damage.empty()) throw Error(damage.messages().front());
-  if (source.progress().total == 0) throw Error(name + " wrote an empty file; is its /tmp full?");
-  return source.progress().total;
+  if (size == 0) throw Error(name + " wrote an empty file; is its /tmp full?");
+  return size;
 }
 
 }  // namespace jfr

@@ -5,17 +5,17 @@
 #include <string>
 
 #include "libformat/base/diagnostics.h"
-#include "libformat/base/files/file.h"
 #include "libformat/base/files/output.h"
 #include "libformat/input/chunk_source.h"
+#include "tools/attach/recorder.h"
 
 namespace jfr {
 
 // What a running JVM has recorded up to now. It can be rewound, and leaves no file behind.
 // Throws Error, with the command to run, if the JVM is not recording.
-std::unique_ptr<ChunkSource> open_jvm_snapshot(int64_t pid);
+std::unique_ptr<ChunkSource> open_jvm_snapshot(int64_t pid, Diagnostics& diagnostics);
 
 // Copies a file that a JVM wrote, and returns its size. Throws Error unless it is all whole chunks.
-uint64_t copy_jvm_file(UniqueFd file, const std::string& name, Output& out, Diagnostics& diagnostics);
+uint64_t copy_jvm_file(JvmFile file, const std::string& name, Output& out, Diagnostics& diagnostics);
 
 }  // namespace jfr

@@ -27,9 +27,9 @@ ExitStatus run_dump(CommandLine& line, Console& console) {
 
   const int64_t pid = parse_pid(operands[0]);
   RecordingOutput out(operands[1], outputs.for_live_recording(), console);
-  const JvmProcess jvm = JvmProcess::open(pid);
   const Signals signals;
-  deliver_jvm_file(Recorder(jvm, signals).dump(plan), jvm, out, console);
+  const JvmProcess jvm = open_started_jvm(pid, signals, console);
+  deliver_jvm_file(Recorder(jvm, signals, console).dump(plan), jvm, out, console);
   return kDone;
 }
 

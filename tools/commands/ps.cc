@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <pwd.h>
 
-#include "libformat/live/jvm/jvm_process.h"
+#include "tools/attach/activity.h"
 #include "tools/cli/operands.h"
 #include "tools/cli/text_columns.h"
 #include "tools/commands/commands.h"
@@ -15,22 +15,23 @@ struct ListedJvm {
   int64_t pid;
   std::string user;
   std::string version;
-  bool is_recording;
+  std::optional<bool> is_recording;
   std::string command;
 };
 
-ListedJvm describe_jvm(const JvmProcess& jvm) {
+ListedJvm describe_jvm(const JvmProcess& jvm, const Signals& signals) {
   const uid_t user = jvm.files().user().user;
   const passwd* account = ::getpwuid(user);
   return {jvm.id(), account != nullptr ? account->pw_name : std::to_string(user), jvm.version(),
-          jvm.repository().has_value(), jvm.command()};
+          is_recording(jvm, signals), jvm.command()};
 }
 
 std::string jvms_as_text(const std::vector<ListedJvm>& jvms) {
   std::vector<std::vector<std::string>> rows{{"PID", "USER", "JDK", "RECORDING", "COMMAND"}};
   for (const ListedJvm& jvm : jvms) {
+    const char* answer = jvm.is_recording == true ? "yes" : "no";
     rows.push_back(
-        {std::to_string(jvm.pid), jvm.user, jvm.version, jvm.is_recording ? "yes" : "no", jvm.command});
+        {std::to_string(jvm.pid), jvm.user, jvm.version, jvm.is_recording ? answer : "maybe", jvm.command});
   }
   return align_columns(std::move(rows));
 }
@@ -40,7 +41,8 @@ std::string jvms_as_json(const std::vector<ListedJvm>& jvms) {
   out << '[';
   for (const ListedJvm& jvm : jvms) {
     out << (&jvm == jvms.data() ? "\n" : ",\n")
-        << fmt::format(R"(  {{"pid": {}, "recording": {})", jvm.pid, jvm.is_recording);
+        << fmt::format(R"(  {{"pid": {}, "recording": {})", jvm.pid,
+                       jvm.is_recording ? fmt::format("{}", *jvm.is_recording) : "null");
     for (const auto& [key, text] :
          {std::pair{"user", jvm.user}, {"version", jvm.version}, {"command", jvm.command}}) {
       append_json_string(out << ", \"" << key << "\": ", text);
@@ -64,14 +66,15 @@ constexpr JvmListFormat kJvmListFormats[] = {
 
 ExitStatus run_ps(CommandLine& line, Console& console) {
   line.usage("[OPTION...] [PID...]");
-  line.about("Lists the running JVMs, those in containers too. It only reads /proc, and disturbs no JVM.");
+  line.about("Lists the running JVMs, those in containers too. It signals none of them.");
   FormatOption<JvmListFormat> formats(line, kJvmListFormats);
   line.example("sudo jfr ps", "List the JVMs of all users.");
   const std::vector<std::string> operands = line.parse();
   const JvmListFormat& format = formats.format();
 
+  const Signals signals;
   std::vector<ListedJvm> jvms;
-  const auto add = [&](const JvmProcess& jvm) { jvms.push_back(describe_jvm(jvm)); };
+  const auto add = [&](const JvmProcess& jvm) { jvms.push_back(describe_jvm(jvm, signals)); };
   for (const std::string& operand : operands) add(JvmProcess::open(parse_pid(operand)));
   const size_t hidden = operands.empty() ? JvmProcess::for_each(add) : 0;
   console.out().write(format.write(jvms));

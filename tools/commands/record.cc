@@ -137,9 +137,9 @@ ExitStatus run_record(CommandLine& line, Console& console) {
   std::optional<RecordingOutput> out;
   if (!options.start && !options.check && !options.discard)
     out.emplace(options.output.value_or(default_recording_path(pid)), outputs.for_live_recording(), console);
-  const JvmProcess jvm = JvmProcess::open(pid);
   const Signals signals;
-  const Recorder recorder(jvm, signals);
+  const JvmProcess jvm = open_started_jvm(pid, signals, console);
+  const Recorder recorder(jvm, signals, console);
   if (options.start) {
     start_continuous_recording(recorder, options, console);
   } else if (options.check) {

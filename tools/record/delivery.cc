@@ -4,7 +4,7 @@
 
 namespace jfr {
 
-void deliver_jvm_file(UniqueFd file, const JvmProcess& jvm, RecordingOutput& out, Diagnostics& diagnostics) {
+void deliver_jvm_file(JvmFile file, const JvmProcess& jvm, RecordingOutput& out, Diagnostics& diagnostics) {
   const uint64_t size = copy_jvm_file(std::move(file), jvm.name(), out, diagnostics);
   out.commit();
   if (!out.is_standard_output()) diagnostics.note(describe_written_file(out.path(), size));

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "libformat/live/jvm/jvm_process.h"
+#include "tools/attach/recorder.h"
 #include "tools/options/recording_output.h"
 
 namespace jfr {
 
 // Copies a file that the JVM wrote, commits `out` and says so. Open `out` before attaching to the JVM, so
 // that a path that cannot be written fails first.
-void deliver_jvm_file(UniqueFd file, const JvmProcess& jvm, RecordingOutput& out, Diagnostics& diagnostics);
+void deliver_jvm_file(JvmFile file, const JvmProcess& jvm, RecordingOutput& out, Diagnostics& diagnostics);
 
 }  // namespace jfr

@@ -34,19 +34,20 @@ void wait_while_recording(const JvmProcess& jvm, std::optional<int64_t> duration
 
 }  // namespace
 
-UniqueFd record_for_a_time(const JvmProcess& jvm, RecordingPlan plan, std::optional<int64_t> duration_nanos,
-                           const Signals& signals, Console& console) {
+JvmFile record_for_a_time(const JvmProcess& jvm, RecordingPlan plan, std::optional<int64_t> duration_nanos,
+                          const Signals& signals, Console& console) {
   const std::string file_name = "recording.jfr";
   const ExchangeFolder folder(jvm.files());
   plan.name = "jfr-record-" + random_tag();
   plan.destination = folder.path_of(file_name);
   if (duration_nanos) plan.duration_nanos = std::min(*duration_nanos, kLongestDuration) + kGraceNanos;
-  const Recorder recorder(jvm, signals);
-  TemporaryRecording recording(recorder, plan, console);
+  const Recorder recorder(jvm, signals, console);
+  TemporaryRecording recording(recorder, plan);
   const std::optional<std::string> repository = jvm.repository();
   if (!duration_nanos) console.note(fmt::format("recording {} until Ctrl-C", jvm.name()));
 
   wait_while_recording(jvm, duration_nanos, signals, console);
+  std::optional<TakenThreadDump> thread_dump = recorder.take_thread_dump(plan.name);
   recording.stop();
 
   const bool has_ended = !jvm.process().is_alive();
@@ -54,7 +55,7 @@ UniqueFd record_for_a_time(const JvmProcess& jvm, RecordingPlan plan, std::optio
   struct stat status {};
   if (file && ::fstat(file.get(), &status) == 0 && status.st_size > 0) {
     if (has_ended) console.note(jvm.name() + " has exited, and the recording ends there");
-    return file;
+    return {std::move(file), std::move(thread_dump)};
   }
   if (!has_ended) throw Error(jvm.name() + " did not write the recording; is its /tmp full?");
   std::string message = jvm.name() + " ended without writing the recording";

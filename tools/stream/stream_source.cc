@@ -42,7 +42,7 @@ StreamSource::StreamSource(const std::string& operand, bool from_start, const Re
 
 void StreamSource::follow_jvm(int64_t pid, bool from_start, const RecordingSettings& settings,
                               const Signals& signals, Diagnostics& diagnostics) {
-  jvm_ = std::make_shared<JvmProcess>(JvmProcess::open(pid));
+  jvm_ = std::make_shared<JvmProcess>(open_started_jvm(pid, signals, diagnostics));
   std::unique_ptr<Repository> repository = open_repository_of(jvm_);
   // Asked twice, as the files that a JVM has open change when it begins a chunk.
   const bool is_recording = jvm_->repository() || jvm_->repository();
@@ -50,7 +50,12 @@ void StreamSource::follow_jvm(int64_t pid, bool from_start, const RecordingSetti
   if (!is_recording || settings.are_given()) {
     RecordingPlan plan{.name = "jfr-stream-" + random_tag(), .bounds = kOwnRecordingBounds};
     settings.apply_to(plan, *jvm_, diagnostics);
-    own_recording_.emplace(recorder_.emplace(*jvm_, signals), plan, diagnostics);
+    own_recording_.emplace(recorder_.emplace(*jvm_, signals, diagnostics), plan);
+    if (jvm_->is_opaque() && !jvm_->repository()) {
+      throw Error(
+          fmt::format("{} has capabilities, which hide its repository; name that folder, or run this as root",
+                      jvm_->name()));
+    }
     diagnostics.note(
         fmt::format("started the recording '{}' in {}, until this stream ends", plan.name, jvm_->name()));
     start = FeedStart::kNewestChunk;

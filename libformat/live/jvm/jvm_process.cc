@@ -1,21 +1,32 @@
 #include "libformat/live/jvm/jvm_process.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
+#include <filesystem>
+#include <thread>
 
 #include "jfr/error.h"
 #include "libformat/base/jdk_conventions.h"
 #include "libformat/base/text/strings.h"
 #include "libformat/live/jvm/perf_data.h"
+#include "libformat/reader/chunk_header.h"
 
 namespace jfr {
 namespace {
 
 class NotPermitted : public Error {
+ public:
+  using Error::Error;
+};
+
+class NotAJvm : public Error {
  public:
   using Error::Error;
 };
@@ -43,6 +54,32 @@ bool has_quit_signal_in(const Process& process, std::string_view mask_name) {
 }
 
 std::string parent_path_of(const std::string& path) { return path.substr(0, path.rfind('/')); }
+
+// From lines such as "36 35 98:0 /source /mount/point rw ...", of which a later one covers an earlier one.
+std::string mount_behind_tmp(const Process& process) {
+  std::string root;
+  std::string tmp;
+  for (const std::string& line : split_list(process.read("mountinfo").value_or(""), '\n')) {
+    const std::vector<std::string> fields = split_list(line, ' ');
+    if (fields.size() < 5) continue;
+    if (fields[4] == "/") root = fields[2] + fields[3];
+    if (fields[4] == "/tmp") tmp = fields[2] + fields[3] + fields[4];
+  }
+  return tmp.empty() ? root : tmp;
+}
+
+bool shares_our_tmp(const Process& process) {
+  const std::optional<Process> self = Process::find(::getpid());
+  return self && mount_behind_tmp(*self) == mount_behind_tmp(process);
+}
+
+std::string search_for_perf_data(const JvmFiles& files, int64_t own_id) {
+  for (const std::string& name : files.list(files.find("/tmp"))) {
+    std::string path = fmt::format("/tmp/{}/{}", name, own_id);
+    if (name.starts_with("hsperfdata_") && files.read_small_file(path)) return path;
+  }
+  return {};
+}
 
 }  // namespace
 
@@ -73,10 +110,27 @@ JvmProcess::JvmProcess(Process process, JvmFiles files, Credentials inspector, c
       inspector_(std::move(inspector)),
       own_id_(process_.own_id()),
       library_path_(mappings.library),
-      perf_data_path_(mappings.perf_data) {}
+      perf_data_path_(is_opaque() ? search_for_perf_data(files_, own_id_) : mappings.perf_data) {}
 
 JvmProcess JvmProcess::open(int64_t pid) {
   require_attach_support();
+  using std::chrono::seconds;
+  for (const auto start = std::chrono::steady_clock::now();;) {
+    try {
+      return inspect(pid);
+    } catch (const NotAJvm&) {
+      // The launcher has yet to load the JVM, or a script has yet to run the launcher in its own place.
+      const std::optional<Process> process = Process::find(pid);
+      if (!process) throw;
+      const bool is_launcher =
+          program_name_of(*process) == "java" && std::chrono::steady_clock::now() - start < seconds(10);
+      if (!is_launcher && age_of(*process) > seconds(3)) throw;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+}
+
+JvmProcess JvmProcess::inspect(int64_t pid) {
   std::optional<Process> process = Process::find(pid);
   if (!process || !process->is_alive()) {
     throw Error(fmt::format("no program is running as process {}; 'jfr ps' lists the JVMs", pid));
@@ -92,18 +146,21 @@ JvmProcess JvmProcess::open(int64_t pid) {
   const ActingAs acting(inspector);
   UniqueFd root = open_handle(process->folder(), "root", true);
   const std::optional<std::string> maps = process->read("maps");
-  if (!root || !maps) {
+  const bool is_hidden = !root || !maps;
+  if (is_hidden && ::geteuid() == user.user && shares_our_tmp(*process)) {
+    root = open_handle(AT_FDCWD, "/");
+  } else if (is_hidden) {
     throw NotPermitted(fmt::format(
         "no permission to look into process {}, which belongs to user {}; run this {}", pid, user.user,
-        ::geteuid() == 0           ? "with the capability SYS_PTRACE"
+        ::getuid() == 0            ? "with the capability SYS_PTRACE"
         : ::geteuid() == user.user ? "as root"
                                    : "as that user or as root"));
   }
-  const Mappings mappings(*maps);
+  const Mappings mappings(maps.value_or(""));
   if (mappings.is_openj9)
     throw Error(fmt::format("process {} is an OpenJ9 JVM; only HotSpot is supported", pid));
-  if (mappings.library.empty()) {
-    throw Error(
+  if (is_hidden ? !process->has_thread("VM Thread") : mappings.library.empty()) {
+    throw NotAJvm(
         fmt::format("process {} ({}) is not a JVM; 'jfr ps' lists the JVMs", pid, program_name_of(*process)));
   }
   return {std::move(*process), JvmFiles(std::move(root), user), inspector, mappings};
@@ -114,7 +171,7 @@ size_t JvmProcess::for_each(const std::function<void(const JvmProcess&)>& visit)
   size_t hidden = 0;
   for (const int64_t pid : Process::all_ids()) {
     try {
-      visit(open(pid));
+      visit(inspect(pid));
     } catch (const NotPermitted&) {
       const std::optional<Process> process = Process::find(pid);
       if (process && program_name_of(*process) == "java") ++hidden;
@@ -143,7 +200,32 @@ std::string JvmProcess::path_for_files(const std::string& path_in_proc) const {
   return path_in_proc.starts_with(root + '/') ? path_in_proc.substr(root.size()) : path_in_proc;
 }
 
+JvmOptions JvmProcess::options() const {
+  // The counter stands in for a hidden environment, but a JVM cuts it at 1,024 bytes.
+  std::string command_line = is_opaque() ? counter("java.rt.vmArgs") : "";
+  std::ranges::replace(command_line, ' ', '\0');
+  command_line += '\0' + process_.read("cmdline").value_or("");
+  std::string environment;
+  std::string folder;
+  {
+    const ActingAs acting(inspector_);
+    environment = process_.read("environ").value_or("");
+    folder = link_target(process_.folder(), "cwd").value_or("");
+  }
+  folder = path_for_files(folder + '/');
+  return {command_line, environment, [&](const std::string& path) {
+            return files_.read_small_file(path.starts_with('/') ? path : folder + path).value_or("");
+          }};
+}
+
 std::string JvmProcess::home() const {
+  if (is_opaque()) {
+    if (std::string known = counter("java.property.java.home"); !known.empty()) return known;
+    const std::vector<std::string> words = arguments();
+    if (words.empty() || !words[0].starts_with('/')) return {};
+    std::error_code missing;
+    return std::filesystem::canonical(words[0], missing).parent_path().parent_path();
+  }
   // HOME/lib/server/libjvm.so, and in JDK 8 HOME/lib/amd64/server/libjvm.so.
   const std::string library = path_for_files(library_path_);
   return library.substr(0, library.rfind("/lib/"));
@@ -171,6 +253,7 @@ std::string JvmProcess::command() const {
 }
 
 std::optional<std::string> JvmProcess::repository() const {
+  if (is_opaque()) return search_for_repository();
   const ActingAs acting(inspector_);
   for (const Process::OpenFile& file : process_.files_open_for_writing()) {
     const std::string folder = parent_path_of(file.path);
@@ -178,6 +261,41 @@ std::optional<std::string> JvmProcess::repository() const {
     if (is_chunk && pid_in_repository_name(folder) == own_id_) return path_for_files(folder);
   }
   return std::nullopt;
+}
+
+// Where its options put it, a folder with its id in the name, and in that an unfinished chunk of its
+// lifetime.
+std::optional<std::string> JvmProcess::search_for_repository() const {
+  const JvmOptions given = options();
+  std::string base = "/tmp";
+  for (const std::string& path : given.values("-Djava.io.tmpdir=")) base = path;
+  for (const std::string& list : given.values("-XX:FlightRecorderOptions"))
+    base = value_in_jvm_option(list, "repository").value_or(base);
+  const time_t start = std::time(nullptr) - std::chrono::ceil<std::chrono::seconds>(age_of(process_)).count();
+  for (const std::string& entry : files_.list(files_.find(base))) {
+    if (pid_in_repository_name(entry) != own_id_) continue;
+    const std::string path = fmt::format("{}/{}", base, entry);
+    const UniqueFd folder = files_.find(path);
+    for (const std::string& chunk : files_.list(folder)) {
+      const UniqueFd file = files_.open_file(folder, chunk);
+      struct stat status {};
+      if (::fstat(file.get(), &status) != 0 || status.st_uid != files_.user().user || status.st_mtime < start)
+        continue;
+      std::array<uint8_t, ChunkHeader::kSize> header{};
+      const bool has_header = read_at(file.get(), 0, header, chunk) == header.size();
+      if (chunk.ends_with(".part") || !has_header || ChunkHeader::decode(header).state != 0) return path;
+    }
+  }
+  return std::nullopt;
+}
+
+bool JvmProcess::is_starting() const {
+  // Such a thread is the last thing that a JVM starts. The limit is for one whose threads have no names.
+  constexpr int kFirstWithNotifications = 14;
+  const bool has_notifications =
+      feature_version() >= kFirstWithNotifications && options().flag("UseNotificationThread") != false;
+  return age_of(process_) < std::chrono::minutes(10) &&
+         !has_thread(has_notifications ? "Notification Thread" : "VM Periodic Task Thread");
 }
 
 bool JvmProcess::is_stopped() const {
@@ -188,17 +306,13 @@ bool JvmProcess::is_stopped() const {
 bool JvmProcess::has_attach_disabled() const {
   const std::string capabilities = counter("sun.rt.jvmCapabilities");
   if (!capabilities.empty()) return capabilities[0] == '0';
-  const std::vector<std::string> words = arguments();
-  return std::find(words.begin(), words.end(), "-XX:+DisableAttachMechanism") != words.end();
+  return options().flag("DisableAttachMechanism").value_or(false);
 }
 
 bool JvmProcess::handles_quit_signal() const {
   if (!has_quit_signal_in(process_, "SigCgt") || has_quit_signal_in(process_, "SigIgn")) return false;
   // A program that embeds a JVM under -Xrs may catch the signal in order to exit. It lacks this thread.
-  const std::vector<std::string> threads = names_in_folder(process_.folder(), "task");
-  return std::any_of(threads.begin(), threads.end(), [this](const std::string& thread) {
-    return process_.read("task/" + thread + "/comm") == "Signal Dispatch\n";
-  });
+  return has_thread("Signal Dispatcher");
 }
 
 }  // namespace jfr

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "libformat/live/jvm/jvm_files.h"
+#include "libformat/live/jvm/jvm_options.h"
 #include "libformat/live/jvm/process.h"
 
 namespace jfr {
@@ -14,7 +15,8 @@ namespace jfr {
 // A HotSpot JVM, as far as /proc tells. Nothing here disturbs it.
 class JvmProcess {
  public:
-  // Throws Error unless `pid` is a HotSpot JVM that this user may look into.
+  // Throws Error unless `pid` is a HotSpot JVM that this user may reach. A process that is new, or is
+  // named java, gets a few seconds to become one.
   static JvmProcess open(int64_t pid);
   // Visits all that can be opened. Returns how many processes named java this user may not look into.
   static size_t for_each(const std::function<void(const JvmProcess&)>& visit);
@@ -38,6 +40,13 @@ class JvmProcess {
   // disk.
   std::optional<std::string> repository() const;
 
+  // Linux hides the memory map, environment and open files of a process with capabilities from its own user.
+  bool is_opaque() const { return library_path_.empty(); }
+  JvmOptions options() const;
+
+  bool has_thread(std::string_view thread) const { return process_.has_thread(thread); }
+  // Whether it has yet to run its agents, its recorder and the recordings that its options ask for.
+  bool is_starting() const;
   bool is_stopped() const;
   bool has_attach_disabled() const;
   // Whether SIGQUIT would reach the JVM's own handler, and so not end it.
@@ -46,7 +55,9 @@ class JvmProcess {
  private:
   struct Mappings;
 
+  static JvmProcess inspect(int64_t pid);
   JvmProcess(Process process, JvmFiles files, Credentials inspector, const Mappings& mappings);
+  std::optional<std::string> search_for_repository() const;
   std::string counter(const std::string& name) const;
   std::vector<std::string> arguments() const;
   std::string path_for_files(const std::string& path_in_proc) const;

@@ -11,8 +11,10 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 
 #include "libformat/base/error.h"
+#include "libformat/base/text/strings.h"
 
 #ifdef __linux__
 #include <sys/inotify.h>
@@ -111,6 +113,17 @@ std::vector<std::string> take_new_entries(int watch) {
   return names;
 }
 
+std::chrono::nanoseconds age_of(const Process& process) {
+  constexpr size_t kStartTime = 19;  // Among the fields after the program's name, which is in brackets.
+  const std::string stat = process.read("stat").value_or("");
+  const std::vector<std::string> fields = split_list(stat.substr(stat.rfind(')') + 1), ' ');
+  const int64_t start = fields.size() > kStartTime ? parse_integer(fields[kStartTime]).value_or(0) : 0;
+  timespec now{};
+  ::clock_gettime(CLOCK_BOOTTIME, &now);
+  return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec) -
+         std::chrono::milliseconds(start * 1000 / ::sysconf(_SC_CLK_TCK));
+}
+
 void send_signal(const Process& process, int signal) {
 #ifdef SYS_pidfd_send_signal
   if (::syscall(SYS_pidfd_send_signal, process.folder(), signal, nullptr, 0) == 0) return;
@@ -140,6 +153,7 @@ UniqueFd new_local_socket() { refuse_attaching(); }
 int64_t peer_process_id(const UniqueFd&) { refuse_attaching(); }
 UniqueFd watch_for_new_entries(const UniqueFd&) { return UniqueFd(); }
 std::vector<std::string> take_new_entries(int) { return {}; }
+std::chrono::nanoseconds age_of(const Process&) { refuse_attaching(); }
 void send_signal(const Process&, int) { refuse_attaching(); }
 
 #endif

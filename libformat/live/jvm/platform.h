@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -51,6 +52,9 @@ int64_t peer_process_id(const UniqueFd& socket);
 UniqueFd watch_for_new_entries(const UniqueFd& folder);
 // The names of those created since the last call, even if they are gone by now. `watch` may be -1.
 std::vector<std::string> take_new_entries(int watch);
+
+// Since it was forked.
+std::chrono::nanoseconds age_of(const Process& process);
 
 // Cannot hit a later process with the same id, on Linux 5.1 and later.
 void send_signal(const Process& process, int signal);

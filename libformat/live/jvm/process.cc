@@ -63,6 +63,14 @@ bool Process::is_alive() const {
   return pages && !pages->starts_with("0 ");
 }
 
+bool Process::has_thread(std::string_view name) const {
+  constexpr size_t kLongestThreadName = 15;
+  const std::string line = std::string(name.substr(0, kLongestThreadName)) + '\n';
+  return std::ranges::any_of(names_in_folder(folder(), "task"), [&](const std::string& thread) {
+    return read("task/" + thread + "/comm") == line;
+  });
+}
+
 std::vector<Process::OpenFile> Process::files_open_for_writing() const {
   std::vector<OpenFile> files;
   for (const std::string& number : names_in_folder(folder(), "fd")) {

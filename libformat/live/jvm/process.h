@@ -34,6 +34,7 @@ class Process {
   int64_t own_id() const;
   // False for a zombie too.
   bool is_alive() const;
+  bool has_thread(std::string_view name) const;
   std::vector<OpenFile> files_open_for_writing() const;
 
  private:

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "libformat/live/jvm/jvm_process.h"
+#include "tools/cli/signals.h"
+
+namespace jfr {
+
+// Whether a recording is running, on disk or in memory. Nothing if only a signal to the JVM could tell.
+std::optional<bool> is_recording(const JvmProcess& jvm, const Signals& signals);
+
+}  // namespace jfr
