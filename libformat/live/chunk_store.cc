@@ -68,6 +68,7 @@ void ChunkStore::retire_current() {
   retired.memory_.reset();
   retired.file_ = file_;
   retired.file_offset_ = file_size_;
+  last_retired_ = retired;
   file_size_ += retired.header_.size;
   earlier_size_ += retired.header_.size;
 }
@@ -93,11 +94,15 @@ std::vector<ChunkImage> ChunkStore::retained() const {
   return images;
 }
 
+bool ChunkStore::retains(const ChunkImage& image) const {
+  return image.number_ >= (earlier_.empty() ? *current_ : earlier_.front()).number_;
+}
+
 void ChunkStore::move_to_file(ChunkImage& image) const {
-  if (earlier_.empty() || earlier_.back().number_ != image.number_) return;
+  if (!last_retired_ || last_retired_->number_ != image.number_) return;
   image.memory_.reset();
-  image.file_ = earlier_.back().file_;
-  image.file_offset_ = earlier_.back().file_offset_;
+  image.file_ = last_retired_->file_;
+  image.file_offset_ = last_retired_->file_offset_;
 }
 
 }  // namespace jfr

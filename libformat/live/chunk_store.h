@@ -17,6 +17,8 @@ namespace jfr {
 class ChunkImage {
  public:
   const ChunkHeader& header() const { return header_; }
+  // The same for all images of one chunk, and one more for the next.
+  uint64_t number() const { return number_; }
   // In memory, and without an origin.
   RawChunk load() const;
   // Writes it with a header that says "finished", which is all that other tools need to read it.
@@ -26,7 +28,7 @@ class ChunkImage {
   friend class ChunkStore;
 
   ChunkHeader header_;
-  uint64_t number_ = 0;  // Tells which images are of one chunk.
+  uint64_t number_ = 0;
   // The bytes are in one of these. The first ChunkHeader::kSize of them mean nothing.
   std::shared_ptr<const uint8_t> memory_;
   std::shared_ptr<const UniqueFd> file_;
@@ -52,6 +54,7 @@ class ChunkStore {
   ChunkImage append(const Increment& increment);
   // Oldest first.
   std::vector<ChunkImage> retained() const;
+  bool retains(const ChunkImage& image) const;
   // Frees the memory behind an image whose chunk is in a file by now.
   void move_to_file(ChunkImage& image) const;
 
@@ -63,6 +66,7 @@ class ChunkStore {
   std::deque<ChunkImage> earlier_;
   uint64_t earlier_size_ = 0;
   std::optional<ChunkImage> current_;
+  std::optional<ChunkImage> last_retired_;  // Even if it is beyond the bounds.
   std::shared_ptr<std::vector<uint8_t>> buffer_;
   std::shared_ptr<const UniqueFd> file_;
   uint64_t file_size_ = 0;

@@ -10,13 +10,16 @@ LiveRecording::LiveRecording(std::unique_ptr<FlushFeed> feed, const Retention& r
 }
 
 bool LiveRecording::take_in() try {
-  if (failure_) return false;
+  if (failure_ || is_closed_) return false;
   const std::optional<Increment> increment = feed_->poll();
   if (!increment) return false;
   ChunkImage image = store_.append(*increment);
-  for (Flush& waiting : unread_) store_.move_to_file(waiting.chunk);
+  if (increment->begins_chunk()) {
+    for (Flush& waiting : unread_) store_.move_to_file(waiting.chunk);
+  }
   unread_.push_back(
       {std::move(image), increment->header.size - increment->bytes.size(), increment->is_history});
+  if (observer_) observer_(unread_.back());
   return true;
 } catch (const Error&) {
   failure_ = std::current_exception();
@@ -35,6 +38,16 @@ std::optional<Flush> LiveRecording::next() {
 
 void LiveRecording::catch_up() {
   while (take_in()) continue;
+}
+
+bool LiveRecording::skip_overdue(std::chrono::nanoseconds patience) {
+  const size_t before = unread_.size();
+  while (!unread_.empty() && !store_.retains(unread_.front().chunk) &&
+         std::chrono::steady_clock::now() - unread_.front().taken_in > patience) {
+    const uint64_t number = unread_.front().chunk.number();
+    while (!unread_.empty() && unread_.front().chunk.number() == number) unread_.pop_front();
+  }
+  return unread_.size() < before;
 }
 
 uint64_t write_dump(const std::vector<ChunkImage>& chunks, const std::string& path, FilePolicy policy) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <deque>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,6 +20,7 @@ struct Flush {
   ChunkImage chunk;
   uint64_t offset;
   bool is_history;
+  std::chrono::steady_clock::time_point taken_in = std::chrono::steady_clock::now();
 };
 
 // A feed, and what is retained of it.
@@ -27,13 +30,21 @@ class LiveRecording {
 
   const FlushFeed& feed() const { return *feed_; }
   void set_retention(const Retention& retention) { store_.set_retention(retention); }
+  // It sees each flush as soon as that is retained, however much later next() yields it.
+  void set_observer(std::function<void(const Flush&)> observer) { observer_ = std::move(observer); }
 
   // Never waits. Once it has thrown Error it always does, but what was retained stays.
   std::optional<Flush> next();
-  bool has_ended() const { return unread_.empty() && !failure_ && feed_->has_ended(); }
+  bool has_ended() const { return unread_.empty() && !failure_ && !takes_more(); }
+  bool takes_more() const { return !is_closed_ && !failure_ && !feed_->has_ended(); }
+  // From now on, next() yields only what was taken in before.
+  void close() { is_closed_ = true; }
 
   // Takes in all that was flushed so far, for a dump. next() will still yield it, or throw.
   void catch_up();
+  // Bounds what waits for next(): drops the rest of each chunk that is no longer retained and has waited for
+  // longer than `patience`. Returns whether there was one.
+  bool skip_overdue(std::chrono::nanoseconds patience);
   std::vector<ChunkImage> retained() const { return store_.retained(); }
 
  private:
@@ -42,7 +53,9 @@ class LiveRecording {
   std::unique_ptr<FlushFeed> feed_;
   ChunkStore store_;
   std::deque<Flush> unread_;
+  std::function<void(const Flush&)> observer_;
   std::exception_ptr failure_;
+  bool is_closed_ = false;
 };
 
 // Writes a private recording, compressed if `path` ends in .gz or .zst, and returns its size before that.

@@ -72,6 +72,30 @@ TEST(StreamCommand, DumpsOnMatchUnderNewNamesAtABoundedRate) {
       << "the later matches share one dump";
 }
 
+TEST(StreamCommand, DumpsOnTimeWhileNothingReadsItsOutputOrItsMessages) {
+  FakeJvm jvm;
+  jvm.tick(5000).rotate();
+  const TemporaryFolder folder;
+  const auto await_ticks = [&](const std::string& name, int64_t count) {
+    for (int i = 0; i < 3000 && !file_exists(folder / name); ++i)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    EXPECT_EQ(ticks_in_file(folder / name), ticks_between(0, count)) << name;
+  };
+  ChildProcess stream({"sh", "-c", R"(exec "$@" 2>&1)", "sh", jfr_program(), "stream", jvm.repository(),
+                       "--from-start", "--ndjson", "--dump", folder / "x.jfr", "--dump-on-match",
+                       "--dump-interval", "1ms"});
+  await_ticks("x-001.jfr", 5000);
+  for (const int number : {2, 3}) {
+    jvm.delete_old_chunks();
+    jvm.tick(1).flush();
+    await_ticks("x-00" + std::to_string(number) + ".jfr", 4999 + number);
+    jvm.rotate();
+  }
+  stream.signal(SIGTERM);
+  await_ticks("x.jfr", 5002);
+  EXPECT_THAT(stream.wait().out, ::testing::HasSubstr("wrote " + folder / "x.jfr"));
+}
+
 TEST(StreamCommand, SendsEachByteOnceAndDumpsEvenIfThePipeBreaks) {
   FakeJvm jvm;
   jvm.tick(1000).rotate().tick(1000).exit();

@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <filesystem>
+#include <thread>
 
 #include "jfr/event_stream.h"
 #include "libformat/base/text/strings.h"
@@ -122,6 +123,28 @@ TEST(Stream, TellsOfTheChunksThatAnExitingJvmDeletesWhileTheOutputIsBlocked) {
   EXPECT_EQ(outcome.status, 3) << outcome.err;
   EXPECT_THAT(outcome.err, ::testing::HasSubstr("deleted unread"));
   EXPECT_EQ(ticks_in_ndjson(outcome.out), ticks_between(1, 5000));
+}
+
+TEST(Stream, RetainsAndDumpsEverythingWhileNothingReadsItsOutput) {
+  JFR_REQUIRE_JDK(jdk, 17);
+  const TemporaryFolder folder;
+  // The JVM deletes each chunk soon after it is finished.
+  Ticker jvm(jdk, {"-XX:StartFlightRecording=settings=none,maxsize=1"});
+  ChildProcess stream =
+      start_jfr({"stream", jvm.pid(), "--from-start", "--ndjson", "--dump", folder / "x.jfr"});
+  jvm.tell("tick 5000");
+  expect_streamed_ticks(stream, 0, 1);
+  for (int chunk = 0; chunk < 3; ++chunk) {
+    jvm.tell("rotate");
+    jvm.tell("tick 10");
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+  jvm.process().wait();
+  ASSERT_TRUE(comes_true([&] { return file_exists(folder / "x.jfr"); }));
+  EXPECT_EQ(ticks_in_file(folder / "x.jfr"), ticks_between(0, 5030));
+  const Outcome outcome = stream.wait();
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(ticks_in_ndjson(outcome.out), ticks_between(1, 5030));
 }
 
 TEST(Stream, EndsWhenTheJvmIsKilled) {

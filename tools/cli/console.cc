@@ -103,7 +103,10 @@ void Console::show_progress(double share, std::string_view caption) {
 }
 
 void Console::clear_progress() {
-  if (std::exchange(progress_is_shown_, false)) write_to_stderr("\r\x1b[K");
+  // Without progress this changes nothing, so a stream can write on one thread and warn on another.
+  if (!progress_is_shown_) return;
+  progress_is_shown_ = false;
+  write_to_stderr("\r\x1b[K");
 }
 
 std::string escape_controls(std::string_view text) {

@@ -45,10 +45,10 @@ int Signals::interrupts() const { return interrupt_count; }
 
 bool Signals::take_user_signal() { return user_signal_came.exchange(false); }
 
-void pause_for(std::chrono::nanoseconds time, int fd) {
+bool pause_for(std::chrono::nanoseconds time, int fd) {
   pollfd input{.fd = fd, .events = POLLIN};
   const int64_t millis = std::chrono::ceil<std::chrono::milliseconds>(time).count();
-  ::poll(&input, 1, static_cast<int>(std::max<int64_t>(millis, 0)));
+  return ::poll(&input, 1, static_cast<int>(std::max<int64_t>(millis, 0))) > 0;
 }
 
 }  // namespace jfr

@@ -27,6 +27,7 @@ class Signals {
 };
 
 // Returns early if a signal comes or `fd` can be read. A negative `fd` is left out.
-void pause_for(std::chrono::nanoseconds time, int fd = -1);
+// Returns whether it can be read.
+bool pause_for(std::chrono::nanoseconds time, int fd = -1);
 
 }  // namespace jfr

@@ -44,7 +44,7 @@ void Dumper::dump_if_due(const LiveRecording& recording) {
 void Dumper::finish(const LiveRecording& recording) {
   last_match_dump_.reset();
   dump_if_due(recording);
-  write_to_own_path(recording);
+  warn_of_failure([&] { write_to_own_path(recording); });
 }
 
 // incident.jfr gives incident-001.jfr, and app.jfr.gz gives app-001.jfr.gz.

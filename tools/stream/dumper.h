@@ -25,7 +25,7 @@ class Dumper {
   // To a new name, if there was a match since the last such dump and the interval has passed.
   void dump_if_due(const LiveRecording& recording);
 
-  // The dump of a match that is still waiting, and then that to the path. Throws Error if the latter fails.
+  // The dump of a match that is still waiting, and then that to the path.
   void finish(const LiveRecording& recording);
   bool has_failed() const { return has_failed_; }
 

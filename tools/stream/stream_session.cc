@@ -5,6 +5,7 @@
 #include "libformat/base/text/units.h"
 #include "libformat/live/wire.h"
 #include "tools/stream/dumper.h"
+#include "tools/stream/slow_readers.h"
 #include "tools/stream/stream_source.h"
 
 namespace jfr {
@@ -12,69 +13,122 @@ namespace {
 
 constexpr int64_t kDefaultDumpInterval = 10 * kNanosPerSecond;
 
+constexpr std::chrono::minutes kPatienceWithReader{10};
+
 class StreamSession {
  public:
   // What can fail without the JVM comes first.
-  StreamSession(const StreamPlan& plan, Console& console) : plan_(plan), console_(console) {
-    if (!plan.raw) printer_.emplace(plan.filter, plan.style, plan.quiet ? nullptr : &console.out(), console);
+  StreamSession(const StreamPlan& plan, Console& console) : plan_(plan), messages_(console) {
+    Output* out = plan.raw ? &console.raw_out() : &console.out();
+    if (plan.dump_path) out = &attended_.emplace(*out, [this] { work_while_output_waits(); });
+    if (!plan.raw) printer_.emplace(plan.filter, plan.style, out, messages_);
+    if (plan.dump_on_match)
+      matcher_.emplace(plan.filter, plan.style, nullptr, plan.quiet ? messages_ : silence_);
     if (plan.dump_path) {
       dumper_.emplace(*plan.dump_path, plan.dump_policy,
                       std::chrono::nanoseconds(plan.dump_interval_nanos.value_or(kDefaultDumpInterval)),
-                      console);
+                      messages_);
     }
-    source_.emplace(plan.source, plan.from_start, plan.settings, signals_, console);
+    source_.emplace(plan.source, plan.from_start, plan.settings, signals_, messages_);
     recording_.emplace(source_->take_feed(),
                        Retention{dumper_.has_value(), plan.bounds.max_age_nanos, plan.bounds.max_size});
-    if (plan.raw) wire_.emplace(console.raw_out());
+    if (matcher_) recording_->set_observer([this](const Flush& flush) { dump_on_match(flush); });
+    start_ = std::chrono::steady_clock::now();
+    if (plan.raw) wire_.emplace(*out);
   }
 
   ExitStatus run() {
-    // Dump what was retained even after a failure, since that is when it is needed most.
-    std::exception_ptr failure;
     try {
       follow();
       wind_up();
     } catch (const Error&) {
-      failure = std::current_exception();
+      // Dump what was retained even after a failure, since that is when it is needed most.
+      if (dumper_ && !has_dumped_last_ && !recording_->retained().empty()) write_last_dump();
+      throw;
     }
-    if (dumper_ && failure && !recording_->retained().empty()) dumper_->dump_on_request(*recording_);
-    if (failure) std::rethrow_exception(failure);
-
     // Ctrl-C reaches both ends of a pipe, and the sender may exit first.
     const auto fault = signals_.interrupts() == 0 ? recording_->feed().fault() : std::nullopt;
-    if (fault) console_.warning(*fault);
-    if (dumper_) dumper_->finish(*recording_);
+    if (fault) messages_.warning(*fault);
     if (dumper_ && dumper_->has_failed()) return kFailed;
-    return fault || (printer_ && printer_->has_met_damage()) ? kDamagedInput : kDone;
+    const bool has_met_damage =
+        (printer_ && printer_->has_met_damage()) || (matcher_ && matcher_->has_met_damage());
+    return fault || has_met_damage || has_skipped_output_ ? kDamagedInput : kDone;
   }
 
  private:
+  // None after an interrupt.
+  std::chrono::nanoseconds time_left() const {
+    if (signals_.interrupts() > 0) return {};
+    return std::chrono::nanoseconds(plan_.duration_nanos.value_or(INT64_MAX)) -
+           (std::chrono::steady_clock::now() - start_);
+  }
+
+  // Whether the feed has news.
+  bool wait_for_feed(std::chrono::nanoseconds most) const {
+    return pause_for(most, recording_->takes_more() ? recording_->feed().descriptor() : -1);
+  }
+
   void follow() {
-    const auto start = std::chrono::steady_clock::now();
-    while (signals_.interrupts() == 0 && !recording_->has_ended()) {
-      const std::chrono::nanoseconds left =
-          std::chrono::nanoseconds(plan_.duration_nanos.value_or(INT64_MAX)) -
-          (std::chrono::steady_clock::now() - start);
-      if (left.count() <= 0) return;
-      if (signals_.take_user_signal()) answer_user_signal();
-      if (!pass_on_next_flush() && !recording_->has_ended()) {
-        pause_for(std::min<std::chrono::nanoseconds>(left, std::chrono::milliseconds(kFeedPollMillis)),
-                  recording_->feed().descriptor());
-      }
-      if (dumper_) dumper_->dump_if_due(*recording_);
+    while (time_left().count() > 0 && !recording_->has_ended()) {
+      do_what_is_due();
+      if (!pass_on_next_flush() && !recording_->has_ended())
+        wait_for_feed(
+            std::min<std::chrono::nanoseconds>(time_left(), std::chrono::milliseconds(kFeedPollMillis)));
     }
   }
 
-  void wind_up() {
+  void do_what_is_due() {
+    if (signals_.take_user_signal()) answer_user_signal();
+    if (dumper_) dumper_->dump_if_due(*recording_);
+    messages_.pass_on();
+  }
+
+  // Everything but the output goes on as if the reader kept up, the last dump included.
+  void work_while_output_waits() {
+    if (std::chrono::steady_clock::now() >= next_look_) {
+      next_look_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(kFeedPollMillis);
+      look_at_feed();
+    }
+    if (wait_for_feed(std::chrono::milliseconds(4))) next_look_ = {};
+  }
+
+  void look_at_feed() {
+    recording_->catch_up();
+    if (recording_->skip_overdue(kPatienceWithReader) && !std::exchange(has_skipped_output_, true))
+      messages_.warning(
+          "the reader is over 10 minutes behind, so the output skips chunks that are no longer retained");
+    do_what_is_due();
+    if (time_left().count() <= 0 || !recording_->takes_more()) end_retention();
+  }
+
+  void end_retention() {
+    if (has_dumped_last_) return;
     // Stopping makes the JVM delete its chunks, so they are read first.
-    if (dumper_) recording_->catch_up();
+    recording_->catch_up();
+    source_->stop_own_recording();
+    write_last_dump();
+  }
+
+  void write_last_dump() {
+    has_dumped_last_ = true;
+    recording_->catch_up();
+    recording_->close();
+    dumper_->finish(*recording_);
+  }
+
+  void dump_on_match(const Flush& flush) {
+    if (matcher_->print(flush, recording_->feed().name())) dumper_->note_match();
+    dumper_->dump_if_due(*recording_);
+  }
+
+  void wind_up() {
+    if (dumper_) end_retention();
     pass_on_next_flush();
     source_->stop_own_recording();
-    if (dumper_) recording_->catch_up();
     pass_on_last_flushes();
     if (wire_) wire_->finish();
-    if (!has_seen_news_ && recording_->has_ended() && plan_.source != "-" && !plan_.from_start) {
-      console_.note(
+    if (!has_seen_news_ && recording_->feed().has_ended() && plan_.source != "-" && !plan_.from_start) {
+      messages_.note(
           "the JVM has ended, and flushed nothing new; --from-start shows the chunks that are left");
     }
   }
@@ -86,7 +140,7 @@ class StreamSession {
       if (!pass_on_next_flush()) return;
     }
     if (recording_->next())
-      console_.warning("the stream was behind the JVM, so the last flushes were not passed on");
+      messages_.warning("the stream was behind the JVM, so the last flushes were not passed on");
   }
 
   bool pass_on_next_flush() {
@@ -96,26 +150,33 @@ class StreamSession {
     if (wire_) {
       const RawChunk chunk = flush->chunk.load();
       wire_->write(chunk.header, chunk.bytes.subspan(flush->offset), flush->is_history);
-    } else if (!plan_.quiet || plan_.dump_on_match) {
-      if (printer_->print(*flush, recording_->feed().name()) && plan_.dump_on_match) dumper_->note_match();
+    } else if (!plan_.quiet) {
+      printer_->print(*flush, recording_->feed().name());
     }
     return true;
   }
 
   void answer_user_signal() {
     if (dumper_) return dumper_->dump_on_request(*recording_);
-    console_.warning("SIGUSR1 asks for a dump, but there is no --dump FILE");
+    messages_.warning("SIGUSR1 asks for a dump, but there is no --dump FILE");
   }
 
   const StreamPlan& plan_;
-  Console& console_;
+  HeldMessages messages_;
+  Diagnostics silence_;
   Signals signals_;
+  std::optional<AttendedOutput> attended_;
   std::optional<FlushPrinter> printer_;
+  std::optional<FlushPrinter> matcher_;  // Ahead of the printer by as much as the reader lags.
   std::optional<Dumper> dumper_;
   std::optional<StreamSource> source_;
   std::optional<LiveRecording> recording_;
   std::optional<WireWriter> wire_;
+  std::chrono::steady_clock::time_point start_;
+  std::chrono::steady_clock::time_point next_look_;
   bool has_seen_news_ = false;
+  bool has_skipped_output_ = false;
+  bool has_dumped_last_ = false;
 };
 
 }  // namespace

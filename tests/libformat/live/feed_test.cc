@@ -227,6 +227,22 @@ TEST(LiveRecording, BoundsWhatItRetainsInWholeChunks) {
   }
 }
 
+TEST(LiveRecording, SkipsForALateReaderOnlyWholeChunksThatItNoLongerRetains) {
+  FakeJvm jvm;
+  Follower follower(jvm.repository());
+  follower.recording.set_retention({.max_size = 1});
+  for (int chunk = 0; chunk < 2; ++chunk) {
+    jvm.tick(1).flush();
+    follower.recording.catch_up();
+    jvm.tick(1).rotate();
+  }
+  jvm.tick(1).flush();
+  follower.recording.catch_up();
+  EXPECT_FALSE(follower.recording.skip_overdue(std::chrono::hours(1)));
+  EXPECT_TRUE(follower.recording.skip_overdue({}));
+  EXPECT_EQ(follower.new_ticks(), ticks_between(4, 5));
+}
+
 TEST(LiveRecording, DumpsAnOpenChunkAsAFinishedOne) {
   FakeJvm jvm;
   Follower follower(jvm.repository());

@@ -1,0 +1,27 @@
+#include "tools/stream/slow_readers.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <future>
+
+namespace jfr {
+
+void AttendedOutput::write(std::string_view bytes) {
+  std::future<void> done = std::async(std::launch::async, [&] { out_.write(bytes); });
+  while (done.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) meanwhile_();
+  done.get();
+}
+
+void HeldMessages::add(Say say, std::string_view message) {
+  held_.emplace_back(say, message);
+  pass_on();
+}
+
+void HeldMessages::pass_on(bool may_wait) {
+  pollfd room{.fd = STDERR_FILENO, .events = POLLOUT};
+  for (; !held_.empty() && (may_wait || ::poll(&room, 1, 0) > 0); held_.pop_front())
+    (console_.*held_.front().first)(held_.front().second);
+}
+
+}  // namespace jfr
