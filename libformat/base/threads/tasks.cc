@@ -4,9 +4,9 @@
 #include <condition_variable>
 #include <mutex>
 #include <system_error>
+#include <thread>
 #include <utility>
-
-#include "libformat/base/threads/cpus.h"
+#include <vector>
 
 namespace jfr {
 
@@ -59,7 +59,7 @@ struct TaskPool::Shared {
   std::condition_variable task_queued;
   std::condition_variable task_changed;  // Queued or done.
   std::deque<Task*> queue;
-  std::deque<ThreadOnOtherCpu> threads;
+  std::vector<std::thread> threads;
   size_t idle = 0;
   bool stopping = false;
 };
@@ -72,7 +72,7 @@ TaskPool::~TaskPool() {
     shared_->stopping = true;
   }
   shared_->task_queued.notify_all();
-  shared_->threads.clear();
+  for (std::thread& thread : shared_->threads) thread.join();
 }
 
 void TaskPool::submit(Task& task, const void* group) {

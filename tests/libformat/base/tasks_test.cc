@@ -9,6 +9,7 @@
 #include "jfr/error.h"
 #include "libformat/base/threads/cpus.h"
 #include "libformat/base/threads/once.h"
+#include "tests/support/files.h"
 #include "tests/support/reading.h"
 
 namespace jfr {
@@ -94,12 +95,26 @@ TEST(TasksThreaded, AWaitingThreadHelpsWithThePartsOfWhatItWaitsFor) {
   EXPECT_EQ(in_parts, 2);
 }
 
-TEST(CpusThreaded, AThreadThatBeganElsewhereMayUseEveryCpu) {
-  size_t seen = 0;
-  {
-    const ThreadOnOtherCpu thread([&] { seen = available_cpus(); });
+TEST(Cpus, AreBoundByTheOwnControlGroupAndThoseAboveIt) {
+  const TemporaryFolder root;
+  const auto cpus_in = [&](const char* groups) {
+    write_file(root / "proc/self/cgroup", groups);
+    return cpus_by_quota(root.path());
+  };
+  write_file(root / "sys/fs/cgroup/slice/cpu.max", "350000 100000\n");
+  write_file(root / "sys/fs/cgroup/slice/free/cpu.max", "max 100000\n");
+  write_file(root / "sys/fs/cgroup/slice/tight/cpu.max", "50000 100000\n");
+  EXPECT_EQ(cpus_in("0::/\n"), SIZE_MAX);
+  EXPECT_EQ(cpus_in("0::/slice/free\n"), 4U);
+  EXPECT_EQ(cpus_in("0::/slice/tight\n"), 1U);
+
+  for (const auto& [group, quota] : {std::pair{"", "600000\n"}, {"app/", "200000\n"}, {"free/", "-1\n"}}) {
+    write_file(root / "sys/fs/cgroup/cpu/" + group + "cpu.cfs_quota_us", quota);
+    write_file(root / "sys/fs/cgroup/cpu/" + group + "cpu.cfs_period_us", "100000\n");
   }
-  EXPECT_EQ(seen, available_cpus());
+  EXPECT_EQ(cpus_in("3:cpuset:/free\n2:cpu,cpuacct:/app\n0::/\n"), 2U);
+  EXPECT_EQ(cpus_in("3:cpuset:/app\n2:cpu:/free\n"), 6U);
+  EXPECT_EQ(cpus_in("2:cpu:/docker/as-the-host-sees-it\n"), 6U);
 }
 
 TEST(TasksThreaded, TheEarliestFailureWinsAndNothingRunsAfterIt) {
