@@ -120,7 +120,7 @@ void Configuration::load(XmlDocument file) {
   }
 
   const XmlNode& root = input->file.root;
-  std::vector<XmlProblem> warnings = input->file.undefined_entities;
+  std::vector<XmlProblem> warnings;
   for_each_jfc_setting(root, [&warnings](const SettingName& name, const XmlNode& setting) {
     if (auto fault = find_value_fault(name, trim(setting.text)))
       warnings.push_back({setting.line, std::move(*fault)});

@@ -86,7 +86,6 @@ std::vector<XmlProblem> check_jfc(XmlDocument& file, const EventCatalog& catalog
     if (file.root.attribute("version") == "1.0") return faults;
   }
   checker.check_outside_events(file.root);
-  faults.insert(faults.end(), file.undefined_entities.begin(), file.undefined_entities.end());
 
   const Controls controls(file.root);
   for (const XmlProblem& fault : controls.faults()) {

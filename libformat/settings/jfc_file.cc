@@ -86,7 +86,7 @@ std::optional<std::string> find_value_fault(const SettingName& name, std::string
 Settings settings_as_the_jvm_reads(const XmlDocument& file, Diagnostics& diagnostics) {
   if (const std::optional<XmlProblem> fault = find_version_fault(file)) throw Error(file.located(*fault));
   Settings settings;
-  std::vector<XmlProblem> ignored = file.undefined_entities;
+  std::vector<XmlProblem> ignored;
   for_each_jfc_setting(file.root, [&](const SettingName& name, const XmlNode& setting) {
     if (std::optional<std::string> fault = find_value_fault(name, setting.text)) {
       ignored.push_back({setting.line, std::move(*fault)});

@@ -41,8 +41,6 @@ struct XmlDocument {
   std::vector<XmlNode> comments_after;
   // What this reader accepts, but the JVM refuses the file for.
   std::vector<XmlProblem> jvm_refusals;
-  // References to entities that nothing defines. They are left out, as the JVM does.
-  std::vector<XmlProblem> undefined_entities;
 
   // "name:line: message"
   std::string located(const XmlProblem& problem) const;

@@ -100,7 +100,7 @@ jdk.FileRead#threshold=infinity
 +jdk.MethodTrace#filter=a.B::c;@d.E
 )");
   seeds.emplace_back(R"(<?xml version="1.0" encoding="ISO-8859-1"?><!DOCTYPE configuration [<!ENTITY e "x">]>
-<!-- a --><Configuration version='2.0'><category label="&lt;&#13;&#x42;&e;"><?pi x?><event name="jdk.CPULoad">
+<!-- a --><Configuration version='2.0'><category label="&lt;&#13;&#x42;"><?pi x?><event name="jdk.CPULoad">
 <setting name="period"><![CDATA[1 s]]></setting><!-- b --></event></category></Configuration><!-- c -->)");
   std::string utf16 = "\xFF\xFE";
   for (const char c : seeds.front().substr(seeds.front().find("<configuration"))) utf16 += {c, '\0'};

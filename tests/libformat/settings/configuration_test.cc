@@ -207,7 +207,7 @@ TEST_F(ConfigurationTest, CheckFindsWhatTheJvmIgnores) {
         <setting name="threshold">1000 ms</setting>
         <setting name="threshold">2 s</setting>
         <seting name="stackTrace">true</seting>
-        <setting>&nope;</setting>
+        <setting>x</setting>
       </event>
       <setting name="enabled">true</setting>
       <event name="jdk.graal.Compile"><setting name="anything">goes</setting></event>
@@ -223,7 +223,7 @@ TEST_F(ConfigurationTest, CheckFindsWhatTheJvmIgnores) {
           HasSubstr(":5: the JVM would ignore 'true\\n"),
           HasSubstr(":8: the JVM would ignore '1000 ms' for jdk.ThreadPark#threshold, because line 9"),
           HasSubstr(":10: <seting> does not belong"),
-          HasSubstr(":11: the JVM would ignore a <setting> without"), HasSubstr(":11: the entity '&nope;'"),
+          HasSubstr(":11: the JVM would ignore a <setting> without"),
           HasSubstr(":13: the JVM would ignore a <setting> in <configuration>"),
           HasSubstr(":15: the JVM refuses this file once an option is given")));
 }

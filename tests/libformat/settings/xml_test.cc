@@ -28,26 +28,26 @@ TEST(SettingsXml, ReadsEveryWayOfSavingAlike) {
     std::string bytes;
     bool jvm_reads_it;
   };
-  const std::u16string_view utf16 = u"\uFEFF<a x='é€'>\r\n<b>😀</b></a>";
+  const std::u16string_view utf16 = u"\uFEFF<a x='éÿ'>\r\n<b>😀</b></a>";
   const std::vector<Case> cases = {
-      {"<a x='é€'>\n<b>😀</b></a>", true},
-      {"\xEF\xBB\xBF<?xml version='1.0'?><a x='é€'>\r\n<b>😀</b></a>\r\n", true},
-      {"<?xml version='1.0' encoding='UTF-16'?><a x='é€'>\r<b><![CDATA[😀]]></b></a>", true},
-      {"<a x='no' x='&#233;&#x20AC;'>\n<b>&#55357;&#56832;</b></a>", true},
-      {"<!DOCTYPE a [<!ENTITY e \"é\">]><a x='&e;€'>\n<b>😀</b></a>", true},
-      {" <?xml version='1.0'?><a x='é€'>\n<b>😀</b></a>", false},
-      {"<?xml version='1.0' encoding='ISO-8859-1'?><a x='\xE9\x80'>\n<b>&#128512;</b></a>", false},
-      {"<a x='\xE9\x80'>\n<b>&#128512;</b></a>", false},
+      {"<a x='éÿ'>\n<b>😀</b></a>", true},
+      {"\xEF\xBB\xBF<?xml version='1.0'?><a x='éÿ'>\r\n<b>😀</b></a>\r\n", true},
+      {"<?xml version='1.0' encoding='UTF-16'?><a x='éÿ'>\r<b><![CDATA[😀]]></b></a>", true},
+      {"<a x='no' x='&#233;&#xFF;'>\n<b>&#55357;&#56832;</b></a>", true},
+      {"<?xml version='1.0' encoding='ISO-8859-1'?><!DOCTYPE a><a x='éÿ'>\n<b>😀</b></a>", true},
+      {" <?xml version='1.0'?><a x='éÿ'>\n<b>😀</b></a>", false},
+      {"<?xml version='1.0' encoding='ISO-8859-1'?><a x='\xE9\xFF'>\n<b>&#128512;</b></a>", false},
+      {"<a x='\xE9\xFF'>\n<b>&#128512;</b></a>", false},
       {wide_xml_bytes(utf16, false), false},
       {wide_xml_bytes(utf16, true), false},
       {wide_xml_bytes(utf16.substr(1), false), false},
-      {wide_xml_bytes<char32_t>(U"\uFEFF<a x='é€'>\n<b>😀</b></a>", false), false},
+      {wide_xml_bytes<char32_t>(U"\uFEFF<a x='éÿ'>\n<b>😀</b></a>", false), false},
   };
   for (const Case& entry : cases) {
     SCOPED_TRACE(testing::PrintToString(entry.bytes));
     const XmlDocument document = parse_xml(entry.bytes, "f");
     EXPECT_EQ(write_xml(document),
-              "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<a x=\"é€\">\n\n  <b>😀</b>\n\n</a>\n");
+              "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<a x=\"éÿ\">\n\n  <b>😀</b>\n\n</a>\n");
     EXPECT_EQ(document.root.children.at(0).line, 2U);
     EXPECT_EQ(document.jvm_refusals.empty(), entry.jvm_reads_it);
   }
@@ -81,11 +81,13 @@ TEST(SettingsXml, RefusesWithLineAndColumn) {
       {"<a/>\n<a/>", "line 2, column 1: malformed XML: a second root"},
       {"<a/>\n x", "line 2, column 2: malformed XML: text outside"},
       {"<a>\x01</a>", "line 1, column 4: not a character"},
-      {"<?xml version='1.0' encoding='KOI8-R'?><a>\xC1</a>", "cannot read the encoding 'KOI8-R'"},
-      {"<!DOCTYPE a [<!ENTITY e SYSTEM 'other.txt'>]><a>&e;</a>", "line 1, column 14: only entities"},
-      {"<!DOCTYPE a [<!ENTITY e '&e;&e;'>]><a>&e;</a>", "only entities"},
-      {"<!DOCTYPE a [<!ENTITY e '" + std::string(2000, 'x') + "'>]><a>" + repeated_xml("&e;", 2000) + "</a>",
-       "expand to more"},
+      {"<a>\r\x93quoted\x94</a>", "line 2, column 1: not a character"},
+      {"\xEF\xBB\xBF<a>&#0;</a>", "line 1, column 4: malformed XML: a bare '&'"},
+      {wide_xml_bytes<char16_t>(u"\uFEFF<a x='é😀'>\r\n<b y='€ & $'/></a>", true),
+       "line 2, column 9: malformed"},
+      {"<a x='\xE9\xE9'>\n<b>\xE9</c></a>", "line 2, column 7: malformed XML: start-end"},
+      {"<!DOCTYPE a [<!ENTITY e SYSTEM 'other.txt'>]><a>&e;</a>",
+       "line 1, column 49: malformed XML: a bare '&', or"},
       {repeated_xml("<a>", 20'000) + repeated_xml("</a>", 20'000), "nested more than 64 deep"},
   };
   for (const auto& entry : cases) {
@@ -96,7 +98,7 @@ TEST(SettingsXml, RefusesWithLineAndColumn) {
 
 TEST(SettingsXml, RefusesEveryTruncation) {
   const std::string whole =
-      "<?xml version='1.0'?><!DOCTYPE a [<!ENTITY e 'x'>]><a x='&e;'><!--c--><b>&#65;<![CDATA[é]]></b></a>";
+      "<?xml version='1.0'?><!DOCTYPE a [<!ENTITY e 'x'>]><a x='&lt;'><!--c--><b>&#65;<![CDATA[é]]></b></a>";
   EXPECT_EQ(parse_xml(whole, "f").root.children.at(1).text, "Aé");
   for (size_t size = 0; size < whole.size(); ++size)
     EXPECT_THROW(parse_xml(whole.substr(0, size), "f"), Error) << size;
