@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "libformat/base/text/strings.h"
 #include "libformat/base/text/units.h"
 #include "views/text/wrapping.h"
@@ -64,15 +62,7 @@ void CommandLine::choice(std::string_view name, std::vector<std::string> choices
                          std::string_view help) {
   std::string listed;
   for (const std::string& word : choices) listed += (listed.empty() ? "" : "|") + word;
-  const Handler check = [handler = std::move(handler), choices, listed,
-                         name = std::string(name)](const std::string& value) {
-    if (std::find(choices.begin(), choices.end(), value) == choices.end()) {
-      throw UsageError(
-          fmt::format("{} takes {}, not '{}'{}", name, listed, value, did_you_mean(value, choices)));
-    }
-    handler(value);
-  };
-  option(name, listed, check, help);
+  option(name, listed, std::move(handler), help);
   options_.back().choices = std::move(choices);
 }
 
@@ -84,14 +74,9 @@ void CommandLine::choice(std::string_view name, std::vector<std::string> choices
 
 void CommandLine::integer(std::string_view name, std::optional<int64_t>& target, int64_t least, int64_t most,
                           std::string_view help) {
-  const Handler set = [&target, least, most, name = std::string(name)](const std::string& value) {
-    target = parse_integer(value);
-    if (!target || *target < least || *target > most) {
-      throw UsageError(
-          fmt::format("{} takes a whole number from {} to {}, not '{}'", name, least, most, value));
-    }
-  };
+  const Handler set = [&target](const std::string& value) { target = parse_integer(value); };
   option(name, "N", set, help);
+  options_.back().range = {least, most};
 }
 
 void CommandLine::duration(std::string_view name, std::optional<int64_t>& nanos, std::string_view help) {

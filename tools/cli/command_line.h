@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "jfr/error.h"
@@ -36,7 +37,8 @@ class CommandLine {
     std::string help;
     std::vector<std::string> choices;
     Handler handler;
-    std::vector<std::string> values;  // Those that parse() found.
+    std::optional<std::pair<int64_t, int64_t>> range;  // Of a whole number.
+    std::vector<std::string> values;                   // Those that parse() found.
   };
   struct Example {
     std::string command;

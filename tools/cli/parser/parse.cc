@@ -4,7 +4,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <span>
+#include <cstring>
 
 #include "libformat/base/text/ascii.h"
 #include "libformat/base/text/strings.h"
@@ -20,18 +20,41 @@ bool looks_like_option(const std::string& word) {
 
 std::string option_name_in(const std::string& word) { return word.substr(0, word.find('=')); }
 
-// CLI11 would take the next option for a value that was forgotten, and write a file named "--lines".
-void check_values(const CommandLine& line, std::span<const std::string> words) {
-  for (size_t i = 0; i < words.size(); ++i) {
-    const CommandLine::Option* option = line.find_option(option_name_in(words[i]));
-    if (option == nullptr) continue;
-    const bool has_value = words[i] != option->name;
-    if (option->value_name.empty()) {
-      if (has_value) throw UsageError(option->name + " takes no value");
-    } else if (has_value ? words[i] == option->name + '='
-                         : ++i == words.size() || line.find_option(option_name_in(words[i])) != nullptr) {
-      throw UsageError("missing value for " + option->name);
-    }
+// A check of CLI11's, whose message says what the option takes and the nearest choice.
+CLI::Validator explained(const CLI::Validator& check, const CommandLine::Option& entry,
+                         const std::string& wanted) {
+  return {[check, &entry, wanted](const std::string& value) {
+            if (check(value).empty()) return std::string();
+            throw UsageError(fmt::format("{} takes {}, not '{}'{}", entry.name, wanted, value,
+                                         did_you_mean(value, entry.choices)));
+          },
+          ""};
+}
+
+void declare_option(CLI::App& app, const CommandLine& line, const CommandLine::Option& entry) {
+  if (entry.value_name.empty()) {
+    app.add_flag(entry.name)->disable_flag_override();
+    return;
+  }
+  CLI::Option* option = app.add_option(entry.name)->take_all();
+  // CLI11 takes the next option for a value that was forgotten, which would write a file named "--lines".
+  option->check([&line, &entry](const std::string& value) {
+    if (line.find_option(option_name_in(value)) == nullptr) return std::string();
+    throw UsageError("missing value for " + entry.name);
+  });
+  if (!entry.choices.empty()) option->check(explained(CLI::IsMember(entry.choices), entry, entry.value_name));
+  if (entry.range) {
+    const auto [least, most] = *entry.range;
+    // The JDK's numbers are decimal, where CLI11 would take 010 for 8.
+    const CLI::Validator decimal(
+        [](std::string& value) -> std::string {
+          const std::optional<int64_t> number = parse_integer(value);
+          value = number ? std::to_string(*number) : "not decimal";
+          return "";
+        },
+        "");
+    option->check(explained(decimal & CLI::Range(least, most), entry,
+                            fmt::format("a whole number from {} to {}", least, most)));
   }
 }
 
@@ -65,21 +88,27 @@ std::vector<std::string> CommandLine::parse() {
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
-  std::vector<const CLI::Option*> declared;
-  declared.reserve(options_.size());
-  for (const Option& entry : options_) {
-    declared.push_back(entry.value_name.empty() ? app.add_flag(entry.name)
-                                                : app.add_option(entry.name)->take_all());
-  }
+  for (const Option& entry : options_) declare_option(app, *this, entry);
 
   const auto options_end = std::find(arguments_.begin(), arguments_.end(), "--");
   std::vector<std::string> reversed(std::make_reverse_iterator(options_end), arguments_.rend());
   const bool wants_help = std::erase_if(reversed, [](const std::string& word) {
                             return word == "--help" || word == "-h" || word == "-?";
                           }) > 0;
-  if (!wants_help) check_values(*this, {arguments_.begin(), options_end});
+  // After --output=, as from an empty variable, CLI11 would take the next word for the value.
+  for (const std::string& word : reversed) {
+    if (word.ends_with('=') && find_option(word.substr(0, word.size() - 1)) != nullptr)
+      throw UsageError("missing value for " + option_name_in(word));
+  }
   try {
     app.parse(reversed);
+  } catch (const CLI::ArgumentMismatch& error) {
+    // CLI11's own words would be "json was given a disallowed flag override" and "--jobs: 1 required
+    // missing".
+    const std::string name(error.what(), std::strcspn(error.what(), ": "));
+    if (!wants_help)
+      throw UsageError(find_option(name) != nullptr ? "missing value for " + name
+                                                    : "--" + name + " takes no value");
   } catch (const CLI::ParseError& error) {
     if (!wants_help) throw UsageError(error.what());
   }
@@ -92,9 +121,9 @@ std::vector<std::string> CommandLine::parse() {
   }
   if (options_end != arguments_.end()) operands.insert(operands.end(), options_end + 1, arguments_.end());
 
-  for (size_t i = 0; i < options_.size(); ++i) {
-    options_[i].values = declared[i]->results();
-    for (const std::string& value : options_[i].values) options_[i].handler(value);
+  for (Option& entry : options_) {
+    entry.values = app.get_option(entry.name)->results();
+    for (const std::string& value : entry.values) entry.handler(value);
   }
   if (wants_help) throw HelpRequested(help_text());
   return operands;
