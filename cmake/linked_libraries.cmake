@@ -12,6 +12,7 @@ find_package(ZLIB ${JFR_FIND_MODE})
 # Distributions disagree on whether these ship a CMake package, but all ship the pkg-config file.
 find_package(PkgConfig ${JFR_FIND_MODE})
 if(PKG_CONFIG_FOUND)
+  pkg_check_modules(archive ${JFR_FIND_MODE} IMPORTED_TARGET libarchive)
   pkg_check_modules(lz4 ${JFR_FIND_MODE} IMPORTED_TARGET liblz4)
   pkg_check_modules(re2 ${JFR_FIND_MODE} IMPORTED_TARGET re2)
   pkg_check_modules(utf8proc ${JFR_FIND_MODE} IMPORTED_TARGET libutf8proc)
@@ -23,5 +24,6 @@ if(TARGET PkgConfig::utf8proc)
 endif()
 
 set(JFR_LINKED_LIBRARIES
-  Threads::Threads fmt::fmt pugixml::pugixml ZLIB::ZLIB PkgConfig::lz4 PkgConfig::re2 PkgConfig::utf8proc
+  Threads::Threads fmt::fmt pugixml::pugixml ZLIB::ZLIB
+  PkgConfig::archive PkgConfig::lz4 PkgConfig::re2 PkgConfig::utf8proc
   PkgConfig::zstd)

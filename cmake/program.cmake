@@ -9,13 +9,14 @@ include(CheckCXXSourceCompiles)
 # Sets `result` to the linker flags that take the libraries from their archives, or to nothing.
 function(jfr_find_archives result)
   set(${result} "" PARENT_SCOPE)
-  pkg_check_modules(jfr_archives QUIET re2 pugixml libutf8proc liblz4 libzstd zlib)
+  pkg_check_modules(jfr_archives QUIET libarchive re2 pugixml libutf8proc liblz4 libzstd zlib)
   # static/fmt.cc names internals of fmt, which later versions may change.
   if(NOT jfr_archives_FOUND OR fmt_VERSION VERSION_GREATER_EQUAL 11)
     return()
   endif()
   set(archives ${jfr_archives_STATIC_LDFLAGS})
-  list(FILTER archives EXCLUDE REGEX "^-l?(pthread|m|rt|dl)$")
+  # libarchive needs the last two only for formats other than zip.
+  list(FILTER archives EXCLUDE REGEX "^-l?(pthread|m|rt|dl|acl|xml2)$")
   set(flags -Wl,--push-state,-Bstatic ${archives} -Wl,--pop-state -pthread)
   set(CMAKE_REQUIRED_LIBRARIES ${flags} -static-libstdc++ -static-libgcc)
   check_cxx_source_compiles("int main() {}" JFR_HAVE_ARCHIVES)

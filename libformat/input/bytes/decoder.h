@@ -11,12 +11,12 @@
 
 namespace jfr {
 
-enum class Packing : uint8_t { kGzip, kZstd, kLz4, kDeflate };
+enum class Packing : uint8_t { kGzip, kZstd, kLz4 };
 
 // How many bytes packing_of() needs.
 inline constexpr size_t kPackingMagicSize = 4;
 
-// By the magic number. Bare deflate data has none.
+// By the magic number.
 std::optional<Packing> packing_of(Bytes start);
 std::string_view name_of(Packing packing);
 

@@ -1,194 +1,140 @@
 #include "libformat/input/bytes/zip_archive.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <fmt/core.h>
-#include <zlib.h>
 
 #include <algorithm>
+#include <clocale>
+#include <exception>
 
+#include "libformat/base/text/strings.h"
 #include "libformat/input/bytes/decompressed_stream.h"
 
 namespace jfr {
 namespace {
 
-// The records of an archive, by their first four bytes. All numbers are little-endian.
-enum ZipSignature : uint32_t {
-  kZipMember = 0x04034B50,
-  kZipMemberTrailer = 0x08074B50,
-  kZipDirectoryEntry = 0x02014B50,
-  kZip64DirectoryEnd = 0x06064B50,
-  kZip64Locator = 0x07064B50,
-  kZipDirectoryEnd = 0x06054B50,
-};
+constexpr std::string_view kZipMember = "PK\3\4";
+// Then at 10 the number of members and at 20 the length of a comment, which ends the archive.
+constexpr std::string_view kZipEnd = "PK\5\6";
+constexpr size_t kZipEndSize = 22;
 
-// Bytes that are missing count as zero.
-uint64_t zip_number(Bytes record, size_t at, size_t width) {
-  uint64_t value = 0;
-  for (size_t i = std::min(at + width, record.size()); i > at; --i) value = value << 8 | record[i - 1];
-  return value;
-}
-
-// What precedes a member's data: 30 bytes, the path, and extra fields.
-struct ZipMemberHeader {
-  static constexpr uint64_t kStored = 0;
-  static constexpr uint64_t kDeflated = 8;
-
-  // Nothing if the archive ends within it.
-  static std::optional<ZipMemberHeader> read(ByteStream& archive);
-
-  std::string path;
-  uint64_t method = 0;
-  uint64_t checksum = 0;
-  uint64_t packed_size = 0;
-  bool is_encrypted = false;
-  bool has_trailer = false;  // The checksum and the sizes follow the data, and may be zero here.
-};
-
-std::optional<ZipMemberHeader> ZipMemberHeader::read(ByteStream& archive) {
-  constexpr size_t kFixedSize = 30;
-  constexpr uint64_t kZip64Field = 1;
-  Bytes record = archive.peek(kFixedSize);
-  const size_t path_size = zip_number(record, 26, 2);
-  const size_t size = kFixedSize + path_size + zip_number(record, 28, 2);
-  record = archive.peek(size);
-  if (record.size() < size) return std::nullopt;
-
-  const uint64_t flags = zip_number(record, 6, 2);
-  ZipMemberHeader header{.path = {reinterpret_cast<const char*>(record.data()) + kFixedSize, path_size},
-                         .method = zip_number(record, 8, 2),
-                         .checksum = zip_number(record, 14, 4),
-                         .packed_size = zip_number(record, 18, 4),
-                         .is_encrypted = (flags & 1) != 0,
-                         .has_trailer = (flags & 8) != 0};
-  // An extra field is an id, a size and data. That of zip64 holds the full and the packed size.
-  for (size_t at = kFixedSize + path_size; at + 20 <= size; at += 4 + zip_number(record, at + 2, 2)) {
-    if (zip_number(record, at, 2) == kZip64Field && header.packed_size == UINT32_MAX) {
-      header.packed_size = zip_number(record, at + 12, 8);
-    }
-  }
-  archive.consume(size);
-  return header;
-}
+std::string_view zip_text(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
 
 }  // namespace
 
-class ZipArchive::Member : public ByteStream {
+// libarchive's pass over the members.
+class ZipArchive::Reader {
  public:
-  Member(ZipArchive& owner, ZipMemberHeader member_header)
-      : header(std::move(member_header)),
-        origin{fmt::format("{}({})", owner.origin_.name, header.path), owner.origin_.index},
-        owner_(owner),
-        archive_(owner.archive_),
-        start_(archive_.position()) {
-    if (header.is_encrypted) {
-      obstacle = "is encrypted";
-    } else if (header.method == ZipMemberHeader::kDeflated) {
-      decoder_ = Decoder::create(Packing::kDeflate);
-    } else if (header.method != ZipMemberHeader::kStored) {
-      obstacle = fmt::format("is compressed by zip method {}, and only deflate can be read", header.method);
-    }
+  explicit Reader(ByteStream& source) : source_(source), start_(source.position()) {
+    archive_read_support_format_zip_streamable(handle_.get());
+    checked(archive_read_open(handle_.get(), this, nullptr, give_bytes, nullptr));
   }
 
-  // Moves the archive to the end of this member. False if the end cannot be found.
-  bool finish() {
-    if (!header.has_trailer) {
-      if (has_failed_ && archive_.peek().empty()) return false;
-      return archive_.skip(header.packed_size - std::min(header.packed_size, consumed())) || fail_short();
-    }
-    is_wanted_ = false;
-    skip(UINT64_MAX);
-    return !has_failed_;
+  // Null after the last, or a fault.
+  archive_entry* next_entry() {
+    if (has_failed_) return nullptr;
+    // libarchive gives names in the thread's locale, and none that the locale cannot spell.
+    static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    const locale_t usual = ::uselocale(utf8);
+    archive_entry* entry = nullptr;
+    const int status = archive_read_next_header(handle_.get(), &entry);
+    const char* path =
+        status == ARCHIVE_OK || status == ARCHIVE_WARN ? archive_entry_pathname(entry) : nullptr;
+    path_ = path != nullptr ? path : "?.jfr";
+    ::uselocale(usual);
+    return checked(status) == ARCHIVE_OK || status == ARCHIVE_WARN ? entry : nullptr;
   }
 
-  ZipMemberHeader header;
-  Origin origin;
-  std::string obstacle;
+  // Returns libarchive's status. The last block comes with the verdict on the checksum.
+  int next_block(Bytes& block) {
+    const void* data = nullptr;
+    size_t size = 0;
+    la_int64_t offset = 0;
+    const int status = checked(archive_read_data_block(handle_.get(), &data, &size, &offset));
+    block = {static_cast<const uint8_t*>(data), size};
+    return status;
+  }
+
+  // Moves the source to where libarchive has got.
+  void release_source() {
+    const uint64_t reached = start_ + static_cast<uint64_t>(archive_filter_bytes(handle_.get(), 0));
+    source_.skip(std::max({reached, start_ + 1, source_.position()}) - source_.position());
+  }
+
+  const std::string& path() const { return path_; }
+  bool has_failed() const { return has_failed_; }
+  std::string fault() const {
+    const char* words = archive_error_string(handle_.get());
+    return has_run_dry_ ? "is cut short"
+                        : fmt::format("is corrupt ({})", trim(words != nullptr ? words : "?"));
+  }
 
  private:
-  uint64_t consumed() const { return archive_.position() - start_; }
-
-  size_t produce(std::span<uint8_t> into) override;
-  Decoder::Step copy(std::span<uint8_t> into);
-  void read_trailer();
-
-  bool fail(uint64_t offset, const std::string& cause, std::string_view loss) {
-    owner_.damage_.add(origin, FormatError(offset, cause), loss);
-    has_failed_ = true;
-    return false;
+  static la_ssize_t give_bytes(archive* /*handle*/, void* context, const void** bytes) {
+    Reader& self = *static_cast<Reader*>(context);
+    try {
+      self.source_.consume(std::exchange(self.lent_, 0));
+      const Bytes ahead = self.source_.peek(kZipEndSize);
+      *bytes = ahead.data();
+      self.has_run_dry_ = ahead.empty();
+      return static_cast<la_ssize_t>(self.lent_ = ahead.size());
+    } catch (...) {
+      self.thrown_ = std::current_exception();  // It must not pass through C.
+      return -1;
+    }
   }
-  bool fail_short() {
-    return fail(produced(), "the zip archive is cut short", "anything after that is lost");
+
+  int checked(int status) {
+    if (thrown_) std::rethrow_exception(thrown_);
+    has_failed_ = has_failed_ || status == ARCHIVE_FATAL;
+    return status;
+  }
+
+  ByteStream& source_;
+  uint64_t start_;
+  std::unique_ptr<archive, int (*)(archive*)> handle_{archive_read_new(), archive_read_free};
+  size_t lent_ = 0;
+  std::exception_ptr thrown_;
+  std::string path_;
+  bool has_failed_ = false;
+  bool has_run_dry_ = false;
+};
+
+class ZipArchive::Member : public ByteStream {
+ public:
+  explicit Member(ZipArchive& owner) : owner_(owner) {}
+
+  bool has_failed = false;
+
+ private:
+  size_t produce(std::span<uint8_t> into) override {
+    while (block_.empty() && status_ == ARCHIVE_OK) {
+      status_ = owner_.reader_->next_block(block_);
+      owner_.guard_.add(block_.size());
+      if (status_ == ARCHIVE_OK || status_ == ARCHIVE_EOF) continue;
+      has_failed = true;
+      const std::string fault = owner_.reader_->fault();
+      owner_.damage_.add(owner_.member_origin_,
+                         FormatError(produced() + block_.size(), "the zip archive " + fault),
+                         fault == "is cut short" ? "anything after that is lost" : kLossFromCorruptPacking);
+    }
+    const size_t size = std::min(into.size(), block_.size());
+    std::copy_n(block_.data(), size, into.data());
+    block_ = block_.subspan(size);
+    return size;
   }
 
   ZipArchive& owner_;
-  ByteStream& archive_;
-  uint64_t start_;
-  std::unique_ptr<Decoder> decoder_;
-  uLong checksum_ = 0;
-  bool is_wanted_ = true;
-  bool is_at_end_ = false;
-  bool has_failed_ = false;
+  Bytes block_;
+  int status_ = ARCHIVE_OK;
 };
 
-size_t ZipArchive::Member::produce(std::span<uint8_t> into) {
-  constexpr size_t kLargestStep = size_t{256} << 10;  // Small enough to be still cached for the checksum.
-  into = into.first(std::min(into.size(), kLargestStep));
-  while (!is_at_end_ && !has_failed_) {
-    const Decoder::Step step = decoder_ != nullptr ? decoder_->decode(archive_.peek(), into) : copy(into);
-    archive_.consume(step.consumed);
-    owner_.guard_.add(step.produced);
-    checksum_ = crc32(checksum_, into.data(), static_cast<uInt>(step.produced));
-    const uint64_t end = produced() + step.produced;
-    is_at_end_ = step.ends_frame;
-    if (step.fault != nullptr) {
-      fail(end, fmt::format("the zip data is corrupt ({})", step.fault), kLossFromCorruptPacking);
-    } else if (is_at_end_) {
-      if (header.has_trailer) read_trailer();
-      if (is_wanted_ && checksum_ != header.checksum) {
-        owner_.damage_.add(origin, FormatError(end, "the content does not match the archive's checksum"),
-                           "values before that may be wrong");
-      }
-    } else if (step.consumed == 0 && step.produced == 0) {
-      fail_short();
-    }
-    if (step.produced > 0) return step.produced;
-  }
-  return 0;
-}
-
-Decoder::Step ZipArchive::Member::copy(std::span<uint8_t> into) {
-  constexpr size_t kTrailerStart = 12;  // Signature, checksum and the low half of the packed size.
-  const Bytes from = archive_.peek(kTrailerStart);
-  size_t size = std::min(from.size(), into.size());
-  bool is_last = false;
-  if (header.has_trailer) {
-    // Nothing marks the end but a trailer that states the size so far.
-    if (from.size() >= kTrailerStart) size = std::min(size, from.size() - kTrailerStart + 1);
-    for (size_t at = 0; at < size && !is_last; ++at) {
-      is_last = from[at] == 'P' && zip_number(from, at, 4) == kZipMemberTrailer &&
-                zip_number(from, at + 8, 4) == static_cast<uint32_t>(consumed() + at);
-      if (is_last) size = at;
-    }
-  } else if (header.packed_size - consumed() <= size) {
-    size = header.packed_size - consumed();
-    is_last = true;
-  }
-  std::copy_n(from.data(), size, into.data());
-  return {.consumed = size, .produced = size, .ends_frame = is_last};
-}
-
-// Perhaps a signature, then the checksum and two sizes of 4 or 8 bytes. Only what follows tells their width.
-void ZipArchive::Member::read_trailer() {
-  const Bytes trailer = archive_.peek(20);
-  const size_t at = zip_number(trailer, 0, 4) == kZipMemberTrailer ? 4 : 0;
-  header.checksum = zip_number(trailer, at, 4);
-  if (trailer.size() < at + 4) is_wanted_ = false;
-  const uint64_t next = zip_number(trailer, at + 12, 4);
-  archive_.skip(at + (next == kZipMember || next == kZipDirectoryEntry ? 12 : 20));
-}
-
 bool ZipArchive::starts(Bytes start) {
-  const uint64_t signature = zip_number(start, 0, kMagicSize);
-  return signature == kZipMember || signature == kZipDirectoryEnd;
+  std::string_view text = zip_text(start);
+  // These mark an archive that its writer was ready to split.
+  if (text.starts_with("PK\7\10") || text.starts_with("PK00")) text.remove_prefix(4);
+  return text.starts_with(kZipMember) || text.starts_with(kZipEnd);
 }
 
 ZipArchive::ZipArchive(ByteStream& archive, Origin origin, ExpansionGuard& guard, DamageLog& damage)
@@ -196,54 +142,62 @@ ZipArchive::ZipArchive(ByteStream& archive, Origin origin, ExpansionGuard& guard
 
 ZipArchive::~ZipArchive() = default;
 
-const Origin& ZipArchive::origin() const { return member_->origin; }
-const std::string& ZipArchive::path() const { return member_->header.path; }
+const std::string& ZipArchive::path() const { return reader_->path(); }
 ByteStream& ZipArchive::content() { return *member_; }
-const std::string& ZipArchive::obstacle() const { return member_->obstacle; }
 
 bool ZipArchive::next() {
-  if (member_ != nullptr && !member_->finish()) return false;
-  member_.reset();
-  while (zip_number(archive_.peek(kMagicSize), 0, kMagicSize) != kZipMember) {
-    if (skip_directory_record()) continue;
-    if (archive_.peek(kMagicSize).size() < kMagicSize && !is_complete_) {
-      report("is cut short");
-    } else if (!is_complete_ || !is_padding(archive_.peek())) {
-      report("holds something that is no zip record");
+  if (member_ != nullptr) {
+    // libarchive would decompress it unguarded to find its end.
+    if (must_drain_ && !is_encrypted_) member_->skip(UINT64_MAX);
+    has_told_of_loss_ = has_told_of_loss_ || member_->has_failed;
+    member_.reset();
+  }
+  while (reader_ != nullptr || find_member()) {
+    if (reader_ == nullptr) reader_ = std::make_unique<Reader>(archive_);
+    if (archive_entry* entry = reader_->next_entry()) {
+      ++member_count_;
+      member_origin_ = {fmt::format("{}({})", origin_.name, path()), origin_.index};
+      is_encrypted_ = archive_entry_is_encrypted(entry) != 0;
+      must_drain_ = archive_entry_size_is_set(entry) == 0 || !guard_.is_stored(archive_);
+      member_ = std::make_unique<Member>(*this);
+      return true;
     }
-    return false;
+    if (reader_->has_failed()) report(reader_->fault());
+    reader_->release_source();
+    reader_.reset();
   }
-  is_complete_ = false;
-  if (std::optional<ZipMemberHeader> header = ZipMemberHeader::read(archive_)) {
-    member_ = std::make_unique<Member>(*this, std::move(*header));
-  } else {
-    report("is cut short");
-  }
-  return member_ != nullptr;
+  return false;
 }
 
-bool ZipArchive::skip_directory_record() {
-  constexpr size_t kEntrySize = 46;
-  const Bytes record = archive_.peek(kEntrySize);
-  switch (zip_number(record, 0, kMagicSize)) {
-    case kZipDirectoryEntry:
-      return archive_.skip(kEntrySize + zip_number(record, 28, 2) + zip_number(record, 30, 2) +
-                           zip_number(record, 32, 2));
-    case kZip64DirectoryEnd:
-      return archive_.skip(12 + zip_number(record, 4, 4));
-    case kZip64Locator:
-      return archive_.skip(20);
-    case kZipDirectoryEnd:
-      is_complete_ = archive_.skip(22 + zip_number(record, 20, 2));
-      return is_complete_;
-    default:
-      return false;
+// libarchive stops at the directory or at a fault, but there may be more members, or another archive.
+bool ZipArchive::find_member() {
+  for (;;) {
+    const Bytes ahead = archive_.peek(kZipEndSize);
+    const std::string_view text = zip_text(ahead);
+    if (text.starts_with(kZipMember)) return true;
+    if (text.size() < kZipEndSize) break;
+    if (!text.starts_with(kZipEnd)) {
+      archive_.consume(std::min(text.find('P', 1), text.size()));
+      continue;
+    }
+    const auto number_at = [&](size_t at) { return static_cast<size_t>(ahead[at] | ahead[at + 1] << 8); };
+    const size_t listed = number_at(10);
+    if (!archive_.skip(kZipEndSize + number_at(20))) break;
+    if (std::exchange(member_count_, 0) < listed && listed != UINT16_MAX)
+      report("lists members that it lacks");
+    has_told_of_loss_ = false;
+    if (starts(archive_.peek(kMagicSize))) continue;
+    if (!is_padding(archive_.peek())) report("is followed by something else");
+    return false;
   }
+  report("is cut short");
+  return false;
 }
 
 void ZipArchive::report(std::string_view problem) {
+  if (std::exchange(has_told_of_loss_, true)) return;
   damage_.add(origin_, FormatError(archive_.position(), fmt::format("the zip archive {}", problem)),
-              "any further members are lost");
+              "members may be lost");
 }
 
 }  // namespace jfr

@@ -11,7 +11,7 @@ namespace jfr {
 // needed, so a pipe or an archive that was cut short can be read too.
 class ZipArchive {
  public:
-  static constexpr size_t kMagicSize = 4;
+  static constexpr size_t kMagicSize = 8;
   static bool starts(Bytes start);
 
   ZipArchive(ByteStream& archive, Origin origin, ExpansionGuard& guard, DamageLog& damage);
@@ -21,23 +21,28 @@ class ZipArchive {
   bool next();
 
   // Of the current member. Its name is "ARCHIVE(MEMBER)".
-  const Origin& origin() const;
+  const Origin& origin() const { return member_origin_; }
   const std::string& path() const;
   ByteStream& content();
-  // Why the content must not be read, as in "is encrypted", or nothing.
-  const std::string& obstacle() const;
+  bool is_encrypted() const { return is_encrypted_; }
 
  private:
+  class Reader;
   class Member;
-  bool skip_directory_record();
+  bool find_member();
   void report(std::string_view problem);
 
   ByteStream& archive_;
   Origin origin_;
   ExpansionGuard& guard_;
   DamageLog& damage_;
+  std::unique_ptr<Reader> reader_;
   std::unique_ptr<Member> member_;
-  bool is_complete_ = false;  // The last record was the end of a directory.
+  Origin member_origin_;
+  size_t member_count_ = 0;
+  bool is_encrypted_ = false;
+  bool must_drain_ = false;
+  bool has_told_of_loss_ = false;
 };
 
 }  // namespace jfr

@@ -83,6 +83,7 @@ TEST(ChunkSource, EveryPackingGivesTheSameChunks) {
       {"streamed stored zip", zipped(members, {.is_deflated = false, .is_streamed = true})},
       {"zip64", zipped(members, {.is_zip64 = true})},
       {"streamed zip64", zipped(members, {.is_streamed = true, .is_zip64 = true})},
+      {"zip that could be split", "PK\7\10" + zipped(members)},
       {"two zips", zipped({{"a", c[0]}}) + zipped({{"b", c[1] + c[2]}})},
       {"four layers", zstd_packed(zipped({{"inner.zip", zipped({{"a", lz4_packed(all)}})}}))},
   };
@@ -244,11 +245,24 @@ TEST(ChunkSource, CorruptPackingIsDamageAndKeepsWhatCameBefore) {
   }
 }
 
+TEST(ChunkSource, ACorruptZipMemberSparesTheNext) {
+  const std::vector<std::string>& c = tiny_chunks();
+  std::string packed = zipped({{"a.jfr", c[0]}, {"b.jfr", c[1]}});
+  packed.replace(35, 64, 64, '\xFF');
+  const Delivery got = deliver_bytes(packed);
+  EXPECT_TRUE(same_chunks(got, {c[1]}));
+  EXPECT_THAT(got.damage, ElementsAre(HasSubstr("in(a.jfr)")));
+}
+
 TEST(ChunkSource, SaysWhatIsWrongAroundThePacking) {
   const std::string& tiny = tiny_chunks()[0];
+  std::string without_second_signature = zipped({{"a", tiny}, {"b", tiny}});
+  without_second_signature[without_second_signature.rfind("PK\3\4")] = 'x';
   const std::pair<std::string, const char*> cases[] = {
       {gzipped(tiny) + "junk", "something else follows"},
       {zipped({{"a.txt", "text"}}), "in is a zip archive without a flight recording"},
+      {zipped({{"a", tiny}}) + "junk", "followed by something else"},
+      {without_second_signature, "lists members that it lacks"},
       {zipped({}), "in is a zip archive without a flight recording"},
       {zipped({{"a.jfr", "<html>"}, {"b", tiny}}), "in(a.jfr) is an HTML page"},
       {zipped({{"a.jfr", tiny}}, {.is_encrypted = true}), "in(a.jfr) is encrypted"},
