@@ -114,8 +114,8 @@ class PathSource : public ChunkSource {
     const Bytes start = Bytes(magic).first(read_at(entry.file.fd(), 0, magic, name));
     if (start.empty() && is_placeholder_for_part(entry.path)) {
       damage.add(entry.origin,
-          "is empty, and its events are in an unfinished .part file that cannot be read: JDK 8 and 11 "
-          "write types and constants only at a chunk's end");
+                 "is empty, and its events are in an unfinished .part file that cannot be read: JDK 8 and 11 "
+                 "write types and constants only at a chunk's end");
     } else if (start.empty()) {
       damage.remark(DamageLog::kWarning, entry.origin, *describe_foreign_file(start));
     } else if (Unpacker::is_packed(start) || !Mapping::is_possible(entry.file.fd())) {

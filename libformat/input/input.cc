@@ -208,7 +208,8 @@ std::vector<std::shared_ptr<const Jvm>> Input::jvms() const {
 }
 
 InputNotes Input::notes() const {
-  InputNotes notes{damage_.messages(), missing_.result(selector_ != nullptr ? selector_->range() : Period(), damage_),
+  InputNotes notes{damage_.messages(),
+                   missing_.result(selector_ != nullptr ? selector_->range() : Period(), damage_),
                    remarks(DamageLog::kWarning)};
   std::ranges::move(remarks(DamageLog::kNote), std::back_inserter(notes.remarks));
   if (selector_ != nullptr) notes.filters = selector_->describe();

@@ -112,7 +112,8 @@ void MissingDataLog::describe_records(MissingData& missing) const {
     if (sum.loss.times > 0) losses.push_back(describe_loss(file, sum.loss));
     if (sum.undeclared_records == 0) continue;
     undeclared.push_back(fmt::format(
-        "{}: offset {}: {} of no declared type; the events in at least {} are lost", file, sum.first_undeclared_offset,
+        "{}: offset {}: {} of no declared type; the events in at least {} are lost", file,
+        sum.first_undeclared_offset,
         sum.undeclared_records == 1 ? "a record is" : fmt::format("{} records are", sum.undeclared_records),
         amount_text(sum.undeclared_bytes)));
   }

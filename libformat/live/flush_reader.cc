@@ -36,7 +36,8 @@ void FlushReader::read(const Flush& flush, const Visit& visit) {
     if (!flush.is_history) {
       const Bytes records = chunk->bytes().subspan(flush.offset);
       visit(chunk, records);
-      for (const std::string& message : describe_missing_events(*chunk, records)) diagnostics_.warning(message);
+      for (const std::string& message : describe_missing_events(*chunk, records))
+        diagnostics_.warning(message);
     }
   } catch (const FormatError& error) {
     damage.add(*origin_, error, "the events of a flush are left out");

@@ -15,7 +15,7 @@ namespace {
 
 // JDK 8 and 11 give a chunk's start in whole milliseconds.
 constexpr int64_t kHeaderPrecision = 2 * kNanosPerMilli;
-// Of a sorted table, so that many similar JVMs do not take quadratic time.
+// The most neighbours to compare in a sorted table, so that many similar JVMs do not take quadratic time.
 constexpr int kMostCandidates = 64;
 
 WideNanos nanos_between(WideNanos a, WideNanos b) { return a < b ? b - a : a - b; }
@@ -85,7 +85,7 @@ JvmFacts read_jvm_facts(const RawChunk& raw, const std::shared_ptr<const Metadat
       if (const std::optional<EventRecord> event = chunk.first_event(*type))
         read_jvm_information(event->fields(), facts);
     } catch (const FormatError&) {
-      // The chunk's clock has to decide.
+      // Without the event, the JVM is identified by the chunk's clock.
     }
   }
   facts.name = name_for(facts);
@@ -132,7 +132,7 @@ bool matches_jvm(std::string_view glob, const Jvm& jvm) {
 
 std::shared_ptr<const Jvm> JvmTracker::identify(const RawChunk& chunk,
                                                 const std::shared_ptr<const Metadata>& metadata) {
-  std::optional<size_t> jvm = find_by_previous_chunk(chunk.header);
+  std::optional<size_t> jvm = find_by_previous_chunk(chunk);
   if (known_.empty()) {
     known_.push_back(
         {std::make_shared<Jvm>(0, [=] { return read_jvm_facts(chunk, metadata); }), {INT64_MAX, INT64_MIN}});
@@ -141,10 +141,10 @@ std::shared_ptr<const Jvm> JvmTracker::identify(const RawChunk& chunk,
   } else if (!jvm) {
     jvm = find_or_add(chunk, metadata);
   }
-  // Reading the facts lets go of the first chunk, and by now costs little beside the pass.
+  // The first chunk stays in memory until its facts are read. In a large input, reading them costs little.
   constexpr size_t kMostChunksUnread = 4;
   if (++chunks_ > kMostChunksUnread) read_first_facts();
-  note_chunk(chunk.header, *jvm);
+  note_chunk(chunk, *jvm);
   return known_[*jvm].jvm;
 }
 
@@ -170,9 +170,13 @@ size_t JvmTracker::find_or_add(const RawChunk& chunk, const std::shared_ptr<cons
   return jvm;
 }
 
-std::optional<size_t> JvmTracker::find_by_previous_chunk(const ChunkHeader& header) const {
+std::optional<size_t> JvmTracker::find_by_previous_chunk(const RawChunk& chunk) const {
+  const ChunkHeader& header = chunk.header;
   const auto ending = by_end_.find(header.start_nanos);
   if (ending == by_end_.end()) return std::nullopt;
+  // Where times are whole milliseconds, the files of JVMs that started together can fit by chance.
+  if (header.start_nanos % kNanosPerMilli == 0 && ending->second.file != chunk.origin->index)
+    return std::nullopt;
   const ChunkHeader& previous = ending->second.header;
   // A clock that counts CPU cycles can be off by some percent.
   const int64_t drift = std::min(kHeaderPrecision + previous.duration_nanos / 16, kNanosPerSecond);
@@ -181,8 +185,8 @@ std::optional<size_t> JvmTracker::find_by_previous_chunk(const ChunkHeader& head
   return is_same_clock ? ending->second.jvm : std::nullopt;
 }
 
-// Containers that start together have the same pid, so the start must agree exactly. Only a profiler's idea
-// of it differs from the JVM's own.
+// Containers that start together have the same pid, so the start time must agree exactly. Only between a
+// profiler's chunks and the JVM's own may it differ a little.
 std::optional<size_t> JvmTracker::find_by_process(const JvmFacts& facts, bool is_from_jvm_recorder) const {
   if (!facts.start_nanos) return std::nullopt;
   const WideNanos start = *facts.start_nanos;
@@ -227,12 +231,14 @@ void JvmTracker::note_process(const JvmFacts& facts, Process process) {
   if (facts.start_nanos) by_process_.try_emplace({facts.pid, *facts.start_nanos}, process);
 }
 
-void JvmTracker::note_chunk(const ChunkHeader& header, size_t jvm) {
+void JvmTracker::note_chunk(const RawChunk& chunk, size_t jvm) {
+  const ChunkHeader& header = chunk.header;
   Period& extent = known_[jvm].extent;
   extent = {std::min(extent.start, header.start_nanos), std::max(extent.end, header.end_nanos())};
   by_clock_.insert_or_assign({header.ticks_per_second, zero_of_clock(header)}, jvm);
   if (header.duration_nanos <= 0) return;
-  Ending& ending = by_end_.try_emplace(header.end_nanos(), Ending{jvm, header}).first->second;
+  Ending& ending =
+      by_end_.try_emplace(header.end_nanos(), Ending{jvm, header, chunk.origin->index}).first->second;
   if (ending.jvm != jvm) ending.jvm.reset();
 }
 

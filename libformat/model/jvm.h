@@ -37,6 +37,7 @@ class JvmTracker {
   struct Ending {
     std::optional<size_t> jvm;  // Nothing if the chunks of two JVMs end then.
     ChunkHeader header;
+    size_t file;
   };
   struct Process {
     size_t jvm;
@@ -45,13 +46,13 @@ class JvmTracker {
   using PidAndStart = std::pair<std::optional<int64_t>, WideNanos>;
   using FrequencyAndZero = std::pair<int64_t, WideNanos>;
 
-  std::optional<size_t> find_by_previous_chunk(const ChunkHeader& header) const;
+  std::optional<size_t> find_by_previous_chunk(const RawChunk& chunk) const;
   std::optional<size_t> find_by_process(const JvmFacts& facts, bool is_from_jvm_recorder) const;
   std::optional<size_t> find_by_clock(const ChunkHeader& header, const JvmFacts& facts) const;
   size_t find_or_add(const RawChunk& chunk, const std::shared_ptr<const Metadata>& metadata);
   void read_first_facts();
   void note_process(const JvmFacts& facts, Process process);
-  void note_chunk(const ChunkHeader& header, size_t jvm);
+  void note_chunk(const RawChunk& chunk, size_t jvm);
 
   std::vector<Known> known_;
   size_t chunks_ = 0;

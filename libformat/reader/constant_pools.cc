@@ -12,7 +12,7 @@
 namespace jfr {
 namespace {
 
-// For reserving room: what stays untouched costs nothing, while growing would copy.
+// For reserving room. Reserving too much is cheap, as untouched pages take no memory; growing would copy.
 constexpr size_t kUsualConstantSize = 48;
 
 }  // namespace

@@ -229,8 +229,8 @@ KnownSecrets::KnownSecrets(SecretSpellings spellings) {
 size_t KnownSecrets::bit_for(uint64_t start) const { return mix_hash(start) & (starts_.size() - 1); }
 
 size_t KnownSecrets::longest_at_start(std::string_view text) const {
-  // The last secret that sorts before the text is either its longest prefix, or shares with it all that one
-  // can.
+  // The last secret that sorts before the text is either its longest prefix, or has at least that prefix in
+  // common with it.
   while (text.size() >= kShortestSecret) {
     const auto after = std::upper_bound(sorted_.begin(), sorted_.end(), text);
     if (after == sorted_.begin()) break;

@@ -25,7 +25,7 @@ struct ScrubbedChunk {
       intended));
 }
 
-// Speaks of the filter items that came to nothing.
+// Reports the filter items that matched nothing.
 class FilterAudit {
  public:
   explicit FilterAudit(const ScrubRequest& request) : request_(request), by_type_(request.filters.by_type) {
@@ -198,7 +198,7 @@ class Scrubber {
     result.copy = copier.finish();
     result.matched_thread_globs = filter.matched_globs();
     if (!redactor) return result;
-    // With nothing left out and nothing written, the question is what the input itself holds.
+    // A check without filters is about the input itself, so constants that no event uses count too.
     const bool is_whole = request_.filters.by_type.empty() && request_.filters.by_thread.empty() &&
                           !throttle && request_.selection.empty();
     if (!sequence_ && is_whole) redactor->count_unreached(copier.reachability());

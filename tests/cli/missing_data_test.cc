@@ -66,13 +66,15 @@ TEST(MissingDataWarning, TellsOfAChunkBetweenTwoOthers) {
 
 TEST(MissingDataWarning, TellsARealJvmsMissingChunkFromAnotherJvm) {
   const std::vector<std::string>& chunks = hotspot_chunks();
-  EXPECT_THAT(run_jfr({"summary", "-"}, {.input = chunks[0] + chunks[2]}).err, HasSubstr("a chunk is missing"));
+  EXPECT_THAT(run_jfr({"summary", "-"}, {.input = chunks[0] + chunks[2]}).err,
+              HasSubstr("a chunk is missing"));
   EXPECT_EQ(run_jfr({"summary", testdata("shop-chunks.jfr"), testdata("shop.jfr")}).err, "");
 }
 
 TEST(MissingDataWarning, TellsOfAnEventThatWasWrittenIntoAnother) {
   for (const char* command : {"print", "summary"}) {
-    EXPECT_THAT(run_jfr({command, testdata("cases/event-in-event.jfr")}).err, HasSubstr("of no declared type"))
+    EXPECT_THAT(run_jfr({command, testdata("cases/event-in-event.jfr")}).err,
+                HasSubstr("of no declared type"))
         << command;
   }
 }

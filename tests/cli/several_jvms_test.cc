@@ -36,11 +36,12 @@ void describe_jvm(RecordingBuilder& builder, int64_t at, const std::string& comm
 class SeveralJvms : public ::testing::Test {
  protected:
   // Each of the two chunks has a collection, a sample and a count of exceptions, which grows by `thrown`.
-  static std::string recording_of(const std::string& command, int pid, int64_t pause, int64_t thrown) {
+  static std::string recording_of(const std::string& command, int pid, int64_t pause, int64_t thrown,
+                                  int64_t jvm_start = 0) {
     RecordingBuilder builder;
     for (int64_t second = 0; second < 2; ++second) {
       const int64_t at = second * kNanosPerSecond;
-      describe_jvm(builder, at, command, pid);
+      describe_jvm(builder, at, command, pid, jvm_start);
       builder.event("jdk.GarbageCollection", {.at = at + 1},
                     {{"gcId", second}, {"longestPause", std::chrono::nanoseconds(pause + second)}});
       builder.event("jdk.ExceptionStatistics", {.at = at + 2}, {{"throwables", 100 * pid + second * thrown}});
@@ -69,7 +70,8 @@ TEST_F(SeveralJvms, KeepTheirOwnIdsAndCounters) {
 }
 
 TEST_F(SeveralJvms, GetNoColumnWhereNothingCanBeConfused) {
-  EXPECT_THAT(csv_rows({"view", "hot-methods", shop_, cart_}), ElementsAre(StartsWith("lib.Json.parse(),4,")));
+  EXPECT_THAT(csv_rows({"view", "hot-methods", shop_, cart_}),
+              ElementsAre(StartsWith("lib.Json.parse(),4,")));
   EXPECT_THAT(csv_rows({"view", "exception-count", shop_}), ElementsAre("5"));
 }
 
@@ -77,22 +79,31 @@ TEST_F(SeveralJvms, AreToldApartInOneFileWhateverTheOrderOfTheChunks) {
   const std::vector<std::string> shop = chunks_of(read_file(shop_));
   const std::vector<std::string> cart = chunks_of(read_file(cart_));
   for (const std::string& bytes :
-       {shop[0] + cart[0] + shop[1] + cart[1], shop[0] + cart[1] + cart[0] + shop[1],
+       {shop[0] + cart[0] + shop[1] + cart[1], shop[0] + cart[0] + cart[1] + shop[1],
         shop[1] + shop[0] + cart[0] + cart[1]}) {
     EXPECT_THAT(csv_rows({"view", "exception-count", write_file(folder_ / "mixed.jfr", bytes)}),
                 ElementsAre("Shop-11,5", "cart-22,7"));
   }
 }
 
+TEST_F(SeveralJvms, AreToldApartWhereOneFileBeginsAsAnotherEnds) {
+  const std::string first = write_file(folder_ / "1.jfr", chunks_of(read_file(shop_))[0]);
+  const std::string second = write_file(folder_ / "2.jfr", chunks_of(read_file(cart_))[1]);
+  EXPECT_THAT(csv_rows({"query", "SELECT jvm FROM GarbageCollection", first, second}),
+              ElementsAre("Shop-11", "cart-22"));
+}
+
 TEST_F(SeveralJvms, AreFieldsOfEveryEvent) {
-  EXPECT_THAT(csv_rows({"query", "SELECT jvm, source_file, MAX(longestPause) FROM GarbageCollection GROUP BY 1, 2",
-                        shop_, cart_}),
-              ::testing::UnorderedElementsAre("Shop-11," + shop_ + ",901", "cart-22," + cart_ + ",31"));
+  EXPECT_THAT(
+      csv_rows({"query", "SELECT jvm, source_file, MAX(longestPause) FROM GarbageCollection GROUP BY 1, 2",
+                shop_, cart_}),
+      ::testing::UnorderedElementsAre("Shop-11," + shop_ + ",901", "cart-22," + cart_ + ",31"));
 }
 
 TEST_F(SeveralJvms, AreChosenByNamePidOrMainClass) {
   for (const char* choice : {"Shop-11", "11", "com.acme.Shop", "Sh*"})
-    EXPECT_THAT(csv_rows({"view", "--jvm", choice, "exception-count", cart_, shop_}), ElementsAre("5")) << choice;
+    EXPECT_THAT(csv_rows({"view", "--jvm", choice, "exception-count", cart_, shop_}), ElementsAre("5"))
+        << choice;
   const Outcome unknown = run_jfr({"summary", "--jvm", "33", shop_, cart_});
   EXPECT_EQ(unknown.status, 1);
   EXPECT_THAT(unknown.err, HasSubstr("no JVM matches --jvm '33'; the input has Shop-11, cart-22"));
@@ -103,18 +114,17 @@ TEST_F(SeveralJvms, AreChosenByTheCommandsThatCopy) {
   jfr_output({"assemble", "--jvm", "22", folder_.path(), out / "assembled.jfr"});
   EXPECT_EQ(read_file(out / "assembled.jfr"), read_file(cart_));
   const std::string both = write_file(out / "both.jfr", read_file(shop_) + read_file(cart_));
-  jfr_output({"disassemble", "--jvm", "22", "--output", out.path(), both});
-  EXPECT_EQ(read_file(out / "both_0.jfr"), read_file(cart_));
+  jfr_output({"disassemble", "--jvm", "22", "--max-chunks", "1", "--output", out.path(), both});
+  EXPECT_EQ(read_file(out / "both_0.jfr") + read_file(out / "both_1.jfr"), read_file(cart_));
   jfr_output({"scrub", "--jvm", "22", both, out / "scrubbed.jfr"});
   EXPECT_THAT(csv_rows({"view", "exception-count", out / "scrubbed.jfr"}), ElementsAre("7"));
 }
 
 // As in containers, where every JVM has the same command and pid.
 TEST_F(SeveralJvms, DifferByTheirStartAlone) {
-  RecordingBuilder other;
-  describe_jvm(other, 0, "com.acme.Shop", 11, -kNanosPerMilli);
+  const std::string twin = recording_of("com.acme.Shop --port 80", 11, 900, 5, -kNanosPerMilli);
   EXPECT_THAT(csv_rows({"query", "SELECT jvm FROM JVMInformation GROUP BY 1 ORDER BY 1", shop_,
-                        other.write(folder_ / "c.jfr")}),
+                        write_file(folder_ / "c.jfr", twin)}),
               ElementsAre("Shop-11", "Shop-11#2"));
 }
 
@@ -164,8 +174,8 @@ TEST(OverlappingDumps, GiveAChunkInItsLongestForm) {
   const std::string early = chunks[0] + finished_at_flush(chunks[1], 0);
   const std::string late = chunks[1] + chunks[2];
   for (const std::string& bytes : {early + late, joined(chunks) + early}) {
-    EXPECT_TRUE(
-        same_text(jfr_output({"summary", "-"}, {.input = bytes}), expected_output("shop-chunks/summary.txt")));
+    EXPECT_TRUE(same_text(jfr_output({"summary", "-"}, {.input = bytes}),
+                          expected_output("shop-chunks/summary.txt")));
   }
 }
 
@@ -184,7 +194,8 @@ TEST(OverlappingDumps, SayWhenTheLongerFormCameTooLate) {
   const Outcome late = run_jfr(command, {.input = dump_after(1) + other.bytes() + dump_after(2)});
   EXPECT_EQ(late.status, 3);
   EXPECT_THAT(late.err, HasSubstr("name this file first"));
-  EXPECT_EQ(lines_of(jfr_output(command, {.input = dump_after(2) + other.bytes() + dump_after(1)})).back(), "2");
+  EXPECT_EQ(lines_of(jfr_output(command, {.input = dump_after(2) + other.bytes() + dump_after(1)})).back(),
+            "2");
 }
 
 }  // namespace

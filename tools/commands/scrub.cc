@@ -16,8 +16,9 @@
 namespace jfr {
 namespace {
 
-// An empty list is most likely a shell variable that was not set, and the name of a file a glob that the
-// shell has expanded. The other names that it gave would be taken for IN and OUT.
+// Refuses an empty list, which most likely comes from an unset shell variable. Also refuses the name of a
+// file, which most likely comes from a glob that the shell expanded: its other matches would be taken for IN
+// and OUT.
 void declare_scrub_list(CommandLine& line, const std::string& name, std::string_view value_name,
                         std::string_view help, const CommandLine::Handler& add) {
   const auto handler = [&line, name, add](const std::string& list) {
