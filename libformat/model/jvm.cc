@@ -145,6 +145,7 @@ std::shared_ptr<const Jvm> JvmTracker::identify(const RawChunk& chunk,
   constexpr size_t kMostChunksUnread = 4;
   if (++chunks_ > kMostChunksUnread) read_first_facts();
   note_chunk(chunk, *jvm);
+  previous_ = {*jvm, chunk.origin, metadata};
   return known_[*jvm].jvm;
 }
 
@@ -161,6 +162,7 @@ size_t JvmTracker::find_or_add(const RawChunk& chunk, const std::shared_ptr<cons
   const bool is_own = is_from_jvm_recorder(*metadata);
   std::optional<size_t> found = find_by_process(facts, is_own);
   if (!found) found = find_by_clock(chunk.header, facts);
+  if (!found) found = find_by_file(chunk, facts, is_own);
   const size_t jvm = found.value_or(known_.size());
   note_process(facts, {jvm, is_own});
   if (!found) {
@@ -225,6 +227,16 @@ std::optional<size_t> JvmTracker::find_by_clock(const ChunkHeader& header, const
     nearest = next->second;
   }
   return nearest;
+}
+
+std::optional<size_t> JvmTracker::find_by_file(const RawChunk& chunk, const JvmFacts& facts,
+                                               bool is_own) const {
+  const Known& known = known_[previous_.jvm];
+  const bool is_same = previous_.origin->name == chunk.origin->name &&
+                       is_from_jvm_recorder(*previous_.metadata) != is_own &&
+                       known.extent.overlaps(chunk.header.start_nanos, chunk.header.end_nanos()) &&
+                       !are_two_processes(known.jvm->facts(), facts);
+  return is_same ? std::optional(previous_.jvm) : std::nullopt;
 }
 
 void JvmTracker::note_process(const JvmFacts& facts, Process process) {

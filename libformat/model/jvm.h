@@ -24,7 +24,9 @@ bool describes_recording(const Type& type);
 //   1. The chunk starts at the very nanosecond where another ended, on the same clock. Only headers are read.
 //   2. Its jdk.JVMInformation has the pid and the start time of a known JVM.
 //   3. Its clock counts from the same moment as that of a known JVM, and jdk.JVMInformation does not
-//   disagree.
+//      disagree.
+//   4. It follows a chunk of the same file and time, one being a profiler's and one the JVM's own, and
+//      jdk.JVMInformation does not disagree. async-profiler writes such files with `jfrsync`.
 class JvmTracker {
  public:
   std::shared_ptr<const Jvm> identify(const RawChunk& chunk, const std::shared_ptr<const Metadata>& metadata);
@@ -43,12 +45,18 @@ class JvmTracker {
     size_t jvm;
     bool is_from_jvm_recorder;
   };
+  struct PreviousChunk {
+    size_t jvm = 0;
+    std::shared_ptr<const Origin> origin;
+    std::shared_ptr<const Metadata> metadata;
+  };
   using PidAndStart = std::pair<std::optional<int64_t>, WideNanos>;
   using FrequencyAndZero = std::pair<int64_t, WideNanos>;
 
   std::optional<size_t> find_by_previous_chunk(const RawChunk& chunk) const;
   std::optional<size_t> find_by_process(const JvmFacts& facts, bool is_from_jvm_recorder) const;
   std::optional<size_t> find_by_clock(const ChunkHeader& header, const JvmFacts& facts) const;
+  std::optional<size_t> find_by_file(const RawChunk& chunk, const JvmFacts& facts, bool is_own) const;
   size_t find_or_add(const RawChunk& chunk, const std::shared_ptr<const Metadata>& metadata);
   void read_first_facts();
   void note_process(const JvmFacts& facts, Process process);
@@ -56,6 +64,7 @@ class JvmTracker {
 
   std::vector<Known> known_;
   size_t chunks_ = 0;
+  PreviousChunk previous_;
   // A small input of one JVM is never searched for the facts, unless a command asks for them.
   std::optional<Process> unread_first_;
   std::map<int64_t, Ending> by_end_;

@@ -3,6 +3,7 @@
 
 #include "libformat/base/text/units.h"
 #include "tests/libformat/input/test_inputs.h"
+#include "tests/support/chunk_builder.h"
 #include "tests/support/expected.h"
 #include "tests/support/files.h"
 #include "tests/support/process.h"
@@ -72,6 +73,7 @@ TEST_F(SeveralJvms, KeepTheirOwnIdsAndCounters) {
 TEST_F(SeveralJvms, GetNoColumnWhereNothingCanBeConfused) {
   EXPECT_THAT(csv_rows({"view", "hot-methods", shop_, cart_}),
               ElementsAre(StartsWith("lib.Json.parse(),4,")));
+  EXPECT_THAT(run_jfr({"view", "hot-methods", shop_, cart_}).err, HasSubstr("the input holds 2 JVMs"));
   EXPECT_THAT(csv_rows({"view", "exception-count", shop_}), ElementsAre("5"));
 }
 
@@ -91,6 +93,20 @@ TEST_F(SeveralJvms, AreToldApartWhereOneFileBeginsAsAnotherEnds) {
   const std::string second = write_file(folder_ / "2.jfr", chunks_of(read_file(cart_))[1]);
   EXPECT_THAT(csv_rows({"query", "SELECT jvm FROM GarbageCollection", first, second}),
               ElementsAre("Shop-11", "cart-22"));
+}
+
+// As async-profiler writes with `jfrsync`: its clock is the machine's, and it does not describe the JVM.
+TEST_F(SeveralJvms, AreOneWhereAProfilerSharesTheFile) {
+  ChunkBuilder profiler;
+  profiler.header.start_nanos += kNanosPerMilli;
+  profiler.header.start_ticks = kNanosPerHour;
+  profiler.event_type("jdk.ExecutionSample", {kStartTimeField});
+  profiler.event("jdk.ExecutionSample", Wire().varint(kNanosPerHour));
+  const std::string query = "SELECT COUNT(*) FROM ExecutionSample GROUP BY jvm";
+  for (const std::string& bytes : {profiler.bytes() + read_file(shop_), read_file(shop_) + profiler.bytes()})
+    EXPECT_THAT(csv_rows({"query", query, write_file(folder_ / "both.jfr", bytes)}), ElementsAre("3"));
+  EXPECT_THAT(csv_rows({"query", query, shop_, write_file(folder_ / "apart.jfr", profiler.bytes())}),
+              ::testing::UnorderedElementsAre("2", "1"));
 }
 
 TEST_F(SeveralJvms, AreFieldsOfEveryEvent) {

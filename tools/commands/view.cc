@@ -99,6 +99,10 @@ ExitStatus run_view(CommandLine& line, Console& console) {
   } else {
     printer.print_event_type(*name);
   }
+  if (const size_t jvms = input->jvms().size(); jvms > 1) {
+    console.note(fmt::format(
+        "the input holds {} JVMs; a table without a JVM column adds them up, and --jvm chooses some", jvms));
+  }
   return finish_reading(*input);
 }
 

@@ -1,6 +1,7 @@
 // The views that differ from the JDK's, and those it lacks, on recordings whose numbers are known.
 #include <gtest/gtest.h>
 
+#include "libformat/model/waits.h"
 #include "tests/support/chunk_builder.h"
 #include "tests/support/recording_builder.h"
 #include "tests/views/query/ask.h"
@@ -249,12 +250,12 @@ TEST(CorrectedViews, AnEventViewKnowsTheStructuresOfJdk9) {
             "2024-01-01T00:00:00.000000000Z,a.B.run(int),a.B.load(int),a.B\n");
 }
 
-// As in the JDK, though it looks wrong.
-TEST(KeptOddities, TheRecordingViewTakesTheLastEventByItsEnd) {
+// The JDK orders by the end, and so gives a negative length.
+TEST(RecordingLength, IsFromTheFirstStartToTheLast) {
   RecordingBuilder builder;
   builder.event("t.Long", {.at = 100, .duration = 900}).event("t.Short", {.at = 300});
   EXPECT_EQ(view_rows(builder, "recording"),
-            "2,2024-01-01T00:00:00.000000300Z,2024-01-01T00:00:00.000000100Z,-200,");
+            "2,2024-01-01T00:00:00.000000100Z,2024-01-01T00:00:00.000000300Z,200,");
 }
 
 TEST(NewViews, LocksBySiteHasBothKindsOfLockButNoIdleThread) {
@@ -268,7 +269,7 @@ TEST(NewViews, LocksBySiteHasBothKindsOfLockButNoIdleThread) {
     for (const int duration : {10, 20})
       builder.event("jdk.ThreadPark", {.duration = duration, .stack = {"a.B.lock"}},
                     {{"parkedClass", builder.java_class(parked)}});
-    EXPECT_EQ(is_lock_class(parked), parked.ends_with("Sync"));
+    EXPECT_EQ(activity_of_park(parked) != Activity::kSignal, parked.ends_with("Sync"));
   }
   EXPECT_EQ(view_rows(builder, "locks-by-site"),
             "a.B.lock(),java.util.concurrent.Semaphore$FairSync,2,15,20,30 | "
