@@ -19,6 +19,10 @@ void append_utf16_varints(std::string& out, Bytes content, LoneSurrogates surrog
   Cursor units(content, 0);
   while (units.remaining() > 0) {
     const auto unit = static_cast<char16_t>(units.varint());
+    if (unit < 0x80) {
+      out += static_cast<char>(unit);
+      continue;
+    }
     if (unit >= 0xD800 && unit < 0xDC00 && units.remaining() > 0) {
       Cursor ahead = units;
       if (const auto low = static_cast<char16_t>(ahead.varint()); low >= 0xDC00 && low < 0xE000) {

@@ -9,48 +9,71 @@ namespace jfr {
 // The queue that orders the text format. Simultaneous events come out as the mechanics of a textbook binary
 // heap leave them, and the output is to match the JDK's, so these steps cannot be those of std::pop_heap or
 // of a sort.
+//
+// A full heap is far larger than the CPU's near caches, and a textbook heap waits for memory at each level to
+// learn which child is less. This one notes the answer in a byte for each parent. A removal finds its path
+// from those bytes alone, so the entries on it are fetched side by side.
 class EntryHeap {
  public:
   // The JDK holds back this many entries and no more, so in a larger file a late event can be out of order.
   static constexpr size_t kWindow = 1'000'000;
 
-  size_t size() const { return entries_.size() - kRoot; }
-  void reserve(size_t size) { entries_.reserve(size + kRoot); }
+  size_t size() const { return size_; }
+  void reserve(size_t size) {
+    siblings_.reserve(size / 2 + 1);
+    right_is_less_.reserve(size / 2 + 1);
+  }
 
   void push(const PrintEntry& entry) {
-    size_t hole = entries_.size();
-    entries_.push_back(entry);
-    for (; hole > kRoot && entries_[hole / 2].order > entry.order; hole /= 2)
-      entries_[hole] = entries_[hole / 2];
-    entries_[hole] = entry;
+    size_t hole = ++size_;
+    if (hole / 2 == siblings_.size()) {
+      siblings_.push_back({{kVacant, kVacant}});
+      right_is_less_.emplace_back();
+    }
+    for (; hole > kRoot && at(hole / 2).order > entry.order; hole /= 2) put(hole, at(hole / 2));
+    put(hole, entry);
   }
 
   PrintEntry pop() {
-    PrintEntry* const heap = entries_.data();
-    const PrintEntry least = heap[kRoot];
-    const size_t last = entries_.size() - 1;
-    const PrintEntry moved = heap[last];
-    // The moved entry stays at `last` meanwhile. If it is chosen as a right child, the loop ends, as it is
-    // not less than itself.
+    const PrintEntry least = at(kRoot);
+    const PrintEntry moved = at(size_);
+    put(size_, kVacant);
+    const size_t parents = --size_ / 2;
     size_t hole = kRoot;
-    for (size_t child = 2; child < last; child = 2 * hole) {
-      if (8 * hole + 7 <= last) {
-        __builtin_prefetch(heap + 8 * hole);
-        __builtin_prefetch(heap + 8 * hole + 7);
-      }
-      child += static_cast<size_t>(heap[child + 1].order < heap[child].order);
-      if (heap[child].order >= moved.order) break;
-      heap[hole] = heap[child];
+    while (hole <= parents) {
+      const size_t child = 2 * hole + static_cast<size_t>(right_is_less_[hole].holds);
+      if (at(child).order >= moved.order) break;
+      put(hole, at(child));
       hole = child;
     }
-    heap[hole] = moved;
-    entries_.pop_back();
+    put(hole, moved);
     return least;
   }
 
  private:
+  // Aligned, so that the two share a cache line.
+  struct alignas(2 * sizeof(PrintEntry)) Siblings {
+    PrintEntry entries[2];
+  };
+  struct Flag {  // As std::vector<bool> packs bits, which is slower here.
+    bool holds;
+  };
+
   static constexpr size_t kRoot = 1;  // So that the children of i are 2i and 2i + 1.
-  std::vector<PrintEntry> entries_ = std::vector<PrintEntry>(kRoot);
+  // Stands for a missing right child, which is never less than the left one.
+  static constexpr PrintEntry kVacant{.order = INT64_MAX};
+
+  const PrintEntry& at(size_t place) const { return siblings_[place / 2].entries[place % 2]; }
+  void put(size_t place, const PrintEntry& entry) {
+    Siblings& pair = siblings_[place / 2];
+    pair.entries[place % 2] = entry;
+    right_is_less_[place / 2].holds = pair.entries[1].order < pair.entries[0].order;
+  }
+
+  size_t size_ = 0;
+  // Both by the place of the parent.
+  std::vector<Siblings> siblings_;
+  std::vector<Flag> right_is_less_;
 };
 
 }  // namespace jfr

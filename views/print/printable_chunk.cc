@@ -1,7 +1,9 @@
 #include "views/print/printable_chunk.h"
 
 #include <algorithm>
+#include <iterator>
 
+#include "libformat/reader/chunk_parts.h"
 #include "libformat/reader/datum.h"
 
 namespace jfr {
@@ -17,23 +19,19 @@ std::optional<ContextThread> context_thread_of(const EventRecord& event) {
 
 }  // namespace
 
-PrintableChunk::PrintableChunk(ChunkPtr chunk, Bytes part, const TypeSet& wanted, const PrintStyle& style)
+PrintableChunk::PrintableChunk(ChunkPtr chunk, Bytes records, const TypeSet& wanted, const PrintStyle& style)
     : chunk_(std::move(chunk)), printer_(EventPrinter::create(*chunk_, style)), is_text_(style.is_text()) {
-  // A context counts even if its own event is not printed.
-  const TypeSet needed = TypeSet::events(chunk_->metadata(), [&](const Type& type) {
-    return wanted.contains(type) || (is_text_ && type.has_context);
-  });
-  chunk_->for_each_event_ignoring_selection(needed, part, [&](const EventRecord& event) {
-    // Finds a malformed event now, while the walk can still recover from it.
-    event.check_fields();
-    const EventTicks ticks = event.ticks();
-    if (is_text_ && event.type->has_context) add_context(event, ticks);
-    if (wanted.contains(*event.type) && chunk_->selects(event)) {
-      const auto offset = static_cast<uint32_t>(event.begin - chunk_->bytes().data());
-      add_entry(ticks.end(), Action::kPrint, offset);
-    }
-    if (!entries_.empty()) entries_.back().ends_event = true;
-  });
+  constexpr size_t kLeastPart = size_t{3} << 20;
+  if (records.size() == chunk_->body().size()) {
+    std::vector<Part> parts =
+        scan_in_parts(*chunk_, kLeastPart, [&](RecordRange part) { return walk(part, wanted); });
+    size_t entries = 0;
+    for (const Part& part : parts) entries += part.entries.size();
+    entries_.reserve(entries);
+    for (Part& part : parts) append(std::move(part));
+  } else {
+    append(walk(records, wanted));
+  }
   if (!is_text_) {
     std::stable_sort(entries_.begin(), entries_.end(),
                      [](const PrintEntry& a, const PrintEntry& b) { return a.order < b.order; });
@@ -42,14 +40,42 @@ PrintableChunk::PrintableChunk(ChunkPtr chunk, Bytes part, const TypeSet& wanted
   if (chunk_ != nullptr) chunk_->pools();  // Indexes them now, beside other chunks, so no batch waits.
 }
 
-void PrintableChunk::add_entry(int64_t ticks, Action action, uint32_t item) {
-  PrintEntry& entry = entries_.emplace_back();
-  entry.order = order_at(ticks, action);
-  entry.action = action;
-  entry.item = item;
+PrintableChunk::Part PrintableChunk::walk(RecordRange records, const TypeSet& wanted) const {
+  // A context counts even if its own event is not printed.
+  const TypeSet needed = TypeSet::events(chunk_->metadata(), [&](const Type& type) {
+    return wanted.contains(type) || (is_text_ && type.has_context);
+  });
+  Part part;
+  chunk_->for_each_event_ignoring_selection(needed, records, [&](const EventRecord& event) {
+    // Finds a malformed event now, while the walk can still recover from it.
+    event.check_fields();
+    const EventTicks ticks = event.ticks();
+    if (is_text_ && event.type->has_context) add_context(part, event, ticks);
+    if (wanted.contains(*event.type) && chunk_->selects(event)) {
+      const auto offset = static_cast<uint32_t>(event.begin - chunk_->bytes().data());
+      add_entry(part, ticks.end(), Action::kPrint, offset);
+    } else if (!part.entries.empty()) {
+      part.entries.back().ends_event = true;
+    }
+  });
+  return part;
 }
 
-int64_t PrintableChunk::order_at(int64_t ticks, Action action) const {
+void PrintableChunk::append(Part part) {
+  if (!part.contexts.empty()) {
+    for (PrintEntry& entry : part.entries) {
+      if (entry.action != Action::kPrint) entry.item += static_cast<uint32_t>(contexts_.size());
+    }
+    std::ranges::move(part.contexts, std::back_inserter(contexts_));
+  }
+  entries_.insert(entries_.end(), part.entries.begin(), part.entries.end());
+}
+
+inline void PrintableChunk::add_entry(Part& part, int64_t ticks, Action action, uint32_t item) const {
+  part.entries.push_back({order_at(ticks, action), 0, action, action == Action::kPrint, item});
+}
+
+inline int64_t PrintableChunk::order_at(int64_t ticks, Action action) const {
   if (!is_text_) return ticks;
   // Within a nanosecond, contexts open first. The extra bit leaves the years from 1904 to 2196 in order.
   constexpr int64_t kMiddle = int64_t{80} * 365 * kNanosPerDay;
@@ -58,17 +84,17 @@ int64_t PrintableChunk::order_at(int64_t ticks, Action action) const {
   return 2 * (nanos - kMiddle) + (action == Action::kOpenContext ? 0 : 1);
 }
 
-void PrintableChunk::add_context(const EventRecord& event, const EventTicks& ticks) {
+void PrintableChunk::add_context(Part& part, const EventRecord& event, const EventTicks& ticks) const {
   Context context;
   if (const std::optional<ContextThread> thread = context_thread_of(event)) {
     TextBuffer lines;
     printer_->print_as_context(event, lines);
     context = {*thread, std::make_shared<const std::string>(lines.view())};
   }
-  const auto item = static_cast<uint32_t>(contexts_.size());
-  contexts_.push_back(std::move(context));
-  add_entry(ticks.start, Action::kOpenContext, item);
-  add_entry(ticks.end(), Action::kCloseContext, item);
+  const auto item = static_cast<uint32_t>(part.contexts.size());
+  part.contexts.push_back(std::move(context));
+  add_entry(part, ticks.start, Action::kOpenContext, item);
+  add_entry(part, ticks.end(), Action::kCloseContext, item);
 }
 
 void PrintableChunk::format_if_small() {

@@ -28,8 +28,7 @@ class PrintableChunk {
     size_t position;  // For the lines, in the event's text.
   };
 
-  // `part` is the records to look at.
-  PrintableChunk(ChunkPtr chunk, Bytes part, const TypeSet& wanted, const PrintStyle& style);
+  PrintableChunk(ChunkPtr chunk, Bytes records, const TypeSet& wanted, const PrintStyle& style);
 
   // For text they are in file order, and their `order` is a time. Otherwise they are sorted.
   std::vector<PrintEntry> take_entries() { return std::move(entries_); }
@@ -48,9 +47,16 @@ class PrintableChunk {
     size_t end;
     std::optional<ContextPlace> context_place;
   };
+  // What a walk over some of the records found. Its contexts are numbered from 0.
+  struct Part {
+    std::vector<PrintEntry> entries;
+    std::vector<Context> contexts;
+  };
 
-  void add_context(const EventRecord& event, const EventTicks& ticks);
-  void add_entry(int64_t ticks, PrintEntry::Action action, uint32_t item);
+  Part walk(RecordRange records, const TypeSet& wanted) const;
+  void append(Part part);
+  void add_context(Part& part, const EventRecord& event, const EventTicks& ticks) const;
+  void add_entry(Part& part, int64_t ticks, PrintEntry::Action action, uint32_t item) const;
   int64_t order_at(int64_t ticks, PrintEntry::Action action) const;
   void format_if_small();
 

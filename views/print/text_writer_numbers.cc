@@ -6,6 +6,35 @@
 #include "views/text/times.h"
 
 namespace jfr {
+namespace {
+
+void append_time_and_date(TextBuffer& out, WideNanos time, int32_t zone_seconds, int decimals) {
+  const CivilTime civil = to_civil_time(time, zone_seconds);
+  append_time_of_day(out, civil, decimals);
+  append_date(out << " (", civil);
+  out << ')';
+}
+
+// Events are printed in order of time, so in a busy recording most repeat the text of the one before.
+void append_time_to_the_millisecond(TextBuffer& out, WideNanos time, int32_t zone_seconds) {
+  struct LastTime {
+    WideNanos millisecond = kUnsetTime;  // Its start.
+    int32_t zone_seconds = 0;
+    TextBuffer text;
+  };
+  thread_local LastTime last;
+  if (time < last.millisecond || time >= last.millisecond + kNanosPerMilli ||
+      zone_seconds != last.zone_seconds) {
+    if (time < 0 || time > INT64_MAX) return append_time_and_date(out, time, zone_seconds, 3);
+    last.text.clear();
+    append_time_and_date(last.text, time, zone_seconds, 3);
+    last.millisecond = time - static_cast<int64_t>(time) % kNanosPerMilli;
+    last.zone_seconds = zone_seconds;
+  }
+  out << last.text.view();
+}
+
+}  // namespace
 
 void TextWriter::write_integer(int64_t value, Kind kind, const Content& content) {
   if (kind == Kind::kChar) {
@@ -59,11 +88,10 @@ void TextWriter::write_time(WideNanos time, const Content& content) {
     append_iso(time, content);
   } else if (time == kUnsetTime) {
     out_ << "N/A";
+  } else if (content.timespan == TimeUnit::kNone && is_exact_) {
+    append_time_and_date(out_, time, chunk_.run().zone_seconds, 9);
   } else if (content.timespan == TimeUnit::kNone) {
-    const CivilTime civil = to_civil_time(time, chunk_.run().zone_seconds);
-    append_time_of_day(out_, civil, is_exact_ ? 9 : 3);
-    append_date(out_ << " (", civil);
-    out_ << ')';
+    append_time_to_the_millisecond(out_, time, chunk_.run().zone_seconds);
   } else if (time == kForever) {
     out_ << "Forever";
   } else if (is_exact_) {

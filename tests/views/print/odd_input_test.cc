@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "tests/support/chunk_builder.h"
 #include "tests/support/reading.h"
@@ -63,16 +64,65 @@ TEST(PrintOrder, TiesComeOutOfTheHeapInTextAndInFileOrderInJson) {
   EXPECT_EQ(numbers(printed(chunk.bytes(), PrintFormat::kJson), "\"n\": "), "12345");
 }
 
-TEST(PrintOrder, TheHeapSortsAnySize) {
-  for (uint32_t size = 1; size < 70; ++size) {
-    EntryHeap heap;
-    PrintEntry entry{};
-    for (uint32_t i = 0; i < size; ++i) {
-      entry.order = i * 71 % size;
-      heap.push(entry);
-    }
-    for (uint32_t i = 0; i < size; ++i) ASSERT_EQ(heap.pop().order, i);
+// The heap of the textbooks, whose order of ties is the JDK's.
+struct TextbookHeap {
+  void push(const PrintEntry& entry) {
+    entries.push_back(entry);
+    for (size_t at = entries.size() - 1; at > 0 && entries[(at - 1) / 2].order > entry.order;
+         at = (at - 1) / 2)
+      std::swap(entries[at], entries[(at - 1) / 2]);
   }
+
+  PrintEntry pop() {
+    const PrintEntry least = entries.front();
+    entries.front() = entries.back();
+    entries.pop_back();
+    for (size_t at = 0, child = 1; child < entries.size(); at = child, child = 2 * at + 1) {
+      if (child + 1 < entries.size() && entries[child + 1].order < entries[child].order) ++child;
+      if (entries[child].order >= entries[at].order) break;
+      std::swap(entries[at], entries[child]);
+    }
+    return least;
+  }
+
+  std::vector<PrintEntry> entries;
+};
+
+TEST(PrintOrder, TheHeapBreaksTiesLikeTheTextbook) {
+  std::mt19937 random(1);
+  EntryHeap heap;
+  TextbookHeap textbook;
+  PrintEntry entry{};
+  for (size_t round = 0; round < 300; ++round) {
+    for (size_t pushes = random() % 70; pushes > 0; --pushes, ++entry.item) {
+      entry.order = INT64_MAX - static_cast<int64_t>(random() % (1 + round % 20));
+      heap.push(entry);
+      textbook.push(entry);
+    }
+    for (size_t pops = random() % 70; pops > 0 && heap.size() > 0; --pops)
+      ASSERT_EQ(heap.pop().item, textbook.pop().item) << round;
+    ASSERT_EQ(heap.size(), textbook.entries.size());
+  }
+}
+
+TEST(PrintOrder, ContextsStayWithTheirEventsInAChunkThatIsWalkedInParts) {
+  constexpr int64_t kRequests = 2000;
+  RecordingBuilder builder;
+  for (int64_t n = 0; n < kRequests; ++n) {
+    builder.event("t.Step", {.at = 10 * n + 1, .thread = "a"}, {{"step", n}});
+    for (int i = 0; i < 16; ++i)
+      builder.event("t.Padding", {.at = 10 * n + 2}, {{"text", std::string(200, 'x')}});
+    builder.event("t.Request", {.at = 10 * n, .duration = 5, .thread = "a"}, {{"id", contextual_value(n)}});
+  }
+  ASSERT_GT(builder.bytes().size(), size_t{6} << 20);
+  const std::vector<std::string> lines = lines_of(printed(builder.bytes()));
+  int64_t n = 0;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (lines[i] != "t.Step {") continue;
+    ASSERT_EQ(lines[i + 1], "  Context: Request.id = " + std::to_string(n));
+    ASSERT_EQ(lines[i + 3], "  step = " + std::to_string(n++));
+  }
+  EXPECT_EQ(n, kRequests);
 }
 
 TEST(PrintOddInput, XmlKeepsOnlyWhatXmlAllows) {
