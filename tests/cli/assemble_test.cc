@@ -80,11 +80,12 @@ TEST_F(Assembly, AFailureLeavesNoFile) {
 }
 
 TEST_F(Assembly, SplitsIntoFiveChunksEachInTheCurrentFolder) {
-  write_file(path("in/app.jfr"), joined(c_) + joined(c_));
+  const std::vector<std::string> chunks = shifted_copies(c_[0], 6);
+  write_file(path("in/app.jfr"), joined(chunks));
   const Outcome got = run({"disassemble", "in/app.jfr"});
   EXPECT_EQ(got.status, 0);
-  EXPECT_EQ(read_file(path("app_0.jfr")), joined(c_) + c_[0] + c_[1]);
-  EXPECT_EQ(read_file(path("app_1.jfr")), c_[2]);
+  EXPECT_EQ(read_file(path("app_0.jfr")), chunks[0] + chunks[1] + chunks[2] + chunks[3] + chunks[4]);
+  EXPECT_EQ(read_file(path("app_1.jfr")), chunks[5]);
   EXPECT_EQ(got.out, joined({"\nExamining recording ", path("in/app.jfr"), " ...\n\n",
                              "File consists of 6 chunks. The recording will be split into 2 files\n\n",
                              "Writing ", path("app_0.jfr ... "), size_of("app_0.jfr"), "\n", "Writing ",
@@ -92,18 +93,19 @@ TEST_F(Assembly, SplitsIntoFiveChunksEachInTheCurrentFolder) {
 }
 
 TEST_F(Assembly, SplitsByBothLimits) {
-  const std::string& small = c_[0];
+  const std::vector<std::string> small = shifted_copies(c_[0], 5);
   const std::string& large = hotspot_chunks()[0];
-  write_file(path("app.jfr.gz"), gzipped(small + small + small + small + large + small));
+  const std::string four = small[0] + small[1] + small[2] + small[3];
+  write_file(path("app.jfr.gz"), gzipped(four + large + small[4]));
   const struct {
     const char* chunks;
     size_t size;
     std::vector<std::string> parts;
   } cases[] = {
-      {"3", 100'000, {small + small + small, small, large, small}},
-      {"9", 2 * small.size(), {small + small, small + small, large, small}},
-      {"4", 9'000'000, {small + small + small + small, large + small}},
-      {"6", 9'000'000, {small + small + small + small + large + small}},
+      {"3", 100'000, {small[0] + small[1] + small[2], small[3], large, small[4]}},
+      {"9", 2 * small[0].size(), {small[0] + small[1], small[2] + small[3], large, small[4]}},
+      {"4", 9'000'000, {four, large + small[4]}},
+      {"6", 9'000'000, {four + large + small[4]}},
   };
   for (const auto& [chunks, size, parts] : cases) {
     const TemporaryFolder out;

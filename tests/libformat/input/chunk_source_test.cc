@@ -171,10 +171,9 @@ std::vector<DamageCase> damage_cases() {
       {"killed before a flush",
        b + with_field(header_only, kStateAt, 1) + a.substr(68, 5000),
        {b},
-       "",
        "had not flushed"},
-      {"killed JDK 11", old_part + b, {b}, "", "JDK 8 and 11"},
-      {"killed async-profiler", b + with_field(bare, kSizeAt, 1 << 30) + "events", {b}, "", "its profiler"},
+      {"killed JDK 11", old_part + b, {b}, "JDK 8 and 11"},
+      {"killed async-profiler", b + with_field(bare, kSizeAt, 1 << 30) + "events", {b}, "its profiler"},
       {"only a header", a + header_only + b, {a, b}, "", at(a.size()) + "the chunk is only a header"},
   };
 }

@@ -103,7 +103,7 @@ TEST_F(ChunkPartsThreaded, AfterAFailedTrialTheDamageInConstantsIsKnownWhichever
 
 TEST_F(ChunkPartsThreaded, BatchesOfCheckpointsMakeOneIndex) {
   constexpr uint64_t kCheckpoints = 12;
-  const auto text_of = [](uint64_t i) { return std::to_string(i) + std::string(400'000, '.'); };
+  const auto text_of = [](uint64_t i) { return std::to_string(i) + std::string(200'000, '.'); };
   for (const uint64_t step : {uint64_t{1}, uint64_t{1} << 40}) {  // Keys in sequence, and keys to hash.
     ChunkBuilder start = chunk_;
     for (uint64_t i = 1; i <= kCheckpoints; ++i) {

@@ -73,7 +73,8 @@ TEST_F(OddChunkTest, AChunkThatIsOnlyAHeaderCostsNoOther) {
                                    edited.metadata_offset = 0;
                                  })
                                  .substr(0, ChunkHeader::kSize);
-  EXPECT_THAT(names_in(chunk_.bytes() + header + chunk_.bytes()).events, ElementsAre("null", "null"));
+  const std::string later = chunk_.bytes([](ChunkHeader& edited) { edited.start_nanos += kNanosPerMinute; });
+  EXPECT_THAT(names_in(chunk_.bytes() + header + later).events, ElementsAre("null", "null"));
   EXPECT_THROW(names_in(header), Error);
 }
 

@@ -140,7 +140,8 @@ TEST(CorrectedViews, LateTypesCountAndEachRunHasItsOwnConstants) {
   EXPECT_EQ(view_rows(builder, "hot-methods"), "a.Second.run(),3,0.6 | a.First.run(),2,0.4");
   // It has no jdk.Shutdown either.
   EXPECT_EQ(view_rows(builder, "recording"),
-            "6,2024-01-01T00:00:00.000000001Z,2024-01-01T00:00:09.001000000Z,9000999999,");
+            "test,1,2024-01-01T00:00:00.000000001Z,2024-01-01T00:00:00.000000001Z,0, | "
+            "test#2,5,2024-01-01T00:00:09.000000000Z,2024-01-01T00:00:09.001000000Z,1000000,");
 }
 
 TEST(CorrectedViews, AbsentFieldsAndEmptyStacksShowAsMissing) {
