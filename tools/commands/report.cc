@@ -22,7 +22,8 @@ constexpr OutputFormat kReportFormats[] = {{"text", ".txt", "one screen"},
                                            {"markdown", ".md .markdown", "for a ticket"},
                                            kPageFormat};
 
-// A page is passed on, so it keeps the user's folders to itself.
+// The options that make a suggested command read the same events. A page is passed on, so it names the files
+// without their folders.
 CommandOperands operands_for_suggestions(const CommandLine& line, const std::vector<std::string>& files,
                                          bool is_page) {
   CommandOperands operands{words_that_select_events(line)};
