@@ -174,6 +174,7 @@ void Input::end_pass() {
     for (const std::string& cause : causes) message += (causes.size() == 1 ? " " : "\n  ") + cause;
     throw Error(message);
   }
+  if (selector_ != nullptr) selector_->require_sense();
   for (const std::string& note : remarks(DamageLog::kNote)) {
     if (remarks_made_.insert(note).second) diagnostics_.note(note);
   }

@@ -28,6 +28,8 @@ class ChunkSelector {
   virtual ~ChunkSelector() = default;
   // Sets the chunk's event selector and edits its constants. False leaves the whole chunk out.
   virtual bool apply(Chunk& chunk) const = 0;
+  // After a pass: throws Error if a part of the selection made no sense in this input.
+  virtual void require_sense() const = 0;
   // After a pass: a warning for each part of the selection that matched nothing.
   virtual std::vector<std::string> unmatched_parts() const = 0;
   // After a pass: the selected time, and a sentence for each part of the selection.
@@ -62,6 +64,7 @@ class Input {
   void expect_second_pass() { source_->expect_rewind(); }
   // Applies to later passes.
   void set_selector(std::unique_ptr<const ChunkSelector> selector) { selector_ = std::move(selector); }
+  std::unique_ptr<const ChunkSelector> take_selector() { return std::move(selector_); }
   // `observe` sees each chunk of later passes before the selection does, and is called from many threads.
   void set_observer(std::function<void(const Chunk&)> observe) { observe_ = std::move(observe); }
   // Leaves out the JVMs that matches_jvm() accepts for none of the globs, unless there are no globs.

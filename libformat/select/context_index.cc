@@ -127,6 +127,29 @@ ContextIndex::ContextIndex(Input& input, std::string_view field,
   for (auto& [thread, spans] : spans_) spans = flatten(std::move(spans));
 }
 
+ContextIndex::ContextIndex(Input& input, const EventTest& test, const ClockTimes& times) {
+  using Found = std::vector<std::pair<Thread, Span>>;
+  const ContextValue* const value = &values_.emplace_back();
+  const auto find_spans = [&](const ChunkPtr& chunk) {
+    const std::unique_ptr<const EventSelector> selector = test.for_chunk(*chunk, times);
+    Found found;
+    chunk->for_each_event_ignoring_selection(
+        TypeSet::all_events(chunk->metadata()), chunk->body(), [&](const EventRecord& event) {
+          const std::optional<uint64_t> key =
+              selector->accepts(event) ? subject_thread_key(event) : std::nullopt;
+          if (!key) return;
+          const EventTicks ticks = event.ticks();
+          found.push_back({{chunk->jvm().index(), *key}, {ticks.start, ticks.end(), value}});
+        });
+    return found;
+  };
+  input.for_each_chunk(find_spans, [&](const Found& found) {
+    for (const auto& [thread, span] : found) spans_[thread].push_back(span);
+  });
+  test.require_sense();
+  for (auto& [thread, spans] : spans_) spans = flatten(std::move(spans));
+}
+
 // Where spans overlap, the one that began last wins.
 std::vector<ContextIndex::Span> ContextIndex::flatten(std::vector<Span> nested) {
   std::stable_sort(nested.begin(), nested.end(), [](const Span& a, const Span& b) {

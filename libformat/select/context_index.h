@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "libformat/input/input.h"
+#include "libformat/select/event_test.h"
 
 namespace jfr {
 
@@ -34,12 +35,14 @@ class ContextIndex {
   // out. Throws UnknownContextField, with the nearest name, if no type has such a contextual field.
   ContextIndex(Input& input, std::string_view field,
                const std::optional<std::string>& only_text = std::nullopt);
+  // Every event that passes `test` is a context, and all have one empty value.
+  ContextIndex(Input& input, const EventTest& test, const ClockTimes& times);
 
   // That of the innermost contextual event within which `event` ended, on its eventThread or sampledThread.
   // A contextual event is inside itself. Null if there is none. May be called from many threads.
   const ContextValue* find(const EventRecord& event) const;
 
-  bool empty() const { return values_.empty(); }
+  bool empty() const { return spans_.empty(); }
   // The kind and content of the field's first declaration.
   const ContextValue& prototype() const { return prototype_; }
 

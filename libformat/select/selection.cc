@@ -5,46 +5,48 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 #include <mutex>
 
 #include "libformat/base/text/strings.h"
 #include "libformat/reader/names.h"
 #include "libformat/select/context_index.h"
+#include "libformat/select/extent.h"
+#include "libformat/select/frame_patterns.h"
 #include "libformat/select/stack_filter.h"
 
 namespace jfr {
 namespace {
 
-class SelectedEvents : public EventSelector {
- public:
-  // `threads` says by slot which threads are selected. Nothing means all.
-  SelectedEvents(std::optional<Period> period, std::optional<std::vector<bool>> threads,
-                 const std::deque<ContextIndex>& contexts)
-      : period_(period), threads_(std::move(threads)), contexts_(contexts) {}
+// The parts of a selection that judge single events, bound to one chunk.
+struct SelectedEvents final : EventSelector {
+  std::optional<Period> range;
+  std::optional<std::vector<bool>> threads;  // Which are selected, by slot.
+  std::optional<StacksWithFrame> wanted_stacks;
+  std::optional<StacksWithFrame> unwanted_stacks;
+  std::vector<const ContextIndex*> contexts;
+  std::vector<std::unique_ptr<const EventSelector>> conditions;
+
+  bool accepts_all() const {
+    return !range && !threads && !wanted_stacks && !unwanted_stacks && contexts.empty() && conditions.empty();
+  }
 
   bool accepts(const EventRecord& event) const override {
-    if (period_ && !event.chunk->overlaps(event, *period_)) return false;
-    if (threads_ && !is_selected_thread(event, event.type->thread_field) &&
-        !is_selected_thread(event, event.type->sampled_thread_field)) {
+    const auto is_on_thread = [&](int index) {
+      if (index == kNoField || !event.type->field(index).is_pooled) return false;
+      const Slot slot = event.chunk->pools().find(*event.type->field(index).type, event.varint(index));
+      return slot != kNoSlot && (*threads)[slot];
+    };
+    if (range && !event.chunk->overlaps(event, *range)) return false;
+    if (threads && !is_on_thread(event.type->thread_field) && !is_on_thread(event.type->sampled_thread_field))
       return false;
-    }
-    return std::all_of(contexts_.begin(), contexts_.end(),
-                       [&](const ContextIndex& context) { return context.find(event) != nullptr; });
+    if (wanted_stacks && !wanted_stacks->includes_that_of(event)) return false;
+    if (unwanted_stacks && unwanted_stacks->includes_that_of(event)) return false;
+    return std::ranges::all_of(contexts,
+                               [&](const ContextIndex* index) { return index->find(event) != nullptr; }) &&
+           std::ranges::all_of(conditions, [&](const auto& condition) { return condition->accepts(event); });
   }
 
-  Period period() const override { return period_.value_or(Period()); }
-
- private:
-  bool is_selected_thread(const EventRecord& event, int index) const {
-    if (index == kNoField || !event.type->field(index).is_pooled) return false;
-    const Slot slot = event.chunk->pools().find(*event.type->field(index).type, event.varint(index));
-    return slot != kNoSlot && (*threads_)[slot];
-  }
-
-  std::optional<Period> period_;
-  std::optional<std::vector<bool>> threads_;
-  const std::deque<ContextIndex>& contexts_;
+  Period period() const override { return range.value_or(Period()); }
 };
 
 // How far a chunk's time lies before `period` (negative) or after it, or 0 if it touches it. This goes by
@@ -75,19 +77,19 @@ bool holds_settings_for_later_chunks(const Chunk& chunk) {
          std::ranges::any_of(chunk.metadata().types(), describes_recording);
 }
 
-TimeBound::Extent measure_extent(Input& input) {
-  std::optional<TimeBound::Extent> whole;
-  input.for_each_chunk(
-      [](const ChunkPtr& chunk) {
-        return TimeBound::Extent{chunk->header().start_nanos, chunk->header().end_nanos(),
-                                 chunk->run().zone_seconds};
-      },
-      [&](const TimeBound::Extent& part) {
-        if (!whole) whole = part;
-        whole->start_nanos = std::min(whole->start_nanos, part.start_nanos);
-        whole->end_nanos = std::max(whole->end_nanos, part.end_nanos);
-      });
-  return whole.value_or(TimeBound::Extent());
+ClockTimes clock_times_in(const Selection& selection) {
+  ClockTimes times;
+  for (const auto* tests : {&selection.where, &selection.during}) {
+    for (const auto& test : *tests) {
+      for (const auto& [text, nanos] : test->clock_times()) times.emplace(text, std::nullopt);
+    }
+  }
+  return times;
+}
+
+bool range_needs_extent(const Selection& selection) {
+  return (selection.from && selection.from->needs_whole_extent()) ||
+         (selection.to && selection.to->needs_whole_extent());
 }
 
 class UserSelector : public ChunkSelector {
@@ -95,17 +97,18 @@ class UserSelector : public ChunkSelector {
   explicit UserSelector(const Selection& selection)
       : selection_(selection),
         stack_filter_(selection.stack_filter, selection.app),
+        with_frame_(selection.with_frame),
+        without_frame_(selection.without_frame),
+        clock_times_(clock_times_in(selection)),
         glob_has_matched_(selection.threads.size()) {}
 
+  // If the selection needs one.
   void make_first_pass(Input& input) {
-    input.expect_second_pass();
-    for (const std::optional<TimeBound>& bound : {selection_.from, selection_.to}) {
-      if (!bound || !bound->needs_whole_extent()) continue;
-      if (!extent_) extent_ = measure_extent(input);
-    }
-    if (extent_) {
-      explain_zone("--from", selection_.from, input.diagnostics());
-      explain_zone("--to", selection_.to, input.diagnostics());
+    if (range_needs_extent(selection_) || !clock_times_.empty()) resolve_times(input);
+    if (selection_.needs_first_pass()) input.expect_second_pass();
+    for (const auto& test : selection_.during) {
+      if (contexts_.emplace_back(input, *test, clock_times_).empty())
+        input.diagnostics().warning(fmt::format("no event on a thread matches --during '{}'", test->text()));
     }
     for (const Selection::Context& context : selection_.contexts) {
       if (contexts_.emplace_back(input, context.field, context.value).empty()) {
@@ -128,11 +131,21 @@ class UserSelector : public ChunkSelector {
     }
     if (!is_in_range && !(distance < 0 && holds_settings_for_later_chunks(chunk))) return false;
     chunk.set_own_code_globs(selection_.own_code);
+    auto selected = std::make_unique<SelectedEvents>();
+    selected->range = period;
+    selected->threads = select_threads(chunk);
+    if (!with_frame_.empty()) selected->wanted_stacks.emplace(with_frame_, chunk);
+    if (!without_frame_.empty()) selected->unwanted_stacks.emplace(without_frame_, chunk);
+    for (const ContextIndex& context : contexts_) selected->contexts.push_back(&context);
+    for (const auto& test : selection_.where)
+      selected->conditions.push_back(test->for_chunk(chunk, clock_times_));
     stack_filter_.apply(chunk);
-    if (period || !selection_.threads.empty() || !contexts_.empty()) {
-      chunk.set_selector(std::make_unique<SelectedEvents>(period, select_threads(chunk), contexts_));
-    }
+    if (!selected->accepts_all()) chunk.set_selector(std::move(selected));
     return true;
+  }
+
+  void require_sense() const override {
+    for (const auto& test : selection_.where) test->require_sense();
   }
 
   std::vector<std::string> unmatched_parts() const override {
@@ -149,12 +162,18 @@ class UserSelector : public ChunkSelector {
           fmt::format("no thread matches '{}'; a glob must match the whole name, as 'pool-*' does",
                       selection_.threads[i]));
     }
-    for (const std::string& item : stack_filter_.unused_items()) {
-      warnings.push_back(
-          fmt::format("--stack-filter '{}' dropped no frame; an item names a class, and a package takes a "
-                      "star, as in 'java.util.*'",
-                      item));
-    }
+    const auto warn_of = [&](const std::vector<std::string>& items, std::string_view option,
+                             std::string_view verb) {
+      for (const std::string& item : items) {
+        warnings.push_back(
+            fmt::format("{} '{}' {} no frame; write a class as 'pkg.Class', a method as 'pkg.Class::method' "
+                        "and a package as 'pkg.*'",
+                        option, item, verb));
+      }
+    };
+    warn_of(with_frame_.unused_items(), "--with-frame", "matches");
+    warn_of(without_frame_.unused_items(), "--without-frame", "matches");
+    warn_of(stack_filter_.unused_items(), "--stack-filter", "dropped");
     return warnings;
   }
 
@@ -174,6 +193,14 @@ class UserSelector : public ChunkSelector {
       parts.push_back(fmt::format("only the threads {}", fmt::join(selection_.threads, ", ")));
     for (const Selection::Context& context : selection_.contexts)
       parts.push_back(fmt::format("only events in the context {}={}", context.field, context.value));
+    for (const auto& test : selection_.during) parts.push_back("only what happened during " + test->text());
+    for (const auto& test : selection_.where) parts.push_back("only events where " + test->text());
+    if (!with_frame_.empty())
+      parts.push_back(
+          fmt::format("only stacks with a frame of {}", fmt::join(selection_.with_frame, " or ")));
+    if (!without_frame_.empty())
+      parts.push_back(
+          fmt::format("no stack with a frame of {}", fmt::join(selection_.without_frame, " or ")));
     if (!selection_.stack_filter.empty()) {
       parts.push_back(fmt::format("without the frames of {} at the top of stacks",
                                   fmt::join(selection_.stack_filter, ", ")));
@@ -183,15 +210,13 @@ class UserSelector : public ChunkSelector {
   }
 
  private:
-  void explain_zone(std::string_view option, const std::optional<TimeBound>& bound,
-                    Diagnostics& diagnostics) const {
-    const auto zone = bound ? bound->resolve(*extent_, selection_.prefers_recording_zone).assumed_zone_seconds
-                            : std::nullopt;
-    if (!zone) return;
-    diagnostics.note(fmt::format(
-        "{} is read as UTC{}{:02}:{:02}, the zone of {}; an ISO time with an offset leaves no doubt", option,
-        *zone < 0 ? '-' : '+', std::abs(*zone) / 3600, std::abs(*zone) / 60 % 60,
-        *zone == extent_->zone_seconds ? "the recording" : "this machine"));
+  void resolve_times(Input& input) {
+    const TimeBound::Extent& extent = extent_.emplace(measure_extent(input));
+    const bool prefers_recording = selection_.prefers_recording_zone;
+    if (selection_.from)
+      resolve_aloud("--from", *selection_.from, extent, prefers_recording, input.diagnostics());
+    if (selection_.to) resolve_aloud("--to", *selection_.to, extent, prefers_recording, input.diagnostics());
+    resolve_aloud(clock_times_, extent, prefers_recording, input.diagnostics());
   }
 
   std::optional<Period> period_for(const Chunk& chunk) const {
@@ -223,6 +248,9 @@ class UserSelector : public ChunkSelector {
 
   Selection selection_;
   StackFilter stack_filter_;
+  FramePatterns with_frame_;
+  FramePatterns without_frame_;
+  ClockTimes clock_times_;
   std::optional<TimeBound::Extent> extent_;
   std::deque<ContextIndex> contexts_;
   mutable std::vector<std::atomic<bool>> glob_has_matched_;
@@ -235,12 +263,12 @@ class UserSelector : public ChunkSelector {
 }  // namespace
 
 bool Selection::needs_first_pass() const {
-  return !contexts.empty() || (from && from->needs_whole_extent()) || (to && to->needs_whole_extent());
+  return !contexts.empty() || !during.empty() || range_needs_extent(*this);
 }
 
 std::unique_ptr<const ChunkSelector> make_selector(const Selection& selection) {
   if (selection.needs_first_pass()) {
-    throw Error("--context, and times without an offset or before the end, need a whole recording");
+    throw Error("--context, --during, and times without an offset or before the end, need a whole recording");
   }
   return std::make_unique<UserSelector>(selection);
 }
@@ -248,7 +276,7 @@ std::unique_ptr<const ChunkSelector> make_selector(const Selection& selection) {
 void apply_selection(const Selection& selection, Input& input) {
   if (selection.empty()) return;
   auto selector = std::make_unique<UserSelector>(selection);
-  if (selection.needs_first_pass()) selector->make_first_pass(input);
+  selector->make_first_pass(input);
   input.set_selector(std::move(selector));
 }
 

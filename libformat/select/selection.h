@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "libformat/input/input.h"
-#include "libformat/select/time_bound.h"
+#include "libformat/select/event_test.h"
 
 namespace jfr {
 
@@ -19,18 +19,24 @@ struct Selection {
   // Events that lie at least partly in the time from `from` up to but not including `to`.
   std::optional<TimeBound> from;
   std::optional<TimeBound> to;
-  bool prefers_recording_zone = false;    // See TimeBound::resolve().
-  std::vector<std::string> threads;       // Globs, any of which may match.
-  std::vector<Context> contexts;          // All must hold.
-  std::vector<std::string> stack_filter;  // See StackFilter.
-  bool app = false;                       // Starts each stack at the user's own code.
-  std::vector<std::string> own_code;      // See OwnCode.
+  bool prefers_recording_zone = false;  // See TimeBound::resolve().
+  std::vector<std::string> threads;     // Globs, any of which may match.
+  std::vector<Context> contexts;        // All must hold.
+  // See FramePatterns. A stack needs a frame of the first and none of the second, before it is filtered.
+  std::vector<std::string> with_frame;
+  std::vector<std::string> without_frame;
+  std::vector<std::shared_ptr<const EventTest>> where;   // An event must pass all.
+  std::vector<std::shared_ptr<const EventTest>> during;  // As contexts, of the events that pass.
+  std::vector<std::string> stack_filter;                 // See StackFilter.
+  bool app = false;                                      // Starts each stack at the user's own code.
+  std::vector<std::string> own_code;                     // See OwnCode.
 
   bool empty() const {
-    return !from && !to && threads.empty() && contexts.empty() && stack_filter.empty() && !app &&
+    return !from && !to && threads.empty() && contexts.empty() && with_frame.empty() &&
+           without_frame.empty() && where.empty() && during.empty() && stack_filter.empty() && !app &&
            own_code.empty();
   }
-  // For contexts, and for times that depend on where the recording ends.
+  // For contexts, --during, and for times that depend on where the recording ends.
   bool needs_first_pass() const;
 };
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace jfr {
@@ -26,6 +28,8 @@ class TimeBound {
 
   static std::optional<TimeBound> parse(std::string_view text);
 
+  // Whether it means the same in every recording.
+  bool is_instant() const { return form_ == Form::kInstant; }
   // Whether resolve() needs more than the start, which takes a pass over the input.
   bool needs_whole_extent() const { return form_ != Form::kInstant && form_ != Form::kAfterStart; }
 
@@ -42,5 +46,8 @@ class TimeBound {
   Form form_;
   int64_t nanos_;
 };
+
+// Times that are not instants, by their text, each with what it stands for once that is known.
+using ClockTimes = std::map<std::string, std::optional<int64_t>>;
 
 }  // namespace jfr

@@ -51,7 +51,7 @@ TEST(Completion, OffersWhatFitsThePlace) {
 }
 
 TEST(Completion, DescribesACandidateInOneSentence) {
-  EXPECT_EQ(jfr_output({"__complete", "view", "--wi"}), "words\n--width\tThe width of a table\n");
+  EXPECT_EQ(jfr_output({"__complete", "view", "--wid"}), "words\n--width\tThe width of a table\n");
 }
 
 // What is typed before a tab, and the last word after it.

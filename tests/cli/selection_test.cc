@@ -198,6 +198,70 @@ TEST_F(SelectionOptions, FindContextsThatEndInALaterChunk) {
   EXPECT_THAT(mistyped.err, HasSubstr("did you mean 'id'?"));
 }
 
+TEST_F(SelectionOptions, KeepEventsThatMeetACondition) {
+  for (const auto& [options, expected] : std::vector<std::pair<std::vector<std::string>, const char*>>{
+           {{"--where", "n > 6 OR n = 1"}, "1789"},
+           {{"--where", "n > 2", "--where", "eventThread LIKE 'odd%'", "--to", "+8s"}, "357"},
+           {{"--where", "startTime BETWEEN '02:00:02' AND '+4s'"}, "234"},
+           {{"--where", "startTime > '-2.5s'"}, "89"},
+       }) {
+    EXPECT_EQ(marks(print(ten_seconds(), options)), expected) << options[1];
+  }
+  const Outcome misspelt = print(ten_seconds(), {"--where", "eventThraed = 'a'"});
+  EXPECT_EQ(misspelt.status, 1);
+  EXPECT_THAT(misspelt.err, HasSubstr("did you mean 'eventThread'?"));
+  EXPECT_EQ(print(ten_seconds(), {"--where", "n = 1 LIMIT 1"}).status, 2);
+}
+
+TEST_F(SelectionOptions, LeaveTheClockTimesOfAQueryAsTheyAre) {
+  EXPECT_EQ(jfr_output({"query", "--format", "csv", "--from", "+5s",
+                        "SELECT n FROM Tick WHERE startTime >= '+6s' AND startTime < '02:00:08'", "-"},
+                       {.input = ten_seconds()}),
+            "n\n6\n7\n");
+}
+
+TEST_F(SelectionOptions, KeepWhatHappenedDuringOtherEvents) {
+  RecordingBuilder builder;
+  builder.sample(15, "a", {"p.A.fast"})
+      .event("t.Order", {.at = 10, .duration = 10, .thread = "a"}, {{"n", 1}});
+  builder.sample(25, "a", {"p.A.between"}).sample(40, "a", {"p.A.slow"}).sample(41, "b", {"p.A.elsewhere"});
+  builder.event("t.Read", {.at = 42, .duration = 5, .thread = "a"}, {{"n", 2}}).next_chunk(50);
+  builder.sample(60, "a", {"p.A.slow"})
+      .event("t.Order", {.at = 30, .duration = 200, .thread = "a"}, {{"n", 3}});
+  builder.sample(231, "a", {"p.A.after"});
+  const std::string recording = builder.bytes();
+  EXPECT_EQ(marks(print(recording, {"--during", "Order WHERE duration > 100ns"})), "s2s3");
+  EXPECT_EQ(marks(print(recording, {"--during", "t.Order"})), "s1s2s3");
+  EXPECT_EQ(jfr_output({"export", "--format", "collapsed", "--during", "Order WHERE n = 3", "-"},
+                       {.input = recording}),
+            "p.A.slow 2\n");
+  EXPECT_THAT(print(recording, {"--during", "Order WHERE n = 9"}).err,
+              HasSubstr("no event on a thread matches"));
+  EXPECT_THAT(print(recording, {"--during", "Oder"}).err, HasSubstr("did you mean 't.Order'?"));
+  EXPECT_THAT(print(recording, {"--during", "duration > 1s"}).err, HasSubstr("a type comes first"));
+}
+
+TEST_F(SelectionOptions, KeepOrDropEventsByTheirStacks) {
+  RecordingBuilder builder;
+  builder.event("t.Tick", {.at = 1, .stack = {"java.util.HashMap.get", "shop.Cart.add", "shop.Main.run"}},
+                {{"n", 1}});
+  builder.event("t.Tick", {.at = 2, .stack = {"shop.Cart.remove", "shop.Main.run"}}, {{"n", 2}}).next_chunk();
+  builder.event("t.Tick", {.at = 3, .stack = {"shop.Log.info"}}, {{"n", 3}})
+      .event("t.Tick", {.at = 4}, {{"n", 4}});
+  const std::string recording = builder.bytes();
+  for (const auto& [options, expected] : std::vector<std::pair<std::vector<std::string>, const char*>>{
+           {{"--with-frame", "shop.Main"}, "12"},
+           {{"--with-frame", "*::remove,shop.Log"}, "23"},
+           {{"--without-frame", "shop.Cart"}, "34"},
+           {{"--with-frame", "shop.*", "--without-frame", "shop.Cart::add"}, "23"},
+           {{"--with-frame", "java.util.*", "--app"}, "1"},
+       }) {
+    EXPECT_EQ(marks(print(recording, options)), expected) << options[1];
+  }
+  EXPECT_THAT(print(recording, {"--with-frame", "shop.Cart.add"}).err,
+              HasSubstr("--with-frame 'shop.Cart.add' matches no frame"));
+}
+
 TEST_F(SelectionOptions, DropOnlyTheTopFramesThatMatch) {
   RecordingBuilder builder;
   builder.sample(1, "a",

@@ -36,9 +36,9 @@ ExitStatus run_query(CommandLine& line, Console& console) {
       "Answers your own question about a recording, in a dialect of SQL:\n"
       "SELECT item [AS name], ... FROM type, ... [WHERE condition] [GROUP BY key, ...] [HAVING condition] "
       "[ORDER BY key [DESC], ...] [LIMIT n]\n"
-      "Aggregates are COUNT, SUM, AVG, MIN, MAX, MEDIAN, P90, P95, P99, P999, STDEV, FIRST, LAST, "
-      "LAST_BATCH, DIFF, UNIQUE, SET and LIST. Fields may be paths, such as stackTrace.topFrame or "
-      "context.traceId, and numbers may have units, such as 20ms or 1MB.\n"
+      "Aggregates include COUNT, SUM, AVG, MIN, MAX, MEDIAN, P99, PERCENTILE, FIRST, LAST and DIFF, and "
+      "HAS_FRAME(stackTrace, 'Shop.handle%') tests a stack. Fields may be paths, such as stackTrace.topFrame "
+      "or context.traceId, and numbers may have units, such as 20ms or 1MB.\n"
       "'jfr metadata FILE' lists the types and their fields, 'jfr view --verbose VIEW FILE' shows a query "
       "to start from, and 'man jfr-query' describes the language.");
   TableOptions table(line);
@@ -57,7 +57,7 @@ ExitStatus run_query(CommandLine& line, Console& console) {
   Query query = take_query(operands);
   const TableFormat format = table.format();
 
-  const std::unique_ptr<Input> input = options.open(operands, console, query.uses_context() ? 2 : 1);
+  const std::unique_ptr<Input> input = options.open(operands, console);
   try {
     ViewPrinter(*input, format, console.out()).print_query(std::move(query));
   } catch (const QueryError&) {

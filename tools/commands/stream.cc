@@ -42,9 +42,7 @@ ExitStatus run_stream(CommandLine& line, Console& console) {
       "REPOSITORY is the folder in which a JVM writes its chunks, and - is the output of --raw.");
   StreamPlan plan;
   TypeFilterOptions type_options(line);
-  line.option("--where", "CONDITION", plan.filter.where,
-              "Only events that meet a condition, as in 'jfr query'.");
-  declare_thread_and_stack_selection(line, plan.filter.selection);
+  declare_live_selection(line, plan.filter.selection);
   PrintStyleOptions style_options(line, {PrintFormat::kExactText, PrintFormat::kNdjson});
   line.flag("--from-start", plan.from_start, "Begin with the oldest chunk, not with the next flush.");
   line.duration("--duration", plan.duration_nanos, "End after this time.");

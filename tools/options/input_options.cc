@@ -8,6 +8,8 @@
 #include "libformat/base/threads/cpus.h"
 #include "tools/attach/snapshot.h"
 #include "tools/cli/operands.h"
+#include "views/query/event_condition.h"
+#include "views/query/language/query_error.h"
 
 namespace jfr {
 namespace {
@@ -30,6 +32,18 @@ CommandLine::Handler list_handler(std::string_view option, std::vector<std::stri
   };
 }
 
+template <class Parse>
+CommandLine::Handler test_handler(std::string_view option,
+                                  std::vector<std::shared_ptr<const EventTest>>& target, Parse parse) {
+  return [option, &target, parse](const std::string& value) {
+    try {
+      target.push_back(parse(value));
+    } catch (const QueryError& error) {
+      throw UsageError(fmt::format("{}: {}", option, error.what()));
+    }
+  };
+}
+
 void declare_time_and_context_selection(CommandLine& line, Selection& selection) {
   line.option("--from", "TIME", time_bound_handler("--from", selection.from),
               "Only events that last until this time or later: an ISO time, a clock time such as 14:30:05, "
@@ -45,13 +59,23 @@ void declare_time_and_context_selection(CommandLine& line, Selection& selection)
   };
   line.option("--context", "FIELD=VALUE", add_context,
               "Only events inside an event whose @Contextual field has this value.");
+  line.option("--during", "EVENTS", test_handler("--during", selection.during, test_of_events),
+              "Only what happened inside these events, on their threads. They are written as after FROM in "
+              "'jfr query', such as 'Order WHERE duration > 100ms'.");
 }
 
 }  // namespace
 
-void declare_thread_and_stack_selection(CommandLine& line, Selection& selection) {
+void declare_live_selection(CommandLine& line, Selection& selection) {
   line.option("--threads", "LIST", list_handler("--threads", selection.threads, false),
               "Only events and samples of threads with these names or globs.");
+  line.option("--where", "CONDITION", test_handler("--where", selection.where, test_of_condition),
+              "Only events that meet a condition, as in 'jfr query'.");
+  line.option(
+      "--with-frame", "LIST", list_handler("--with-frame", selection.with_frame, true),
+      "Only events whose stack has one of these frames: pkg.Class or pkg.Class::method, with wildcards.");
+  line.option("--without-frame", "LIST", list_handler("--without-frame", selection.without_frame, true),
+              "Leave out events whose stack has one of these frames.");
   line.option(
       "--stack-filter", "LIST", list_handler("--stack-filter", selection.stack_filter, true),
       "Drop these frames from the top of each stack: pkg.Class or pkg.Class::method, with wildcards.");
@@ -71,7 +95,7 @@ InputOptions::InputOptions(CommandLine& line, unsigned features) {
   constexpr int64_t kMostJobs = 1024;
   if ((features & kSelection) != 0) {
     declare_time_and_context_selection(line, selection_);
-    declare_thread_and_stack_selection(line, selection_);
+    declare_live_selection(line, selection_);
   }
   selection_.prefers_recording_zone = (features & kShowsRecordingZone) != 0;
   if ((features & kPid) != 0) {
@@ -99,7 +123,8 @@ std::unique_ptr<Input> InputOptions::open(const std::vector<std::string>& paths,
 
 std::vector<std::string> words_that_select_events(const CommandLine& line) {
   std::vector<std::string> words;
-  for (const char* name : {"--from", "--to", "--context", "--threads", "--own-code", "--jvm", "--pid"}) {
+  for (const char* name : {"--from", "--to", "--context", "--during", "--threads", "--where", "--with-frame",
+                           "--without-frame", "--own-code", "--jvm", "--pid"}) {
     const CommandLine::Option* option = line.find_option(name);
     if (option == nullptr) continue;
     for (const std::string& value : option->values) words.insert(words.end(), {option->name, value});

@@ -16,7 +16,7 @@ namespace jfr {
 class InputOptions {
  public:
   enum Feature : unsigned {
-    kSelection = 1,           // --from, --to, --threads, --context, --stack-filter, --app, --own-code.
+    kSelection = 1,           // --from, --where, --app and the others that select events and frames.
     kPid = 2,                 // --pid in place of a file.
     kShowsRecordingZone = 4,  // The command shows times in the zone of the recording, not of this process.
   };
@@ -48,8 +48,8 @@ class InputOptions {
 // --jvm alone, for Input::choose_jvms().
 void declare_jvm_choice(CommandLine& line, std::vector<std::string>& globs);
 
-// --threads, --stack-filter, --app and --own-code alone, for a command that never sees a whole recording.
-void declare_thread_and_stack_selection(CommandLine& line, Selection& selection);
+// Those that select without seeing a whole recording.
+void declare_live_selection(CommandLine& line, Selection& selection);
 
 // Once `line` is parsed: the words that make another command read the same events, with whole stacks.
 std::vector<std::string> words_that_select_events(const CommandLine& line);

@@ -10,22 +10,20 @@
 #include "libformat/select/selection.h"
 #include "libformat/select/type_filter.h"
 #include "views/print/event_printer.h"
-#include "views/query/event_condition.h"
 
 namespace jfr {
 
 struct StreamFilter {
   TypeFilters types;
   Selection selection;
-  std::optional<std::string> where;
 
-  bool empty() const { return types.empty() && selection.empty() && !where; }
+  bool empty() const { return types.empty() && selection.empty(); }
 };
 
 // Prints the events of each flush that pass a filter.
 class FlushPrinter {
  public:
-  // Without `out` it only looks for matches. Throws Error for a malformed filter.
+  // Without `out` it only looks for matches.
   FlushPrinter(const StreamFilter& filter, const PrintStyle& style, Output* out, Diagnostics& diagnostics);
 
   // `source` names the stream. Returns whether any event passed.
@@ -33,12 +31,10 @@ class FlushPrinter {
   bool has_met_damage() const { return reader_ && reader_->has_met_damage(); }
 
  private:
-  bool select_matches(Chunk& chunk, const TypeSet& wanted, Bytes records) const;
   void warn_of_unknown_names(const Metadata& metadata);
 
   TypeFilters types_;
   std::unique_ptr<const ChunkSelector> selector_;
-  std::optional<EventCondition> condition_;
   PrintStyle style_;
   Output* out_;
   Diagnostics& diagnostics_;

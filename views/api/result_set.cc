@@ -61,10 +61,7 @@ ResultSet ResultSet::of_query(Recording& recording, std::string_view query) {
   QuerySet queries({.measures_hidden_rows = true, .reads_settings = true});
   const size_t number = queries.add(parse_query(query));
   const Query& parsed = queries.query(number);
-  RecordingAccess::read(recording, [&](Input& input) {
-    if (parsed.uses_context()) input.expect_second_pass();
-    queries.run(input);
-  });
+  RecordingAccess::read(recording, [&](Input& input) { queries.run(input); });
   QueryResult result = queries.finish(number);
   if (result.event_count == 0) warn_of_each(recording, remedies_for_no_events(parsed, result));
   warn_of_each(recording, notes_on_throttling(parsed, result));

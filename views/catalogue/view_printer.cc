@@ -178,7 +178,6 @@ void ViewPrinter::print_event_type(std::string_view name) {
   Query query = query_for_event_type(name, clauses);
   query.sources.front().is_optional = true;
   query.is_lenient = clauses.empty();
-  if (query.uses_context()) throw Error("only 'jfr query' can read a context");
   QuerySet queries({.measures_hidden_rows = writes_text(), .reads_settings = true});
   const size_t number = queries.add(std::move(query));
   queries.run(input_);

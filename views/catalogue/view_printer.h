@@ -25,7 +25,6 @@ class ViewPrinter {
   void print_all_events();
   void print_types();
   void print_views_with_data();
-  // If it uses `context.`, the input must allow a second pass.
   void print_query(Query query);
 
  private:

@@ -1,74 +1,115 @@
 #include "views/query/event_condition.h"
 
+#include <array>
+#include <atomic>
 #include <mutex>
 
 #include "views/query/reading/event_inputs.h"
 
 namespace jfr {
+namespace {
 
-struct EventCondition::Bindings {
-  Query query;
-  std::mutex mutex;
-  std::shared_ptr<const QueryPlan> plan;  // For the latest types.
-  FitRecord fit_record;
+// Tests the events of one chunk, for one thread at a time.
+class EventMatcher {
+ public:
+  EventMatcher(const Chunk& chunk, size_t type_count) : reader_(chunk, symbols_), inputs_(type_count) {}
+
+  // `place` is that of the event's type in the plan.
+  bool matches(const EventRecord& event, const TypePlan& plan, size_t place) {
+    std::optional<EventInputs>& slot = inputs_[place];
+    EventInputs& inputs = slot ? *slot : slot.emplace(plan, reader_);
+    inputs.load(event, event.payload);
+    bool holds = false;
+    inputs.for_each_match(plan.queries.front(), [&] { holds = true; });
+    return holds;
+  }
+
+ private:
+  SymbolTable symbols_;
+  ScalarReader reader_;
+  std::vector<std::optional<EventInputs>> inputs_;
 };
 
-struct EventCondition::Matcher::State {
-  struct OfType {
-    const TypePlan* plan = nullptr;  // Null if none of its events can match.
-    std::unique_ptr<EventInputs> inputs;
+class MatchingEvents final : public EventSelector {
+ public:
+  MatchingEvents(const Chunk& chunk, std::shared_ptr<const QueryPlan> plan)
+      : plan_(std::move(plan)), places_(chunk.metadata().types().size(), kUnplanned) {
+    for (size_t i = 0; i < plan_->types.size(); ++i) places_[plan_->types[i].type->index] = i;
+  }
+
+  bool accepts(const EventRecord& event) const override {
+    static std::atomic<size_t> thread_count = 0;
+    thread_local const size_t thread_number = thread_count++;
+    const size_t place = places_[event.type->index];
+    if (place == kUnplanned) return false;
+    Lane& lane = lanes_[thread_number % lanes_.size()];
+    const std::lock_guard lock(lane.mutex);
+    if (!lane.matcher) lane.matcher = std::make_unique<EventMatcher>(*event.chunk, plan_->types.size());
+    return lane.matcher->matches(event, plan_->types[place], place);
+  }
+
+ private:
+  static constexpr size_t kUnplanned = SIZE_MAX;
+
+  // A matcher remembers the names that it has looked up, so threads do not share one unless there are many.
+  struct alignas(64) Lane {
+    std::mutex mutex;
+    std::unique_ptr<EventMatcher> matcher;
   };
 
-  State(const Chunk& chunk, std::shared_ptr<const QueryPlan> bound)
-      : plan(std::move(bound)), reader(chunk, symbols), types(chunk.metadata().types().size()) {
-    for (const TypePlan& type_plan : plan->types) types[type_plan.type->index].plan = &type_plan;
-  }
-
-  std::shared_ptr<const QueryPlan> plan;
-  SymbolTable symbols;
-  ScalarReader reader;
-  std::vector<OfType> types;
+  std::shared_ptr<const QueryPlan> plan_;
+  std::vector<size_t> places_;  // By type index.
+  mutable std::array<Lane, 64> lanes_;
 };
 
-EventCondition::Matcher::Matcher(std::unique_ptr<State> state) : state_(std::move(state)) {}
-EventCondition::Matcher::Matcher(Matcher&&) noexcept = default;
-EventCondition::Matcher::~Matcher() = default;
-
-bool EventCondition::Matcher::matches(const EventRecord& event) {
-  State::OfType& type = state_->types[event.type->index];
-  if (type.plan == nullptr) return false;
-  if (type.inputs == nullptr) type.inputs = std::make_unique<EventInputs>(*type.plan, state_->reader);
-  type.inputs->load(event, event.payload);
-  bool holds = false;
-  type.inputs->for_each_match(type.plan->queries.front(), [&] { holds = true; });
-  return holds;
-}
-
-EventCondition::EventCondition(std::string_view text) : bindings_(std::make_unique<Bindings>()) {
-  bindings_->query = parse_condition(text);
-  for (const FieldName& field : bindings_->query.fields) {
-    if (field.is_context)
-      throw QueryError(text, field.place,
-                       "a context is known only once it has ended, so it cannot be tested here");
+class EventCondition final : public EventTest {
+ public:
+  explicit EventCondition(Query query) : query_(std::move(query)) {
+    for (const FieldName& field : query_.fields) {
+      if (field.is_context)
+        throw QueryError(query_.text, field.place,
+                         "only a query can read a context; --context selects by one");
+    }
   }
-}
 
-EventCondition::~EventCondition() = default;
+  const std::string& text() const override { return query_.text; }
 
-EventCondition::Matcher EventCondition::for_chunk(const Chunk& chunk) const {
-  const std::lock_guard lock(bindings_->mutex);
-  if (bindings_->plan == nullptr || bindings_->plan->metadata != chunk.shared_metadata()) {
-    const Query* const query = &bindings_->query;
-    bindings_->plan =
-        std::make_shared<const QueryPlan>(plan_queries({&query, 1}, chunk.shared_metadata(), {}));
-    bindings_->fit_record.merge(bindings_->plan->shapes.front().fit_record);
+  ClockTimes clock_times() const override {
+    const std::lock_guard lock(mutex_);
+    return query_.clock_times;
   }
-  return Matcher(std::make_unique<Matcher::State>(chunk, bindings_->plan));
+
+  std::unique_ptr<const EventSelector> for_chunk(const Chunk& chunk, const ClockTimes& times) const override {
+    const std::lock_guard lock(mutex_);
+    if (plan_ == nullptr || plan_->metadata != chunk.shared_metadata()) {
+      query_.clock_times = times;
+      const Query* const query = &query_;
+      plan_ = std::make_shared<const QueryPlan>(plan_queries({&query, 1}, chunk.shared_metadata(), {}));
+      fit_record_.merge(plan_->shapes.front().fit_record);
+    }
+    return std::make_unique<MatchingEvents>(chunk, plan_);
+  }
+
+  void require_sense() const override {
+    const std::lock_guard lock(mutex_);
+    fit_record_.require_none(query_);
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable Query query_;                            // Only its clock times change, from one input to the next.
+  mutable std::shared_ptr<const QueryPlan> plan_;  // For the latest types.
+  mutable FitRecord fit_record_;
+};
+
+}  // namespace
+
+std::shared_ptr<const EventTest> test_of_condition(std::string_view text) {
+  return std::make_shared<EventCondition>(parse_condition(text));
 }
 
-void EventCondition::require_sense() const {
-  const std::lock_guard lock(bindings_->mutex);
-  bindings_->fit_record.require_none(bindings_->query);
+std::shared_ptr<const EventTest> test_of_events(std::string_view text) {
+  return std::make_shared<EventCondition>(parse_events(text));
 }
 
 }  // namespace jfr

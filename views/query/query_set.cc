@@ -4,6 +4,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "libformat/select/extent.h"
 #include "views/query/execution/totals.h"
 
 namespace jfr {
@@ -49,6 +50,7 @@ struct QuerySet::State {
     for (const FieldName& field : query.fields) {
       if (!field.is_context) continue;
       const std::string name = context_name(field);
+      input.expect_second_pass();
       try {
         contexts.try_emplace(name, input, name);
       } catch (const UnknownContextField& error) {
@@ -74,7 +76,12 @@ size_t QuerySet::add(Query query) {
 const Query& QuerySet::query(size_t number) const { return *state_->queries[number]; }
 
 Coverage QuerySet::run(Input& input) {
-  for (const Query* each : state_->queries) state_->index_contexts(input, *each);
+  for (Query& each : state_->owned_queries) {
+    if (!each.clock_times.empty())
+      resolve_aloud(each.clock_times, measure_extent(input), /*prefers_recording_zone=*/false,
+                    input.diagnostics());
+    state_->index_contexts(input, each);
+  }
   return scan(input, {this});
 }
 

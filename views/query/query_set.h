@@ -51,7 +51,7 @@ class QuerySet : public Consumer {
   size_t add(Query query);
   const Query& query(size_t number) const;
 
-  // If a query uses `context.`, the input must allow a second pass.
+  // Contexts and clock times each take a pass beforehand.
   Coverage run(Input& input);
 
   std::unique_ptr<PartReader> begin_part(const Chunk& chunk, Bindings& bindings) const override;

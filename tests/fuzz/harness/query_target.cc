@@ -1,6 +1,7 @@
 // The input is a query, or what may follow WHERE, and then a byte for the format. The recording is fixed.
 #include <fmt/core.h>
 
+#include "libformat/select/selection.h"
 #include "tests/fuzz/harness/excerpts.h"
 #include "tests/fuzz/harness/oracles.h"
 #include "tests/fuzz/harness/recording_case.h"
@@ -24,16 +25,13 @@ const std::string& queried_recording() {
 }
 
 void run_condition(std::string_view text, Input& input) {
-  const EventCondition condition(text);
+  apply_selection({.where = {test_of_condition(text)}}, input);
   input.for_each_chunk(
-      [&](const ChunkPtr& chunk) {
-        EventCondition::Matcher matcher = condition.for_chunk(*chunk);
-        chunk->for_each_event(TypeSet::all_events(chunk->metadata()),
-                              [&](const EventRecord& event) { matcher.matches(event); });
+      [](const ChunkPtr& chunk) {
+        chunk->for_each_event(TypeSet::all_events(chunk->metadata()), [](const EventRecord&) {});
         return true;
       },
       [](bool) {});
-  condition.require_sense();
 }
 
 void run_query(std::string_view text) {

@@ -1,7 +1,6 @@
 
 #include "tests/support/text.h"
 #include "tests/views/query/ten_orders.h"
-#include "views/query/event_condition.h"
 
 namespace jfr {
 namespace {
@@ -239,29 +238,6 @@ TEST(QueryErrors, EveryPrefixAndMutationRunsOrIsRefused) {
     EXPECT_NO_THROW(asker.error(query.substr(0, i))) << i;
     EXPECT_NO_THROW(asker.error(query.substr(0, i) + query.substr(i + 1))) << i;
   }
-}
-
-TEST(EventCondition, TypesThatLackTheFieldDoNotMatch) {
-  Asker asker(ten_orders());
-  const auto count_matches = [&](const EventCondition& condition) {
-    int total = 0;
-    asker.open()->for_each_chunk(
-        [&](const ChunkPtr& chunk) {
-          int count = 0;
-          EventCondition::Matcher matcher = condition.for_chunk(*chunk);
-          chunk->for_each_event(TypeSet::all_events(chunk->metadata()),
-                                [&](const EventRecord& event) { count += matcher.matches(event) ? 1 : 0; });
-          return count;
-        },
-        [&](int count) { total += count; });
-    return total;
-  };
-  EXPECT_EQ(count_matches(EventCondition("duration > 8ms")), 3);
-  EXPECT_EQ(count_matches(EventCondition("region != 'east'")), 5);
-  const EventCondition misspelt("regoin = 'east'");
-  EXPECT_EQ(count_matches(misspelt), 0);
-  EXPECT_THROW(misspelt.require_sense(), QueryError);
-  EXPECT_THROW(EventCondition("id = 1 LIMIT 1"), QueryError);
 }
 
 }  // namespace

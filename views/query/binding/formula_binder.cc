@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "libformat/select/time_bound.h"
 #include "views/query/language/lexer.h"
 
 namespace jfr {
@@ -25,7 +24,9 @@ std::string_view kind_in_words(ScalarKind kind) {
 std::string_view advice_on_comparing(ScalarKind a, ScalarKind b) {
   const auto either = [&](ScalarKind kind) { return a == kind || b == kind; };
   if (either(ScalarKind::kStackTrace)) return kAdviceOnStacks;
-  if (either(ScalarKind::kTimestamp)) return "; write a time as '2025-01-31T12:00:00Z'";
+  if (either(ScalarKind::kTimestamp))
+    return "; write a time as '2025-01-31T12:00:00Z' or, for a whole recording, as '12:00:05', '+30s' or "
+           "'-5m'";
   if (!is_number(a) && !is_number(b)) return "";
   if (either(ScalarKind::kDuration)) return "; a duration needs a unit, as in 20ms";
   return either(ScalarKind::kBoolean) ? "" : "; text goes in single quotes";
@@ -102,8 +103,11 @@ void FormulaBinder::convert_constant(TypedFormula& operand, ScalarKind wanted) c
   if (value.kind() == ScalarKind::kText) {
     const std::string_view text = value.symbol().text;
     if (wanted == ScalarKind::kTimestamp) {
-      const std::optional<TimeBound> bound = text.starts_with('+') ? std::nullopt : TimeBound::parse(text);
-      if (bound && !bound->needs_whole_extent()) value = Scalar::timestamp(bound->resolve({}, false).nanos);
+      const std::optional<TimeBound> time = TimeBound::parse(text);
+      const auto resolved = query_.clock_times.find(std::string(text));
+      if (time && time->is_instant()) value = Scalar::timestamp(time->resolve({}, false).nanos);
+      if (resolved != query_.clock_times.end() && resolved->second)
+        value = Scalar::timestamp(*resolved->second);
     } else if (text == "true" || text == "false") {
       value = Scalar::boolean(text == "true");
     } else {

@@ -224,8 +224,4 @@ void analyse_query(Query& query, std::vector<Expr> group_by) {
   refuse_traps(query);
 }
 
-bool Query::uses_context() const {
-  return std::any_of(fields.begin(), fields.end(), [](const FieldName& field) { return field.is_context; });
-}
-
 }  // namespace jfr

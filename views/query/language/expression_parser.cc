@@ -163,7 +163,11 @@ Expr ExpressionParser::operand() {
   const QueryToken& token = tokens_.peek();
   const auto literal = [&](Scalar value) { return Expr{.place = tokens_.take().place, .literal = value}; };
   if (token.kind == QueryToken::Kind::kNumber) return literal(token.number);
-  if (token.kind == QueryToken::Kind::kString) return literal(query_.literals.text(token.text));
+  if (token.kind == QueryToken::Kind::kString) {
+    if (const std::optional<TimeBound> time = TimeBound::parse(token.text); time && !time->is_instant())
+      query_.clock_times.try_emplace(token.text);
+    return literal(query_.literals.text(token.text));
+  }
   if (tokens_.sees("TRUE") || tokens_.sees("FALSE")) return literal(Scalar::boolean(tokens_.sees("TRUE")));
   if (tokens_.sees("NULL")) return literal({});
   if (tokens_.accept("(")) {

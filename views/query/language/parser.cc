@@ -37,12 +37,23 @@ class ClauseParser {
 
   void condition_alone() {
     query_.sources.emplace_back();
+    last_condition();
+  }
+
+  void events_alone() {
+    list([&] { query_.sources.push_back(source()); });
+    if (tokens_.accept("WHERE")) return last_condition();
+    if (tokens_.peek().kind != QueryToken::Kind::kEnd)
+      tokens_.fail_expecting("WHERE or the end", "; a type comes first, as in Order WHERE duration > 100ms");
+  }
+
+ private:
+  void last_condition() {
     query_.where = expressions_.expression();
     if (tokens_.peek().kind != QueryToken::Kind::kEnd) tokens_.fail_expecting("AND, OR or the end");
     analyse_query(query_, {});
   }
 
- private:
   template <class Parse>
   void list(const Parse& parse) {
     do {
@@ -192,6 +203,12 @@ Query parse_query(std::string_view text) {
 Query parse_condition(std::string_view text) {
   Query query{.text = std::string(text)};
   ClauseParser(query).condition_alone();
+  return query;
+}
+
+Query parse_events(std::string_view text) {
+  Query query{.text = std::string(text)};
+  ClauseParser(query).events_alone();
   return query;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "libformat/select/time_bound.h"
 #include "views/query/language/query_error.h"
 #include "views/value/cell_text.h"
 #include "views/value/symbols.h"
@@ -161,6 +162,7 @@ struct Query {
   std::string text;
   SymbolTable literals;
   std::vector<FieldName> fields;
+  ClockTimes clock_times;  // The literals that could be such times.
 
   bool is_distinct = false;  // Of grouped rows. Any other DISTINCT becomes a GROUP BY.
   std::vector<SelectItem> items;
@@ -181,8 +183,6 @@ struct Query {
   bool shows_unsigned_as_signed = false;
   // For views: a row that shows values of single events then says which of several JVMs it is from.
   bool tells_jvms_apart = false;
-
-  bool uses_context() const;
 };
 
 // Of the whole tree.
@@ -195,5 +195,7 @@ bool looks_like_query(std::string_view text);
 Query parse_query(std::string_view text);
 // What may follow WHERE, as a query over every type that selects nothing.
 Query parse_condition(std::string_view text);
+// Types and perhaps a WHERE clause, likewise.
+Query parse_events(std::string_view text);
 
 }  // namespace jfr

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "libformat/reader/chunk.h"
+#include "libformat/reader/datum.h"
+
+namespace jfr {
+
+// Globs for `pkg.Class` or for `pkg.Class::method`. For any number of threads.
+class FramePatterns {
+ public:
+  explicit FramePatterns(const std::vector<std::string>& items);
+
+  bool empty() const { return patterns_.empty(); }
+  bool matches(const Datum& method) const;
+  // The items that have matched no method so far.
+  std::vector<std::string> unused_items() const;
+
+ private:
+  struct Pattern {
+    std::string item;
+    std::string class_name;
+    std::string method_name;
+    mutable std::atomic<bool> is_used = false;
+  };
+
+  std::deque<Pattern> patterns_;
+};
+
+// Which stack traces of a chunk have a frame that matches. It judges them as they are when it is made.
+class StacksWithFrame {
+ public:
+  StacksWithFrame(const FramePatterns& patterns, const Chunk& chunk);
+
+  // False for an event without a stack trace.
+  bool includes_that_of(const EventRecord& event) const;
+
+ private:
+  bool has_match(const Datum& stack_trace) const;
+
+  const FramePatterns& patterns_;
+  std::vector<bool> matches_;  // By slot, of methods and of stack traces.
+};
+
+}  // namespace jfr
