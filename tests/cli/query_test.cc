@@ -1,5 +1,6 @@
 #include "tests/support/files.h"
 #include "tests/support/process.h"
+#include "tests/support/recording_builder.h"
 #include "tests/support/text.h"
 
 namespace jfr {
@@ -57,6 +58,50 @@ TEST(QueryCommand, CountsWhatTheProgramDid) {
             "Path,n\n/articles/2,66\n/articles/0,67\n/articles/1,67\n");
   EXPECT_EQ(rows("SELECT UNIQUE(context.traceId) AS n, SUM(statementId) AS ids FROM modern.Query"),
             "n,ids\n200,19900\n");
+}
+
+// Three chunks, of which only the last has a type with the field `late`.
+std::string chunks_with_a_late_field() {
+  RecordingBuilder builder;
+  builder.declare("a.E", {{"n", "long"}})
+      .event("a.E", {.at = 2}, {{"n", 2}})
+      .event("a.E", {.at = 1}, {{"n", 1}});
+  builder.next_chunk().event("a.E", {.at = 3}, {{"n", 3}}).next_chunk();
+  return builder.declare("a.F", {{"late", "String"}}).event("a.F", {.at = 4}, {{"late", "x"}}).bytes();
+}
+
+TEST(QueryCommand, StreamedRowsAreThoseThatASortWouldHold) {
+  const std::string recording = chunks_with_a_late_field();
+  const auto output = [&](const char* format, const std::string& query) {
+    return jfr_output({"query", "--format", format, query, "-"}, {.input = recording});
+  };
+  EXPECT_EQ(output("json", "SELECT n FROM E"), "[\n  {\"n\": 1},\n  {\"n\": 2},\n  {\"n\": 3}\n]\n");
+  EXPECT_EQ(output("json", "SELECT n FROM E WHERE n > 3"), "[]\n");
+  EXPECT_EQ(output("csv", "SELECT n, late FROM E, F"), "n,late\n1,\n2,\n3,\n,x\n");
+  for (const char* format : {"csv", "json", "markdown"})
+    EXPECT_EQ(output(format, "SELECT * FROM *"), output(format, "SELECT * FROM * ORDER BY startTime"));
+  const Outcome misspelt = run_jfr({"query", "--json", "SELECT n, lat FROM *", "-"}, {.input = recording});
+  EXPECT_EQ(misspelt.status, 1);
+  EXPECT_EQ(misspelt.out, "");
+}
+
+TEST(QueryCommand, StreamsRowsBeforeTheInputEndsAndStopsAtTheLimit) {
+  constexpr int kChunks = 40;
+  constexpr int kEach = 3000;
+  RecordingBuilder builder;
+  builder.declare("a.E", {{"n", "long"}});
+  for (int n = 0; n < kChunks * kEach; ++n) {
+    if (n > 0 && n % kEach == 0) builder.next_chunk();
+    builder.writer().add_event("a.E", RecordingBuilder::time_at(n), {{"n", n}});
+  }
+  ChildProcess query =
+      start_jfr({"query", "--jobs", "1", "--format", "csv", "SELECT n FROM E LIMIT 110001", "-"});
+  query.write(builder.bytes());
+  EXPECT_EQ(query.read_line(), "n");
+  EXPECT_EQ(query.read_line(), "0");
+  const std::vector<std::string> rest = lines_of(query.wait().out);
+  ASSERT_EQ(rest.size(), 110'000);
+  EXPECT_EQ(rest.back(), "110000");
 }
 
 TEST(QueryCommand, BadSyntaxIsWrongUsageAndABadNameAFailure) {

@@ -246,8 +246,16 @@ void ViewPrinter::print_query(Query query) {
   // A query with a title stands for a view, and is laid out like one.
   QuerySet queries({.measures_hidden_rows = writes_text() && !query.title.empty(), .reads_settings = true});
   const size_t number = queries.add(std::move(query));
+  if (!writes_text()) {
+    format_.is_last_piece = false;
+    queries.send_rows_to(number, [this](const Table& piece) {
+      write_table(piece, format_, out_);
+      format_.is_first_piece = false;
+    });
+  }
   queries.run(input_);
   const QueryResult result = queries.finish(number);
+  format_.is_last_piece = true;
   if (writes_text() && result.table.row_count() == 0 && result.event_count > 0) {
     out_.write("\nNo rows are left after HAVING and LIMIT.\n");
   } else {

@@ -1,5 +1,6 @@
 #include "views/query/query_set.h"
 
+#include <algorithm>
 #include <deque>
 #include <mutex>
 #include <unordered_map>
@@ -46,6 +47,26 @@ struct QuerySet::State {
     return added;
   }
 
+  void expect(const std::shared_ptr<const QueryPlan>& plan) {
+    if (std::exchange(merged_plan, plan) == plan) return;
+    for (const Type& type : plan->metadata->types()) {
+      if (type.is_event) facts_of(type);
+    }
+    for (size_t i = 0; i < totals.size(); ++i) totals[i].expect(plan->shapes[i]);
+  }
+
+  // Any chunk can add columns to a `*`, and all must be known before the first row is sent.
+  void learn_columns(Input& input) {
+    const auto is_star = [](const SelectItem& item) { return item.written.op == Op::kStar; };
+    bool is_needed = false;
+    for (size_t i = 0; i < totals.size(); ++i)
+      is_needed |= totals[i].streams() && std::ranges::any_of(queries[i]->items, is_star);
+    if (!is_needed) return;
+    input.expect_second_pass();
+    input.for_each_chunk([&](const ChunkPtr& chunk) { return plan_for(chunk->shared_metadata()); },
+                         [&](const std::shared_ptr<const QueryPlan>& plan) { expect(plan); });
+  }
+
   void index_contexts(Input& input, const Query& query) {
     for (const FieldName& field : query.fields) {
       if (!field.is_context) continue;
@@ -75,6 +96,10 @@ size_t QuerySet::add(Query query) {
 
 const Query& QuerySet::query(size_t number) const { return *state_->queries[number]; }
 
+void QuerySet::send_rows_to(size_t number, std::function<void(const Table&)> receive) {
+  state_->totals[number].send_rows_to(std::move(receive));
+}
+
 Coverage QuerySet::run(Input& input) {
   for (Query& each : state_->owned_queries) {
     if (!each.clock_times.empty())
@@ -82,6 +107,7 @@ Coverage QuerySet::run(Input& input) {
                     input.diagnostics());
     state_->index_contexts(input, each);
   }
+  state_->learn_columns(input);
   return scan(input, {this});
 }
 
@@ -94,12 +120,7 @@ void QuerySet::merge(PartReader& reader) {
   State& state = *state_;
   auto& part = static_cast<QueryReader&>(reader);
   const QueryPlan& plan = *part.plan;
-  if (std::exchange(state.merged_plan, part.plan) != part.plan) {
-    for (const Type& type : plan.metadata->types()) {
-      if (type.is_event) state.facts_of(type);
-    }
-    for (size_t i = 0; i < state.totals.size(); ++i) state.totals[i].expect(plan.shapes[i]);
-  }
+  state.expect(part.plan);
   for (size_t i = 0; i < state.totals.size(); ++i) state.totals[i].merge(part.result.queries[i], part);
   state.jvms.add(part.chunk_index, part.run.jvm);
   for (size_t i = 0; i < plan.types.size(); ++i) {
@@ -112,7 +133,6 @@ void QuerySet::merge(PartReader& reader) {
 QueryResult QuerySet::finish(size_t number) {
   QueryTotals& totals = state_->totals[number];
   QueryResult result{totals.finish(state_->jvms), totals.event_count(), {}, &state_->settings};
-  totals.shape().fit_record.require_none(query(number));
   result.query = totals.shape().fit_record.text_allowing_absences(query(number));
   for (const std::string& name : totals.shape().types) result.types.push_back(state_->facts_by_name.at(name));
   return result;

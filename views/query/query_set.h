@@ -8,6 +8,7 @@
 // To share the pass with other work, give the set to scan() in place of run().
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -50,8 +51,12 @@ class QuerySet : public Consumer {
   // Before the pass. Returns the query's number.
   size_t add(Query query);
   const Query& query(size_t number) const;
+  // Before run(). `receive` gets the rows in order, in tables that are never empty and last only for the
+  // call, and finish() then gives the columns alone. Without sorting or grouping, they come as the chunks are
+  // read.
+  void send_rows_to(size_t number, std::function<void(const Table&)> receive);
 
-  // Contexts and clock times each take a pass beforehand.
+  // Contexts, clock times and sending the rows of `SELECT *` each take a pass beforehand.
   Coverage run(Input& input);
 
   std::unique_ptr<PartReader> begin_part(const Chunk& chunk, Bindings& bindings) const override;

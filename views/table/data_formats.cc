@@ -88,29 +88,32 @@ void begin_markdown_section(TextBuffer& out, const TableSection& section) {
   out << "\n\n";
 }
 
-void write_json(const Table& table, LineWriter& out) {
+void write_json(const Table& table, const TableFormat& format, LineWriter& out) {
   std::vector<std::string> keys;
   for (const std::string& heading : distinct_headings(table)) {
     TextBuffer key;
     append_json_string(key << (keys.empty() ? "" : ", "), heading);
     keys.push_back((key << ": ").str());
   }
-  out.text() << (table.row_count() == 0 ? "[" : "[\n");
   for (size_t row = 0; row < table.row_count(); ++row) {
+    out.text() << (row == 0 && format.is_first_piece ? '[' : ',');
+    out.end_line();
     out.text() << "  {";
     for (size_t i = 0; i < keys.size(); ++i) append_json_cell(out.text() << keys[i], table.value(row, i));
-    out.text() << (row + 1 < table.row_count() ? "}," : "}");
-    out.end_line();
+    out.text() << '}';
   }
-  out.text() << "]\n";
+  if (format.is_last_piece)
+    out.text() << (format.is_first_piece && table.row_count() == 0 ? "[]\n" : "\n]\n");
 }
 
-void write_csv(const Table& table, LineWriter& out) {
+void write_csv(const Table& table, const TableFormat& format, LineWriter& out) {
   const std::vector<std::string> headings = distinct_headings(table);
   if (headings.empty()) return;
-  for (size_t i = 0; i < headings.size(); ++i)
-    append_csv_text(out.text() << (i == 0 ? "" : ","), headings[i]);
-  out.end_line();
+  if (format.is_first_piece) {
+    for (size_t i = 0; i < headings.size(); ++i)
+      append_csv_text(out.text() << (i == 0 ? "" : ","), headings[i]);
+    out.end_line();
+  }
   TextBuffer text;
   for (size_t row = 0; row < table.row_count(); ++row) {
     const size_t line_start = out.text().size();
@@ -127,7 +130,7 @@ void write_csv(const Table& table, LineWriter& out) {
   }
 }
 
-void write_markdown(const Table& table, LineWriter& out) {
+void write_markdown(const Table& table, const TableFormat& format, LineWriter& out) {
   if (table.columns.empty()) return;
   const auto write_row = [&](const auto& append_cell) {
     for (const Column& column : table.columns) {
@@ -137,8 +140,10 @@ void write_markdown(const Table& table, LineWriter& out) {
     out.text() << '|';
     out.end_line();
   };
-  write_row([](TextBuffer& text, const Column& column) { append_markdown_text(text, column.heading); });
-  write_row([](TextBuffer& text, const Column& column) { text << (column.aligns_right ? "---:" : "---"); });
+  if (format.is_first_piece) {
+    write_row([](TextBuffer& text, const Column& column) { append_markdown_text(text, column.heading); });
+    write_row([](TextBuffer& text, const Column& column) { text << (column.aligns_right ? "---:" : "---"); });
+  }
   for (size_t row = 0; row < table.row_count(); ++row) {
     write_row([row](TextBuffer& text, const Column& column) {
       append_markdown_text(text, cell_text(column.values[row], column.style));

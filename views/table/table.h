@@ -58,6 +58,11 @@ struct TableFormat {
   size_t cell_height = 0;
   std::optional<Truncation> truncation;
   bool shows_fields = false;
+
+  // The others can write a result in pieces, which are tables with the same columns. Only the last may be
+  // empty.
+  bool is_first_piece = true;
+  bool is_last_piece = true;
 };
 
 // JSON and CSV hold whole, raw values. Returns the width that the layout chose, or 0 if there is none.

@@ -8,8 +8,8 @@ namespace jfr {
 namespace {
 
 template <auto Write>
-size_t without_layout(const Table& table, const TableFormat& /*format*/, LineWriter& out) {
-  Write(table, out);
+size_t without_layout(const Table& table, const TableFormat& format, LineWriter& out) {
+  Write(table, format, out);
   return 0;
 }
 

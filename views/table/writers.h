@@ -9,9 +9,9 @@ namespace jfr {
 // As a grid or a form. Returns the width that it chose, or 0 if the table does not fit.
 size_t write_laid_out(const Table& table, const TableFormat& format, LineWriter& out);
 
-void write_json(const Table& table, LineWriter& out);
-void write_csv(const Table& table, LineWriter& out);
-void write_markdown(const Table& table, LineWriter& out);
+void write_json(const Table& table, const TableFormat& format, LineWriter& out);
+void write_csv(const Table& table, const TableFormat& format, LineWriter& out);
+void write_markdown(const Table& table, const TableFormat& format, LineWriter& out);
 
 void begin_json_section(TextBuffer& out, const TableSection& section);
 void begin_markdown_section(TextBuffer& out, const TableSection& section);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "libformat/base/text/strings.h"
 #include "views/query/language/duckdb_advice.h"
 #include "views/query/language/lexer.h"
@@ -82,6 +84,10 @@ std::string FitRecord::describe(const Entry& entry) {
   if (entry.detail.empty())
     return fmt::format("none of the event types has a field '{}'{}", entry.name.text, advice);
   return fmt::format("{} has no field '{}'{}", entry.detail, entry.name.text, advice);
+}
+
+bool FitRecord::has_fault() const {
+  return std::ranges::any_of(entries_, [](const auto& entry) { return entry.second.is_at_fault(); });
 }
 
 void FitRecord::require_none(const Query& query) const {

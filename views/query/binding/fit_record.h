@@ -34,6 +34,7 @@ class FitRecord {
 
   void merge(const FitRecord& other);
 
+  bool has_fault() const;
   // Throws QueryError for the first fault, unless the query allows it.
   void require_none(const Query& query) const;
   // The query's text with a `?` after each absent type and field, and with ambiguous names in full, so that

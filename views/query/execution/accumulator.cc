@@ -20,8 +20,8 @@ bool is_finite_quantity(Scalar value) {
 }
 
 // A computed number in the kind and unit of the values that it came from.
-Scalar measured_like(Scalar example, double number) {
-  if (example.kind() != ScalarKind::kDuration) return Scalar::floating(number, example.unit());
+Scalar measured_like(ScalarKind kind, Unit unit, double number) {
+  if (kind != ScalarKind::kDuration) return Scalar::floating(number, unit);
   return nearest_whole(ScalarKind::kDuration, number);
 }
 
@@ -38,9 +38,18 @@ struct SumState {
   __extension__ using WideBits = unsigned __int128;
   WideBits whole = 0;
   double floating = 0;
-  uint64_t count = 0;
-  Scalar example;  // Floating if any value was.
+  // These share a word, since there may be millions of groups. The kind is floating if any value was.
+  uint64_t count : 48 = 0;
+  ScalarKind kind = ScalarKind::kNull;
+  Unit unit = Unit::kNone;
 
+  void count_in(uint64_t values, ScalarKind their_kind, Unit their_unit) {
+    if (count == 0 || their_kind == ScalarKind::kFloating) {
+      kind = their_kind;
+      unit = their_unit;
+    }
+    count += values;
+  }
   void add(Scalar value, EventOrder) {
     if (!is_finite_quantity(value)) return;
     if (value.kind() == ScalarKind::kFloating) {
@@ -48,21 +57,20 @@ struct SumState {
     } else {
       whole += static_cast<WideBits>(value.whole());
     }
-    if (count++ == 0 || value.kind() == ScalarKind::kFloating) example = value;
+    count_in(1, value.kind(), value.unit());
   }
   void merge(SumState& other, SymbolImporter&) {
-    if (count == 0 || other.example.kind() == ScalarKind::kFloating) example = other.example;
     whole += other.whole;
     floating += other.floating;
-    count += other.count;
+    count_in(other.count, other.kind, other.unit);
   }
   Scalar result(const Reading& reading, SymbolTable&) const {
     if (count == 0) return {};
     const double total = static_cast<double>(static_cast<WideNanos>(whole)) + floating;
     if (reading.aggregate == Aggregate::kAverage)
-      return measured_like(example, total / static_cast<double>(count));
-    if (example.kind() == ScalarKind::kFloating) return Scalar::floating(total, example.unit());
-    return Scalar::whole(example.kind(), static_cast<WideNanos>(whole), example.unit());
+      return measured_like(kind, unit, total / static_cast<double>(count));
+    if (kind == ScalarKind::kFloating) return Scalar::floating(total, unit);
+    return Scalar::whole(kind, static_cast<WideNanos>(whole), unit);
   }
 };
 
@@ -88,7 +96,7 @@ struct DeviationState {
     count += other.count;
   }
   Scalar result(const Reading&, SymbolTable&) const {
-    return count == 0 ? Scalar() : measured_like(example, std::sqrt(squares / count));
+    return count == 0 ? Scalar() : measured_like(example.kind(), example.unit(), std::sqrt(squares / count));
   }
 };
 

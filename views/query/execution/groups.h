@@ -1,11 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "views/query/execution/accumulator.h"
+#include "views/query/execution/packed_vector.h"
 
 namespace jfr {
 
@@ -16,39 +16,49 @@ class Groups {
   explicit Groups(const Grouping& grouping, const Clock& clock = {});
 
   size_t size() const { return size_; }
-  std::span<const Scalar> key(size_t group) const { return {keys_.data() + group * key_size_, key_size_}; }
+  Scalar key(size_t group, size_t part) const { return keys_[part][group]; }
   Accumulator& accumulator(size_t index) { return *accumulators_[index]; }
 
   size_t find_or_add(std::span<const Scalar> wanted) {
     return wanted.empty() && size_ > 0 ? 0 : look_up(wanted);
   }
+  // Frees what only find_or_add() and merge() need.
+  void stop_adding() { cells_ = std::vector<Cell>(); }
 
   // `part` is used up.
   void merge(Groups& part, SymbolImporter& importer);
 
  private:
+  // Half the size of a KeyMap's, which matters with millions of groups.
+  struct Cell {
+    uint32_t hash = 0;
+    uint32_t group = KeyMap::kAbsent;
+  };
+
   size_t look_up(std::span<const Scalar> wanted) {
     const auto is_wanted = [&](size_t group) {
-      return std::equal(wanted.begin(), wanted.end(), key(group).begin(),
-                        [](Scalar a, Scalar b) { return a.is_identical_to(b); });
+      for (size_t i = 0; i < wanted.size(); ++i) {
+        if (!wanted[i].is_identical_to(key(group, i))) return false;
+      }
+      return true;
     };
 
-    uint64_t hash = seed_;
-    for (const Scalar part : wanted) hash = mix_hash(hash ^ part.hash_input());
-    // Keys whose hashes collide take the following numbers.
-    for (;; ++hash) {
-      const uint32_t group = by_hash_.find(hash);
-      if (group == KeyMap::kAbsent) return add(hash, wanted);
-      if (is_wanted(group)) return group;
+    uint64_t mixed = seed_;
+    for (const Scalar part : wanted) mixed = mix_hash(mixed ^ part.hash_input());
+    const auto hash = static_cast<uint32_t>(mix_hash(mixed));
+    for (size_t at = hash;; ++at) {
+      Cell& cell = cells_[at & (cells_.size() - 1)];
+      if (cell.group == KeyMap::kAbsent) return add(cell, hash, wanted);
+      if (cell.hash == hash && is_wanted(cell.group)) return cell.group;
     }
   }
-  size_t add(uint64_t hash, std::span<const Scalar> new_key);
+  size_t add(Cell& cell, uint32_t hash, std::span<const Scalar> new_key);
+  void grow();
 
-  size_t key_size_;
   size_t size_ = 0;
   uint64_t seed_ = hash_seed();
-  KeyMap by_hash_;
-  std::vector<Scalar> keys_;
+  std::vector<Cell> cells_ = std::vector<Cell>(16);  // Open addressing.
+  std::vector<PackedVector<Scalar>> keys_;
   std::vector<std::unique_ptr<Accumulator>> accumulators_;
 };
 

@@ -83,6 +83,7 @@ class PlanRunner final : public QueryReader {
     }
     for (ScanResult::OfQuery& state : result.queries) {
       if (state.rows) state.rows->drop_rows_beyond_limit();
+      if (state.groups) state.groups->stop_adding();
     }
     // The result may wait long for its merge, and need not hold the caches meanwhile.
     types_.clear();

@@ -7,17 +7,17 @@ namespace jfr {
 namespace {
 
 template <class Item>
-void keep_only(std::vector<Item>& items, std::span<const size_t> rows) {
-  std::vector<Item> kept;
-  kept.reserve(rows.size());
+void keep_only(PackedVector<Item>& items, std::span<const size_t> rows) {
+  PackedVector<Item> kept;
   for (const size_t row : rows) kept.push_back(items[row]);
   items = std::move(kept);
 }
 
-Scalar first_known(const std::vector<Scalar>& values) {
-  const auto found =
-      std::find_if(values.begin(), values.end(), [](Scalar value) { return !value.is_null(); });
-  return found == values.end() ? Scalar() : *found;
+Scalar first_known(const PackedVector<Scalar>& values) {
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (!values[i].is_null()) return values[i];
+  }
+  return {};
 }
 
 }  // namespace
@@ -53,9 +53,9 @@ bool Rows::add_row(EventOrder order, std::span<const Scalar> keys) {
 }
 
 void Rows::merge(const Rows& part, std::span<const size_t> places, SymbolImporter& importer) {
-  const auto append = [&](std::vector<Scalar>& values, const std::vector<Scalar>& more) {
-    values.resize(order_.size());
-    for (const Scalar value : more) values.push_back(importer(value));
+  const auto append = [&](PackedVector<Scalar>& values, const PackedVector<Scalar>& more) {
+    values.pad_to(order_.size());
+    for (size_t i = 0; i < more.size(); ++i) values.push_back(importer(more[i]));
   };
   for (size_t i = 0; i < keys_.size(); ++i) append(keys_[i], part.keys_[i]);
   for (size_t i = 0; i < part.columns_.size(); ++i) {
@@ -63,7 +63,7 @@ void Rows::merge(const Rows& part, std::span<const size_t> places, SymbolImporte
     append(cells.values, part.columns_[i].values);
     cells.hidden_width = std::max(cells.hidden_width, part.columns_[i].hidden_width);
   }
-  order_.insert(order_.end(), part.order_.begin(), part.order_.end());
+  for (size_t i = 0; i < part.order_.size(); ++i) order_.push_back(part.order_[i]);
   if (order_.size() / 2 >= limit_) drop_rows_beyond_limit();
 }
 
@@ -80,7 +80,7 @@ std::vector<size_t> Rows::rank_rows(size_t best, bool sorts) const {
   // Among text, a missing value sorts as it shows.
   static constexpr Symbol kMissing{.text = kMissingText};
   struct Criterion {
-    const Scalar* values;
+    const PackedVector<Scalar>& values;
     Scalar for_null;
     bool descends;
   };
@@ -88,7 +88,7 @@ std::vector<size_t> Rows::rank_rows(size_t best, bool sorts) const {
   for (size_t i = 0; i < keys_.size(); ++i) {
     const bool is_text = is_symbol(first_known(keys_[i]).kind());
     criteria.push_back(
-        {keys_[i].data(), is_text ? Scalar::symbol(ScalarKind::kText, &kMissing) : Scalar(), descends(i)});
+        {keys_[i], is_text ? Scalar::symbol(ScalarKind::kText, &kMissing) : Scalar(), descends(i)});
   }
   const auto precedes = [&](size_t a, size_t b) {
     for (const Criterion& criterion : criteria) {
@@ -98,7 +98,9 @@ std::vector<size_t> Rows::rank_rows(size_t best, bool sorts) const {
           compare_quickly(x.is_null() ? criterion.for_null : x, y.is_null() ? criterion.for_null : y);
       if (order != 0) return (order > 0) == criterion.descends;
     }
-    return order_[a] < order_[b] || (!(order_[b] < order_[a]) && a < b);
+    const EventOrder x = order_[a];
+    const EventOrder y = order_[b];
+    return x < y || (!(y < x) && a < b);
   };
   std::vector<size_t> rows(order_.size());
   std::iota(rows.begin(), rows.end(), 0);
@@ -111,10 +113,9 @@ std::vector<size_t> Rows::rank_rows(size_t best, bool sorts) const {
   return rows;
 }
 
-void Rows::keep_best(bool sorts) {
+std::vector<size_t> Rows::choose_best(bool sorts) {
   const size_t best = std::min(limit_, order_.size());
-  const std::vector<size_t> ranked = rank_rows(best, sorts);
-  const std::span<const size_t> kept = std::span(ranked).first(best);
+  std::vector<size_t> ranked = rank_rows(best, sorts);
   if (best < ranked.size()) {
     dropped_order_ = order_[ranked[best]];
     dropped_key_ = keys_.empty() ? Scalar() : keys_.front()[ranked[best]];
@@ -122,23 +123,27 @@ void Rows::keep_best(bool sorts) {
   }
   TextBuffer scratch;
   for (Cells& cells : columns_) {
-    cells.values.resize(ranked.size());
+    cells.values.pad_to(ranked.size());
     for (size_t i = best; measures_hidden_rows_ && i < ranked.size(); ++i)
       cells.hidden_width =
           std::max(cells.hidden_width, cell_width(cells.values[ranked[i]], cells.style, scratch));
-    keep_only(cells.values, kept);
   }
-  for (std::vector<Scalar>& key : keys_) keep_only(key, kept);
-  keep_only(order_, kept);
+  ranked.resize(best);
+  return ranked;
 }
 
 void Rows::drop_rows_beyond_limit() {
-  if (order_.size() > limit_) keep_best(false);
+  if (order_.size() <= limit_) return;
+  const std::vector<size_t> kept = choose_best(false);
+  for (Cells& cells : columns_) keep_only(cells.values, kept);
+  for (PackedVector<Scalar>& key : keys_) keep_only(key, kept);
+  keep_only(order_, kept);
 }
 
-std::vector<Rows::Cells> Rows::finish() {
-  keep_best(true);
-  return std::move(columns_);
+std::vector<size_t> Rows::sort() {
+  std::vector<size_t> sorted = choose_best(true);
+  keys_.clear();
+  return sorted;
 }
 
 }  // namespace jfr

@@ -5,6 +5,7 @@
 
 #include "views/query/binding/plan.h"
 #include "views/query/execution/event_order.h"
+#include "views/query/execution/packed_vector.h"
 #include "views/query/execution/symbol_importer.h"
 
 namespace jfr {
@@ -14,7 +15,7 @@ class Rows {
  public:
   struct Cells {
     CellStyle style;
-    std::vector<Scalar> values;  // May lack nulls at its end.
+    PackedVector<Scalar> values;  // May lack nulls at its end.
     size_t hidden_width = 0;
   };
 
@@ -28,8 +29,8 @@ class Rows {
   bool add_row(EventOrder order, std::span<const Scalar> keys);
   // In the row that was added last.
   void set(size_t column, Scalar value) {
-    std::vector<Scalar>& values = columns_[column].values;
-    values.resize(order_.size());
+    PackedVector<Scalar>& values = columns_[column].values;
+    values.pad_to(order_.size());
     values.back() = value;
   }
 
@@ -37,23 +38,25 @@ class Rows {
   void merge(const Rows& part, std::span<const size_t> places, SymbolImporter& importer);
   void drop_rows_beyond_limit();
 
-  // Sorted and limited.
-  std::vector<Cells> finish();
-  // After finish(): what add_row() was given for each row.
-  std::span<const EventOrder> orders() const { return order_; }
+  // The numbers of the rows within the limit, in order. No row may be added afterwards.
+  std::vector<size_t> sort();
+  // These are for after that.
+  EventOrder order_of(size_t row) const { return order_[row]; }
+  std::span<Cells> columns() { return columns_; }
 
  private:
-  // The best rows, in order if `sorts`, followed by the others.
+  // The best rows, in order if `sorts`. The others count towards the hidden widths.
+  std::vector<size_t> choose_best(bool sorts);
+  // The same rows, followed by the others.
   std::vector<size_t> rank_rows(size_t best, bool sorts) const;
-  void keep_best(bool sorts);
   bool descends(size_t key) const;
   bool is_hopeless(EventOrder order, std::span<const Scalar> keys) const;
 
   const Query* query_;
   bool measures_hidden_rows_;
   size_t limit_;
-  std::vector<EventOrder> order_;
-  std::vector<std::vector<Scalar>> keys_;
+  PackedVector<EventOrder> order_;
+  std::vector<PackedVector<Scalar>> keys_;
   std::vector<Cells> columns_;
   // A row that was dropped, so that any after it can be.
   std::optional<EventOrder> dropped_order_;

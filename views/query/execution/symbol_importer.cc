@@ -22,12 +22,12 @@ Scalar SymbolImporter::import_symbol(Scalar foreign) {
   symbol.members = members;
   const bool has_id = symbol.kind >= ScalarKind::kThread && symbol.kind <= ScalarKind::kMethod;
   imported_by_address_.insert(foreign.hash_input(), static_cast<uint32_t>(imported_.size()));
-  return imported_.emplace_back(has_id ? import_with_rank(symbol) : symbols_.intern(symbol));
+  return imported_.emplace_back(has_id ? import_with_rank(symbol) : symbols_->intern(symbol));
 }
 
 Scalar SymbolImporter::import_with_rank(Symbol symbol) {
   const uint64_t id = std::exchange(symbol.id, 0);
-  const Scalar first = symbols_.intern(symbol);
+  const Scalar first = symbols_->intern(symbol);
   const uint32_t place =
       namesakes_by_first_.insert(first.hash_input(), static_cast<uint32_t>(namesakes_.size()));
   if (place == namesakes_.size()) namesakes_.push_back({id, nullptr});
@@ -35,7 +35,7 @@ Scalar SymbolImporter::import_with_rank(Symbol symbol) {
   if (id == namesakes.first_id) return first;
   if (namesakes.later_ranks == nullptr) namesakes.later_ranks = std::make_unique<KeyMap>();
   symbol.id = namesakes.later_ranks->insert(id, static_cast<uint32_t>(namesakes.later_ranks->size() + 1));
-  return symbols_.intern(symbol);
+  return symbols_->intern(symbol);
 }
 
 }  // namespace jfr

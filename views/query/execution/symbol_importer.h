@@ -14,7 +14,7 @@ namespace jfr {
 // the next.
 class SymbolImporter {
  public:
-  explicit SymbolImporter(SymbolTable& symbols) : symbols_(symbols) {}
+  explicit SymbolImporter(SymbolTable& symbols) : symbols_(&symbols) {}
 
   // The symbols of earlier parts may be gone by now.
   void begin_part(size_t run);
@@ -30,7 +30,7 @@ class SymbolImporter {
   Scalar import_symbol(Scalar foreign);
   Scalar import_with_rank(Symbol symbol);
 
-  SymbolTable& symbols_;
+  SymbolTable* symbols_;
   size_t run_ = 0;
   KeyMap namesakes_by_first_;
   std::vector<Namesakes> namesakes_;

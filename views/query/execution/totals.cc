@@ -55,22 +55,19 @@ class GroupBinder : public FormulaBinder {
 class GroupInputs {
  public:
   GroupInputs(const Grouping& grouping, SymbolTable& symbols)
-      : width_(grouping.keys.size() + grouping.readings.size() + grouping.shares.size()),
-        next_share_(width_ - grouping.shares.size()),
-        functions_(symbols) {}
+      : inputs_(grouping.keys.size() + grouping.readings.size()), functions_(symbols) {}
 
   // `chunk` stands for the JVM that the groups are of.
   void add(const Grouping& grouping, Groups& groups, size_t chunk, SymbolTable& symbols) {
     std::vector<bool> is_kept(groups.size(), true);
     for (size_t i = 0; i < grouping.accumulations.size(); ++i) groups.accumulator(i).drop_outdated(is_kept);
-    if (values_.empty()) values_.reserve(groups.size() * width_);
     for (size_t group = 0; group < groups.size(); ++group) {
       if (!is_kept[group]) continue;
-      values_.insert(values_.end(), groups.key(group).begin(), groups.key(group).end());
+      auto input = inputs_.begin();
+      for (size_t i = 0; i < grouping.keys.size(); ++i) (input++)->push_back(groups.key(group, i));
       for (const Grouping::Reading& reading : grouping.readings)
-        values_.push_back(groups.accumulator(reading.accumulation).result(group, reading, symbols));
+        (input++)->push_back(groups.accumulator(reading.accumulation).result(group, reading, symbols));
       chunks_.push_back(chunk);
-      values_.resize(size() * width_);
     }
   }
 
@@ -81,29 +78,27 @@ class GroupInputs {
     group_ = group;
     return formula.evaluate(*this);
   }
-  Scalar operator()(size_t index) const { return values_[group_ * width_ + index]; }
+  Scalar operator()(size_t index) const { return inputs_[index][group_]; }
   FunctionCaller& functions() { return functions_; }
 
   void compute_next_share(const Formula& part, const Formula& whole, bool is_within_jvm) {
+    PackedVector<Scalar> shares;
     for (size_t begin = 0, end = 0; begin < size(); begin = end) {
       double total = 0;
       for (; end < size() && (!is_within_jvm || chunk(end) == chunk(begin)); ++end)
         total += evaluate(whole, end).number();
-      for (size_t group = begin; group < end && total != 0; ++group) {
+      for (size_t group = begin; group < end; ++group) {
         const Scalar value = evaluate(part, group);
-        if (!value.is_null())
-          values_[group * width_ + next_share_] = Scalar::fraction(value.number() / total);
+        shares.push_back(value.is_null() || total == 0 ? Scalar() : Scalar::fraction(value.number() / total));
       }
     }
-    ++next_share_;
+    inputs_.push_back(std::move(shares));
   }
 
  private:
-  size_t width_;
-  size_t next_share_;
+  std::vector<PackedVector<Scalar>> inputs_;
+  PackedVector<uint64_t> chunks_;
   size_t group_ = 0;
-  std::vector<size_t> chunks_;
-  std::vector<Scalar> values_;
   FunctionCaller functions_;
 };
 
@@ -148,7 +143,7 @@ int decimals_for_bucket(const Expr& expr) {
                                       : 9;
 }
 
-Column describe_column(const Query& query, const QueryShape::RowColumn& shape, Rows::Cells cells) {
+Column describe_column(const Query& query, const QueryShape::RowColumn& shape, const Rows::Cells& cells) {
   const SelectItem& item = query.items[shape.item];
   const ScalarType& type = shape.type;
   const Expr* field = first_field_in(item.written);
@@ -168,9 +163,8 @@ Column describe_column(const Query& query, const QueryShape::RowColumn& shape, R
       .is_flexible = type.is_flexible,
       .is_key = query.grouping && item.computed.op == Op::kInput &&
                 item.computed.index < query.grouping->keys.size(),
-      .style = std::move(cells.style),
-      .hidden_width = cells.hidden_width,
-      .values = std::move(cells.values)};
+      .style = cells.style,
+      .hidden_width = cells.hidden_width};
   if (type.kind == ScalarKind::kTimestamp && column.style.decimals == 0)
     column.style.decimals = decimals_for_bucket(item.written);
   return column;
@@ -186,6 +180,11 @@ QueryTotals::QueryTotals(const Query& query, bool measures_hidden_rows)
   expect(QueryShape::before_binding(query));
 }
 
+bool QueryTotals::streams() const {
+  constexpr size_t kFewRows = 100'000;
+  return receive_ && !query_.grouping && query_.order.empty() && query_.limit.value_or(SIZE_MAX) > kFewRows;
+}
+
 void QueryTotals::expect(const QueryShape& shape) {
   column_places_ = shape_.merge(shape);
   rows_.declare_columns(shape_.columns);
@@ -194,6 +193,15 @@ void QueryTotals::expect(const QueryShape& shape) {
 void QueryTotals::merge(ScanResult::OfQuery& part, const QueryReader& reader) {
   if (part.event_count == 0) return;
   event_count_ += part.event_count;
+  // A later chunk may yet declare a missing field, so until then the rows wait.
+  if (std::exchange(latest_chunk_, reader.chunk_index) != reader.chunk_index && streams() &&
+      !shape_.fit_record.has_fault()) {
+    send_rows({});
+    rows_ = Rows(query_, 0, /*measures_hidden_rows=*/false);
+    rows_.declare_columns(shape_.columns);
+    symbols_ = SymbolTable();
+    importer_ = SymbolImporter(symbols_);
+  }
   importer_.begin_part(reader.run.index);
   if (query_.grouping && part.groups) {
     const size_t jvm = split_ == JvmSplit::kNone ? 0 : reader.run.jvm->index();
@@ -212,6 +220,7 @@ void QueryTotals::turn_groups_into_rows() {
     groups_.emplace(0, GroupSet{Groups(grouping), 0}).first->second.groups.find_or_add({});
   GroupInputs inputs(grouping, symbols_);
   for (auto& [jvm, set] : groups_) {
+    set.groups.stop_adding();
     note_second_values(query_, set.groups, symbols_, shape_.fit_record);
     inputs.add(grouping, set.groups, set.first_chunk, symbols_);
   }
@@ -261,25 +270,44 @@ void QueryTotals::turn_groups_into_rows() {
   }
 }
 
-Column QueryTotals::jvm_column(const ChunkJvms& jvms) {
-  Column column{.heading = "JVM", .field = "jvm", .is_key = query_.grouping.has_value()};
-  for (const EventOrder order : rows_.orders())
-    column.values.push_back(event_count_ == 0 ? Scalar() : symbols_.text(jvms.of(order.chunk()).name()));
-  return column;
+Table QueryTotals::table_of(std::span<const size_t> rows, const ChunkJvms& jvms, bool is_last_use) {
+  Table table{.title = query_.title, .is_experimental = shape_.is_experimental, .is_form = query_.is_form};
+  if (split_ == JvmSplit::kWithColumn && jvms.has_several()) {
+    Column& column = table.columns.emplace_back(
+        Column{.heading = "JVM", .field = "jvm", .is_key = query_.grouping.has_value()});
+    for (const size_t row : rows) {
+      column.values.push_back(event_count_ == 0 ? Scalar()
+                                                : symbols_.text(jvms.of(rows_.order_of(row).chunk()).name()));
+    }
+  }
+  // The columns of a `*` were added as types declared them.
+  std::vector<size_t> places(shape_.columns.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::ranges::stable_sort(places, {}, [&](size_t place) { return shape_.columns[place].item; });
+  for (const size_t place : places) {
+    Rows::Cells& cells = rows_.columns()[place];
+    Column& column = table.columns.emplace_back(describe_column(query_, shape_.columns[place], cells));
+    column.values.reserve(rows.size());
+    for (const size_t row : rows) column.values.push_back(cells.values[row]);
+    if (is_last_use) cells.values = {};
+  }
+  return table;
+}
+
+void QueryTotals::send_rows(const ChunkJvms& jvms) {
+  constexpr size_t kPieceRows = 4096;
+  const std::vector<size_t> rows = rows_.sort();
+  const size_t count = std::min(rows.size(), query_.limit.value_or(SIZE_MAX) - rows_sent_);
+  for (size_t first = 0; first < count; first += kPieceRows)
+    receive_(table_of(std::span(rows).subspan(first, std::min(kPieceRows, count - first)), jvms, false));
+  rows_sent_ += count;
 }
 
 Table QueryTotals::finish(const ChunkJvms& jvms) {
   if (query_.grouping) turn_groups_into_rows();
-  std::vector<Rows::Cells> cells = rows_.finish();
-  Table table{.title = query_.title, .is_experimental = shape_.is_experimental, .is_form = query_.is_form};
-  // The columns of a `*` were added as types declared them.
-  std::vector<size_t> places(cells.size());
-  std::iota(places.begin(), places.end(), 0);
-  std::stable_sort(places.begin(), places.end(),
-                   [&](size_t a, size_t b) { return shape_.columns[a].item < shape_.columns[b].item; });
-  if (split_ == JvmSplit::kWithColumn && jvms.has_several()) table.columns.push_back(jvm_column(jvms));
-  for (const size_t i : places)
-    table.columns.push_back(describe_column(query_, shape_.columns[i], std::move(cells[i])));
+  shape_.fit_record.require_none(query_);
+  if (receive_) send_rows(jvms);
+  Table table = table_of(receive_ ? std::vector<size_t>() : rows_.sort(), jvms, true);
   table.symbols = std::move(symbols_);
   return table;
 }

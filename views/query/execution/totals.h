@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "views/query/execution/jvm_split.h"
@@ -26,6 +27,11 @@ class QueryTotals {
   QueryTotals(const QueryTotals&) = delete;
   QueryTotals& operator=(const QueryTotals&) = delete;
 
+  // Before any part. See QuerySet::send_rows_to().
+  void send_rows_to(std::function<void(const Table&)> receive) { receive_ = std::move(receive); }
+  // Whether the rows of each chunk are sent before those of the next are merged.
+  bool streams() const;
+
   // The parts that follow were scanned with a plan of this shape.
   void expect(const QueryShape& shape);
   void merge(ScanResult::OfQuery& part, const QueryReader& reader);
@@ -33,7 +39,7 @@ class QueryTotals {
   const QueryShape& shape() const { return shape_; }
   uint64_t event_count() const { return event_count_; }
 
-  // Once only. It may add to the shape's FitRecord.
+  // Once only. Throws QueryError if the query does not fit the input.
   Table finish(const ChunkJvms& jvms);
 
  private:
@@ -44,7 +50,9 @@ class QueryTotals {
 
   // Computes each group's row.
   void turn_groups_into_rows();
-  Column jvm_column(const ChunkJvms& jvms);
+  // Its symbols stay here. With `is_last_use`, each column is freed as soon as it is copied.
+  Table table_of(std::span<const size_t> rows, const ChunkJvms& jvms, bool is_last_use);
+  void send_rows(const ChunkJvms& jvms);
 
   const Query& query_;
   JvmSplit split_;
@@ -55,6 +63,9 @@ class QueryTotals {
   SymbolImporter importer_{symbols_};
   std::map<size_t, GroupSet> groups_;  // By the index of the JVM, or all under 0.
   Rows rows_;
+  std::function<void(const Table&)> receive_;
+  size_t rows_sent_ = 0;
+  size_t latest_chunk_ = 0;
 };
 
 }  // namespace jfr
