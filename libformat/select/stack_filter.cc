@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "libformat/base/text/strings.h"
 #include "libformat/model/own_code.h"
 #include "libformat/reader/frames.h"
-#include "libformat/reader/names.h"
 #include "libformat/writer/encoding.h"
 
 namespace jfr {
@@ -25,46 +23,15 @@ std::string encode_rest(const Datum& stack_trace, Bytes encoded, const FrameRead
 
 }  // namespace
 
-StackFilter::StackFilter(const std::vector<std::string>& items, bool starts_at_own_code)
-    : starts_at_own_code_(starts_at_own_code) {
-  for (const std::string& item : items) {
-    const size_t colons = item.find("::");
-    Pattern& pattern = patterns_.emplace_back();
-    pattern.item = item;
-    pattern.class_name = colons == 0 ? "*" : item.substr(0, colons);
-    pattern.method_name = colons == std::string::npos ? "*" : item.substr(colons + 2);
-  }
-}
-
-bool StackFilter::drops(const Datum& method) const {
-  if (patterns_.empty()) return false;
-  bool is_dropped = false;
-  const std::string class_name = binary_class_name(method["type"]).value_or("");
-  const std::string method_name = method["name"].string().value_or("");
-  for (const Pattern& pattern : patterns_) {
-    if (!matches_glob(pattern.class_name, class_name) || !matches_glob(pattern.method_name, method_name))
-      continue;
-    pattern.is_used = true;
-    is_dropped = true;
-  }
-  return is_dropped;
-}
-
-std::vector<std::string> StackFilter::unused_items() const {
-  std::vector<std::string> items;
-  for (const Pattern& pattern : patterns_) {
-    if (!pattern.is_used) items.push_back(pattern.item);
-  }
-  return items;
-}
-
 void StackFilter::apply(Chunk& chunk) const {
   if (empty()) return;
   ConstantPools& pools = chunk.editable_pools();
   // A stack is kept from its innermost frame of the best owner on. A dropped frame counts as the JDK's.
   const std::optional<OwnCode> own_code = starts_at_own_code_ ? std::optional(OwnCode(chunk)) : std::nullopt;
   const auto judge = [&](const Datum& method) {
-    return drops(method) ? CodeOwner::kJdk : own_code ? own_code->owner_of_method(method) : CodeOwner::kUser;
+    return patterns_.matches(method) ? CodeOwner::kJdk
+           : own_code                ? own_code->owner_of_method(method)
+                                     : CodeOwner::kUser;
   };
   std::vector<std::optional<CodeOwner>> verdicts(pools.size());
   const auto owner_of = [&](const FrameReader& frame) {

@@ -606,7 +606,7 @@ constexpr View kViews[] = {
   {.name = "locks-by-site", .topic = kApplication, .title = "Lock Waits by Site",
    .answers = "Where did threads lose the most time to monitors and java.util.concurrent locks?",
    .query = R"sql(
-     SELECT COALESCE(stackTrace.topApplicationFrame, stackTrace.topFrame) AS "Method",
+     SELECT stackTrace.topOwnFrame AS "Method",
        COALESCE(monitorClass, parkedClass) AS "Lock Class", COUNT(*), AVG(duration) AS "Average",
        MAX(duration) AS "Longest", SUM(duration) AS "Total"
      FROM JavaMonitorEnter, ThreadPark

@@ -63,6 +63,19 @@ TEST(SqlMeaning, AStackIsTestedWithHasFrame) {
     expect_errors(asker, {{std::string("SELECT COUNT(*) FROM Order WHERE ") + trap, "HAS_FRAME(stackTrace"}});
 }
 
+TEST(SqlMeaning, OwnFramesAndPools) {
+  RecordingBuilder builder;
+  builder.sample(1, "http-nio-8080-exec-12",
+                 {"java.util.HashMap.get", "org.hibernate.Session.find", "shop.Cart.add:7", "shop.Main.run"});
+  builder.sample(2, "http-nio-8080-exec-3", {"java.lang.Thread.run:4"})
+      .sample(3, "main", {"shop.Main.run:3"});
+  Asker asker(builder.bytes());
+  expect_rows(asker, {{"SELECT POOL_NAME(sampledThread), stackTrace.topOwnFrame, "
+                       "stackTrace.topOwnFrame.lineNumber FROM ExecutionSample",
+                       "http-nio-8080-exec,shop.Cart.add(),7 | http-nio-8080-exec,java.lang.Thread.run(),4 | "
+                       "main,shop.Main.run(),3"}});
+}
+
 TEST(SqlMeaning, Expressions) {
   Asker asker(ten_orders());
   for (const auto& [expression, expected] : QueryCases{

@@ -20,6 +20,7 @@ constexpr DerivedField kDerivedFields[] = {
     {Role::kStackTrace, "topFrame", PathStep::To::kTopFrame},
     {Role::kStackTrace, "topNotInitFrame", PathStep::To::kTopNotInitFrame},
     {Role::kStackTrace, "topApplicationFrame", PathStep::To::kTopApplicationFrame},
+    {Role::kStackTrace, "topOwnFrame", PathStep::To::kTopOwnFrame},
     {Role::kStackTrace, "eachMethod", PathStep::To::kEachMethod},
     {Role::kOldObject, "retainer", PathStep::To::kRetainer},
 };

@@ -17,6 +17,7 @@ struct PathStep {
     kTopFrame,
     kTopNotInitFrame,
     kTopApplicationFrame,
+    kTopOwnFrame,
     kEachMethod,
     kRetainer
   };

@@ -42,6 +42,7 @@ Scalar replace(const Call& call);
 Scalar split_part(const Call& call);
 Scalar concatenate(const Call& call);
 Scalar ilike(const Call& call);
+Scalar thread_pool(const Call& call);
 
 Scalar regexp_matches(const Call& call);
 Scalar regexp_extract(const Call& call);

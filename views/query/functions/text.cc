@@ -5,6 +5,7 @@
 #include <string>
 
 #include "libformat/base/text/unicode.h"
+#include "libformat/model/stable_names.h"
 #include "views/query/functions/call.h"
 
 namespace jfr {
@@ -85,6 +86,8 @@ Scalar sql::ilike(const Call& call) {
   return Scalar::boolean(
       matches_like(with_case(call.text(1), utf8proc_tolower), with_case(call.text(0), utf8proc_tolower)));
 }
+
+Scalar sql::thread_pool(const Call& call) { return call.symbols.text(pool_name(call.text(0))); }
 
 Scalar sql::length(const Call& call) { return Scalar::integer(count_code_points(call.text(0))); }
 

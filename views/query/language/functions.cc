@@ -96,6 +96,7 @@ constexpr QueryFunction kQueryFunctions[] = {
     false_for_missing(
         computing("HAS_FRAME", sql::has_frame, ScalarKind::kBoolean, {kStackOperand, kTextOperand})),
     computing("FRAME", sql::frame, ScalarKind::kMethod, {kStackOperand, kWholeOperand}),
+    computing("POOL_NAME", sql::thread_pool, ScalarKind::kText, {kTextOperand}),
     // These are written between their operands.
     computing("ILIKE", sql::ilike, ScalarKind::kBoolean, {kTextOperand, kTextOperand}),
     computing("||", sql::concatenate, ScalarKind::kText, {kJoinableOperand, kJoinableOperand}),

@@ -187,6 +187,8 @@ Scalar ScalarReader::distinct_methods(const Datum& stack_trace) {
 }
 
 Datum ScalarReader::find_frame(const Datum& stack_trace, PathStep::To which) {
+  if (which == PathStep::To::kTopOwnFrame)
+    return (own_code_ ? *own_code_ : own_code_.emplace(chunk_)).charged_frame(stack_trace);
   for (FrameReader frames(stack_trace); frames.next();) {
     if (which == PathStep::To::kTopFrame) return frames.frame();
     const auto judge = [&] { return Scalar::boolean(frame_qualifies(frames.method(), which)); };

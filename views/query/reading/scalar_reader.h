@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "libformat/model/own_code.h"
 #include "libformat/reader/datum.h"
 #include "views/query/binding/field_access.h"
 #include "views/query/functions/scalar_cache.h"
@@ -62,6 +63,7 @@ class ScalarReader {
   ScalarCache by_string_key_;
   ScalarCache by_context_;
   ScalarCache frame_verdicts_;
+  std::optional<OwnCode> own_code_;
   std::map<uint32_t, TopMethods> top_methods_;  // By type index.
   // Most strings that events hold in place are a few that recur. These are known without decoding.
   std::array<RecentString, 64> recent_strings_;
