@@ -12,7 +12,8 @@ namespace {
 // Tests the events of one chunk, for one thread at a time.
 class EventMatcher {
  public:
-  EventMatcher(const Chunk& chunk, size_t type_count) : reader_(chunk, symbols_), inputs_(type_count) {}
+  EventMatcher(const Chunk& chunk, SharedNames& names, size_t type_count)
+      : reader_(chunk, names, symbols_), inputs_(type_count) {}
 
   // `place` is that of the event's type in the plan.
   bool matches(const EventRecord& event, const TypePlan& plan, size_t place) {
@@ -44,14 +45,15 @@ class MatchingEvents final : public EventSelector {
     if (place == kUnplanned) return false;
     Lane& lane = lanes_[thread_number % lanes_.size()];
     const std::lock_guard lock(lane.mutex);
-    if (!lane.matcher) lane.matcher = std::make_unique<EventMatcher>(*event.chunk, plan_->types.size());
+    if (!lane.matcher)
+      lane.matcher = std::make_unique<EventMatcher>(*event.chunk, names_, plan_->types.size());
     return lane.matcher->matches(event, plan_->types[place], place);
   }
 
  private:
   static constexpr size_t kUnplanned = SIZE_MAX;
 
-  // A matcher remembers the names that it has looked up, so threads do not share one unless there are many.
+  // A matcher holds the event that it tests, so threads do not share one unless there are many.
   struct alignas(64) Lane {
     std::mutex mutex;
     std::unique_ptr<EventMatcher> matcher;
@@ -59,6 +61,7 @@ class MatchingEvents final : public EventSelector {
 
   std::shared_ptr<const QueryPlan> plan_;
   std::vector<size_t> places_;  // By type index.
+  mutable SharedNames names_;
   mutable std::array<Lane, 64> lanes_;
 };
 

@@ -20,6 +20,9 @@ struct QuerySet::State {
   std::mutex plans_mutex;
   std::deque<std::shared_ptr<const QueryPlan>> recent_plans;
 
+  std::mutex names_mutex;
+  std::map<size_t, std::weak_ptr<SharedNames>> names_by_chunk;  // Of the chunks that are being walked.
+
   std::shared_ptr<const QueryPlan> merged_plan;
   ChunkJvms jvms;
   RecordedSettings settings;
@@ -35,6 +38,14 @@ struct QuerySet::State {
     if (recent_plans.size() == kRememberedPlans) recent_plans.pop_front();
     return recent_plans.emplace_back(
         std::make_shared<const QueryPlan>(plan_queries(queries, metadata, contexts)));
+  }
+
+  std::shared_ptr<SharedNames> names_for(const Chunk& chunk) {
+    const std::lock_guard lock(names_mutex);
+    std::weak_ptr<SharedNames>& known = names_by_chunk[chunk.index()];
+    std::shared_ptr<SharedNames> names = known.lock();
+    if (names == nullptr) known = names = std::make_shared<SharedNames>();
+    return names;
   }
 
   EventTypeFacts& facts_of(const Type& type) {
@@ -113,7 +124,13 @@ Coverage QuerySet::run(Input& input) {
 
 std::unique_ptr<PartReader> QuerySet::begin_part(const Chunk& chunk, Bindings& bindings) const {
   return read_for_queries(chunk, bindings, state_->queries, state_->plan_for(chunk.shared_metadata()),
-                          state_->options);
+                          state_->names_for(chunk), state_->options);
+}
+
+void QuerySet::end_chunk(const Chunk& chunk, PartReaders& /*parts*/) const {
+  state_->names_for(chunk)->forget_chunk();
+  const std::lock_guard lock(state_->names_mutex);
+  state_->names_by_chunk.erase(chunk.index());
 }
 
 void QuerySet::merge(PartReader& reader) {

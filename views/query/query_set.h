@@ -60,6 +60,7 @@ class QuerySet : public Consumer {
   Coverage run(Input& input);
 
   std::unique_ptr<PartReader> begin_part(const Chunk& chunk, Bindings& bindings) const override;
+  void end_chunk(const Chunk& chunk, PartReaders& parts) const override;
   void merge(PartReader& reader) override;
 
   // Once for each query. Throws QueryError if it names a type or a field that no chunk had, unless it is

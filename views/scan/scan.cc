@@ -11,9 +11,17 @@
 namespace jfr {
 namespace {
 
-// A query looks up names for each part, so parts grow with the constants. Their size must not depend on the
-// number of threads, or sums of floating-point numbers would.
-size_t least_part_of(const Chunk& chunk) { return std::max(size_t{3} << 20, 4 * chunk.checkpoint_bytes()); }
+// In bytes of events. Where most of a chunk is constants, few events bring much work, so it is cut finer. The
+// size must not depend on the number of threads, or sums of floating-point numbers would.
+size_t least_part_of(const Chunk& chunk) {
+  constexpr size_t kUsualPart = size_t{3} << 20;
+  constexpr size_t kSmallestPart = size_t{128} << 10;
+  constexpr size_t kMostFineParts = 32;
+  const size_t size = chunk.body().size();
+  const size_t event_bytes = size - std::min(size, chunk.checkpoint_bytes());
+  const size_t parts = std::clamp<size_t>(size / kUsualPart, 1, kMostFineParts);
+  return std::clamp<size_t>(event_bytes / parts, kSmallestPart, kUsualPart);
+}
 
 struct WalkedPart {
   PartReaders readers;  // By consumer.

@@ -20,17 +20,19 @@ size_t number_by_time(const Chunk& chunk) {
 class PlanRunner final : public QueryReader {
  public:
   PlanRunner(const Chunk& chunk, Bindings& bindings, std::span<const Query* const> queries,
-             std::shared_ptr<const QueryPlan> shared_plan, const ScanOptions& options)
+             std::shared_ptr<const QueryPlan> shared_plan, std::shared_ptr<SharedNames> shared_names,
+             const ScanOptions& options)
       : chunk_(chunk),
         queries_(queries),
         options_(options),
         planned_(chunk.metadata()),
         number_by_time_(number_by_time(chunk)) {
     plan = std::move(shared_plan);
+    names = std::move(shared_names);
     run = chunk.run();
     chunk_index = chunk.index();
     result.queries.resize(queries.size());
-    reader_.emplace(chunk, result.symbols);
+    reader_.emplace(chunk, *names, result.symbols);
     for (const QueryShape& shape : plan->shapes) keys_.resize(std::max(keys_.size(), shape.keys.size()));
     types_.reserve(plan->types.size());
     for (const TypePlan& type_plan : plan->types) {
@@ -193,8 +195,9 @@ class PlanRunner final : public QueryReader {
 std::unique_ptr<QueryReader> read_for_queries(const Chunk& chunk, Bindings& bindings,
                                               std::span<const Query* const> queries,
                                               std::shared_ptr<const QueryPlan> plan,
+                                              std::shared_ptr<SharedNames> names,
                                               const ScanOptions& options) {
-  return std::make_unique<PlanRunner>(chunk, bindings, queries, std::move(plan), options);
+  return std::make_unique<PlanRunner>(chunk, bindings, queries, std::move(plan), std::move(names), options);
 }
 
 }  // namespace jfr

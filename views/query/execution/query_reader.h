@@ -8,6 +8,7 @@
 #include "libformat/model/recorded_settings.h"
 #include "views/query/execution/groups.h"
 #include "views/query/execution/rows.h"
+#include "views/query/reading/shared_names.h"
 #include "views/scan/scan.h"
 
 namespace jfr {
@@ -36,6 +37,7 @@ struct ScanResult {
 
 struct QueryReader : PartReader {
   std::shared_ptr<const QueryPlan> plan;
+  std::shared_ptr<SharedNames> names;
   Run run;
   size_t chunk_index = 0;
   ScanResult result;
@@ -45,6 +47,6 @@ struct QueryReader : PartReader {
 std::unique_ptr<QueryReader> read_for_queries(const Chunk& chunk, Bindings& bindings,
                                               std::span<const Query* const> queries,
                                               std::shared_ptr<const QueryPlan> plan,
-                                              const ScanOptions& options);
+                                              std::shared_ptr<SharedNames> names, const ScanOptions& options);
 
 }  // namespace jfr

@@ -4,25 +4,25 @@
 
 namespace jfr {
 
-void SymbolImporter::begin_part(size_t run) {
-  imported_by_address_ = KeyMap(imported_.size());
-  imported_.clear();
+void SymbolImporter::begin_part(size_t run, uint64_t serial_of_names) {
+  imported_others_.clear();
+  if (std::exchange(serial_of_names_, serial_of_names) != serial_of_names) imported_names_.clear();
   if (std::exchange(run_, run) == run) return;
   namesakes_by_first_ = KeyMap();
   namesakes_.clear();
 }
 
 Scalar SymbolImporter::import_symbol(Scalar foreign) {
-  const uint32_t known = imported_by_address_.find(foreign.hash_input());
-  if (known != KeyMap::kAbsent) return imported_[known];
-  Symbol symbol = foreign.symbol();
-  std::vector<Scalar> members;
-  members.reserve(symbol.members.size());
-  for (const Scalar member : symbol.members) members.push_back((*this)(member));
-  symbol.members = members;
-  const bool has_id = symbol.kind >= ScalarKind::kThread && symbol.kind <= ScalarKind::kMethod;
-  imported_by_address_.insert(foreign.hash_input(), static_cast<uint32_t>(imported_.size()));
-  return imported_.emplace_back(has_id ? import_with_rank(symbol) : symbols_->intern(symbol));
+  if (foreign.kind() >= ScalarKind::kThread && foreign.kind() <= ScalarKind::kMethod)
+    return imported_names_.get(foreign.hash_input(), [&] { return import_with_rank(foreign.symbol()); });
+  return imported_others_.get(foreign.hash_input(), [&] {
+    Symbol symbol = foreign.symbol();
+    std::vector<Scalar> members;
+    members.reserve(symbol.members.size());
+    for (const Scalar member : symbol.members) members.push_back((*this)(member));
+    symbol.members = members;
+    return symbols_->intern(symbol);
+  });
 }
 
 Scalar SymbolImporter::import_with_rank(Symbol symbol) {

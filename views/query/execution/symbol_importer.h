@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "libformat/base/key_map.h"
+#include "views/query/functions/scalar_cache.h"
 #include "views/value/symbols.h"
 
 namespace jfr {
@@ -16,8 +17,8 @@ class SymbolImporter {
  public:
   explicit SymbolImporter(SymbolTable& symbols) : symbols_(&symbols) {}
 
-  // The symbols of earlier parts may be gone by now.
-  void begin_part(size_t run);
+  // The symbols of earlier parts may be gone by now, except for the names of those with the same serial.
+  void begin_part(size_t run, uint64_t serial_of_names);
   Scalar operator()(Scalar foreign) { return is_symbol(foreign.kind()) ? import_symbol(foreign) : foreign; }
 
  private:
@@ -34,8 +35,9 @@ class SymbolImporter {
   size_t run_ = 0;
   KeyMap namesakes_by_first_;
   std::vector<Namesakes> namesakes_;
-  KeyMap imported_by_address_;
-  std::vector<Scalar> imported_;
+  uint64_t serial_of_names_ = 0;
+  ScalarCache imported_names_;  // These two go by address.
+  ScalarCache imported_others_;
 };
 
 }  // namespace jfr

@@ -202,7 +202,7 @@ void QueryTotals::merge(ScanResult::OfQuery& part, const QueryReader& reader) {
     symbols_ = SymbolTable();
     importer_ = SymbolImporter(symbols_);
   }
-  importer_.begin_part(reader.run.index);
+  importer_.begin_part(reader.run.index, reader.names->serial());
   if (query_.grouping && part.groups) {
     const size_t jvm = split_ == JvmSplit::kNone ? 0 : reader.run.jvm->index();
     auto set = groups_.find(jvm);

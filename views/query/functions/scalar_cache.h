@@ -21,6 +21,12 @@ class ScalarCache {
     return values_.emplace_back(made);
   }
 
+  // It stays ready for as many again.
+  void clear() {
+    places_ = KeyMap(values_.size());
+    values_.clear();
+  }
+
  private:
   KeyMap places_;
   std::vector<Scalar> values_;

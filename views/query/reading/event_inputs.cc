@@ -28,10 +28,8 @@ EventInputs::EventInputs(const TypePlan& plan, ScalarReader& reader)
 
 Scalar EventInputs::top_method(Source& source) {
   if (source.top_methods == nullptr) source.top_methods = &reader_.top_methods(*source.raw->field->type);
-  TopMethods::Method* method = source.top_methods->find(source.raw->bits);
-  if (method == nullptr) return {};
-  if (!method->name) method->name = reader_.read(Datum::constant_in(reader_.chunk(), method->slot), {});
-  return *method->name;
+  const Slot method = source.top_methods->find(source.raw->bits);
+  return method == kNoSlot ? Scalar() : reader_.read_method(method);
 }
 
 Scalar EventInputs::is_asleep(Source& source) {

@@ -53,10 +53,6 @@ Scalar ScalarReader::read_string(const EncodedString& string, const Type& string
   return recent.text;
 }
 
-TopMethods& ScalarReader::top_methods(const Type& stack_trace) {
-  return top_methods_.try_emplace(stack_trace.index, chunk_, stack_trace).first->second;
-}
-
 Scalar ScalarReader::read_context(const ContextValue* value) {
   if (value == nullptr) return {};
   if (value->kind == Kind::kBoolean) return Scalar::boolean(value->integer != 0);
@@ -90,7 +86,9 @@ Scalar ScalarReader::convert(const Datum& datum, int depth) {
     return by_slot_.get(datum.slot(), [&] { return convert_primitive(datum); });
   if (!datum.is(Kind::kStruct)) return convert_primitive(datum);
   if (datum.slot() == kNoSlot || datum.is(Role::kNone)) return convert_structure(datum, depth);
-  return by_slot_.get(datum.slot(), [&] { return convert_structure(datum, depth); });
+  const auto make = [&] { return convert_structure(datum, depth); };
+  return datum.is(Role::kStackTrace) ? by_slot_.get(datum.slot(), make)
+                                     : names_.of_constant(chunk_, datum.slot(), make);
 }
 
 Scalar ScalarReader::convert_primitive(const Datum& datum) {
@@ -145,7 +143,7 @@ Scalar ScalarReader::convert_structure(const Datum& structure, int depth) {
 
 Scalar ScalarReader::named(ScalarKind kind, uint64_t id, const std::optional<std::string>& name,
                            std::string_view detail) {
-  return symbols_.intern(
+  return names_.intern(
       {.kind = kind, .is_nameless = !name, .id = id, .text = name ? *name : kMissingText, .detail = detail});
 }
 
@@ -170,7 +168,7 @@ std::vector<Scalar> ScalarReader::methods_of(const Datum& stack_trace) {
       return method.is(Role::kMethod) ? convert_method(method) : Scalar();
     };
     const Slot slot = frames.method_slot();
-    methods.push_back(slot == kNoSlot ? name() : by_slot_.get(slot, name));
+    methods.push_back(slot == kNoSlot ? name() : names_.of_constant(chunk_, slot, name));
   }
   return methods;
 }

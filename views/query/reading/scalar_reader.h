@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,7 +9,7 @@
 #include "libformat/reader/datum.h"
 #include "views/query/binding/field_access.h"
 #include "views/query/functions/scalar_cache.h"
-#include "views/query/reading/top_methods.h"
+#include "views/query/reading/shared_names.h"
 
 namespace jfr {
 
@@ -28,14 +27,19 @@ namespace jfr {
 // Turns what one chunk holds into scalars, and names each of its constants once. For one thread.
 class ScalarReader {
  public:
-  ScalarReader(const Chunk& chunk, SymbolTable& symbols) : chunk_(chunk), symbols_(symbols) {}
+  // Threads, classes and methods go to `names`, and all other symbols to `symbols`.
+  ScalarReader(const Chunk& chunk, SharedNames& names, SymbolTable& symbols)
+      : chunk_(chunk), names_(names), symbols_(symbols) {}
 
   const Chunk& chunk() const { return chunk_; }
   SymbolTable& symbols() { return symbols_; }
 
   Scalar read(Datum start, std::span<const PathStep> steps);
   Scalar read_string(const EncodedString& string, const Type& string_type);
-  TopMethods& top_methods(const Type& stack_trace);
+  TopMethods& top_methods(const Type& stack_trace) { return names_.top_methods(chunk_, stack_trace); }
+  Scalar read_method(Slot slot) {
+    return names_.of_constant(chunk_, slot, [&] { return convert_method(Datum::constant_in(chunk_, slot)); });
+  }
   Scalar read_context(const ContextValue* value);
   Scalar read_chunk_field(FieldAccess::Mode mode);
   Scalar label_of_type(uint64_t id);
@@ -58,13 +62,13 @@ class ScalarReader {
   Datum find_frame(const Datum& stack_trace, PathStep::To which);
 
   const Chunk& chunk_;
+  SharedNames& names_;
   SymbolTable& symbols_;
   ScalarCache by_slot_;
   ScalarCache by_string_key_;
   ScalarCache by_context_;
   ScalarCache frame_verdicts_;
   std::optional<OwnCode> own_code_;
-  std::map<uint32_t, TopMethods> top_methods_;  // By type index.
   // Most strings that events hold in place are a few that recur. These are known without decoding.
   std::array<RecentString, 64> recent_strings_;
   std::string scratch_;

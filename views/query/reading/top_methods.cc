@@ -17,28 +17,25 @@ TopMethods::TopMethods(const Chunk& chunk, const Type& stack_trace)
       pools_(chunk.pools()),
       stack_trace_(stack_trace),
       frames_field_(stack_trace.find_field("frames")),
+      method_(*stack_trace.field(frames_field_).type->field(0).type),
       reads_until_sweep_(pools_.count(stack_trace) / 4 + 1),
-      by_stack_(pools_.size(), kUnread) {}
+      by_stack_(pools_.size()) {}
 
 void TopMethods::read_or_sweep(Slot stack) {
   constexpr Slot kPrefetchDistance = 16;
-  if (--reads_until_sweep_ > 0) return read(stack);
+  read(stack);
+  if (reads_until_sweep_.fetch_sub(1, std::memory_order_relaxed) != 1) return;
   pools_.for_each(stack_trace_, [&](Slot slot) {
     if (pools_.size() - slot > kPrefetchDistance) __builtin_prefetch(pools_[slot + kPrefetchDistance].data);
-    if (by_stack_[slot] == kUnread) read(slot);
+    if (!is_read(slot)) read(slot);
   });
 }
 
 void TopMethods::read(Slot stack) {
   Cursor cursor = chunk_.cursor(pools_[stack].bytes());
   skip_to_field(stack_trace_, frames_field_, cursor);
-  by_stack_[stack] = kNoMethod;
-  if (cursor.varint() == 0) return;
-  const uint64_t key = cursor.varint();
-  by_stack_[stack] = by_method_key_.insert(key, static_cast<uint32_t>(methods_.size()));
-  if (by_stack_[stack] < methods_.size()) return;
-  const Type& method = *stack_trace_.field(frames_field_).type->field(0).type;
-  methods_.push_back({pools_.find(method, key), std::nullopt});
+  const Slot method = cursor.varint() == 0 ? kNoSlot : pools_.find(method_, cursor.varint());
+  by_stack_[stack].store(method + kBias, std::memory_order_relaxed);
 }
 
 }  // namespace jfr
