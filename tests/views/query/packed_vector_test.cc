@@ -1,4 +1,4 @@
-#include "views/query/execution/packed_vector.h"
+#include "views/query/storage/packed_vector.h"
 
 #include <gtest/gtest.h>
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "views/query/execution/accumulator.h"
-#include "views/query/execution/packed_vector.h"
+#include "views/query/aggregates/accumulator.h"
+#include "views/query/storage/packed_vector.h"
 
 namespace jfr {
 

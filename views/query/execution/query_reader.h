@@ -7,8 +7,8 @@
 
 #include "libformat/model/recorded_settings.h"
 #include "views/query/execution/groups.h"
-#include "views/query/execution/rows.h"
 #include "views/query/reading/shared_names.h"
+#include "views/query/storage/rows.h"
 #include "views/scan/scan.h"
 
 namespace jfr {

@@ -1,4 +1,4 @@
-#include "views/query/execution/symbol_importer.h"
+#include "views/query/storage/symbol_importer.h"
 
 #include <utility>
 

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "views/query/execution/event_order.h"
-#include "views/query/execution/symbol_importer.h"
 #include "views/query/language/query.h"
+#include "views/query/storage/event_order.h"
+#include "views/query/storage/symbol_importer.h"
 
 namespace jfr {
 

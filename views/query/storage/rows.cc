@@ -1,4 +1,4 @@
-#include "views/query/execution/rows.h"
+#include "views/query/storage/rows.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "views/query/execution/last_batch.h"
+#include "views/query/aggregates/last_batch.h"
 
 #include <algorithm>
 

@@ -1,13 +1,13 @@
 // Each state below has add(), merge() and result(), for one group.
-#include "views/query/execution/accumulator.h"
+#include "views/query/aggregates/accumulator.h"
 
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
 
+#include "views/query/aggregates/last_batch.h"
+#include "views/query/aggregates/quantiles.h"
 #include "views/query/binding/operations.h"
-#include "views/query/execution/last_batch.h"
-#include "views/query/execution/quantiles.h"
 
 namespace jfr {
 namespace {

@@ -1,4 +1,4 @@
-#include "views/query/execution/quantiles.h"
+#include "views/query/aggregates/quantiles.h"
 
 #include <algorithm>
 #include <cmath>

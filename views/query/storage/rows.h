@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "views/query/binding/plan.h"
-#include "views/query/execution/event_order.h"
-#include "views/query/execution/packed_vector.h"
-#include "views/query/execution/symbol_importer.h"
+#include "views/query/storage/event_order.h"
+#include "views/query/storage/packed_vector.h"
+#include "views/query/storage/symbol_importer.h"
 
 namespace jfr {
 
