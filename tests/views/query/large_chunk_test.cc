@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/support/chunk_builder.h"
+#include "tests/support/recording_builder.h"
 #include "tests/views/query/ask.h"
 
 namespace jfr {
@@ -25,6 +26,23 @@ TEST(LargeChunkThreaded, ItsPartsAddUpOnAnyNumberOfThreads) {
   }
   const std::string sums = "SELECT SUM(tenth), STDEV(tenth) FROM t.E";
   EXPECT_EQ(Asker(bytes, 1).rows(sums), Asker(bytes, 3).rows(sums));
+}
+
+TEST(LargeChunkThreaded, ItsPartsShareThreadsAndMethods) {
+  RecordingBuilder builder;
+  for (int n = 0; n < 900; ++n) {  // 9 MB.
+    builder.event("t.E",
+                  {.at = n,
+                   .thread = n % 3 == 0 ? "a" : "b",
+                   .stack = {(n % 9 == 0 ? "p.A.x:" : "p.A.y:") + std::to_string(n), "p.B.run"}},
+                  {{"filler", std::string(10'000, 'f')}});
+  }
+  for (const size_t jobs : {1, 3}) {
+    EXPECT_EQ(Asker(builder.bytes(), jobs)
+                  .rows("SELECT eventThread, stackTrace.topFrame, COUNT(*), UNIQUE(FRAME(stackTrace, 2)) "
+                        "FROM t.E GROUP BY 1, 2"),
+              "a,p.A.x(),100,1 | a,p.A.y(),200,1 | b,p.A.y(),600,1");
+  }
 }
 
 TEST(StartTimeTally, FollowsTheEndsOfEventsAndSkipsAnUnsetStartOnlyInDiff) {
