@@ -85,25 +85,6 @@ TEST(QueryCommand, StreamedRowsAreThoseThatASortWouldHold) {
   EXPECT_EQ(misspelt.out, "");
 }
 
-TEST(QueryCommand, StreamsRowsBeforeTheInputEndsAndStopsAtTheLimit) {
-  constexpr int kChunks = 40;
-  constexpr int kEach = 3000;
-  RecordingBuilder builder;
-  builder.declare("a.E", {{"n", "long"}});
-  for (int n = 0; n < kChunks * kEach; ++n) {
-    if (n > 0 && n % kEach == 0) builder.next_chunk();
-    builder.writer().add_event("a.E", RecordingBuilder::time_at(n), {{"n", n}});
-  }
-  ChildProcess query =
-      start_jfr({"query", "--jobs", "1", "--format", "csv", "SELECT n FROM E LIMIT 110001", "-"});
-  query.write(builder.bytes());
-  EXPECT_EQ(query.read_line(), "n");
-  EXPECT_EQ(query.read_line(), "0");
-  const std::vector<std::string> rest = lines_of(query.wait().out);
-  ASSERT_EQ(rest.size(), 110'000);
-  EXPECT_EQ(rest.back(), "110000");
-}
-
 TEST(QueryCommand, BadSyntaxIsWrongUsageAndABadNameAFailure) {
   const Outcome syntax = run_jfr({"query", "SELECT COUNT(* FROM Order", testdata("shop.jfr")});
   EXPECT_EQ(syntax.status, 2);

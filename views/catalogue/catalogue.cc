@@ -602,7 +602,7 @@ constexpr View kViews[] = {
        SHARE({weight})
      FROM {samples} GROUP BY 1, 2 ORDER BY 3 DESC LIMIT 25)sql",
    .samples = ProfileKind::kCpu, .is_addition = true},
-  // The condition is is_lock_class() in SQL, so that the query stands alone. A test holds the two together.
+  // The condition is activity_of_park() in SQL, so that the query stands alone. A test holds the two together.
   {.name = "locks-by-site", .topic = kApplication, .title = "Lock Waits by Site",
    .answers = "Where did threads lose the most time to monitors and java.util.concurrent locks?",
    .query = R"sql(

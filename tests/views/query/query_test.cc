@@ -152,6 +152,27 @@ TEST(QueryThreaded, PercentilesAndLimitsOverManyEventsAreExact) {
             std::string("70,001").size());
 }
 
+TEST(QueryThreaded, UnsortedRowsLeaveWithEachChunkUntilTheLimit) {
+  RecordingBuilder builder;
+  builder.declare("a.E", {{"n", "long"}});
+  for (int n = 0; n < 105'000; ++n) {
+    if (n > 0 && n % 4000 == 0) builder.next_chunk();
+    builder.writer().add_event("a.E", RecordingBuilder::time_at(n), {{"n", n}});
+  }
+  Asker asker(builder.bytes(), 2);
+  QuerySet queries;
+  const size_t number = queries.add(parse_query("SELECT n FROM E LIMIT 100001"));
+  size_t rows = 0;
+  queries.send_rows_to(number, [&](const Table& piece) {
+    EXPECT_EQ(piece.text(0, 0), cell_text(Scalar::integer(rows)));
+    EXPECT_EQ(piece.row_count(), rows < 100'000 ? 4000 : 1);
+    rows += piece.row_count();
+  });
+  queries.run(*asker.open());
+  EXPECT_EQ(rows, 100'001);
+  EXPECT_EQ(queries.finish(number).table.row_count(), 0);
+}
+
 TEST(Query, HeadingsComeFromLabelsAndAliases) {
   Asker asker(read_file(testdata("shop.jfr")));
   std::string headings;
