@@ -95,7 +95,7 @@ Scalar sql::length(const Call& call) { return Scalar::integer(count_code_points(
 Scalar sql::substr(const Call& call) {
   const int64_t size = count_code_points(call.text(0));
   const int64_t start = call.integer(1);
-  const int64_t from = start < 0 ? size + start : std::min(start - 1, size);
+  const int64_t from = start < 0 ? size + start : start - 1;
   const int64_t to = from + call.integer(2, UINT32_MAX);
   return call.symbols.text(code_points_between(call.text(0), std::min(from, to), std::max(from, to)));
 }
