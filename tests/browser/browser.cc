@@ -94,7 +94,12 @@ void Browser::press(const std::string& keys) {
 void Browser::tab_to(const std::string& selector) {
   for (int left = 60; property_of(selector, "matches(':focus')") != "true"; --left) {
     if (left == 0) throw std::runtime_error("Tab does not reach " + selector);
-    press("Tab");
+    // Firefox does not go round from the end of a page to its start.
+    const bool is_behind =
+        property_of(selector,
+                    "compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING") !=
+        "0";
+    press(is_behind ? "Shift+Tab" : "Tab");
   }
 }
 

@@ -25,13 +25,17 @@ std::vector<int64_t> count_uses(const Samples& samples) {
 size_t estimate_bytes(const Samples& samples) {
   constexpr size_t kFramesInAByte = 2;
   constexpr size_t kBytesOfARow = 9;
+  constexpr size_t kBytesOfAWait = 16;
   const std::vector<int64_t> uses = count_uses(samples);
   size_t frames = 0;
   for (StackId stack = 0; stack < uses.size(); ++stack)
     frames += uses[stack] > 0 ? samples.stacks.frames_of(stack).size() : 0;
-  size_t rows = 0;
-  for (const Profile& profile : samples.profiles) rows += profile.rows.size() + profile.idle_rows.size();
-  return frames / kFramesInAByte + rows * kBytesOfARow;
+  size_t bytes = frames / kFramesInAByte;
+  for (const Profile& profile : samples.profiles) {
+    const bool has_waits = profile.description().unit == WeightUnit::kNanoseconds;
+    bytes += (profile.rows.size() + profile.idle_rows.size()) * (has_waits ? kBytesOfAWait : kBytesOfARow);
+  }
+  return bytes;
 }
 
 void replace_stacks(Profile& profile, const std::vector<StackId>& replacements, size_t budget) {

@@ -102,15 +102,18 @@ export class Lanes {
     });
   }
 
-  /** Those with most of the profile in the selected range come first. */
+  /** Those with most of the profile in the selected range come first, and then those that ran most. */
   sort() {
     const { recording } = this;
-    const [rows, range, jvms] = [recording.profile(), recording.range(), new Set(recording.jvms())];
-    const weights = new Float64Array(recording.data.threads.names.length);
-    for (let row = 0; row < rows.size; ++row) weights[rows.data.thread[row]] += rows.weightIn(row, range);
+    const [range, jvms] = [recording.range(), new Set(recording.jvms())];
+    const [weightOf, cpuOf] = [recording.profile(), recording.profiles[0]].map((rows) => {
+      const weights = new Float64Array(recording.data.threads.names.length);
+      for (let row = 0; row < rows.size; ++row) weights[rows.data.thread[row]] += rows.weightIn(row, range);
+      return (/** @type {Lane} */ { threads }) => threads.reduce((sum, thread) => sum + weights[thread], 0);
+    });
     const ranked = (/** @type {Lane[]} */ lanes) => {
-      for (const lane of lanes) lane.weight = lane.threads.reduce((sum, thread) => sum + weights[thread], 0);
-      return [...lanes].sort((a, b) => b.weight - a.weight);
+      for (const lane of lanes) lane.weight = weightOf(lane);
+      return [...lanes].sort((a, b) => b.weight - a.weight || cpuOf(b) - cpuOf(a));
     };
     const pools = ranked(this.pools.filter(({ threads }) => jvms.has(recording.data.threads.jvm[threads[0]])));
     this.total = pools.reduce((sum, { weight }) => sum + weight, 0);

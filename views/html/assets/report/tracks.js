@@ -133,6 +133,7 @@ export class Tracks {
   all() {
     const { recording } = this;
     const ofWhich = this.jvms.length > 1 ? ", highest" : "";
+    const ofThreads = recording.store.get("threads").trim() === "" ? "" : ", these threads";
     /** @type {(unit: Unit, suffix?: string) => Layer["format"]} */
     const inUnit = (unit, suffix = "") => (value) => formatWeight(value, unit) + suffix;
     const perSecond = (/** @type {number} */ value) => `${formatNumber(value)}/s`;
@@ -162,7 +163,7 @@ export class Tracks {
       layers: [...layer(jvmLoad, ["JVM", "running", "area", asLoad], (series) => this.levels(series, -1)),
         ...layer(machineLoad, ["Machine", "muted", "line", asLoad], (series) => this.levels(series, -1))],
     }, {
-      label: "CPU samples",
+      label: `CPU samples${ofThreads}`,
       layers: layer(cpu?.size ? cpu : undefined, ["", "running", "area", inUnit(cpu?.data.unit || "samples", "/s")],
         (rows) => this.rateOfSamples(rows)),
     }, {
@@ -177,17 +178,18 @@ export class Tracks {
         ...layer(pauses, ["paused", "gc", "text", (value) => formatShare(value, 1e9 * this.jvms.length)],
           (series) => this.rateOfSeries(series, series.data.weight))],
     }, {
-      label: "Allocation",
+      label: `Allocation${ofThreads}`,
       layers: layer(alloc, ["", "allocation", "area", inUnit("bytes", "/s")], (rows) => this.rateOfSamples(rows)),
     }, {
-      label: "Waits",
+      label: `Waits${ofThreads}`,
       leastTop: 1e9,
       layers: LANE_STATES.flatMap(({ label, colour, isWait }, state) =>
         layer(isWait ? waits : undefined, [label, colour, "area", asThreads], (rows) =>
           this.rateOfSamples(rows, (row) => activities[rows.data.activity[row]].state === state))),
     }, {
       label: "Exceptions",
-      layers: [...layer(thrown, ["recorded", "exceptions", "area", perSecond], (rows) => this.rateOfSamples(rows)),
+      layers: [...layer(thrown, [`recorded${ofThreads}`, "exceptions", "area", perSecond],
+        (rows) => this.rateOfSamples(rows)),
         ...layer(throwables, ["counted by the JVM", "exceptions", thrown ? "line" : "area", perSecond], (series) =>
           this.perSecond((add) => this.readings(series).forEach((readings) => readings.slice(1).forEach((now, at) =>
             add(readings[at].time, now.time, Math.max(0, now.value - readings[at].value))))))],
