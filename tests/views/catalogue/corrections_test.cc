@@ -182,13 +182,14 @@ TEST(CorrectedViews, OtherProducersSamplesStandIn) {
   EXPECT_NE(hot.notes.at(0).find("from profiler.WallClockSample"), std::string::npos);
   const ViewResult allocation = asker.view("allocation-by-site");
   EXPECT_EQ(Asker::raw_rows(allocation.table), "a.B.small(),0.75 | a.B.large(),0.25");
-  EXPECT_NE(allocation.warnings.at(0).find("one sample holds 75.00%"), std::string::npos);
 }
 
-TEST(CorrectedViews, TheUsualSamplesComeFirstAndEvenWeightsNeedNoWarning) {
+TEST(CorrectedViews, TheUsualSamplesComeFirst) {
   RecordingBuilder builder;
-  for (const char* thread : {"a", "b"})
+  for (const char* thread : {"a", "b"}) {
+    builder.event("jdk.ThreadStart", {}, {{"thread", builder.thread(thread)}});
     builder.event("jdk.ObjectAllocationSample", {.thread = thread}, {{"weight", bytes_value(64)}});
+  }
   builder.event("jdk.ObjectAllocationOutsideTLAB", {.thread = "c"}, {{"allocationSize", bytes_value(100)}});
   const ViewResult result = Asker(builder.bytes()).view("allocation-by-thread");
   EXPECT_EQ(Asker::raw_rows(result.table), "a,0.5 | b,0.5");

@@ -66,7 +66,7 @@ TEST(Rules, FindSpikes) {
        }},
       {"not a scheduled job", "cpu-spike", "warning", "shop.Job.run:1",
        [](Scene& s, bool fires) {
-         for (int at = 5; at < (fires ? 6 : 60); at += 12) run(s, at, at + 2, 1, {"shop.Job.run:1"});
+         for (int at = 5; at < (fires ? 6 : 60); at += 12) run(s, at, at + 3, 1, {"shop.Job.run:1"});
        }},
       {"bytes", "allocation-spike", "warning", "shop.Export.build:5",
        [](Scene& s, bool fires) {

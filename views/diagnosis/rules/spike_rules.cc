@@ -99,6 +99,7 @@ Finding& add_spike(const ExaminedJvm& jvm, Verdict& verdict, const Spike& spike,
 
 void check_cpu_spike(const ExaminedJvm& jvm, Verdict& verdict) {
   constexpr double kLeastThreads = 0.3;
+  constexpr double kLeastCpuSeconds = 2.5;
   const Profile& profile = jvm.samples[ProfileKind::kCpu];
   if (profile.source == nullptr && !jvm.settings.was_on("jdk.ExecutionSample"))
     verdict.needs = "jdk.ExecutionSample#enabled=true";
@@ -108,7 +109,7 @@ void check_cpu_spike(const ExaminedJvm& jvm, Verdict& verdict) {
   const double share_of_cpus = spike->episode.excess_rate() / std::max(jvm.cpus(), 1.0);
   Finding& finding = add_spike(
       jvm, verdict, *spike, ProfileKind::kCpu,
-      {.severity = severity_if(true, share_of_cpus >= 0.9 && jvm.cpus() > 0),
+      {.severity = severity_if(spike->episode.excess_rate() * spike->episode.seconds >= kLeastCpuSeconds, share_of_cpus >= 0.9 && jvm.cpus() > 0),
        .harm = 0.7 * std::min(share_of_cpus, 1.0),
        .title = "CPU use spiked",
        .evidence = {fmt::format("{:.2f} threads were running on average (usually {:.2f})",
