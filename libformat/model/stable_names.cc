@@ -74,6 +74,11 @@ std::string without_package(std::string_view name) {
   return std::string(rest.empty() ? name : rest);
 }
 
+std::string thread_label(const Datum& thread) {
+  const std::string name = thread_name(thread).value_or("");
+  return !name.empty() ? name : thread["virtual"].boolean() ? "virtual thread" : "unknown thread";
+}
+
 std::string_view pool_name(std::string_view thread_name) {
   // As in "RMI TCP Connection(3)-10.0.0.1" and "Executor task launch worker for task 3.0".
   std::string_view pool =

@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "libformat/base/text/strings.h"
-#include "libformat/reader/names.h"
+#include "libformat/model/stable_names.h"
 #include "libformat/select/context_index.h"
 #include "libformat/select/extent.h"
 #include "libformat/select/frame_patterns.h"
@@ -235,7 +235,7 @@ class UserSelector : public ChunkSelector {
     for (const Type& type : chunk.metadata().types()) {
       if (type.role != Role::kThread) continue;
       chunk.pools().for_each(type, [&](Slot slot) {
-        const std::string name = thread_name(Datum::constant_in(chunk, slot)).value_or("");
+        const std::string name = thread_label(Datum::constant_in(chunk, slot));
         for (size_t i = 0; i < selection_.threads.size(); ++i) {
           if (!matches_glob(selection_.threads[i], name)) continue;
           selected[slot] = true;
@@ -275,6 +275,8 @@ std::unique_ptr<const ChunkSelector> make_selector(const Selection& selection) {
 
 void apply_selection(const Selection& selection, Input& input) {
   if (selection.empty()) return;
+  // A condition of --during may ask for the user's own frame.
+  if (!selection.own_code.empty()) input.set_selector(make_selector({.own_code = selection.own_code}));
   auto selector = std::make_unique<UserSelector>(selection);
   selector->make_first_pass(input);
   input.set_selector(std::move(selector));

@@ -90,12 +90,9 @@ const Overview* find_overview(std::string_view name) {
   return nullptr;
 }
 
-void ViewPrinter::tell(const std::vector<std::string>& notes, const std::vector<std::string>& warnings) {
+void ViewPrinter::tell(const std::vector<std::string>& notes) {
   for (const std::string& note : notes) {
     if (told_.insert(note).second) input_.diagnostics().note(note);
-  }
-  for (const std::string& warning : warnings) {
-    if (told_.insert(warning).second) input_.diagnostics().warning(warning);
   }
 }
 
@@ -149,7 +146,7 @@ void ViewPrinter::print_view(const View& view) {
   if (!result.missing_type.empty() && !writes_text())
     tell({std::string(trim(describe_missing_type(result)))});
   tell(result.remedies);
-  tell(result.notes, result.warnings);
+  tell(result.notes);
 }
 
 void ViewPrinter::print_all_views() {
@@ -168,7 +165,7 @@ void ViewPrinter::print_all_views() {
   end_sections();
   if (format_.shows_fields && writes_text())
     out_.write(list_views_by_type(views.queries().event_types(), results));
-  for (const ViewResult& result : results) tell(result.notes, result.warnings);
+  for (const ViewResult& result : results) tell(result.notes);
 }
 
 void ViewPrinter::print_event_type(std::string_view name) {

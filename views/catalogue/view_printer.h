@@ -35,7 +35,7 @@ class ViewPrinter {
   // Before one of several tables. False if the format leaves that table out.
   bool begin_section(std::string_view name, std::string_view title, const Table& table);
   void end_sections();
-  void tell(const std::vector<std::string>& notes, const std::vector<std::string>& warnings = {});
+  void tell(const std::vector<std::string>& notes);
 
   Input& input_;
   TableFormat format_;

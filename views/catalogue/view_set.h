@@ -23,7 +23,6 @@ struct ViewResult {
   std::string missing_type;  // The first that it needs, if the recording declares none of them.
 
   std::vector<std::string> notes;     // On what the numbers mean.
-  std::vector<std::string> warnings;  // On why they may mislead.
   std::vector<std::string> remedies;  // If it has no rows: how to record so that it would.
 };
 

@@ -36,8 +36,6 @@ ViewSide run_view_on(const View& view, Input& input, std::string_view side) {
   for (const auto* notes : {&result.notes, &result.remedies}) {
     for (const std::string& note : *notes) diagnostics.note(fmt::format("{}: {}", side, note));
   }
-  for (const std::string& warning : result.warnings)
-    diagnostics.warning(fmt::format("{}: {}", side, warning));
   return {std::move(result.table), time};
 }
 

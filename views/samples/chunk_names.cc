@@ -91,13 +91,10 @@ void ChunkNames::prefetch(Slot stack) const {
 uint32_t ChunkNames::thread(Slot slot) {
   if (slot != kNoSlot && by_slot_[slot] != kNoId) return by_slot_[slot];
   const Datum thread = Datum::constant_in(chunk_, slot);
-  SampledThread named{thread_name(thread).value_or(""), chunk_.jvm().index(),
+  SampledThread named{thread_label(thread), chunk_.jvm().index(),
                       thread["javaThreadId"].integer(), thread["virtual"].boolean()};
   if (named.id <= 0) named.id = thread["osThreadId"].integer();
-  if (named.name.empty()) {
-    named.name = named.is_virtual ? "virtual thread" : "unknown thread";
-    named.id = 0;
-  }
+  if (thread_name(thread).value_or("").empty()) named.id = 0;
   const uint32_t id = tables_.threads.add(std::move(named));
   if (slot != kNoSlot) by_slot_[slot] = id;
   return id;

@@ -193,7 +193,7 @@ TEST(CorrectedViews, TheUsualSamplesComeFirst) {
   builder.event("jdk.ObjectAllocationOutsideTLAB", {.thread = "c"}, {{"allocationSize", bytes_value(100)}});
   const ViewResult result = Asker(builder.bytes()).view("allocation-by-thread");
   EXPECT_EQ(Asker::raw_rows(result.table), "a,0.5 | b,0.5");
-  EXPECT_TRUE(result.notes.empty() && result.warnings.empty());
+  EXPECT_TRUE(result.notes.empty());
 }
 
 TEST(RareViews, ClassModificationsAndLibraryFailures) {
