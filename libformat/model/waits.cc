@@ -102,11 +102,11 @@ Activity activity_of_park(std::string_view class_name) {
 WaitingStack::Marks::Marks(std::string_view class_name, std::string_view method, CodeOwner code_owner)
     : owner(code_owner) {
   const std::string_view type = simple_name(class_name);
-  unsigned marks = class_name.starts_with("jdk.jfr.internal.") ? kRecorder : 0;
+  unsigned marks = class_name.starts_with("jdk.jfr.internal.") ? unsigned{kRecorder} : 0U;
   for (const MarkedMethod& marked : kMarkedMethods) {
     if (matches_glob(marked.method, method) && matches_glob(marked.type, type)) marks |= marked.mark;
   }
-  marks |= marks_by_words(type, method) & (owner == CodeOwner::kJdk ? kClient : ~0U);
+  marks |= marks_by_words(type, method) & (owner == CodeOwner::kJdk ? unsigned{kClient} : ~0U);
   bits = static_cast<uint16_t>(marks);
 }
 

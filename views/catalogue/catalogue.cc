@@ -630,7 +630,7 @@ constexpr View kViews[] = {
    .answers = "Which code changes final fields by reflection?",
    .query = R"sql(
      SELECT declaringClass AS "Class", fieldName AS "Field",
-       COALESCE(stackTrace.topApplicationFrame, stackTrace.topFrame) AS "Changed By", COUNT(*)
+       stackTrace.topOwnFrame AS "Changed By", COUNT(*)
      FROM FinalFieldMutation GROUP BY 1, 2, 3 ORDER BY 4 DESC)sql",
    .since_jdk = 26, .is_addition = true},
   {.name = "string-deduplication", .topic = kJvm, .title = "String Deduplication",
