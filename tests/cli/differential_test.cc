@@ -125,7 +125,7 @@ std::string difference_of_answers(nlohmann::json ours, nlohmann::json theirs, bo
 // `fields` gives the type's own: K a unique number, I, F, T and B one of each kind, and m patterns of
 // methods.
 void expect_answers_of_duckdb(const std::string& recording, const std::string& type,
-                              const QueryGrammar& fields, const std::string& preparation = "") {
+                              const QueryGrammar& fields) {
   const size_t count = kSanitized ? 25 : 200;
   const auto seed =
       static_cast<uint32_t>(GTEST_FLAG_GET(shuffle) ? ::testing::UnitTest::GetInstance()->random_seed() : 1);
@@ -138,9 +138,8 @@ void expect_answers_of_duckdb(const std::string& recording, const std::string& t
       "SET default_null_order = 'NULLS_FIRST_ON_ASC_LAST_ON_DESC'; SET ieee_floating_point_ops = false; SET "
       "threads = 1;"
       "CREATE MACRO has_frame(names, p) AS COALESCE(len(list_filter(names, lambda m: m LIKE p)) > 0, false);"
-      "CREATE TABLE t AS FROM '{0}.parquet' LEFT JOIN 'stacks.parquet' USING (stackTrace);"
-      "{1}\n",
-      type, preparation);
+      "CREATE TABLE t AS FROM '{0}.parquet' LEFT JOIN 'stacks.parquet' USING (stackTrace);\n",
+      type);
   QueryGenerator generator(fields, seed);
   std::vector<std::string> queries;
   while (queries.size() < count) {
@@ -202,9 +201,7 @@ TEST(Differential, AwkwardValuesInSeveralChunks) {
        {'F', {"load"}},
        {'T', {"name", "note", "eventThread"}},
        {'B', {"paid"}},
-       {'m', {"'p.A.get'", "'%.run'", "'q.%'"}}},
-      // The export keeps what the JVM writes for "unset".
-      "UPDATE t SET small = NULLIF(small, -9223372036854775808), load = NULLIF(load, 'NaN'::DOUBLE);");
+       {'m', {"'p.A.get'", "'%.run'", "'q.%'"}}});
 }
 
 TEST(Differential, ARealRecording) {

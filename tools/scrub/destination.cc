@@ -26,7 +26,7 @@ std::string default_copy_name(std::string in) {
   std::error_code unknown;
   if (fs::is_directory(in, unknown)) return fs::canonical(in).string() + "-scrubbed.jfr";
   for (const std::string_view ending : {".gz", ".zst", ".lz4", ".zip", ".jfr"}) {
-    if (in.ends_with(ending)) in.resize(in.size() - ending.size());
+    if (in.ends_with(ending)) in.erase(in.size() - ending.size());
   }
   return in + "-scrubbed.jfr";
 }

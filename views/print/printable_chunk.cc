@@ -72,7 +72,7 @@ void PrintableChunk::append(Part part) {
 }
 
 inline void PrintableChunk::add_entry(Part& part, int64_t ticks, Action action, uint32_t item) const {
-  part.entries.push_back({order_at(ticks, action), 0, action, action == Action::kPrint, item});
+  part.entries.push_back(PrintEntry{order_at(ticks, action), 0, action, action == Action::kPrint, item});
 }
 
 inline int64_t PrintableChunk::order_at(int64_t ticks, Action action) const {

@@ -1,5 +1,7 @@
 #include "views/rows/row_reader.h"
 
+#include <cmath>
+
 #include "views/rows/row_cells.h"
 
 namespace jfr {
@@ -68,12 +70,21 @@ class RowReader {
       } else if (stored == Kind::kString) {
         set_string(read_encoded_string(cursor), field, row);
       } else if (is_floating(stored)) {
-        cell(row.columns[0]) = floating_cell(read_floating(cursor, stored), stored);
+        set_number(floating_cell(read_floating(cursor, stored), stored), stored, field.content, row);
       } else {
         const int64_t raw = read_integer(cursor, stored, field.content.is_unsigned);
-        cell(row.columns[0]) = whole_cell(raw, row.kind, field.content, chunk_.clock());
+        set_number(whole_cell(raw, row.kind, field.content, chunk_.clock()), stored, field.content, row);
       }
     }
+  }
+
+  // A table for SQL has null for what the JVM writes as "unset", so that sums are those of a query.
+  void set_number(RowCell number, Kind stored, const Content& content, const RowField& row) {
+    const bool is_unset = row.kind == ScalarKind::kFloating
+                              ? !(std::bit_cast<double>(number.bits) > -HUGE_VAL)
+                              : row.kind == ScalarKind::kInteger && !content.is_unsigned &&
+                                    number.bits == (stored == Kind::kLong ? INT64_MIN : INT32_MIN);
+    cell(row.columns[0]) = is_unset && !is_flat_ ? RowCell() : number;
   }
 
   void set_string(const EncodedString& string, const Field& field, const RowField& row) {
@@ -108,7 +119,7 @@ class RowReader {
     } else if (is_symbol(row.kind)) {
       if (const auto text = texts_.text_of(value, field, row.kind)) set_text(*text, row);
     } else if (row.kind != ScalarKind::kNull) {
-      cell(row.columns[0]) = number_cell(value, row.kind);
+      set_number(number_cell(value, row.kind), value.type().kind, value.content(), row);
     }
     if (!row.fields.empty() && value.is(Kind::kStruct)) read_fields(value.type(), value.cursor(), row.fields);
   }

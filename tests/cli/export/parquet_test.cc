@@ -69,7 +69,7 @@ TEST_F(ExportParquet, KeepsTypesAndValues) {
       "type|VARCHAR|int[]",
       "paid|BOOLEAN|true",
       "share|FLOAT|0.1",
-      "load|DOUBLE|nan",
+      "load|DOUBLE|NULL",
   };
   std::string sql;
   for (const char* row : expected) {

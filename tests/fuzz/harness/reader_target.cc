@@ -200,7 +200,7 @@ std::vector<std::string> event_types_of(const View& view) {
   std::vector<std::string> names;
   if (view.samples) {
     for (const SampleSource& source : sample_sources(*view.samples)) {
-      for (const SampleEvent& event : source.events) names.emplace_back(event.name);
+      for (const SampleEvent* event : source.events) names.emplace_back(event->name);
     }
   } else {
     for (const EventSource& source : parse_query(view.query).sources) names.push_back(source.type_name);
