@@ -58,6 +58,21 @@ std::string describe_wrong_size(const ChunkHeader& header, uint64_t found) {
   return fmt::format("does not end after the {} bytes that it claims", header.size);
 }
 
+// A running JVM's newest chunk is like this for its first second, and has then lost no event.
+bool has_only_checkpoints(Bytes chunk) {
+  constexpr size_t kMostLeftOver = 128;  // The JVM shortens its last checkpoint in place.
+  try {
+    for (Bytes rest = chunk.subspan(ChunkHeader::kSize); rest.size() > kMostLeftOver;) {
+      const Record record = read_record({rest, 0});
+      if (record.type_id != kCheckpointTypeId) return false;
+      rest = rest.subspan(record.size());
+    }
+    return chunk.size() > ChunkHeader::kSize + kMostLeftOver;
+  } catch (const FormatError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 ChunkScanner::ChunkScanner(std::unique_ptr<ByteWindow> window, Origin origin, DamageLog& damage)
@@ -282,7 +297,10 @@ bool ChunkScanner::pass_unflushed_chunk(const ChunkHeader& header) {
   } else {
     return false;
   }
-  if (const uint64_t size = pass_to_next_chunk(1).size; size > ChunkHeader::kSize) {
+  constexpr size_t kMostConstants = size_t{1} << 20;
+  const bool is_new = header.state != 0 && has_only_checkpoints(window_->view(offset_, kMostConstants));
+  if (const uint64_t size = pass_to_next_chunk(1).size;
+      size > ChunkHeader::kSize && !(is_new && size < kMostConstants)) {
     report(start, cause, fmt::format("its {} bytes cannot be read", size));
   } else {
     warn_of_empty_chunk(cause);

@@ -99,8 +99,9 @@ class ExampleFolder {
   }
 
   void provide(const std::string& path) {
-    const std::set<std::string> recordings{"app.jfr",  "before.jfr", "after.jfr",   "old.jfr",    "new.jfr",
-                                           "main.jfr", "branch.jfr", "crashed.jfr", "damaged.jfr"};
+    const std::set<std::string> recordings{"app.jfr",     "before.jfr", "after.jfr",  "old.jfr",
+                                           "new.jfr",     "main.jfr",   "branch.jfr", "FILE",
+                                           "crashed.jfr", "damaged.jfr"};
     if (path.size() > 100 || file_exists(folder_ / path)) return;
     if (recordings.contains(path) && command_ == "disassemble") {
       copy("shop-chunks.jfr", path, 16);  // Enough to split by any size that an example would name.
@@ -120,7 +121,14 @@ class ExampleFolder {
 
   void copy(const std::string& recording, const std::string& path, int times = 1) {
     std::string bytes;
-    for (int i = 0; i < times; ++i) bytes += read_file(testdata(recording));
+    for (int i = 0; i < times; ++i) {
+      // A repeated chunk counts once, so each copy starts some 13 days later.
+      constexpr size_t kSecondByteOfStart = 33;
+      std::string shifted = read_file(testdata(recording));
+      for (size_t at = 0; (at = shifted.find(std::string("FLR\0\0\2", 6), at)) != std::string::npos; ++at)
+        shifted[at + kSecondByteOfStart] = static_cast<char>(shifted[at + kSecondByteOfStart] + 4 * i);
+      bytes += shifted;
+    }
     write_file(folder_ / path, bytes);
   }
 

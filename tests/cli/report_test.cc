@@ -105,7 +105,7 @@ TEST(Report, LeavesOutEnvironmentPropertiesAndArguments) {
   builder.event("jdk.JVMInformation", {},
                 {{"jvmVersion", "Test VM (25+1) built by hunter2"},
                  {"jvmArguments", "hunter2"},
-                 {"javaArguments", "hunter2"}});
+                 {"javaArguments", "Main hunter2"}});
   builder.event("jdk.JavaExceptionThrow", {.stack = {"a.B.c"}},
                 {{"message", "hunter2"}, {"thrownClass", builder.java_class("a.E")}});
   for (const std::string& report :

@@ -37,7 +37,7 @@ std::string kill_recording_jvm(const TestJdk& jdk, const TemporaryFolder& folder
   std::string repository = folder / ("base/" + list_folder(folder / "base").at(0));
   for (int attempt = 0; attempt < 150; ++attempt) {
     const Outcome live = run_jfr({"print", "--events", "Step", repository});
-    EXPECT_EQ(live.status, 0) << live.err;
+    EXPECT_EQ(live.status, jdk.version < 17 ? 3 : 0) << live.err;
     if (step_numbers(live.out).size() >= flushed) break;
     std::this_thread::sleep_for(std::chrono::milliseconds(200));
   }
