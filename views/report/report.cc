@@ -17,7 +17,7 @@ SampleRequest samples_for(const ReportRequest& request) {
   SampleRequest samples{.kinds = {kCpu, kWall, kAlloc, kWait, kExceptions},
                         .event_type = request.sample_type,
                         .detail = {.lines = true, .truncation = true, .extent = StackExtent::kOutline},
-                        .resolution = 100 * kNanosPerMilli,
+                        .resolution = 500 * kNanosPerMilli,
                         .budget = request.budget};
   if (request.is_for_page) {
     samples.kinds.assign(kProfileKinds.begin(), kProfileKinds.end());
@@ -72,12 +72,15 @@ Report make_report(Input& input, const ReportRequest& request) {
   const Coverage& coverage = report.samples.coverage;
   if (coverage.files.empty()) throw Error("the recording has nothing between --from and --to");
   report.title = describe_files(coverage.files);
+  note_charged_frames(report.samples);
+  OrderedTasks<std::vector<Answer>> answers(input.tasks());
+  answers.push([&] { return answer_questions({report.samples, old_objects, probes}); });
   report.diagnosis = examination.diagnose(report.samples);
+  report.answers = answers.pop();
   const int32_t zone_seconds = report.diagnosis.jvms.empty() ? 0 : report.diagnosis.jvms[0].zone_seconds;
   report.subtitle = describe_recording(coverage.time, zone_seconds, input.jvms());
   report.own_code = describe_own_code(report.samples.stacks);
   report.notes = input.notes();
-  report.answers = answer_questions({report.samples, old_objects, probes});
   return report;
 }
 

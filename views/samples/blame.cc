@@ -20,8 +20,7 @@ std::span<const FrameId> frames_after_constructors(const SampleTables& tables, c
 // Collections, strings and the like say little about what a program was doing.
 FrameId first_telling_frame(const StackTable& table, std::span<const FrameId> frames) {
   for (const FrameId frame : frames) {
-    const ProfileFunction& function = table.function_of(frame);
-    if (function.class_length > 0 && !is_core_class(function.class_name())) return frame;
+    if (table.function_of(frame).is_telling) return frame;
   }
   return frames.front();
 }
@@ -67,9 +66,12 @@ std::vector<Blame> busiest_under(const SampleTables& tables, std::span<const Cha
     if (!above.empty()) inner.push_back({first_telling_frame(tables.stacks, above), sample});
   }
   constexpr int64_t kLeastSamples = 20;
-  Weight weight;
-  for (const Charge& charge : inner) weight += charge.sample->weight;
-  if (2 * inner.size() <= charges.size() || weight.events < kLeastSamples) return {};
+  const auto events_in = [](std::span<const Charge> some) {
+    Weight weight;
+    for (const Charge& charge : some) weight += charge.sample->weight;
+    return weight.events;
+  };
+  if (events_in(inner) <= events_in(charges) / 2 || events_in(inner) < kLeastSamples) return {};
   std::vector<Blame> under = rank_charges(tables, inner, limit, false);
   return under.size() > 1 ? under : std::vector<Blame>();
 }
@@ -139,6 +141,8 @@ std::vector<Blame> rank_charges(const SampleTables& tables, std::span<const Char
 }  // namespace
 
 FrameId charged_frame(const SampleTables& tables, const Sample& sample) {
+  if (sample.activity != Activity::kThrowing && sample.stack < tables.charged_frames.size())
+    return tables.charged_frames[sample.stack];
   const std::span<const FrameId> frames = frames_after_constructors(tables, sample);
   FrameId best = kNoId;
   CodeOwner best_owner = CodeOwner::kJdk;
@@ -150,6 +154,12 @@ FrameId charged_frame(const SampleTables& tables, const Sample& sample) {
     best_owner = owner;
   }
   return best != kNoId || frames.empty() ? best : first_telling_frame(tables.stacks, frames);
+}
+
+void note_charged_frames(SampleTables& tables) {
+  for (auto stack = static_cast<StackId>(tables.charged_frames.size()); stack < tables.stacks.stacks().size();
+       ++stack)
+    tables.charged_frames.push_back(charged_frame(tables, {.stack = stack}));
 }
 
 std::string describe_sample(const SampleTables& tables, const Sample& sample) {
@@ -166,14 +176,10 @@ std::string describe_sample(const SampleTables& tables, const Sample& sample) {
 }
 
 std::vector<Blame> blame_own_code(const SampleTables& tables, std::span<const Sample> rows, size_t limit) {
+  const std::vector<Sample> sums = sum_rows(tables, rows, {.subject = true, .activity = true});
   std::vector<Charge> charges;
-  charges.reserve(rows.size());
-  std::vector<std::optional<FrameId>> by_stack(tables.stacks.stacks().size());
-  for (const Sample& row : rows) {
-    std::optional<FrameId>& frame = by_stack[row.stack];
-    if (!frame || row.activity == Activity::kThrowing) frame = charged_frame(tables, row);
-    charges.push_back({*frame, &row});
-  }
+  charges.reserve(sums.size());
+  for (const Sample& row : sums) charges.push_back({charged_frame(tables, row), &row});
   return rank_charges(tables, charges, limit, true);
 }
 

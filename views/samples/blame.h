@@ -32,6 +32,9 @@ class WeightTally {
 // constructors of a thrown exception do not count. kNoId if the sample has no frames.
 FrameId charged_frame(const SampleTables& tables, const Sample& sample);
 
+// Spares charged_frame() its search.
+void note_charged_frames(SampleTables& tables);
+
 // "byte[]", "blocked on ReentrantLock", or for a sample without a class its innermost method.
 std::string describe_sample(const SampleTables& tables, const Sample& sample);
 

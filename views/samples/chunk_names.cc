@@ -32,14 +32,17 @@ ChunkNames::ChunkNames(const Chunk& chunk, const StackDetail& detail, SampleTabl
     return by_slot_[slot];
   }
   const uint32_t function = tables_.stacks.add_function(namer_.function_of(frame));
-  if (function == libraries_.size())
-    libraries_.push_back(packages_.add(std::string(library_of(tables_.stacks.functions()[function]))));
+  if (detail_.extent == StackExtent::kOutline && function == libraries_.size()) {
+    const ProfileFunction& named = tables_.stacks.functions()[function];
+    libraries_.push_back(named.owner == CodeOwner::kUser ? kNoId
+                                                         : packages_.add(std::string(library_of(named))));
+    last_stack_.resize(packages_.size());
+  }
   if (slot != kNoSlot) by_slot_[slot] = function;
   return function;
 }
 
 void ChunkNames::read_frames(const Datum& stack_trace, StackExtent extent) {
-  constexpr size_t kOuterFrames = 2;
   StackTable& table = tables_.stacks;
   const auto add = [&](uint32_t function, int32_t line) {
     frames_.push_back(table.add_frame(function, detail_.lines ? std::max(line, 0) : 0));
@@ -50,16 +53,12 @@ void ChunkNames::read_frames(const Datum& stack_trace, StackExtent extent) {
       add(function_of(reader), reader.line());
     return;
   }
-  size_t own_frames = 0;
-  while (own_frames <= kOuterFrames && reader.next()) {
+  ++stacks_read_;
+  while (reader.next()) {
     const uint32_t function = function_of(reader);
-    const bool is_own = table.functions()[function].owner == CodeOwner::kUser;
-    own_frames += is_own ? 1 : 0;
-    const auto is_of_library = [&](FrameId frame) {
-      return libraries_[table.frames()[frame].function] == libraries_[function];
-    };
-    if (is_own || (own_frames == 0 && std::none_of(frames_.begin(), frames_.end(), is_of_library)))
-      add(function, reader.line());
+    const uint32_t library = libraries_[function];
+    if (library == kNoId) return add(function, reader.line());
+    if (std::exchange(last_stack_[library], stacks_read_) != stacks_read_) add(function, reader.line());
   }
 }
 
@@ -91,8 +90,8 @@ void ChunkNames::prefetch(Slot stack) const {
 uint32_t ChunkNames::thread(Slot slot) {
   if (slot != kNoSlot && by_slot_[slot] != kNoId) return by_slot_[slot];
   const Datum thread = Datum::constant_in(chunk_, slot);
-  SampledThread named{thread_label(thread), chunk_.jvm().index(),
-                      thread["javaThreadId"].integer(), thread["virtual"].boolean()};
+  SampledThread named{thread_label(thread), chunk_.jvm().index(), thread["javaThreadId"].integer(),
+                      thread["virtual"].boolean()};
   if (named.id <= 0) named.id = thread["osThreadId"].integer();
   if (thread_name(thread).value_or("").empty()) named.id = 0;
   const uint32_t id = tables_.threads.add(std::move(named));

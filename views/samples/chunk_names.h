@@ -36,8 +36,10 @@ class ChunkNames {
   const StackDetail& detail_;
   SampleTables& tables_;
   FunctionNamer namer_;
-  std::vector<uint32_t> by_slot_;    // The id of a stack, a function, a thread or a class.
-  std::vector<uint32_t> libraries_;  // By function, a number for its library.
+  std::vector<uint32_t> by_slot_;     // The id of a stack, a function, a thread or a class.
+  std::vector<uint32_t> libraries_;   // By function, a number for its library, or kNoId for the user's own.
+  std::vector<uint32_t> last_stack_;  // By library, a number for the last stack that had it.
+  uint32_t stacks_read_ = 0;
   Numbering<std::string> packages_;
   std::unordered_map<Slot, WaitingStack::Marks> marks_;
   std::unordered_map<Slot, WaitingStack> waiting_stacks_;

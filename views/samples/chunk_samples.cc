@@ -123,6 +123,15 @@ void ChunkSamples::note_port(Slot stack, Ports ports) {
   }
 }
 
+void ChunkSamples::add_parts(std::span<const std::unique_ptr<PartReader>> later) {
+  for (size_t i = 0; i < streams_.size(); ++i) {
+    size_t rows = streams_[i].rows.rows().size();
+    for (const auto& part : later) rows += static_cast<ChunkSamples&>(*part).streams_[i].rows.rows().size();
+    streams_[i].rows.reserve(rows);
+  }
+  for (const auto& part : later) add(static_cast<ChunkSamples&>(*part));
+}
+
 void ChunkSamples::add(ChunkSamples& later) {
   const size_t pooled = chunk_.pools().size();
   const auto renumber = [&](Sample row) {
@@ -250,14 +259,17 @@ void ChunkSamples::take_rows_of(const SampleSource& source, ChunkNames& names) {
   for (const Stream& stream : streams_) {
     if (!source.includes(stream.event)) continue;
     const auto busiest = std::max_element(stream.by_second.begin(), stream.by_second.end());
-    Found::OfEvent& taken =
-        best.events.emplace_back(Found::OfEvent{stream.event, {}, stream.by_second.empty() ? 0 : *busiest});
+    Found::OfEvent& taken = best.events.emplace_back(Found::OfEvent{
+        stream.event, SampleRows(stream.rows.resolution()), stream.by_second.empty() ? 0 : *busiest});
     best.resolution = std::max(best.resolution, stream.rows.resolution());
     const std::vector<Sample>& rows = stream.rows.rows();
+    taken.rows.reserve(rows.size());
     for (size_t i = 0; i < rows.size(); ++i) {
       if (i + kLookAhead < rows.size()) names.prefetch(rows[i + kLookAhead].stack);
       if (source.accepts(rows[i].activity)) {
-        name(taken.rows.emplace_back(rows[i]), stream.fields.subject != kNoField, names);
+        Sample row = rows[i];
+        name(row, stream.fields.subject != kNoField, names);
+        taken.rows.add(row);
       } else if (source.kind == ProfileKind::kCpu) {
         best.left_out += rows[i].weight;
       }
@@ -285,7 +297,7 @@ void ChunkSamples::finish() {
   std::stable_sort(blocks.begin(), blocks.end(),
                    [](const auto& a, const auto& b) { return a.sample.time < b.sample.time; });
   for (NativeBlock& block : blocks) name(block.sample, false, names);
-  streams_ = {};
+  streams_.clear();
 }
 
 }  // namespace jfr

@@ -30,7 +30,7 @@ class ChunkSamples final : public PartReader {
     // The rows of each of its event types.
     struct OfEvent {
       const SampleEvent* event;
-      std::vector<Sample> rows;
+      SampleRows rows;
       uint32_t most_in_a_second;
     };
     std::vector<OfEvent> events;
@@ -42,7 +42,7 @@ class ChunkSamples final : public PartReader {
 
   void read(const EventRecord& event, size_t tag) override { read_first_sample(event, tag, 0); }
   void read_first_sample(const EventRecord& event, size_t tag, int64_t bytes_before) override;
-  void add(ChunkSamples& later);
+  void add_parts(std::span<const std::unique_ptr<PartReader>> later);
   void finish();
 
   size_t jvm;
@@ -70,6 +70,7 @@ class ChunkSamples final : public PartReader {
     WaitingStack::Peers peers;
   };
 
+  void add(ChunkSamples& later);
   Slot slot_in(const EventRecord& event, int field) const;
   Activity state_of(const EventRecord& event, int field);
   uint32_t subject_of(const EventRecord& event, int field);

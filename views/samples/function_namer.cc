@@ -14,7 +14,8 @@ const ProfileFunction& FunctionNamer::class_of(const Datum& type) {
     const FrameKind kind = owner == CodeOwner::kJdk    ? FrameKind::kJdk
                            : owner == CodeOwner::kUser ? FrameKind::kApplication
                                                        : FrameKind::kLibrary;
-    entry->second = {std::move(name), kind, length, owner};
+    const bool is_telling = length > 0 && !is_core_class(name);
+    entry->second = {std::move(name), kind, length, owner, is_telling};
   }
   return entry->second;
 }
@@ -36,7 +37,7 @@ ProfileFunction FunctionNamer::function_of(const FrameReader& frame) {
                                : kind == "C++"  ? FrameKind::kJvm
                                                 : FrameKind::kNative};
   }
-  ProfileFunction function{"", type.kind, type.class_length, type.owner};
+  ProfileFunction function{"", type.kind, type.class_length, type.owner, type.is_telling};
   function.name.reserve(type.name.size() + 1 + name.size());
   ((function.name += type.name) += '.') += name;
   if (parameters_) function.name += '(' + parameter_list(descriptor) + ')';

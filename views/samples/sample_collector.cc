@@ -52,7 +52,7 @@ std::unique_ptr<PartReader> SampleCollector::begin_part(const Chunk& chunk, Bind
 
 void SampleCollector::end_chunk(const Chunk& /*chunk*/, PartReaders& parts) const {
   auto& whole = static_cast<ChunkSamples&>(*parts.front());
-  for (size_t i = 1; i < parts.size(); ++i) whole.add(static_cast<ChunkSamples&>(*parts[i]));
+  whole.add_parts(std::span(parts).subspan(1));
   parts.resize(1);
   whole.finish();
 }
@@ -120,7 +120,10 @@ void SampleCollector::merge(PartReader& reader) {
       const std::string_view throttle = jvm.settings.throttle(of_event.event->name);
       const bool is_throttled = reaches_throttle(of_event.most_in_a_second, throttle);
       if (is_throttled) throttled_[of_event.event->name] = throttle;
-      for (Sample& row : of_event.rows) {
+      // Memory that is only reserved costs nothing, whereas growing would hold the rows twice.
+      if (request_.budget != SIZE_MAX && of_event.rows.rows().size() > request_.budget / 16)
+        rows_[kind].reserve(2 * request_.budget);
+      for (Sample& row : of_event.rows.take()) {
         renumber(row);
         if (factor != 1) row.weight.scale(factor);
         row.is_throttled = is_throttled;

@@ -11,7 +11,7 @@ namespace jfr {
 enum class StackExtent : uint8_t {
   kWhole,
   // For CPU and allocation, whose stacks are many: only what charging a cost needs. That is the innermost
-  // frame, each call into another library, and the frames from the user's innermost on.
+  // frame, the innermost in each library, and the user's innermost.
   kOutline,
   kTopFrame,
 };

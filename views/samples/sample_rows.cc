@@ -1,6 +1,7 @@
 #include "views/samples/sample_rows.h"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 namespace jfr {
@@ -17,33 +18,54 @@ auto identity_of(const Sample& row) {
 
 }  // namespace
 
-void SampleRows::place(Sample& sample) {
+bool SampleRows::join(Sample& sample, size_t next) {
   const bool is_long =
       is_wait(sample.activity) && sample.weight.events == 1 && sample.weight.total >= resolution_;
-  if (resolution_ == kExact || (is_long && resolution_ != kTimeless)) return rows_.push_back(sample);
+  if (is_long && resolution_ != kTimeless) return false;
   sample.time = resolution_ == kTimeless ? 0 : sample.time - sample.time % resolution_;
-  const uint64_t hash = mix_hash(mix_hash((uint64_t{sample.stack} << 32 | sample.thread) ^ hash_seed()) ^
-                                 (uint64_t{sample.subject} << 32 | sample.owner)) ^
-                        static_cast<uint64_t>(sample.time);
-  const auto next = static_cast<uint32_t>(rows_.size());
-  for (uint64_t key = hash;; ++key) {  // Two rows with one hash take neighbouring keys.
-    const uint32_t index = places_.insert(key, next);
-    if (index == next) return rows_.push_back(sample);
-    if (identity_of(rows_[index]) != identity_of(sample)) continue;
-    rows_[index].weight += sample.weight;
-    return;
+  // Without a seed, so that the rows are the same in every run. A collision costs only a row.
+  const uint64_t hash = mix_hash(mix_hash(uint64_t{sample.stack} << 32 | sample.thread) ^
+                                 (uint64_t{sample.subject} << 32 | sample.owner) ^
+                                 mix_hash(static_cast<uint64_t>(sample.time)));
+  Recent& recent = recent_[hash & (recent_.size() - 1)];
+  const auto check = static_cast<uint32_t>(hash >> 32);
+  if (recent.hash == check && recent.row < next && identity_of(rows_[recent.row]) == identity_of(sample)) {
+    rows_[recent.row].weight += sample.weight;
+    return true;
   }
+  recent = {check, static_cast<uint32_t>(next)};
+  return false;
+}
+
+// Rows come roughly in the order of time, so with short steps a table that fits the CPU's cache finds most.
+void SampleRows::join_all() {
+  constexpr size_t kCachedPlaces = 16'384;
+  const size_t places = std::bit_ceil(8 * rows_.size() + 256);
+  const bool stays_small = resolution_ <= kNanosPerSecond && places >= kCachedPlaces;
+  recent_.assign(stays_small ? kCachedPlaces : places, {});
+  size_t kept = 0;
+  for (Sample row : rows_) {
+    if (!join(row, kept)) rows_[kept++] = row;
+  }
+  rows_.resize(kept);
+  next_upkeep_ = stays_small ? limit_ : std::min(limit_, places / 2);
+}
+
+void SampleRows::keep_up() {
+  if (rows_.size() >= limit_) fit_budget();
+  join_all();
 }
 
 std::vector<Sample> SampleRows::take() {
-  places_ = KeyMap();
+  next_upkeep_ = 0;
+  recent_ = std::vector<Recent>();
   return std::exchange(rows_, {});
 }
 
 void SampleRows::coarsen_to(int64_t resolution) {
   if (resolution <= resolution_) return;
   resolution_ = resolution;
-  for (Sample& row : take()) place(row);
+  join_all();
 }
 
 // Where most rows differ in their stacks, coarser times would gain little and lose the time axis.
@@ -56,7 +78,7 @@ void SampleRows::fit_budget() {
     if (rows_.size() <= budget_ / 4 * 3 || WideNanos{millis} * kNanosPerMilli * kLeastSteps > span) break;
     coarsen_to(millis * kNanosPerMilli);
   }
-  limit_ = std::max(budget_, 2 * rows_.size());
+  limit_ = std::max(budget_, 2 * rows_.size() + 1);
 }
 
 }  // namespace jfr

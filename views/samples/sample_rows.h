@@ -47,10 +47,10 @@ struct Sample {
   }
 };
 
-// Rows whose number stays bounded: past the budget their times get coarser, and no weight is lost.
+// Rows whose number stays bounded: past the budget their times get coarser, and no weight is lost. Most rows
+// that are alike become one. Finding them all would cost more than the few that stay apart.
 class SampleRows {
  public:
-  static constexpr int64_t kExact = 1;
   static constexpr int64_t kTimeless = INT64_MAX;
 
   explicit SampleRows(int64_t resolution = kTimeless, size_t budget = SIZE_MAX)
@@ -58,11 +58,12 @@ class SampleRows {
 
   // A wait that is longer than the resolution keeps its own row and its exact time.
   void add(Sample sample) {
-    place(sample);
-    if (rows_.size() > limit_) [[unlikely]] {
-      fit_budget();
+    if (rows_.size() >= next_upkeep_) [[unlikely]] {
+      keep_up();
     }
+    if (!join(sample, rows_.size())) rows_.push_back(sample);
   }
+  void reserve(size_t rows) { rows_.reserve(rows); }
   void coarsen_to(int64_t resolution);
 
   // In order of appearance.
@@ -72,14 +73,23 @@ class SampleRows {
   std::vector<Sample> take();
 
  private:
-  void place(Sample& sample);
+  struct Recent {
+    uint32_t hash = 0;
+    uint32_t row = kNoId;
+  };
+
+  // Adds the sample to a row like it, or else notes that it will be the row `next`.
+  bool join(Sample& sample, size_t next);
+  void join_all();
+  void keep_up();
   void fit_budget();
 
   int64_t resolution_;
   size_t budget_;
   size_t limit_;
+  size_t next_upkeep_ = 0;
   std::vector<Sample> rows_;
-  KeyMap places_;
+  std::vector<Recent> recent_;  // The last row with each hash.
 };
 
 }  // namespace jfr

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -54,6 +55,7 @@ struct SampleTables {
   StackTable stacks;
   Numbering<SampledThread> threads;
   Numbering<std::string> classes;
+  std::vector<FrameId> charged_frames;  // By stack, once note_charged_frames() has run.
 };
 
 struct Profile {
@@ -96,7 +98,9 @@ struct Samples : SampleTables {
 struct SumBy {
   bool thread = false;
   bool subject = false;
+  bool activity = false;  // And whether it was throttled.
 };
-std::vector<Sample> sum_rows(const SampleTables& tables, std::span<const Sample> rows, SumBy by);
+std::vector<Sample> sum_rows(const SampleTables& tables, std::span<const Sample> rows, SumBy by,
+                             const std::function<bool(const Sample&)>& is_wanted = nullptr);
 
 }  // namespace jfr

@@ -28,6 +28,7 @@ struct ProfileFunction {
   FrameKind kind;
   uint32_t class_length = 0;  // Of the class at the start of a Java method's name.
   CodeOwner owner = CodeOwner::kJdk;
+  bool is_telling = false;  // A Java method, and not of the collections, strings and the like.
 
   std::string_view class_name() const { return std::string_view(name).substr(0, class_length); }
 };

@@ -112,19 +112,34 @@ std::optional<Episode> Timeline::find_episode(double least_excess, double factor
 }
 
 std::vector<Site> split_by_site(const SampleTables& tables, std::span<const Sample> rows, size_t limit) {
-  std::map<uint32_t, Site> by_method;
+  // The last method stands for rows without frames.
+  const size_t none = tables.stacks.functions().size();
+  std::vector<size_t> methods;
+  methods.reserve(rows.size());
+  std::vector<std::pair<Weight, size_t>> totals(none + 1);
   for (const Sample& row : rows) {
     const FrameId frame = charged_frame(tables, row);
-    Site& site = by_method[frame == kNoId ? kNoId : tables.stacks.frames()[frame].function];
-    site.rows.push_back(row);
-    site.weight += row.weight;
+    auto& [weight, count] =
+        totals[methods.emplace_back(frame == kNoId ? none : tables.stacks.frames()[frame].function)];
+    weight += row.weight;
+    ++count;
   }
-  std::vector<Site> sites;
-  sites.reserve(by_method.size());
-  for (auto& [method, site] : by_method) sites.push_back(std::move(site));
-  std::stable_sort(sites.begin(), sites.end(),
-                   [](const Site& a, const Site& b) { return a.weight.total > b.weight.total; });
-  sites.resize(std::min(sites.size(), limit));
+  std::vector<size_t> ranked;
+  for (size_t method = 0; method <= none; ++method) {
+    if (totals[method].second > 0) ranked.push_back(method);
+  }
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [&](size_t a, size_t b) { return totals[a].first.total > totals[b].first.total; });
+  std::vector<Site> sites(std::min(ranked.size(), limit));
+  std::vector<Site*> site_of(none + 1);
+  for (size_t i = 0; i < sites.size(); ++i) {
+    site_of[ranked[i]] = &sites[i];
+    sites[i].weight = totals[ranked[i]].first;
+    sites[i].rows.reserve(totals[ranked[i]].second);
+  }
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (Site* site = site_of[methods[i]]) site->rows.push_back(rows[i]);
+  }
   return sites;
 }
 

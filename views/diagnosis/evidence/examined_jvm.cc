@@ -70,11 +70,24 @@ ExaminedJvm::ExaminedJvm(const ProbedJvm& probed_jvm, const RecordedSettings& re
 
 std::vector<Sample> ExaminedJvm::rows(ProfileKind kind, Period period) const {
   std::vector<Sample> own;
+  own.reserve(samples[kind].rows.size());
   for (const Sample& row : samples[kind].rows) {
     if (samples.threads[row.thread].jvm == process.index() && period.overlaps(row.time, row.end()))
       own.push_back(row);
   }
   return own;
+}
+
+const std::vector<Sample>& ExaminedJvm::warm_sums(ProfileKind kind) const {
+  const auto [sums, is_new] = warm_sums_.try_emplace(kind);
+  if (is_new) {
+    sums->second =
+        sum_rows(samples, samples[kind].rows, {.thread = true, .subject = true, .activity = true},
+                 [&](const Sample& row) {
+                   return samples.threads[row.thread].jvm == process.index() && row.end() >= warm_nanos;
+                 });
+  }
+  return sums->second;
 }
 
 BusiestSite ExaminedJvm::busiest_site(ProfileKind kind, Period period,

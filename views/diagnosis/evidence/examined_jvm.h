@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,6 +39,8 @@ class ExaminedJvm {
 
   // This JVM's rows of a profile that overlap the period.
   std::vector<Sample> rows(ProfileKind kind, Period period = {}) const;
+  // Those after start-up, added up without their times.
+  const std::vector<Sample>& warm_sums(ProfileKind kind) const;
   BusiestSite busiest_site(ProfileKind kind, Period period,
                            const std::function<bool(const Sample&)>& is_wanted = nullptr) const;
 
@@ -59,6 +62,9 @@ class ExaminedJvm {
   const Samples& samples;  // Of all JVMs.
   // When start-up was over. It is the least time for a JVM that was running before.
   int64_t warm_nanos = INT64_MIN;
+
+ private:
+  mutable std::map<ProfileKind, std::vector<Sample>> warm_sums_;
 };
 
 }  // namespace jfr

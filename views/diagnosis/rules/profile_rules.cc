@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "libformat/base/text/strings.h"
 #include "libformat/model/stable_names.h"
@@ -18,7 +19,7 @@ constexpr int64_t kLeastProfileSamples = 150;
 // A JVM's profile after start-up.
 struct WarmProfile {
   WarmProfile(const ExaminedJvm& examined, ProfileKind profile_kind)
-      : jvm(examined), kind(profile_kind), rows(jvm.rows(kind, {.start = jvm.warm_nanos})) {
+      : jvm(examined), kind(profile_kind), rows(jvm.warm_sums(kind)) {
     for (const Sample& row : rows) weight += row.weight;
   }
 
@@ -45,15 +46,16 @@ struct WarmProfile {
   Finding* note_share(Verdict& verdict, std::string_view subject, double least, std::string_view advice,
                       const Matches& matches) const {
     if (!has_enough()) return nullptr;
-    std::vector<Sample> part;
     Weight of_part;
     for (const Sample& row : rows) {
-      if (matches(row)) of_part += part.emplace_back(row).weight;
+      if (matches(row)) of_part += row.weight;
     }
     const double share = share_of(of_part.total);
     if (share < least) return nullptr;
     Finding& finding = verdict.note(fmt::format("{} takes {} of {}", subject, say_percent(share), noun()),
                                     std::string(advice));
+    std::vector<Sample> part;
+    std::copy_if(rows.begin(), rows.end(), std::back_inserter(part), matches);
     const Blame blame = blame_own_code(jvm.samples, part, 1).front();
     if (blame.code != kNoStackLabel) finding.culprit = blame.code;
     finding.evidence = {fmt::format("{} of {} say so, and {} of the whole is at {}",
@@ -69,7 +71,7 @@ struct WarmProfile {
 
   const ExaminedJvm& jvm;
   ProfileKind kind;
-  std::vector<Sample> rows;
+  std::span<const Sample> rows;
   Weight weight;
 };
 
@@ -115,11 +117,18 @@ constexpr CostlyWork kLinearSearch{
 std::vector<uint32_t> mark_stacks(const StackTable& table, std::span<const CostlyWork> works) {
   std::vector<uint32_t> anywhere(table.functions().size());
   std::vector<uint32_t> on_top(anywhere.size());
+  std::vector<uint32_t> by_name(anywhere.size());
+  std::iota(by_name.begin(), by_name.end(), 0);
+  const auto name_of = [&](uint32_t function) -> const std::string& {
+    return table.functions()[function].name;
+  };
+  std::ranges::sort(by_name, {}, name_of);
   for (size_t work = 0; work < works.size(); ++work) {
     for (const std::string& start : split_list(works[work].frames)) {
       std::vector<uint32_t>& marks = start.ends_with('.') || start.ends_with(':') ? anywhere : on_top;
-      for (size_t i = 0; i < marks.size(); ++i)
-        marks[i] |= table.functions()[i].name.starts_with(start) ? 1U << work : 0;
+      for (auto at = std::ranges::lower_bound(by_name, start, {}, name_of);
+           at != by_name.end() && name_of(*at).starts_with(start); ++at)
+        marks[*at] |= 1U << work;
     }
   }
   std::vector<uint32_t> marks;
@@ -230,7 +239,7 @@ void check_truncated_stacks(const ExaminedJvm& jvm, Verdict& verdict) {
   int64_t truncated = 0;
   for (const ProfileKind kind :
        {ProfileKind::kCpu, ProfileKind::kAlloc, ProfileKind::kWait, ProfileKind::kExceptions}) {
-    for (const Sample& row : jvm.rows(kind)) {
+    for (const Sample& row : jvm.warm_sums(kind)) {
       all += row.weight.events;
       if (jvm.samples.stacks.stacks()[row.stack].is_truncated) truncated += row.weight.events;
     }

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "libformat/model/stable_names.h"
 #include "views/diagnosis/evidence/episodes.h"
@@ -25,7 +26,17 @@ std::optional<Spike> find_spike(const ExaminedJvm& jvm, ProfileKind kind, double
   constexpr size_t kMostSites = 200;
   constexpr int64_t kLeastSamples = 25;
   constexpr double kLeastSeconds = 1.5;
-  const std::vector<Sample> rows = jvm.rows(kind);
+  // The search needs only half seconds and the charged frame, for which one stack can stand.
+  std::vector<StackId> examples(jvm.samples.stacks.frames().size() + 1, kNoId);
+  SampleRows coarse(std::max(jvm.samples[kind].resolution, 500 * kNanosPerMilli));
+  for (const Sample& row : jvm.samples[kind].rows) {
+    if (jvm.samples.threads[row.thread].jvm != jvm.process.index()) continue;
+    const FrameId frame = charged_frame(jvm.samples, row);
+    StackId& example = examples[frame == kNoId ? examples.size() - 1 : frame];
+    if (example == kNoId) example = row.stack;
+    coarse.add({.time = row.time, .weight = row.weight, .stack = example});
+  }
+  const std::vector<Sample>& rows = coarse.rows();
   const Timeline empty(jvm, jvm.samples[kind].resolution);
   Timeline whole = empty;
   whole.add(rows, amount_per_weight);
@@ -50,6 +61,13 @@ std::optional<Spike> find_spike(const ExaminedJvm& jvm, ProfileKind kind, double
     if (site.weight.events >= kLeastSamples) consider(site.rows, 1.5);
   }
   if (!best) consider(rows, 4);
+  if (!best) return best;
+  std::set<FrameId> frames;
+  for (const Sample& row : best->rows) frames.insert(charged_frame(jvm.samples, row));
+  best->rows = jvm.rows(kind, best->episode.period);
+  std::erase_if(best->rows,
+                [&](const Sample& row) { return !frames.contains(charged_frame(jvm.samples, row)); });
+  if (best->rows.empty()) best.reset();
   return best;
 }
 
@@ -109,7 +127,8 @@ void check_cpu_spike(const ExaminedJvm& jvm, Verdict& verdict) {
   const double share_of_cpus = spike->episode.excess_rate() / std::max(jvm.cpus(), 1.0);
   Finding& finding = add_spike(
       jvm, verdict, *spike, ProfileKind::kCpu,
-      {.severity = severity_if(spike->episode.excess_rate() * spike->episode.seconds >= kLeastCpuSeconds, share_of_cpus >= 0.9 && jvm.cpus() > 0),
+      {.severity = severity_if(spike->episode.excess_rate() * spike->episode.seconds >= kLeastCpuSeconds,
+                               share_of_cpus >= 0.9 && jvm.cpus() > 0),
        .harm = 0.7 * std::min(share_of_cpus, 1.0),
        .title = "CPU use spiked",
        .evidence = {fmt::format("{:.2f} threads were running on average (usually {:.2f})",
