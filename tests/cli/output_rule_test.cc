@@ -23,11 +23,19 @@ const std::pair<std::string, std::string> kRemakeableResults[] = {
     {"flamegraph a.jfr --output", "cpu.html.gz"},
     {"report a.jfr --output", "report.html"},
     {"report a.jfr --output", "report.txt"},
+    {"report a.jfr --output", "report.json"},
+    {"report a.jfr --output", "report.md"},
+    {"diff a.jfr a.jfr --output", "diff.html"},
     {"diff a.jfr a.jfr --output", "diff.txt"},
     {"diff a.jfr a.jfr --output", "diff.csv.zst"},
     {"diff a.jfr a.jfr --output", "diff.json"},
     {"diff a.jfr a.jfr --output", "diff.md"},
+    {"diff --view gc-pauses a.jfr a.jfr --output", "view.txt"},
+    {"diff --view gc-pauses a.jfr a.jfr --output", "view.csv"},
+    {"diff --view hot-methods a.jfr a.jfr --output", "view.json"},
+    {"diff --view hot-methods a.jfr a.jfr --output", "view.md"},
     {"export a.jfr --output", "cpu.collapsed"},
+    {"export --by-thread --lines --profile alloc a.jfr --output", "alloc.txt"},
     {"export a.jfr --output", "cpu.pb.gz"},
     {"scrub a.jfr", "copy.jfr"},
     {"scrub a.jfr", "copy.jfr.zst"},
@@ -111,6 +119,32 @@ TEST_F(Outputs, OtherPeoplesFilesAreKeptAndEmptyOnesAreNot) {
   expect_kept("scrub a.jfr page", "page", 1, "--force");
   write_file(folder_ / "empty.jfr", "");
   expect_done("scrub a.jfr empty.jfr");
+}
+
+TEST_F(Outputs, AFileIsNotAResultJustForHavingItsSyntax) {
+  for (const char* text :
+       {"Chapter 1\nsection 2\n", "apples 3\n", "a;b 1\nc;d 2\nand my notes\n", "name,phone\nAnn,555\n",
+        "Method,Before,After\nrun,1,2\n", "[\n  {\"name\": \"Ann\"}\n]\n", "{\n  \"title\": \"Talk\"\n}\n",
+        "{\"type\": \"module\"}\n", "| a | b |\n| --- | --- |\n", "# Outage\n\nBy Ann\n\n## Findings\n",
+        "\nName Count\n---- -----\n", "Questions\n\nWhere does CPU time go?\n",
+        "<!DOCTYPE html>\n<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'\">\n"}) {
+    for (const auto& [command, name] : kRemakeableResults) {
+      write_file(folder_ / name, text);
+      expect_kept(command + ' ' + name, name, 1, "--force");
+    }
+  }
+}
+
+TEST_F(Outputs, AResultReplacesOnlyOneOfItsOwnFormat) {
+  expect_done("diff --format csv a.jfr a.jfr --output out");
+  for (const char* words : {"diff a.jfr a.jfr", "flamegraph a.jfr", "export --format collapsed a.jfr"})
+    expect_kept(words + std::string(" --output out"), "out", 1, "--force");
+  expect_done("diff --format csv --view gc-pauses a.jfr a.jfr --output out");
+
+  write_file(folder_ / "flat.txt", "shop.Cart.add 3\nShop.main 1\n");  // Stacks of one frame.
+  expect_done("export a.jfr --output flat.txt");
+  for (const char* format : {"csv", "ndjson", "parquet", "csv", "ndjson", "parquet"})
+    expect_done(std::string("export --events CPULoad a.jfr --output tables --format ") + format);
 }
 
 TEST_F(Outputs, AnInputIsNeverReplaced) {

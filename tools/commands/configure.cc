@@ -154,7 +154,7 @@ ExitStatus run_configure(CommandLine& line, Console& console) {
   }
   if (const std::vector<std::string> files = arguments.input_files_but(*path); !files.empty())
     outputs.reading(files);
-  AtomicFile file(*path, outputs.for_result());
+  AtomicFile file(*path, outputs.for_result("jfc"));
   file.write(configuration.to_jfc());
   file.commit();
   console.out().write("Configuration written successfully to:\n" + absolute_path(*path) + '\n');

@@ -2,25 +2,43 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
+
 #include "libformat/input/bytes/stored_stream.h"
 #include "libformat/input/unpacker.h"
 
 namespace jfr {
 namespace {
 
-// How each format begins. They are narrow, so that a person's notes with a table in them match none.
-constexpr const char* kResultOpenings[] = {
-    R"(<!DOCTYPE html>(?s:.*?)content="default-src 'none')",                       // A page.
-    R"(.*\n(?s:.*?)\nWhere does CPU time go\?)",                                   // A report.
-    R"(\n.+\n(\n.+\n)?-+( +-+)* *\n|\nNo events found)",                           // A table.
-    R"((## .+\n\n)?\| .+ \|\n\| ---)",                                             // Markdown.
-    R"x(\[\]\n$|\[\n  \{"|\{\s*"(findings|startTime|type)":)x",                    // JSON and NDJSON.
-    R"((startTime|["A-Za-z][^\n,]*(,["A-Za-z][^\n,]*)+)\n)",                       // CSV.
-    R"(PAR1)",                                                                     // Parquet.
-    R"(\x32\x00\x32)",                                                             // pprof.
-    R"(([^\s;]+|[^\n;]+;[^\s;].*) -?\d+\n(.+ -?\d+\n|$))",                         // Collapsed stacks.
-    R"((\xEF\xBB\xBF)?(\s|<\?(?s:.*?)\?>|<!--(?s:.*?)-->)*<configuration[\s>/])",  // A .jfc file.
+struct ResultOpening {
+  std::string_view format;
+  const char* regex;
 };
+
+// How each result begins. A format's syntax is never enough, since people write tables and notes too: each
+// of these has words that the command always writes. The only tables that go to a file are those of diff.
+constexpr ResultOpening kResultOpenings[] = {
+    {"html", R"(<!DOCTYPE html>\n(?:<.+>\n){4}<meta .+"default-src 'none'; script-src 'unsafe-inline';)"},
+    {"text", R"(.+  \S.*\n(?s:.*?)Where does CPU time go\?)"},
+    {"table", R"(\n.+, Before and After\n\n.+\n-+( +-+)* *\n|\nToo many columns to fit width\.\n$)"},
+    {"json", R"(\{\n  "title": .+\n  "from": .+\n  "to": .+\n  "notes": )"},
+    {"json", R"(\[\]\n$|\[\n  \{.*"Change %": [^,]+(, "Verdict": "[a-z ]+")?\},?\n)"},
+    {"markdown", R"(# .+\n\n.+ from [\d-]+ [\d:]+ UTC(?s:.*?)\n## Findings\n)"},
+    {"markdown", R"(\| Method \| Before/s \| After/s \| Change/s \| .+ \| Verdict \|\n)"},
+    {"markdown", R"(.*\| Measure \| Before \| After \| Change \| Change % \|\n)"},
+    {"csv", R"(Method,Before/s,After/s,Change/s,Before %,After %,Change %,Verdict\n)"},
+    {"csv", R"((.+,)?Measure,Before,After,Change,Change %\n)"},
+    {"pprof", R"(\x32\x00\x32)"},
+    {"jfc", R"((\xEF\xBB\xBF)?(\s|<\?(?s:.*?)\?>|<!--(?s:.*?)-->)*<configuration[\s>/])"},
+};
+
+// These have no heading, so every line must end in a weight, and some line must name code.
+bool are_collapsed_stacks(const std::string& lines) {
+  static const RE2 weighed(R"((?:.+ -?\d+\n)+)", RE2::Latin1);
+  static const RE2 code(R"((?m)^(?:.*\S;\S.*|\[no stack\]|[\w$.]*[A-Z][\w$]*\.[\w$<>:]+) -?\d+$)",
+                        RE2::Latin1);
+  return RE2::FullMatch(lines, weighed) && RE2::PartialMatch(lines, code);
+}
 
 // After any decompression.
 std::string opening_of(const std::string& path, size_t size) try {
@@ -38,17 +56,17 @@ std::string opening_of(const std::string& path, size_t size) try {
 
 }  // namespace
 
-bool looks_like_a_result(const std::string& path) {
-  static const std::string any_opening = [] {
-    std::string pattern;
-    for (const char* opening : kResultOpenings)
-      pattern += (pattern.empty() ? "^(?:" : "|") + std::string(opening);
-    return pattern + ')';
-  }();
-  static const RE2 expression(any_opening, RE2::Latin1);
+bool looks_like_a_result(const std::string& path, std::string_view format) {
   constexpr size_t kTwoDeepStacks = size_t{1} << 20;
-  const std::string opening = opening_of(path, kTwoDeepStacks);
-  return !opening.starts_with("FLR") && RE2::PartialMatch(opening, expression);
+  std::string opening = opening_of(path, kTwoDeepStacks);
+  if (format == "collapsed") {
+    if (opening.size() >= kTwoDeepStacks) opening.resize(opening.rfind('\n') + 1);
+    return are_collapsed_stacks(opening);
+  }
+  return std::any_of(std::begin(kResultOpenings), std::end(kResultOpenings), [&](const ResultOpening& known) {
+    re2::StringPiece rest(opening);
+    return known.format == format && RE2::Consume(&rest, RE2(known.regex, RE2::Latin1));
+  });
 }
 
 bool holds_a_recording(const std::string& path) {

@@ -3,11 +3,12 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace jfr {
 
-// Whether it starts as this program's pages, reports, tables and profiles do, or is a .jfc file.
-bool looks_like_a_result(const std::string& path);
+// Whether it starts as this program's results in that format do. `format` is as in --format, or "jfc".
+bool looks_like_a_result(const std::string& path, std::string_view format);
 
 bool holds_a_recording(const std::string& path);
 

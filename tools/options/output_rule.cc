@@ -66,7 +66,10 @@ const OutputRule& OutputRule::reading(std::vector<std::string> inputs) {
   return *this;
 }
 
-FilePolicy OutputRule::for_result() const { return for_recording(looks_like_a_result); }
+FilePolicy OutputRule::for_result(std::string_view format) const {
+  return for_recording(
+      [format = std::string(format)](const std::string& path) { return looks_like_a_result(path, format); });
+}
 
 FilePolicy OutputRule::for_recording(FileTest can_be_made_again) const {
   const auto inputs = std::make_shared<const InputFiles>(inputs_);

@@ -60,7 +60,7 @@ ResultFile::ResultFile(const std::optional<std::string>& path, const OutputForma
     throw UsageError(fmt::format("the format is {}, which does not fit the name {}; end the name in {}{}",
                                  format.name, *path, format.usual_suffix(), other_endings));
   }
-  file_ = std::make_unique<AtomicFile>(*path, rule.for_result());
+  file_ = std::make_unique<AtomicFile>(*path, rule.for_result(format.name));
   encoder_ = std::make_unique<CompressedOutput>(*file_,
                                                 content == kGzipped ? OutputCompression::kNone : compression);
 }
