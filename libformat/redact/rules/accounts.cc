@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "libformat/base/text/strings.h"
 #include "libformat/redact/rules/value_forms.h"
 
 namespace jfr {
@@ -43,6 +44,20 @@ bool is_hash_or_version(std::string_view host) {
          std::any_of(first.begin(), first.end(), is_digit_char);
 }
 
+// As in icon@2x.png. None of these ends a domain.
+bool is_file_ending(std::string_view label) {
+  return is_listed_word(
+      to_lower_ascii(label),
+      "avif bmp class css gif htm html ico jar jpeg jpg js json log pdf png service svg tif "
+      "tiff txt webp xml");
+}
+
+bool is_file_name(std::string_view host) {
+  while (host.ends_with('.')) host.remove_suffix(1);
+  const size_t dot = host.rfind('.');
+  return dot != std::string_view::npos && is_file_ending(host.substr(dot + 1));
+}
+
 // scheme://TOKEN@host, and a token that stands as the user in scheme://TOKEN:x@host.
 std::optional<Find> user_of_url(std::string_view text, size_t at) {
   const size_t begin = start_of_run(text, at, [](char c) { return !ends_token(c) && !is_one_of(c, "/;?&"); });
@@ -53,17 +68,26 @@ std::optional<Find> user_of_url(std::string_view text, size_t at) {
   return Find{begin, begin + user.size(), {}, "user or token in a URL", Secrecy::kLikely};
 }
 
-// Oracle's user/password@host.
+// Oracle's user/password@host and user/"password"@host.
 std::optional<Find> password_of_login(std::string_view text, size_t at) {
-  const size_t begin = start_of_run(text, at, [](char c) { return !ends_token(c) && c != '/'; });
-  if (begin == at || begin == 0 || text[begin - 1] != '/') return std::nullopt;
-  const size_t user = start_of_run(text, begin - 1, is_java_name_char);
+  const char quote = at > 0 && is_one_of(text[at - 1], "\"'") ? text[at - 1] : '\0';
+  size_t end = quote != 0 ? at - 1 : at;
+  const size_t begin =
+      start_of_run(text, end, [&](char c) { return quote != 0 ? c != quote : !ends_token(c) && c != '/'; });
+  size_t opening = begin;
+  if (quote != 0 && begin > 0) {
+    // A shell or JSON puts as many backslashes before each of the quotes.
+    opening = start_of_run(text, begin - 1, [](char c) { return c == '\\'; });
+    end -= std::min(begin - 1 - opening, end - begin);
+  }
+  if (begin == end || opening == 0 || text[opening - 1] != '/') return std::nullopt;
+  const size_t user = start_of_run(text, opening - 1, is_java_name_char);
   if (!is_letter_char(text[user]) || (user > 0 && is_one_of(text[user - 1], "/\\.-"))) return std::nullopt;
   const std::string_view host = run_from(text, at + 1, is_host_char);
   const bool has_host = host.empty() ? at + 1 < text.size() && is_one_of(text[at + 1], "/(")
-                                     : !is_hash_or_version(host) && host != "sha256";
+                                     : !is_hash_or_version(host) && !is_file_name(host) && host != "sha256";
   if (!has_host) return std::nullopt;
-  return Find{begin, at, {}, "password before a host", Secrecy::kLikely};
+  return Find{begin, end, {}, "password before a host", Secrecy::kLikely};
 }
 
 // The "@" may be percent-encoded, so `after` is where the domain begins.
@@ -75,8 +99,9 @@ std::optional<Find> mail_address(std::string_view text, size_t at, size_t after)
     return std::nullopt;
   // The domain ends with the last label that begins with two letters, as in "jane@example.com-worker-1".
   for (size_t dot = 0; (dot = domain.rfind('.')) != std::string_view::npos; domain = domain.substr(0, dot)) {
-    const size_t letters = run_from(domain, dot + 1, is_letter_char).size();
-    if (letters >= 2) return Find{begin, after + dot + 1 + letters, {}, "e-mail address"};
+    const std::string_view letters = run_from(domain, dot + 1, is_letter_char);
+    if (letters.size() >= 2 && !is_file_ending(letters))
+      return Find{begin, after + dot + 1 + letters.size(), {}, "e-mail address"};
   }
   return std::nullopt;
 }

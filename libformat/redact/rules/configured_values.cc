@@ -65,12 +65,17 @@ bool begins_jvm_option(Piece text) {
 // After one dash, letters are a name, as in -config, or one letter and its value, as in -psecret.
 bool is_name_after_one_dash(Piece name) {
   if (name.size() <= 1) return true;
-  const bool is_words = is_lower_char(name.front()) && !looks_random(name) &&
+  const bool is_words = is_lower_char(name[0]) && !is_upper_char(name[1]) && !looks_random(name) &&
                         std::none_of(name.begin(), name.end(), is_digit_char);
-  if (!is_words || !is_one_of(name.front(), "puw")) return is_words;
-  return is_listed_word(name.substr(0, name.find_first_of("-._")),
-                        "pass passin passout passwd password path pid port prefix print profile properties "
-                        "protocol proxy pwd update uri url user username wait workers");
+  // These letters often take a password, a key or a user.
+  if (!is_words || !is_one_of(name.front(), "akpuw")) return is_words;
+  if (name.size() <= 3 && is_one_of(name.front(), "ak")) return true;  // Flags, as in -avz.
+  return is_listed_word(
+      Piece(name.begin(), std::find_if_not(name.begin(), name.end(), is_lower_char)),
+      "accept access account action add addr address admin after agent algorithm alias all allow api apikey "
+      "app append application archive args async attach auth auto keep keepalive kerberos kernel key keyalg "
+      "keyfile keypass keys keysize keystore keytab kill kind pass passin passout passwd password path pid "
+      "port prefix print profile properties protocol proxy pwd update uri url user username wait workers");
 }
 
 // Windows and macOS give programs whose paths hold spaces.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "libformat/base/text/strings.h"
+#include "libformat/redact/rules/signs.h"
 #include "libformat/redact/rules/value_forms.h"
 
 namespace jfr {
@@ -24,6 +25,10 @@ constexpr std::string_view kKindsOfKey =
 constexpr std::string_view kLookAlikeWords =
     "author authority authors basalt bypass compass donkey encompass hockey hotkey jockey monkey obsession "
     "overpass possession secretary surpass tokenizer trespass turkey underpass whiskey";
+constexpr std::string_view kLookAlikeBeginnings[] = {
+    "keyboard", "keycloak", "keycode", "keyed",    "keyframe", "keynote", "keypad", "keyset",    "keyspace",
+    "keystore", "keystrok", "keytab",  "keytool",  "keyword",  "passage", "passed", "passenger", "passes",
+    "passing",  "passion",  "passiv",  "passport", "passthr",  "salted",  "salty"};
 
 std::vector<std::string> words_of_key(std::string_view key) {
   std::vector<std::string> words;
@@ -38,6 +43,22 @@ std::vector<std::string> words_of_key(std::string_view key) {
     words.push_back(to_lower_ascii(key.substr(begin, end - begin)));
   }
   return words;
+}
+
+// As in PASSADMIN and DBPWHASH, where nothing marks the end of the secret word.
+Secrecy secrecy_of_joined_words(std::string_view word) {
+  for (const std::string_view stem : {"pass", "pw", "salt", "key"}) {
+    const size_t at = word.find(stem);
+    if (at == std::string_view::npos) continue;
+    const std::string_view rest = word.substr(at + stem.size());
+    if (at > 0 && !is_listed_word(rest, "admin data db hash id value")) continue;
+    if (std::any_of(std::begin(kLookAlikeBeginnings), std::end(kLookAlikeBeginnings),
+                    [&](std::string_view beginning) { return word.starts_with(beginning); })) {
+      break;
+    }
+    return is_listed_word(rest, kDescribingWords) ? Secrecy::kPossible : Secrecy::kLikely;
+  }
+  return Secrecy::kNone;
 }
 
 Secrecy secrecy_of_word(std::string_view word, std::string_view previous, bool is_last) {
@@ -63,6 +84,8 @@ Secrecy secrecy_of_word(std::string_view word, std::string_view previous, bool i
   } else if (contains({"token", "auth", "cookie", "session", "sessid", "creds", "apikey", "privatekey"}) ||
              is_listed_word(word, "jaas sid")) {
     secrecy = Secrecy::kLikely;
+  } else {
+    secrecy = secrecy_of_joined_words(word);
   }
   return secrecy != Secrecy::kNone && is_listed_word(word, kLookAlikeWords) ? Secrecy::kNone : secrecy;
 }
@@ -70,6 +93,12 @@ Secrecy secrecy_of_word(std::string_view word, std::string_view previous, bool i
 }  // namespace
 
 Secrecy secrecy_of_key_name(std::string_view key) {
+  static const Signs signs = [] {
+    Signs made;
+    made.add(kSignsOfSecretKey);
+    return made;
+  }();
+  if (signs.in(key) == 0) return Secrecy::kNone;
   const std::vector<std::string> words = words_of_key(key);
   Secrecy secrecy = Secrecy::kNone;
   for (size_t i = 0; i < words.size(); ++i) {

@@ -16,6 +16,7 @@ constexpr size_t kLongestElement = 16'384;
 
 constexpr bool is_key_char(char c) { return is_alnum_char(c) || c == '_' || c == '.' || c == '-'; }
 constexpr bool is_quote_char(char c) { return c == '"' || c == '\''; }
+constexpr bool is_blank_char(char c) { return c == ' ' || c == '\t'; }
 constexpr bool ends_line(char c) { return c == '\n' || c == '\r' || c == '\0'; }
 
 class KeyedValueScanner {
@@ -57,7 +58,14 @@ class KeyedValueScanner {
 
   // NUL outside the text, also where an index has wrapped below zero.
   char at(size_t i) const { return i < text_.size() ? text_[i] : '\0'; }
-  size_t after_spaces(size_t i) const { return std::min(text_.find_first_not_of(' ', i), text_.size()); }
+  size_t after_spaces(size_t i) const {
+    while (is_blank_char(at(i))) ++i;
+    return std::min(i, text_.size());
+  }
+  size_t before_spaces(size_t i) const {
+    while (is_blank_char(at(i - 1))) --i;
+    return i;
+  }
 
   std::optional<Key> secret_key_before(size_t end) const {
     Key key{.is_quoted = is_quote_char(at(end - 1))};
@@ -121,12 +129,12 @@ class KeyedValueScanner {
   }
 
   std::optional<Find> after_equals(size_t i) const {
-    const std::optional<Key> key = secret_key_before(at(i - 1) == ' ' ? i - 1 : i);
+    const std::optional<Key> key = secret_key_before(before_spaces(i));
     if (!key) return std::nullopt;
-    const size_t after = at(i + 1) == '>' && is_one_of(at(i + 2), " \"'") ? i + 2 : i + 1;
+    const size_t after = at(i + 1) == '>' && is_one_of(at(i + 2), " \t\"'") ? i + 2 : i + 1;
     const size_t begin = after_spaces(after);
     // In "password= x" the value may be empty, with the next setting after it.
-    const bool is_empty = begin > i + 1 && at(i - 1) != ' ' &&
+    const bool is_empty = begin > i + 1 && !is_blank_char(at(i - 1)) &&
                           (key->is_option || key->secrecy != Secrecy::kCertain || is_assignment_at(begin));
     return is_empty ? std::nullopt : value_from(begin, *key);
   }
@@ -139,9 +147,10 @@ class KeyedValueScanner {
   }
 
   std::optional<Find> after_colon(size_t i) const {
-    const std::optional<Key> key = secret_key_before(at(i - 1) == ' ' ? i - 1 : i);
+    const std::optional<Key> key = secret_key_before(before_spaces(i));
     const size_t begin = key ? after_spaces(i + 1) : 0;
-    if (!key || at(begin) == '{') return std::nullopt;
+    // An object's members have keys of their own, but cookies may have any name.
+    if (!key || (at(begin) == '{' && !has_in_name(*key, "cookie"))) return std::nullopt;
     if (key->is_quoted) return value_from(begin, *key);
     // Without a space it may be a host and its port, a method reference or part of a longer name.
     const bool is_name = begin == i + 1 && (is_port_at(begin) || is_one_of(at(begin), ":/") ||
@@ -153,9 +162,22 @@ class KeyedValueScanner {
     if (!find || !is_wordlike(find->in(text_))) return find;
     // A colon also follows class names and the first words of a sentence.
     const bool is_prose = is_common_word(find->in(text_)) || is_boolean_word(find->in(text_)) ||
-                          !ends_in_secret_word(key->name) || is_qualified_class_name(key->name);
+                          !ends_in_secret_word(key->name) || is_qualified_class_name(key->name) ||
+                          begins_reason(*find);
     find->secrecy = Secrecy::kPossible;
     return is_prose ? std::nullopt : find;
+  }
+
+  // As in "Cannot load key: file not found".
+  bool begins_reason(const Find& word) const {
+    return at(word.end) == ' ' && is_letter_char(at(word.end + 1)) &&
+           is_listed_word(
+               to_lower_ascii(word.in(text_)),
+               "access algorithm authentication bad broken can certificate connect connection data "
+               "decryption device directory disk end entry file host illegal index input "
+               "insufficient internal io key keystore network only operation out parse path "
+               "permission read remote request resource server service session socket stream timed "
+               "token too unrecognized unsupported user write wrong");
   }
 
   // `password 'x'`, `token x` and `password is x`. Most such phrases are prose, so the value has to stand
@@ -164,27 +186,30 @@ class KeyedValueScanner {
     if (!ends_in_secret_word(text_.substr(0, i))) return std::nullopt;
     const std::optional<Key> key = secret_key_before(i);
     if (!key || key->is_option || key->secrecy < Secrecy::kLikely) return std::nullopt;
-    size_t begin = i + 1;
+    size_t begin = after_spaces(i);
     for (const std::string_view filler : {"provided", "is", "was", ":", "-"}) {
       const size_t end = begin + filler.size();
-      if (text_.substr(begin).starts_with(filler) && is_one_of(at(end), " :")) begin = after_spaces(end);
+      if (text_.substr(begin).starts_with(filler) && is_one_of(at(end), " \t:")) begin = after_spaces(end);
     }
     if (is_one_of(at(begin), "EN") && at(begin + 1) == '\'') ++begin;  // Kinds of string in SQL.
     const bool is_quoted = is_quote_char(at(begin));
     if (is_quoted && key->secrecy == Secrecy::kCertain) {
       std::optional<Find> find = value_from(begin, *key);
-      if (find && is_wordlike(find->in(text_)) && !is_password_key(key->name))
+      if (find && is_wordlike(find->in(text_)) && !has_in_name(*key, "pass"))
         find->secrecy = Secrecy::kPossible;
       return find;
     }
     if (is_quoted || is_one_of(at(begin), "([<")) ++begin;
     size_t end = begin;
     while (end < text_.size() && !is_one_of(at(end), " \t\r\n\"'")) ++end;
-    const bool ends_text = ends_line(at(end));
+    const size_t word_end = end;
     while (end > begin && is_one_of(at(end - 1), ")]}>.,;:")) --end;
     const std::string_view value = text_.substr(begin, end - begin);
-    const bool is_secret = looks_random(value) || (key->secrecy == Secrecy::kCertain &&
-                                                   (is_no_word(value) || (ends_text && is_refused(*key))));
+    const bool stands_out =
+        key->secrecy == Secrecy::kCertain
+            ? is_no_word(value) || (is_refused(*key) && (end < word_end || ends_phrase(end)))
+            : is_quoted && is_word_with_digits(value);
+    const bool is_secret = (stands_out || looks_random(value)) && !is_parsed_sign(value, *key);
     if (!is_secret || is_common_word(value) || is_one_of(at(begin), "=:-") || is_name_of_code(value))
       return std::nullopt;
     return Find{begin, end, key->name, {}, std::min(key->secrecy, Secrecy::kLikely)};
@@ -195,8 +220,20 @@ class KeyedValueScanner {
            std::all_of(value.begin(), value.end(), [](char c) { return is_lower_char(c) || c == '.'; });
   }
 
-  static bool is_password_key(std::string_view name) {
-    return to_lower_ascii(name).find("pass") != std::string::npos;
+  static bool has_in_name(const Key& key, std::string_view part) {
+    return to_lower_ascii(key.name).find(part) != std::string::npos;
+  }
+
+  // What a parser calls a token, as in "Unexpected token '}'".
+  static bool is_parsed_sign(std::string_view value, const Key& key) {
+    return value.size() <= 3 && std::none_of(value.begin(), value.end(), is_alnum_char) &&
+           has_in_name(key, "token");
+  }
+
+  // With a dot it is rather the name of a setting or of an index.
+  static bool is_word_with_digits(std::string_view value) {
+    return is_no_word(value) && std::any_of(value.begin(), value.end(), is_digit_char) &&
+           value.find('.') == std::string_view::npos;
   }
 
   static bool is_no_word(std::string_view value) {
@@ -219,20 +256,59 @@ class KeyedValueScanner {
                                                       "bad expired incorrect invalid revoked unknown wrong");
   }
 
+  // Whether the word that ends at `i` is the last of its phrase, as x is in "token x for user" and not in
+  // "token x setting".
+  bool ends_phrase(size_t i) const {
+    const size_t begin = after_spaces(i);
+    size_t end = begin;
+    while (is_letter_char(at(end))) ++end;
+    return end == begin || is_listed_word(to_lower_ascii(text_.substr(begin, end - begin)),
+                                          "and at because but by during for from given has in is of on or "
+                                          "provided received supplied to used was when while with");
+  }
+
   // `--key value`, also as a list prints it: `[--key, value]`.
   std::optional<Find> after_option(size_t i) const {
     if ((i > 0 && !is_one_of(at(i - 1), " \t\n\"'[,")) || is_one_of(at(i + 1), "DX")) return std::nullopt;
     size_t end = i;
     while (is_key_char(at(end))) ++end;
     const size_t name_end = end;
+    if (at(i + 1) == 'p' && end > i + 2 && at(end) != '=' && may_give_password(i)) {
+      const Key option{.begin = i, .is_option = true, .secrecy = Secrecy::kLikely};
+      if (looks_random(text_.substr(i + 2, end - i - 2))) return after_password_option(i + 2, option);
+      if (at(i + 2) == 'w' && finder_.secrecy_of(name_before(end)) != Secrecy::kCertain)
+        return std::nullopt;  // In -pwalrus, "pw" is no word.
+    }
     if (is_quote_char(at(end))) ++end;
     const bool is_listed = at(end) == ',';
     const size_t begin = after_spaces(is_listed ? end + 1 : end);
     if (begin == end || (at(begin) == '-' && (at(begin + 1) == '-' || at(i + 1) != '-'))) return std::nullopt;
+    const bool is_option = !is_listed && end == name_end;
     std::optional<Key> key = secret_key_before(name_end);
-    if (!key) return std::nullopt;
-    key->is_option = !is_listed && end == name_end;
-    return value_from(begin, *key);
+    if (key) {
+      key->is_option = is_option;
+      return value_from(begin, *key);
+    }
+    if (name_end != i + 2 || !is_one_of(at(i + 1), "pP") || !may_give_password(i)) return std::nullopt;
+    return after_password_option(begin, {.begin = i, .is_option = is_option, .secrecy = Secrecy::kLikely});
+  }
+
+  // Of the -p at `i`. Configuration has rules of its own.
+  bool may_give_password(size_t i) const {
+    return !is_configuration(syntax_) && is_one_of(at(i - 1), " \t\"'") &&
+           !is_listed_word(word_before(i - 1), "cp mkdir rmdir");
+  }
+
+  // In a command that a message quotes, -p gives a password unless it gives a port, a process or a path.
+  std::optional<Find> after_password_option(size_t begin, const Key& key) const {
+    std::optional<Find> find = value_from(begin, key);
+    if (!find) return find;
+    const std::string_view value = find->in(text_);
+    const bool is_number =
+        is_port_at(find->begin) && std::none_of(value.begin(), value.end(), is_letter_char);
+    // Whatever else the value holds is still searched.
+    if (is_number || is_file_path(value)) return std::nullopt;
+    return Find{find->begin, find->end, {}, "value after -p", Secrecy::kPossible};
   }
 
   std::optional<Find> after_tag(size_t i) const {
@@ -263,16 +339,33 @@ class KeyedValueScanner {
     if (key.is_option && is_quote_char(at(key.begin - 1))) {
       return found(begin, closing_quote(begin, at(key.begin - 1), 0), key);
     }
-    if (key.is_quoted && at(begin) == '[')
-      return found(begin, std::min(text_.find(']', begin), text_.size() - 1) + 1, key);
     begin = after_scheme(begin);
-    size_t end = end_of_bare_value(begin, key);
-    if (to_lower_ascii(key.name).find("cookie") != std::string::npos) {
+    const size_t list_end = opens_list(begin, key) ? end_of_list(begin) : begin;
+    if (key.is_quoted && list_end > begin) return found(begin, list_end, key);
+    size_t end = end_of_bare_value(list_end, key);
+    if (has_in_name(key, "cookie")) {
       while (at(end) == ';' && is_assignment_at(after_spaces(end + 1)))
         end = end_of_bare_value(after_spaces(end + 1), key);
     }
-    while (!key.is_option && end > begin && is_one_of(at(end - 1), ")]}>.,; ")) --end;
+    while (!key.is_option && end > list_end && is_one_of(at(end - 1), ")]}>.,; ")) --end;
     return found(begin, end, key);
+  }
+
+  bool opens_list(size_t i, const Key& key) const {
+    if (!is_one_of(at(i), "[{") || key.is_option) return false;
+    const bool is_array_class = at(i + 2) == '@' || text_.substr(i).starts_with("[Ljava");  // As in [B@1b6d.
+    return key.is_quoted || !(is_array_class || (is_blank_char(at(i + 1)) && has_in_name(key, "token")));
+  }
+
+  // After the bracket that closes the one at `i`. The end of the text if there is none.
+  size_t end_of_list(size_t i) const {
+    const char opening = text_[i];
+    const char closing = opening == '[' ? ']' : '}';
+    for (size_t depth = 0; i < text_.size(); ++i) {
+      if (text_[i] == opening) ++depth;
+      if (text_[i] == closing && --depth == 0) return i + 1;
+    }
+    return i;
   }
 
   size_t after_scheme(size_t begin) const {
@@ -328,9 +421,10 @@ class KeyedValueScanner {
 
   std::optional<Find> found(size_t begin, size_t end, const Key& key) const {
     const Find find{begin, end, key.name, {}, key.secrecy};
-    // The padding of Base64, a comparison, a parameter of SQL or a mask.
-    const bool is_nothing = find.in(text_).find_first_not_of("=?* \t\r\n") == std::string_view::npos;
-    if (is_nothing || find.in(text_) == "null" || !is_worth_hiding(find.in(text_), key.secrecy))
+    const std::string_view value = find.in(text_);
+    // The padding of Base64, a comparison, a parameter of SQL, a mask or an empty list.
+    const bool is_nothing = value.find_first_not_of("=?*[]{} \t\r\n") == std::string_view::npos;
+    if (is_nothing || value == "null" || is_parsed_sign(value, key) || !is_worth_hiding(value, key.secrecy))
       return Find{end, end};
     return find;
   }

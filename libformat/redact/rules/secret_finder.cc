@@ -142,7 +142,7 @@ struct SecretFinder::Patterns {
       : secret_keys(rules.secret_keys),
         kept_keys(rules.kept_keys),
         kept_secret_keys(globs_with_secret_words(rules.kept_keys)),
-        key_signs(signs.add(kSignsOfSecretKey)),
+        key_signs(signs.add(kSignsOfSecretKey) | signs.add(kSignOfPasswordOption)),
         account_signs(signs.add(kSignsOfAccount)) {
     for (size_t i = 0; i < shapes.size(); ++i) shapes[i].signs = signs.add(kCredentialShapes[i].signs);
     for (const std::string& regex : rules.regexes) {

@@ -15,6 +15,10 @@ Signs::Set Signs::add(std::string_view signs) {
         for (Set& allowing : allowed_[place]) allowing |= bit;
         continue;
       }
+      if (sign[place] == '~') {
+        for (const char c : {' ', '\t', '"', '\''}) allowed_[place][static_cast<uint8_t>(c)] |= bit;
+        continue;
+      }
       const auto byte = static_cast<uint8_t>(sign[place]);
       allowed_[place][byte] |= bit;
       if (is_letter_char(sign[place])) allowed_[place][byte ^ ('a' ^ 'A')] |= bit;

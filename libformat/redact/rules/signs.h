@@ -13,7 +13,8 @@ class Signs {
   using Set = uint64_t;
   static constexpr Set kAll = ~Set{0};
 
-  // Takes signs between spaces. Beyond 64 of them they share bits, which only causes false alarms.
+  // Takes signs between spaces, in which a "~" stands for a blank or a quote. Beyond 64 of them they share
+  // bits, which only causes false alarms.
   Set add(std::string_view signs);
   // Those that may be in `text`.
   Set in(std::string_view text) const;

@@ -63,12 +63,13 @@ bool is_wordlike(std::string_view value) {
 
 bool is_common_word(std::string_view value) {
   constexpr std::string_view kWords =
-      "a all-unnamed already an and anonymous at bearer cannot closed could default denied detected digest "
-      "disabled does empty enabled error expected expired failed for format found from given has in "
-      "incorrect invalid is kerberos length malformed mismatch missing must negotiate no none not null "
-      "oauth2 of optional or password please provided received redacted rejected required revoked secret "
-      "signature simple specified supplied system the this timeout to type unable undefined unexpected "
-      "unknown value was with";
+      "a all-unnamed already an and anonymous at attempt attempts bearer cannot closed could default denied "
+      "detected digest disabled does empty enabled encountered entered error expected expired failed for "
+      "format found from given has header in incorrect invalid is kerberos length malformed mismatch missing "
+      "must near negotiate no none not null oauth2 of on optional or passed password please presented "
+      "provided received redacted rejected request required response returned revoked secret sent signature "
+      "simple size specified state submitted supplied system the this timeout to type unable undefined "
+      "unexpected unknown used value was when while with";
   return value.size() <= kLongestOrdinaryWord && is_listed_word(to_lower_ascii(value), kWords);
 }
 

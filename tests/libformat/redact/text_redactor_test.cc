@@ -82,6 +82,65 @@ TEST(TextRedactor, FindsSecretsInProse) {
                               R"({"name":"DB_PASS","value":"«abc»"})"});
 }
 
+TEST(TextRedactor, KnowsASecretWordThatRunsIntoAnother) {
+  for (const std::string key :
+       {"PASSADMIN", "PASSDB", "PWHASH", "SALTVALUE", "KEYID", "passroot", "DBPWHASH"})
+    expect_marked_parts_go({}, {key + "=«walrus»"});
+  expect_marked_parts_go({}, {"keyword=walrus keyspace=orders passive=ftp stopwatch=lap KEYSIZE=2048"});
+}
+
+TEST(TextRedactor, TakesAnyBlanksAroundASeparator) {
+  for (const std::string before : {"", " ", "\t", "   ", " \t"}) {
+    for (const std::string after : {"", " ", "\t", "   ", "\t "}) {
+      for (const char* separator : {"=", ":"}) {
+        const std::string between = std::string(before).append(separator).append(after);
+        expect_marked_parts_go({}, {"password" + between + "«walrus»", "\"token\"" + between + "\"«a b»\""});
+      }
+    }
+  }
+  expect_marked_parts_go({}, {"password   '«a b»'", "run --password\t«abc»", "pw\t=>\t«abc»"});
+}
+
+TEST(TextRedactor, FindsAValueInTheMiddleOfAMessage) {
+  expect_marked_parts_go(
+      {}, {"Invalid token «abc» for user bob", "Invalid token «abc»: expired",
+           "Bad password «abc», try again", "Wrong password «abc» (attempt 2)", "no session '«word77»' here",
+           "cookie \"«word77»\"", "key '«word77»' was refused", "password: «walrus» for user bob",
+           "password: «file»", "Invalid password entered for bob", "Invalid token endpoint configured",
+           "for key 'PRIMARY'", "no key 'server.http2.enabled'"});
+}
+
+TEST(TextRedactor, ReplacesAWholeList) {
+  expect_marked_parts_go(
+      {}, {"Cookies: «[a=x, b=y]» sent", "salt=«[12, 55]», n=1", "Key[salt=«[[1, 2], [3]]»]",
+           "cookies=«{a=x, b=y}»", "Cookies: «{a=x, b=y}»", "salt=«[12, 55, cut off»", "pw=«[a]b» x",
+           "salt=«[B@1b6d3586», n=1", "cookies=[], n=1", "-Dpw=«[a» -Dn=1"});
+}
+
+TEST(TextRedactor, FindsPasswordsInQuotedCommands) {
+  expect_marked_parts_go(
+      {},
+      {"Cannot run \"tool -u me -p «walrus»\": error=2", "Command 'tool -p «walrus» -v' failed",
+       "[tool, -p, «walrus», -v]", R"(["tool","-p","«a b»"])", "sqlcmd -P '«a b»'", "tool -p«x7Hq29Lm0» -v",
+       "ssh -p 22 host", "docker run -p 8080:80 x", "mkdir -p build", "java -p /opt/mods", "use -p to set it",
+       "tool -p -v", "sqlplus scott/\"«p@ss w/rd»\"@orcl", R"(sqlplus scott/\"«tiger»\"@//db:1521/x)"});
+}
+
+TEST(TextRedactor, TellsAnOptionsNameFromALetterWithItsValue) {
+  expect_marked_parts_go({TextSyntax::kProgramArguments},
+                         {"a.Main -a«SECRET» -k«SECRET» -t«Walrus» -a«walrus» -k«walrus» -u«bob»",
+                          "a.Main -config «x» -logLevel 3 -avz -all -appName=«x» -keystore «x»"});
+}
+
+TEST(TextRedactor, LeavesFileNamesAndTheMessagesOfParsersAndLoaders) {
+  expect_marked_parts_go(
+      {}, {"console@2x.gif", "read img/console@2x.gif.", "/static/logo@dark.PNG", "«jane@example.com».png",
+           "Unexpected token '}'", "Unrecognized token '}': was expecting a value",
+           "Unexpected token ',' at 3", "Unexpected token: <", "Unexpected token: [ at line 3",
+           "Invalid token && at 3", "password '«!#»'", "load key: file not found",
+           "Cannot refresh token: Connection refused", "Failed to read password: permission denied"});
+}
+
 TEST(TextRedactor, FindsAddressesAndTheNamesOfHomeFolders) {
   expect_marked_parts_go({}, {"to <«jane.doe+x@mail.example.com»>.", "?to=«jane%40example.com»&x=1",
                               "«jane@example.com»-worker-1", "/home/«jane»/app.jar:/Users/«j.doe»/x",
@@ -321,6 +380,10 @@ TEST(TextRedactor, ThePrefilterHidesNothing) {
                                     "mysql -pa",
                                     "mariadb -pa",
                                     "sshpass -p a",
+                                    "x -p z",
+                                    "x\t-P z",
+                                    "'-p','z'",
+                                    "\"-p\",\"z\"",
                                     "docker login -p a",
                                     "mongosh -p a",
                                     "identified by 'a'",
