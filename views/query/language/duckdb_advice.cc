@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
+#include "views/query/language/duckdb_command.h"
 #include "views/query/language/token_reader.h"
 
 namespace jfr {
@@ -13,59 +12,19 @@ bool is_name_token(const QueryToken& token) {
   return token.kind == QueryToken::Kind::kWord || token.kind == QueryToken::Kind::kQuotedName;
 }
 
-// The file of the event type whose name comes next. A name may lack its package.
-std::string take_parquet_file(TokenReader& tokens) {
-  std::string name = tokens.take().text;
-  while (tokens.accept(".")) name += '.' + tokens.take().text;
-  tokens.accept("?");
-  return quote_for_query(
-      fmt::format("tables/{}{}.parquet", name.find('.') == std::string::npos ? "*." : "", name), '\'');
-}
-
-// With files for event types, and with nanoseconds, bytes and fractions for numbers that have a unit.
-std::string translate_for_duckdb(std::string_view query) {
-  std::string translated;
-  std::set<std::string> subqueries;  // Those that WITH names.
-  bool is_in_from = false;
-  bool expects_type = false;
-  size_t end = 0;
-  for (TokenReader tokens(query); tokens.peek().kind != QueryToken::Kind::kEnd; end = tokens.since(0).end) {
-    const QueryToken& token = tokens.peek();
-    if (!translated.empty() && token.place.begin > end) translated += ' ';
-    if (tokens.sees("AS", 1) && tokens.sees("(", 2)) subqueries.insert(token.text);
-    if (std::exchange(expects_type, false) && is_name_token(token) && !subqueries.contains(token.text)) {
-      translated += take_parquet_file(tokens);
-      continue;
-    }
-    for (const std::string_view word : {"SELECT", "WHERE", "GROUP", "ORDER", "USING", "ON", ")"})
-      is_in_from &= !tokens.sees(word);
-    is_in_from |= tokens.sees("FROM");
-    expects_type = tokens.sees("FROM") || tokens.sees("JOIN") || (is_in_from && tokens.sees(","));
-    const Scalar number = tokens.take().number;
-    translated += number.unit() == Unit::kFraction ? fmt::format("{}", number.number())
-                  : number.unit() != Unit::kNone || number.kind() == ScalarKind::kDuration
-                      ? fmt::format("{}", number.whole())
-                      : std::string(token.place.in(query));
-  }
-  return translated;
-}
-
-std::string in_shell_quotes(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '$' || c == '`' || c == '\\') quoted += '\\';
-    quoted += c;
-  }
-  return quoted + '"';
+std::string advice_of(const DuckDbCommand& duckdb) {
+  std::string advice =
+      "DuckDB can answer this from an export:\n  jfr export --format parquet --output tables FILE\n  " +
+      duckdb.command;
+  if (!duckdb.notes.empty()) advice += "\nIts SQL differs:";
+  for (const std::string& note : duckdb.notes) advice += "\n  - " + note;
+  return advice;
 }
 
 }  // namespace
 
 std::string advice_to_use_duckdb(std::string_view query) {
-  return fmt::format(
-      "DuckDB can answer this from an export:\n  jfr export --format parquet --output tables FILE\n  duckdb "
-      "-c {}",
-      in_shell_quotes(translate_for_duckdb(query)));
+  return advice_of(translate_for_duckdb(query, /*commas_join=*/true));
 }
 
 void refuse_what_duckdb_does(std::string_view query) {
@@ -80,7 +39,7 @@ void refuse_what_duckdb_does(std::string_view query) {
                                                                                          : "";
     if (lacking.empty()) continue;
     throw QueryError(query, tokens.peek(1).place, fmt::format("this dialect has no {}", lacking),
-                     advice_to_use_duckdb(query));
+                     advice_of(translate_for_duckdb(query, /*commas_join=*/false)));
   }
 }
 
