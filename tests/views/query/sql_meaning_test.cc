@@ -1,4 +1,5 @@
 // What SQL's users expect. tests/cli/differential_test.cc compares the same functions with DuckDB's.
+#include "tests/support/files.h"
 #include "tests/support/text.h"
 #include "tests/views/query/ten_orders.h"
 
@@ -43,7 +44,7 @@ TEST(SqlMeaning, JoinsAndTheLikeAreSentToDuckDb) {
                   "'tables/shop.Order.parquet' AS a, 'tables/shop.Refund.parquet' AS b WHERE a.id = b.id AND "
                   "a.duration > 1000000\""},
                  {"SELECT id FROM Order, Refund WHERE region = reason", "a union, not a join"},
-                 {"SELECT id FROM Order JOIN Refund USING (id)", "JOIN 'tables/*.Refund.parquet' USING (id)"},
+                 {"SELECT id FROM Order JOIN Refund USING (id)", "has no joins"},
                  {"SELECT id FROM Order o LEFT JOIN Refund r ON o.id = r.id", "has no joins"},
                  {"SELECT id FROM Order WHERE id IN (SELECT id FROM Refund)", "has no subqueries"},
                  {"SELECT SUM(id) OVER (ORDER BY id) FROM Order", "has no window functions"}});
@@ -74,6 +75,13 @@ TEST(SqlMeaning, OwnFramesAndPools) {
                        "stackTrace.topOwnFrame.lineNumber FROM ExecutionSample",
                        "http-nio-8080-exec,shop.Cart.add(),7 | http-nio-8080-exec,java.lang.Thread.run(),4 | "
                        "main,shop.Main.run(),3"}});
+}
+
+TEST(SqlMeaning, UnnamedVirtualThreadsAreOnePool) {
+  Asker asker(read_file(testdata("modern.jfr")));
+  expect_rows(asker, {{"SELECT DISTINCT POOL_NAME(eventThread) FROM * WHERE eventThread.virtual AND "
+                       "eventThread.javaName = ''",
+                       "virtual thread"}});
 }
 
 TEST(SqlMeaning, Expressions) {

@@ -87,7 +87,11 @@ Scalar sql::ilike(const Call& call) {
       matches_like(with_case(call.text(1), utf8proc_tolower), with_case(call.text(0), utf8proc_tolower)));
 }
 
-Scalar sql::thread_pool(const Call& call) { return call.symbols.text(pool_name(call.text(0))); }
+Scalar sql::thread_pool(const Call& call) {
+  // The detail of a thread with an empty name is what reports call it.
+  const Symbol& thread = call.arguments[0].symbol();
+  return call.symbols.text(thread.text.empty() ? thread.detail : pool_name(thread.text));
+}
 
 Scalar sql::length(const Call& call) { return Scalar::integer(count_code_points(call.text(0))); }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "libformat/model/retainer.h"
+#include "libformat/model/stable_names.h"
 #include "libformat/reader/frames.h"
 #include "libformat/reader/names.h"
 #include "views/value/cell_text.h"
@@ -109,8 +110,10 @@ Scalar ScalarReader::convert_primitive(const Datum& datum) {
 
 Scalar ScalarReader::convert_structure(const Datum& structure, int depth) {
   switch (structure.type().role) {
-    case Role::kThread:
-      return named(ScalarKind::kThread, structure.key(), thread_name(structure));
+    case Role::kThread: {
+      const std::optional<std::string> name = thread_name(structure);
+      return named(ScalarKind::kThread, structure.key(), name, name == "" ? thread_label(structure) : "");
+    }
     case Role::kThreadGroup:
       return named(ScalarKind::kThread, 0, structure["name"].string(),
                    structure["parent"]["name"].string().value_or(""));
