@@ -127,6 +127,13 @@ TEST_F(FlamePage, ADiffColoursOnlyRealChanges) {
   EXPECT_EQ(method_row(1), "a.Gone.run()\t5\t0\t-5\t52.08%\t0.00%\t-52.08%\tless");
   EXPECT_EQ(method_row(2), "a.New.run()\t0\t5\t+5\t0.00%\t50.00%\t+50.00%\tmore");
   EXPECT_THAT(method_row(3), EndsWith("noise"));
+  const auto swatch_in = [&](const char* parent, int number) {
+    return browser.property_of(parent + (":nth-child(" + std::to_string(number) + ") .swatch"),
+                               "style.background");
+  };
+  // The legend has more, noise and less.
+  for (const auto& [row, entry] : {std::pair(1, 3), {2, 1}, {3, 2}})
+    EXPECT_EQ(swatch_in(".methods tbody tr", row), swatch_in(".flame .legend > span", entry)) << row;
 
   browser.tab_to(".widths");
   browser.press("ArrowDown");
@@ -151,6 +158,10 @@ TEST_F(FlamePage, HostileNamesStayTextAndWarningsAreShown) {
   const auto expect_warning_and_no_markup = [&] {
     EXPECT_THAT(browser_->text_of(".notes .warns"), HasSubstr("offset"));
     EXPECT_THAT(browser_->text_of(".notes"), HasSubstr("the threads <*"));
+    EXPECT_EQ(browser_->evaluate("getComputedStyle(document.querySelector('.notes li'), '::first-letter')"
+                                 ".textTransform"),
+              "none")
+        << "a note may begin with a file's name";
     EXPECT_EQ(read_file(page_).find(folder_.path()), std::string::npos);
     EXPECT_EQ(browser_->evaluate("document.querySelectorAll('img').length"), "0");
     EXPECT_EQ(browser_->evaluate("document.scripts.length"), "2");

@@ -20,7 +20,7 @@ class ReportPage : public PageTest {
  protected:
   // Twenty seconds in which four workers are each sampled every 100 ms, but wait for "loader" from second 8
   // to 13.
-  std::string record_stall() {
+  std::string record_stall(int64_t wait_millis = 5'000) {
     constexpr int64_t kMilli = kNanosPerMilli;
     RecordingBuilder builder;
     for (int64_t millis = 0; millis < 20'000; millis += 100) {
@@ -43,7 +43,7 @@ class ReportPage : public PageTest {
       builder.event(
           "jdk.JavaMonitorEnter",
           {.at = 8'000 * kMilli,
-           .duration = 5'000 * kMilli,
+           .duration = wait_millis * kMilli,
            .thread = fmt::format("worker-{}", worker),
            .stack = {"shop.Prices.get:21", "shop.Server.handle:6"}},
           {{"monitorClass", builder.java_class("shop.Prices")}, {"previousOwner", builder.thread("loader")}});
@@ -241,6 +241,13 @@ TEST_F(ReportPage, ADayGetsCoarserTimesAndKeepsItsTotals) {
   EXPECT_EQ(method_row(1), "a.Day.work\t14,400\t80.00%\t14,400\t80.00%");
 }
 
+TEST_F(ReportPage, AFindingHasTheTimesOfTheTextReport) {
+  const std::string recording = record_stall(4'700);
+  const std::string period = "00:00:08 to 00:00:13";
+  EXPECT_THAT(jfr_output({"report", "--format", "markdown", recording}), HasSubstr(period));
+  EXPECT_THAT(open({"report", recording}).text_of(".finding"), HasSubstr(period));
+}
+
 TEST_F(ReportPage, TakesThousandsOfThreadsAndSeveralJvmsOverDays) {
   constexpr int64_t kDay = 24 * 60 * kNanosPerMinute;
   RecordingBuilder many;
@@ -254,6 +261,10 @@ TEST_F(ReportPage, TakesThousandsOfThreadsAndSeveralJvmsOverDays) {
   Browser& browser = open({"report", folder_ / "web.jfr", folder_ / "batch.jfr"});
   EXPECT_EQ(total(), 5001);
   EXPECT_THAT(tooltip_at(chart_at(0.75)), StartsWith("2024-01-02 1"));
+  EXPECT_EQ(browser.property_of(".lane-labels .name", "textContent"), "http (5,000)");
+  EXPECT_EQ(browser.property_of(".lane-labels > div", "title"), "http (5,000) in web");
+  EXPECT_EQ(browser.property_of(".legend .jvm-tag", "parentNode.textContent"),
+            browser.text_of(".lane-labels .jvm-tag") + "web");
   browser.click(".opener");
   browser.property_of(".lanes", "scrollTo(0, 22 * 4000)");
   browser.click(".lanes");  // Selects a time, and waits until the lanes are drawn.

@@ -21,7 +21,7 @@ readPageData().then((read) => {
     return side;
   });
   const shown = { unit: data.unit, whole: data.changes ? "after" : "all", sides, slack: 4 };
-  const table = data.changes && changesOf(paths, data.changes, data.unit);
+  const table = data.changes && changesOf(paths, data.changes, data.unit, Boolean(data.comparesShares));
   const panel = new ProfilePanel(store, paths, { shown: () => shown, sideNames: ["after", "before"], table });
   showPage(data, store, "flame-page", [panel.node]);
   panel.graph.node.focus({ preventScroll: true });

@@ -39,19 +39,20 @@ function withPlus(value, text) {
   return value > 0 ? `+${text}` : text;
 }
 
+/** @type {Record<string, string>} */
+const VERDICT_COLOURS = { less: "shrank", more: "grew" };
+
 /**
  * @param {(row: number) => string} verdict
  * @returns {TableColumn}
  */
 function verdictColumn(verdict) {
   const order = ["less", "smaller share", "noise", "larger share", "more"];
-  /** @type {Record<string, string>} */
-  const classes = { less: "shrank", more: "grew" };
   return {
     heading: "Verdict",
     value: (row) => order.indexOf(verdict(row)),
     text: verdict,
-    className: (row) => classes[verdict(row)] || "muted",
+    className: (row) => VERDICT_COLOURS[verdict(row)] || "muted",
   };
 }
 
@@ -82,14 +83,14 @@ export function methodsOf(paths, { sides, unit }, { lines, wantsShares }) {
   ];
   const common = {
     name: (/** @type {number} */ key) => paths.name(frames[key][0], lines),
-    colour: (/** @type {number} */ key) => paths.kind(frames[key][0]).colour,
     isMatch: (/** @type {number} */ key, /** @type {Matches} */ { byFrame }) => frames[key].some((at) => byFrame[at]),
   };
   if (sides.length === 1) {
     const [{ self, total }] = weights;
     const rows = [...keys.keys()].filter((key) => total[key] > 0);
     rows.sort((a, b) => self[b] - self[a] || total[b] - total[a]);
-    return { ...common, rows, columns: [...amountColumns("Self", self), ...amountColumns("Total", total)] };
+    const columns = [...amountColumns("Self", self), ...amountColumns("Total", total)];
+    return { ...common, rows, columns, colour: (key) => paths.kind(frames[key][0]).colour };
   }
 
   const divisors = divisorsOf(sides, wantsShares);
@@ -103,6 +104,7 @@ export function methodsOf(paths, { sides, unit }, { lines, wantsShares }) {
     growth[key] = now - before;
   }
   rows.sort((a, b) => Number(changes[b] !== 0) - Number(changes[a] !== 0) || Math.abs(growth[b]) - Math.abs(growth[a]));
+  const verdict = (/** @type {number} */ key) => (changes[key] === 0 ? "noise" : changes[key] > 0 ? "more" : "less");
   /** @type {TableColumn[]} */
   const columns = [
     ...sides.map(({ label, total }, side) => shareColumn(label, weights[side].self, total)).reverse(),
@@ -111,9 +113,9 @@ export function methodsOf(paths, { sides, unit }, { lines, wantsShares }) {
       value: (key) => growth[key],
       text: (key) => withPlus(growth[key], hasRates ? formatAmount(growth[key], unit) : formatShare(growth[key], 1)),
     },
-    verdictColumn((key) => (changes[key] === 0 ? "noise" : changes[key] > 0 ? "more" : "less")),
+    verdictColumn(verdict),
   ];
-  return { ...common, rows, columns };
+  return { ...common, rows, columns, colour: (key) => VERDICT_COLOURS[verdict(key)] || "marker" };
 }
 
 /**
@@ -121,9 +123,12 @@ export function methodsOf(paths, { sides, unit }, { lines, wantsShares }) {
  * @param {Paths} paths
  * @param {NonNullable<FlamePageData["changes"]>} changes
  * @param {Unit} unit
+ * @param {boolean} comparesShares As the flame graph's colours do where rates cannot be compared.
  * @returns {TableContent}
  */
-export function changesOf(paths, changes, unit) {
+export function changesOf(paths, changes, unit, comparesShares) {
+  /** @type {Record<string, string>} */
+  const colours = { ...VERDICT_COLOURS, ...(comparesShares && { "smaller share": "shrank", "larger share": "grew" }) };
   const frames = new Map([...paths.keysWithLines].map((frame) => [paths.name(frame, true), frame]));
   const frameOf = (/** @type {number} */ row) => Number(frames.get(withoutThread(changes[row].name)));
   /** @type {(headings: string[], key: "rates" | "shares", format: (value: number) => string) => TableColumn[]} */
@@ -137,7 +142,7 @@ export function changesOf(paths, changes, unit) {
   return {
     rows: [...changes.keys()],
     name: (row) => changes[row].name,
-    colour: (row) => (paths.kind(frameOf(row)) || { colour: "marker" }).colour,
+    colour: (row) => colours[changes[row].verdict] || "marker",
     isMatch: (row, { byFrame }) => byFrame[frameOf(row)] === 1,
     columns: [
       ...beforeAndAfter(["Before/s", "After/s", "Change/s"], "rates", (rate) => formatAmount(rate, unit)),

@@ -68,13 +68,23 @@ function findingButton(recording, index, className) {
 }
 
 /**
+ * @param {Recording["clock"]} clock
+ * @param {Span} period
+ * @returns {string} To the nearest seconds, as the text report has it.
+ */
+function periodText(clock, period) {
+  const [from, to] = period.map((time) => Math.round(time / 1e3) * 1e3);
+  return from === to ? `at ${clock.time(from, 1e3)}` : clock.span([from, to], 1e3);
+}
+
+/**
  * @param {Recording} recording
  * @returns {HTMLElement}
  */
 export function findingsCard(recording) {
   const { store, clock, data: { findings, allClear, unchecked, jvms } } = recording;
   const items = findings.map((finding, index) => {
-    const where = [finding.period ? clock.span(finding.period, 1e3) : "",
+    const where = [finding.period ? periodText(clock, finding.period) : "",
       jvms.length > 1 ? jvms[finding.jvm].name : "", finding.doubt];
     const head = findingButton(recording, index, "finding");
     head.append(element("span", "badge", `#${index + 1} ${finding.severity}`), element("span", "",

@@ -35,11 +35,18 @@ function poolsOf({ threads: { names, pools, pool, jvm }, jvms }) {
     (groups[key] = groups[key] || []).push(thread);
   });
   return Object.values(groups).map((threads) => {
-    const prefix = jvms.length > 1 ? `${jvms[jvm[threads[0]]].name} · ` : "";
-    if (threads.length === 1) return laneOf(prefix + names[threads[0]], threads, [], false);
+    if (threads.length === 1) return laneOf(names[threads[0]], threads, [], false);
     const members = threads.map((thread) => laneOf(names[thread], [thread], [], true));
-    return laneOf(`${prefix}${pools[pool[threads[0]]]} (${formatNumber(threads.length)})`, threads, members, false);
+    return laneOf(`${pools[pool[threads[0]]]} (${formatNumber(threads.length)})`, threads, members, false);
   });
+}
+
+/**
+ * @param {number} jvm
+ * @returns {HTMLElement} Stands for the JVM's name, which would leave a lane no room for its own.
+ */
+function jvmTag(jvm) {
+  return element("span", "jvm-tag", String(jvm + 1));
 }
 
 export class Lanes {
@@ -64,6 +71,8 @@ export class Lanes {
     this.node = withAttributes(element("div", "lanes", this.content), { tabindex: 0, role: "application",
       "aria-label": "Threads. Arrow keys move, Enter selects the threads, and Space opens a pool." });
     this.legend = element("div", "legend", ...legendItems([...LANE_STATES, { colour: "gc", label: "GC pause" }]));
+    const { jvms } = axis.recording.data;
+    if (jvms.length > 1) this.legend.append(...jvms.map(({ name }, jvm) => element("span", "", jvmTag(jvm), name)));
     this.listen();
   }
 
@@ -185,7 +194,10 @@ export class Lanes {
     const [, start, end] = /** @type {string[]} */ (/^(.*?)(.{0,11})$/su.exec(lane.name));
     const name = element("span", "name", element("span", "", start), end);
     const label = element("div", "", opener, name, element("span", "muted", share));
-    label.title = lane.name;
+    const { jvms, threads } = this.recording.data;
+    const jvm = threads.jvm[lane.threads[0]];
+    if (jvms.length > 1 && !lane.isMember) opener.after(jvmTag(jvm));
+    label.title = jvms.length > 1 ? `${lane.name} in ${jvms[jvm].name}` : lane.name;
     label.classList.toggle("chosen", isChosen);
     label.classList.toggle("member", lane.isMember);
     label.classList.toggle("cursor", lane === this.cursor);
