@@ -13,7 +13,7 @@ namespace jfr {
 class ThreadDumpLog;
 struct Table;
 
-// A view is a named query. To add one, add an entry to catalogue.cc and its line to man/jfr-view.1.
+// A view is a named query. To add one, add it to a file in entries/ and its line to man/jfr-view.1.
 struct View {
   enum class Topic : uint8_t { kApplication, kJvm, kEnvironment };
 
