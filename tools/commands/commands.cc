@@ -16,7 +16,7 @@ constexpr Command kCommands[] = {
     {"view", "Answer a common question as a table", run_view},
     {"query", "Answer your own question in SQL", run_query},
     {"metadata", "Show event types with their fields and annotations", run_metadata},
-    {"report", "Find what costs CPU, memory and time, on one page", run_report},
+    {"report", "Say what is wrong, and what costs CPU, memory and time", run_report},
     {"flamegraph", "Draw a profile as an interactive flame graph", run_flamegraph},
     {"diff", "Compare two recordings", run_diff},
     {"export", "Convert to collapsed stacks, pprof, CSV, NDJSON or Parquet", run_export},
