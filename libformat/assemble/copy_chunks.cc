@@ -15,6 +15,7 @@ void visit_chunks_in_order(Input& input, const Visit& visit) {
 }
 
 void copy_chunk(const Chunk& chunk, Output& out) {
+  out.begin_chunk();
   out.write_bytes(chunk.header().encode());
   out.write_bytes(chunk.body());
 }

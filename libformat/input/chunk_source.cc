@@ -39,6 +39,14 @@ class PathSource : public ChunkSource {
     }
   }
 
+  void use_threads(TaskPool& pool) override {
+    std::vector<std::string> paths;
+    paths.reserve(entries_.size());
+    for (const Entry& entry : entries_)
+      paths.push_back(entry.is_regular && entry.path != kStandardInputPath ? entry.path : "");
+    head_starts_ = std::make_unique<HeadStarts>(std::move(paths), pool);
+  }
+
   void expect_rewind() override { keeps_copies_ = true; }
 
   void rewind() override {
@@ -119,7 +127,7 @@ class PathSource : public ChunkSource {
     } else if (start.empty()) {
       damage.remark(DamageLog::kWarning, entry.origin, *describe_foreign_file(start));
     } else if (Unpacker::is_packed(start) || !Mapping::is_possible(entry.file.fd())) {
-      reader_.emplace(stream_file(entry.file.fd(), name), entry.origin, buffers_, damage);
+      reader_.emplace(stream_file(entry.file.fd(), name), entry.origin, buffers_, damage, head_starts_.get());
     } else {
       reader_.emplace(entry.file.window(), entry.origin, damage);
     }
@@ -135,7 +143,8 @@ class PathSource : public ChunkSource {
 
   std::deque<Entry> entries_;
   size_t opened_ = 0;
-  std::shared_ptr<BufferPool> buffers_ = make_buffer_pool();
+  std::shared_ptr<BufferPool> buffers_ = std::make_shared<BufferPool>();
+  std::unique_ptr<HeadStarts> head_starts_;
   std::optional<FormReader> reader_;
   bool keeps_copies_ = false;
   bool has_pipe_ = false;
@@ -151,7 +160,7 @@ class MemorySource : public ChunkSource {
   std::optional<RawChunk> next(DamageLog& damage) override {
     const Bytes bytes(reinterpret_cast<const uint8_t*>(bytes_->data()), bytes_->size());
     if (!reader_ && Unpacker::is_packed(bytes)) {
-      reader_.emplace(stream_memory(bytes), origin_, make_buffer_pool(), damage);
+      reader_.emplace(stream_memory(bytes), origin_, std::make_shared<BufferPool>(), damage);
     }
     if (!reader_) reader_.emplace(window_on_memory(bytes_), origin_, damage);
     return reader_->next();

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "libformat/base/threads/tasks.h"
 #include "libformat/reader/chunk_header.h"
 #include "libformat/reader/damage_log.h"
 
@@ -24,6 +25,9 @@ class ChunkSource {
   // Nothing at the end. What cannot be delivered goes to `damage`, and the source carries on.
   // Every call must pass the same log. Throws Error if an input cannot be opened or read.
   virtual std::optional<RawChunk> next(DamageLog& damage) = 0;
+
+  // Lets the source decompress on these threads, which must outlive it. It comes before each pass.
+  virtual void use_threads(TaskPool& /*pool*/) {}
 
   // Announces rewind() before the first chunk is taken, so that a pipe can be spooled.
   virtual void expect_rewind() {}

@@ -8,9 +8,9 @@ FormReader::FormReader(std::unique_ptr<ByteWindow> window, Origin origin, Damage
 }
 
 FormReader::FormReader(std::unique_ptr<ByteStream> stored, Origin origin, std::shared_ptr<BufferPool> buffers,
-                       DamageLog& damage)
+                       DamageLog& damage, HeadStarts* head_starts)
     : origin_(std::move(origin)), damage_(damage), buffers_(std::move(buffers)), stored_(std::move(stored)) {
-  unpacker_.emplace(*stored_, origin_, guard_.emplace(*stored_), damage_);
+  unpacker_.emplace(*stored_, origin_, guard_.emplace(*stored_), damage_, head_starts);
 }
 
 std::optional<RawChunk> FormReader::next() {

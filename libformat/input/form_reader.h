@@ -16,7 +16,7 @@ class FormReader {
   FormReader(std::unique_ptr<ByteWindow> window, Origin origin, DamageLog& damage);
   // For anything else. Decompression happens in next(), while the pipeline's threads decode earlier chunks.
   FormReader(std::unique_ptr<ByteStream> stored, Origin origin, std::shared_ptr<BufferPool> buffers,
-             DamageLog& damage);
+             DamageLog& damage, HeadStarts* head_starts = nullptr);
 
   std::optional<RawChunk> next();
 

@@ -53,10 +53,11 @@ std::shared_ptr<const Metadata> parse_first_metadata(const Cursor& cursor, Bytes
 }  // namespace
 
 Input::Input(std::unique_ptr<ChunkSource> source, size_t jobs, Diagnostics& diagnostics)
-    : source_(std::move(source)), diagnostics_(diagnostics), tasks_(jobs) {}
+    : tasks_(jobs), source_(std::move(source)), diagnostics_(diagnostics) {}
 
 void Input::begin_pass() {
   if (std::exchange(has_begun_, true)) source_->rewind();
+  source_->use_threads(tasks_);
   jvm_tracker_ = {};
   jvms_.clear();
   queue_ = {};

@@ -96,6 +96,7 @@ class Input {
   bool prepare(Chunk& chunk) const;
   void end_pass();
 
+  TaskPool tasks_;
   std::unique_ptr<ChunkSource> source_;
   Diagnostics& diagnostics_;
   DamageLog damage_;
@@ -114,7 +115,6 @@ class Input {
   size_t chunk_count_ = 0;
   std::atomic<size_t> chunks_lost_ = 0;  // To a FormatError from their work.
   bool has_begun_ = false;
-  TaskPool tasks_;
 };
 
 template <class Work, class Merge>

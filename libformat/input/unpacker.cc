@@ -23,8 +23,8 @@ std::optional<Unpacker::Content> Unpacker::next() {
     } else if (ZipArchive::starts(start)) {
       archive_ = std::make_unique<ZipArchive>(stream_, origin_, guard_, damage_);
     } else {
-      decompressed_ = std::make_unique<DecompressedStream>(stream_, origin_, guard_, damage_);
-      inner_ = std::make_unique<Unpacker>(*decompressed_, origin_, guard_, damage_, depth_ + 1);
+      decompressed_ = std::make_unique<DecompressedStream>(stream_, origin_, guard_, damage_, head_starts_);
+      inner_ = std::make_unique<Unpacker>(*decompressed_, origin_, guard_, damage_, nullptr, depth_ + 1);
     }
   }
   if (archive_ != nullptr) return next_in_archive();
@@ -44,7 +44,7 @@ std::optional<Unpacker::Content> Unpacker::next_in_archive() {
     if (!archive_->next()) break;
     if (!archive_->is_encrypted()) {
       inner_ =
-          std::make_unique<Unpacker>(archive_->content(), archive_->origin(), guard_, damage_, depth_ + 1);
+          std::make_unique<Unpacker>(archive_->content(), archive_->origin(), guard_, damage_, nullptr, depth_ + 1);
     } else {
       damage_.add(archive_->origin(), "is encrypted; unpack the archive first");
     }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "libformat/input/bytes/byte_stream.h"
+#include "libformat/input/bytes/head_starts.h"
 #include "libformat/input/bytes/zip_archive.h"
 #include "libformat/reader/damage_log.h"
 
@@ -21,8 +22,8 @@ class Unpacker {
   static bool is_packed(Bytes start);
 
   // The references must outlive it.
-  Unpacker(ByteStream& stream, Origin origin, ExpansionGuard& guard, DamageLog& damage, int depth = 0)
-      : stream_(stream), origin_(std::move(origin)), guard_(guard), damage_(damage), depth_(depth) {}
+  Unpacker(ByteStream& stream, Origin origin, ExpansionGuard& guard, DamageLog& damage, HeadStarts* head_starts = nullptr, int depth = 0)
+      : stream_(stream), origin_(std::move(origin)), guard_(guard), damage_(damage), head_starts_(head_starts), depth_(depth) {}
 
   // The one content of the stream, or each member of an archive that is or should be a recording. It is valid
   // until the next call.
@@ -35,6 +36,7 @@ class Unpacker {
   Origin origin_;
   ExpansionGuard& guard_;
   DamageLog& damage_;
+  HeadStarts* head_starts_;
   int depth_;
   bool has_begun_ = false;
   std::unique_ptr<ByteStream> decompressed_;

@@ -27,6 +27,7 @@ void ChunkImage::write_to(Output& out) const {
   ChunkHeader finished = header_;
   finished.state = 0;
   finished.flags &= ~ChunkHeader::kFinalChunkFlag;
+  out.begin_chunk();
   out.write_bytes(finished.encode());
   out.write_bytes(load().bytes.subspan(ChunkHeader::kSize));
 }

@@ -153,6 +153,7 @@ void ChunkSequence::write(const CopiedChunk& copy, Bytes types) {
   header.flags |= ChunkHeader::kVarintsFlag;
   std::array<uint8_t, ChunkHeader::kSize> encoded = header.encode();
   encoded[kCopyMarkOffset] = kCopyMark;
+  out_.begin_chunk();
   out_.write_bytes(encoded);
   copy.events.write_to(out_);
   copy.checkpoint.write_to(out_);

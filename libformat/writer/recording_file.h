@@ -14,6 +14,7 @@ class RecordingFile : public Output {
   explicit RecordingFile(const std::string& path, FilePolicy policy = {});
 
   void write(std::string_view bytes) override { encoder_.write(bytes); }
+  void begin_chunk() override { encoder_.begin_chunk(); }
   void commit();
 
  private:

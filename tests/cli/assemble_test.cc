@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <zstd.h>
 
 #include <filesystem>
 
@@ -39,6 +40,22 @@ TEST_F(Assembly, JoinsTheJfrFilesByStartTime) {
   EXPECT_EQ(run({"assemble", "r", "out.jfr.zst"}).status, 0);
   EXPECT_TRUE(read_file(path("out.jfr.zst")).starts_with("\x28\xB5\x2F\xFD"));
   EXPECT_EQ(run({"print", "out.jfr.zst"}).out, run({"print", "out.jfr"}).out);
+}
+
+TEST_F(Assembly, GivesEachLargeChunkAZstdFrame) {
+  const std::string& chunk = hotspot_chunks()[0];
+  const size_t in_a_frame = (1 << 20) / chunk.size() + 1;
+  write_file(path("r/a.jfr"), joined(shifted_copies(chunk, 3 * in_a_frame)));
+  ASSERT_EQ(run({"assemble", "r", "out.jfr.zst"}).status, 0);
+  const std::string packed = read_file(path("out.jfr.zst"));
+  size_t frames = 0;
+  for (std::string_view rest = packed; !rest.empty(); ++frames) {
+    std::string content(in_a_frame * chunk.size(), '\0');
+    const size_t size = ZSTD_findFrameCompressedSize(rest.data(), rest.size());
+    ASSERT_EQ(ZSTD_decompress(content.data(), content.size(), rest.data(), size), content.size());
+    rest.remove_prefix(size);
+  }
+  EXPECT_EQ(frames, 3U);
 }
 
 TEST_F(Assembly, FinishesTheChunkOfAKilledJvm) {

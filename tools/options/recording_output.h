@@ -19,6 +19,7 @@ class RecordingOutput : public Output {
   bool is_standard_output() const { return !file_; }
 
   void write(std::string_view bytes) override { (file_ ? *file_ : standard_output_).write(bytes); }
+  void begin_chunk() override { (file_ ? *file_ : standard_output_).begin_chunk(); }
   void commit();
 
  private:

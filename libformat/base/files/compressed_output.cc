@@ -89,7 +89,7 @@ class CompressedOutput::Zstd : public Codec {
   ZSTD_CCtx* context_;
 };
 
-CompressedOutput::CompressedOutput(Output& target, OutputCompression compression) : target_(target) {
+CompressedOutput::CompressedOutput(Output& target, OutputCompression compression) : target_(target), compression_(compression) {
   if (compression == OutputCompression::kGzip) codec_ = std::make_unique<Gzip>();
   if (compression == OutputCompression::kZstd) codec_ = std::make_unique<Zstd>();
 }
@@ -99,6 +99,15 @@ CompressedOutput::~CompressedOutput() = default;
 void CompressedOutput::write(std::string_view bytes) {
   if (codec_ == nullptr) return target_.write(bytes);
   codec_->compress(bytes, false, target_);
+  frame_size_ += bytes.size();
+}
+
+// Frames can be decoded side by side. Small chunks share one, since they are mostly the same metadata.
+void CompressedOutput::begin_chunk() {
+  constexpr size_t kLeastFrame = size_t{1} << 20;
+  if (compression_ != OutputCompression::kZstd || frame_size_ < kLeastFrame) return;
+  finish();
+  frame_size_ = 0;
 }
 
 void CompressedOutput::finish() {

@@ -22,6 +22,7 @@ class CompressedOutput : public Output {
   ~CompressedOutput() override;
 
   void write(std::string_view bytes) override;
+  void begin_chunk() override;
   // Ends the stream. Without it the target holds a stream that is cut short.
   void finish();
 
@@ -31,7 +32,9 @@ class CompressedOutput : public Output {
   class Zstd;
 
   Output& target_;
+  OutputCompression compression_;
   std::unique_ptr<Codec> codec_;
+  size_t frame_size_ = 0;
 };
 
 }  // namespace jfr

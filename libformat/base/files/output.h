@@ -20,6 +20,8 @@ class Output {
   void write_bytes(std::span<const uint8_t> bytes) {
     write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   }
+  // Announces a chunk, so that a compressor can let it be decoded alone.
+  virtual void begin_chunk() {}
 };
 
 // The reader of a pipe went away, as `head` does. Not worth a message.

@@ -3,71 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
-#include <mutex>
 #include <utility>
-#include <vector>
 
 namespace jfr {
 namespace {
-
-// Uninitialized memory. realloc() moves the pages of a large block and not its bytes.
-class GrowingBuffer {
- public:
-  GrowingBuffer() = default;
-  GrowingBuffer(const GrowingBuffer&) = delete;
-  GrowingBuffer& operator=(const GrowingBuffer&) = delete;
-  ~GrowingBuffer() { std::free(data_); }
-
-  uint8_t* data() const { return data_; }
-  size_t capacity() const { return capacity_; }
-
-  bool reserve(size_t capacity) {
-    if (capacity <= capacity_) return true;
-    void* grown = std::realloc(data_, capacity);
-    if (grown == nullptr) return false;
-    data_ = static_cast<uint8_t*>(grown);
-    capacity_ = capacity;
-    return true;
-  }
-
- private:
-  uint8_t* data_ = nullptr;
-  size_t capacity_ = 0;
-};
 
 Bytes stretch_of(Bytes bytes, uint64_t offset, uint64_t size) {
   const Bytes rest = bytes.subspan(std::min<uint64_t>(offset, bytes.size()));
   return rest.first(std::min<uint64_t>(size, rest.size()));
 }
-
-}  // namespace
-
-class BufferPool : public std::enable_shared_from_this<BufferPool> {
- public:
-  std::shared_ptr<GrowingBuffer> take() {
-    std::unique_ptr<GrowingBuffer> buffer;
-    if (const std::lock_guard lock(mutex_); !idle_.empty()) {
-      buffer = std::move(idle_.back());
-      idle_.pop_back();
-    } else {
-      buffer = std::make_unique<GrowingBuffer>();
-      idle_.reserve(++count_);  // So that releasing a buffer cannot throw.
-    }
-    return {buffer.release(), [pool = shared_from_this()](GrowingBuffer* released) {
-              const std::lock_guard lock(pool->mutex_);
-              pool->idle_.emplace_back(released);
-            }};
-  }
-
- private:
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<GrowingBuffer>> idle_;
-  size_t count_ = 0;
-};
-
-namespace {
 
 class MemoryWindow : public ByteWindow {
  public:
@@ -155,8 +100,6 @@ HeaderBytes ByteWindow::header_at(uint64_t offset) {
 std::unique_ptr<ByteWindow> window_on_memory(std::shared_ptr<const std::string> bytes) {
   return std::make_unique<MemoryWindow>(std::move(bytes));
 }
-
-std::shared_ptr<BufferPool> make_buffer_pool() { return std::make_shared<BufferPool>(); }
 
 std::unique_ptr<ByteWindow> window_on_stream(ByteStream& stream, std::string name,
                                              std::shared_ptr<BufferPool> buffers) {

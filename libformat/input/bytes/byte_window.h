@@ -6,6 +6,7 @@
 #include <string>
 
 #include "libformat/base/cursor.h"
+#include "libformat/input/bytes/buffer_pool.h"
 #include "libformat/input/bytes/byte_stream.h"
 #include "libformat/reader/chunk_header.h"
 
@@ -34,10 +35,6 @@ class ByteWindow {
 };
 
 std::unique_ptr<ByteWindow> window_on_memory(std::shared_ptr<const std::string> bytes);
-
-// Buffers for chunks, which come back when a chunk is released. Fresh memory costs more than decompression.
-class BufferPool;
-std::shared_ptr<BufferPool> make_buffer_pool();
 
 // Its memory grows as bytes arrive, whatever size is asked for. `stream` must outlive it.
 std::unique_ptr<ByteWindow> window_on_stream(ByteStream& stream, std::string name,

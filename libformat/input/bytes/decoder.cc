@@ -118,6 +118,11 @@ std::string_view name_of(Packing packing) {
   return kNames[static_cast<size_t>(packing)];
 }
 
+std::optional<size_t> size_of_frame(Bytes packed) {
+  const size_t size = ZSTD_findFrameCompressedSize(packed.data(), packed.size());
+  return ZSTD_isError(size) == 0 ? std::optional(size) : std::nullopt;
+}
+
 std::unique_ptr<Decoder> Decoder::create(Packing packing) {
   constexpr int kWithGzipFrame = 16;
   if (packing == Packing::kZstd) return std::make_unique<ZstdDecoder>();

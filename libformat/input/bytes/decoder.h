@@ -19,6 +19,8 @@ inline constexpr size_t kPackingMagicSize = 4;
 // By the magic number.
 std::optional<Packing> packing_of(Bytes start);
 std::string_view name_of(Packing packing);
+// Of the frame that `packed` starts with, if it is all there and tells its size without being decoded.
+std::optional<size_t> size_of_frame(Bytes packed);
 
 class Decoder {
  public:

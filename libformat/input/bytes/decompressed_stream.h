@@ -4,6 +4,7 @@
 
 #include "libformat/input/bytes/byte_stream.h"
 #include "libformat/input/bytes/decoder.h"
+#include "libformat/input/bytes/head_starts.h"
 #include "libformat/reader/damage_log.h"
 
 namespace jfr {
@@ -11,8 +12,9 @@ namespace jfr {
 // The content of gzip, zstd and lz4 frames laid end to end. It ends early where they are damaged.
 class DecompressedStream : public ByteStream {
  public:
-  DecompressedStream(ByteStream& packed, Origin origin, ExpansionGuard& guard, DamageLog& damage)
-      : packed_(packed), origin_(std::move(origin)), guard_(guard), damage_(damage) {}
+  // `head_starts` is null unless `packed` is the origin's file itself.
+  DecompressedStream(ByteStream& packed, Origin origin, ExpansionGuard& guard, DamageLog& damage, HeadStarts* head_starts)
+      : packed_(packed), origin_(std::move(origin)), guard_(guard), damage_(damage), head_starts_(head_starts) {}
 
  private:
   size_t produce(std::span<uint8_t> into) override;
@@ -23,6 +25,7 @@ class DecompressedStream : public ByteStream {
   Origin origin_;
   ExpansionGuard& guard_;
   DamageLog& damage_;
+  HeadStarts* head_starts_;
   Packing packing_{};
   std::unique_ptr<Decoder> decoder_;
   bool is_in_frame_ = false;

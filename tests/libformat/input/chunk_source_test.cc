@@ -309,6 +309,43 @@ TEST(FolderListing, ReadsOnlyASettledHeaderOfALiveChunk) {
   EXPECT_FALSE(header_of(with_field(live, kStateAt, 255)));
 }
 
+TEST(ThreadedInput, FramesDecodedAheadGiveWhatOneThreadGives) {
+  const TemporaryFolder folder;
+  const std::vector<std::string>& c = hotspot_chunks();
+  const std::string skippable("\x50\x2A\x4D\x18\3\0\0\0abc", 11);
+  std::string corrupt = zstd_packed(c[1]);
+  corrupt.replace(corrupt.size() / 2, 64, 64, '\xFF');
+  const std::vector<std::string> larger_than_a_head_start((40 << 20) / c[0].size(), c[0]);
+  const std::vector<std::string> whole = {
+      zstd_packed(c[0]) + skippable + zstd_packed(c[1]) + zstd_packed(c[2]) + gzipped(c[0]),
+      gzipped(c[1]) + gzipped(c[2]), c[0], lz4_packed(c[1]), zstd_packed(joined(larger_than_a_head_start))};
+  std::vector<std::string> expected = {c[0], c[1], c[2], c[0], c[1], c[2], c[0], c[1]};
+  expected.insert(expected.end(), larger_than_a_head_start.begin(), larger_than_a_head_start.end());
+  const std::vector<std::string> damaged = {zstd_packed(c[0]) + corrupt + zstd_packed(c[2]),
+                                            gzipped(c[0] + c[1]).substr(0, gzipped(c[0]).size() + 5000),
+                                            gzipped(c[2]) + "trailing"};
+  const auto deliver = [&](const std::vector<std::string>& files, size_t jobs) {
+    std::vector<std::string> paths;
+    paths.reserve(files.size());
+    for (const std::string& bytes : files) paths.push_back(write_file(folder / std::to_string(paths.size()), bytes));
+    TaskPool pool(jobs);
+    const std::unique_ptr<ChunkSource> source = open_paths(paths);
+    source->use_threads(pool);
+    DamageLog log;
+    return drain(*source, log);
+  };
+  const Delivery plain = deliver(damaged, 1);
+  EXPECT_GE(plain.damage.size(), damaged.size());
+  for (const size_t jobs : {2, 5}) {
+    const Delivery got = deliver(whole, jobs);
+    EXPECT_TRUE(same_chunks(got, expected));
+    EXPECT_THAT(got.damage, IsEmpty());
+    const Delivery got_of_damaged = deliver(damaged, jobs);
+    EXPECT_TRUE(same_chunks(got_of_damaged, plain.chunks));
+    EXPECT_EQ(got_of_damaged.damage, plain.damage);
+  }
+}
+
 TEST(ThreadedInput, AFileThatShrinksWhileMappedIsAnError) {
   const TemporaryFolder folder;
   const std::string all = joined(hotspot_chunks());
