@@ -13,6 +13,11 @@ namespace jfr {
 
 using Bytes = std::span<const uint8_t>;
 
+// Whether `part` is some of `whole`.
+inline bool lies_within(Bytes part, Bytes whole) {
+  return reinterpret_cast<uintptr_t>(part.data()) - reinterpret_cast<uintptr_t>(whole.data()) < whole.size();
+}
+
 // The one way to read a recording's bytes. Every read is bounded and fails with a FormatError that has the
 // file offset. It is three words and all inline, so that it lives in registers.
 class Cursor {

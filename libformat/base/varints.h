@@ -8,6 +8,10 @@
 #include <cstring>
 #include <vector>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace jfr {
 
 inline constexpr size_t kLongestVarint = 9;
@@ -61,6 +65,32 @@ inline bool are_single_byte_varints(const uint8_t* at, size_t count) {
     seen |= load_little_endian(at + count - 8);
   }
   return (seen & kTopBits) == 0;
+}
+
+inline constexpr size_t kMaskedBlock = 64;
+
+[[gnu::always_inline]] inline uint64_t top_bits_of_block(const uint8_t* block) {
+  uint64_t bits = 0;
+#ifdef __SSE2__
+#pragma GCC unroll 4
+  for (size_t i = 0; i < kMaskedBlock; i += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + i));
+    bits |= static_cast<uint64_t>(_mm_movemask_epi8(bytes)) << i;
+  }
+#else
+  constexpr uint64_t kGatherTopBits = 0x0002040810204081;
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kMaskedBlock; i += 8) {
+    bits |= (load_little_endian(block + i) & kTopBits) * kGatherTopBits >> 56 << i;
+  }
+#endif
+  return bits;
+}
+
+// The bytes of the varint in the low end of `word`.
+constexpr uint64_t first_varint_of(uint64_t word) {
+  const uint64_t stops = ~word & kTopBits;
+  return word & (stops ^ (stops - 1));
 }
 
 // From the top bits of 64 bytes that start with a varint: a bit for each byte that ends one. It stops at the

@@ -43,8 +43,8 @@ std::optional<Unpacker::Content> Unpacker::next_in_archive() {
     inner_.reset();
     if (!archive_->next()) break;
     if (!archive_->is_encrypted()) {
-      inner_ =
-          std::make_unique<Unpacker>(archive_->content(), archive_->origin(), guard_, damage_, nullptr, depth_ + 1);
+      inner_ = std::make_unique<Unpacker>(archive_->content(), archive_->origin(), guard_, damage_, nullptr,
+                                          depth_ + 1);
     } else {
       damage_.add(archive_->origin(), "is encrypted; unpack the archive first");
     }

@@ -22,8 +22,14 @@ class Unpacker {
   static bool is_packed(Bytes start);
 
   // The references must outlive it.
-  Unpacker(ByteStream& stream, Origin origin, ExpansionGuard& guard, DamageLog& damage, HeadStarts* head_starts = nullptr, int depth = 0)
-      : stream_(stream), origin_(std::move(origin)), guard_(guard), damage_(damage), head_starts_(head_starts), depth_(depth) {}
+  Unpacker(ByteStream& stream, Origin origin, ExpansionGuard& guard, DamageLog& damage,
+           HeadStarts* head_starts = nullptr, int depth = 0)
+      : stream_(stream),
+        origin_(std::move(origin)),
+        guard_(guard),
+        damage_(damage),
+        head_starts_(head_starts),
+        depth_(depth) {}
 
   // The one content of the stream, or each member of an archive that is or should be a recording. It is valid
   // until the next call.

@@ -16,20 +16,15 @@ FrameReader::FrameReader(const Datum& stack_trace) {
   if (is_usual_) {
     method_type_ = frame.fields[0].type;
     type_type_ = frame.fields[3].type;
+    const Bytes around = lies_within(cursor_.rest(), chunk_->bytes()) ? chunk_->bytes() : cursor_.rest();
+    readable_end_ = around.data() + around.size();
   }
 }
 
-bool FrameReader::next_by_varints() {
-  method_key_ = cursor_.varint();
-  line_ = static_cast<int32_t>(cursor_.varint());
-  cursor_.varint();
-  type_key_ = cursor_.varint();
-  return true;
-}
+void FrameReader::pass_frame_by_varints() { cursor_.skip_varints(4); }
 
 bool FrameReader::next_unusual() {
   frame_ = Datum::read_element(*chunk_, *frames_field_, cursor_);
-  line_ = static_cast<int32_t>(frame_["lineNumber"].integer(-1));
   return true;
 }
 

@@ -22,32 +22,33 @@ class FrameReader {
     --left_;
     if (!is_usual_) return next_unusual();
     frame_begin_ = cursor_.position();
-    if (cursor_.remaining() < kLongestVarint + sizeof(uint64_t)) return next_by_varints();
-    // The last three numbers nearly always fit one word, and their lengths are too random for branches.
-    const Varint method = read_varint_unchecked(frame_begin_);
-    const uint64_t word = load_little_endian(method.next);
-    const uint64_t from_line = ~word & kTopBits;
-    const uint64_t from_index = from_line & (from_line - 1);
-    const uint64_t from_type = from_index & (from_index - 1);
-    if (from_type == 0) return next_by_varints();
-    method_key_ = method.value;
-    line_ = static_cast<int32_t>(join_varint_bytes(word & (from_line ^ (from_line - 1))));
-    type_key_ =
-        join_varint_bytes((word & (from_type ^ (from_type - 1))) >> (std::countr_zero(from_index) + 1));
-    cursor_.take(static_cast<size_t>(method.next - frame_begin_ + std::countr_zero(from_type) / 8 + 1));
+    // Finding the ends of many numbers at once means that no frame waits for the one before it to be read.
+    if (!pass_frame_in_block() && !(enter_block() && pass_frame_in_block())) pass_frame_by_varints();
     return true;
+  }
+
+  // The method and the line, still encoded, as a key for caches within the chunk. 0 if they are too long.
+  uint64_t place_key() const {
+    if (!is_usual_ || readable_end_ - frame_begin_ < 8) return 0;
+    const uint64_t word = load_little_endian(frame_begin_);
+    const uint64_t stops = ~word & kTopBits;
+    const uint64_t from_line = stops & (stops - 1);
+    return from_line == 0 ? 0 : word & (from_line ^ (from_line - 1));
   }
 
   // kNoSlot if the frame has no method.
   Slot method_slot() const {
-    return is_usual_ ? pools_->find(*method_type_, method_key_) : frame_["method"].slot();
+    return is_usual_ ? pools_->find(*method_type_, number(0)) : frame_["method"].slot();
   }
   Datum method() const { return is_usual_ ? Datum::constant_in(*chunk_, method_slot()) : frame_["method"]; }
   // Negative if it is unknown.
-  int32_t line() const { return line_; }
+  int32_t line() const {
+    return static_cast<int32_t>(is_usual_ ? static_cast<int64_t>(number(1))
+                                          : frame_["lineNumber"].integer(-1));
+  }
   // The frame's type, such as "Inlined" or "Native".
   Datum frame_type() const {
-    return is_usual_ ? Datum::constant(*chunk_, *type_type_, type_key_) : frame_["type"];
+    return is_usual_ ? Datum::constant(*chunk_, *type_type_, number(3)) : frame_["type"];
   }
   Datum frame() const {
     return is_usual_ ? Datum::structure(*chunk_, *frames_field_->type, {frame_begin_, cursor_.position()})
@@ -55,7 +56,29 @@ class FrameReader {
   }
 
  private:
-  bool next_by_varints();
+  [[gnu::always_inline]] bool enter_block() {
+    if (static_cast<size_t>(readable_end_ - frame_begin_) < kMaskedBlock) return false;
+    block_ = frame_begin_;
+    ends_ = varint_ends(top_bits_of_block(block_));
+    if (cursor_.remaining() < kMaskedBlock) ends_ &= (uint64_t{1} << cursor_.remaining()) - 1;
+    return true;
+  }
+  [[gnu::always_inline]] bool pass_frame_in_block() {
+    uint64_t from_fourth = ends_ & (ends_ - 1);
+    from_fourth &= from_fourth - 1;
+    from_fourth &= from_fourth - 1;
+    ends_ = from_fourth & (from_fourth - 1);
+    if (from_fourth == 0) return false;
+    cursor_.take(static_cast<size_t>(block_ + std::countr_zero(from_fourth) + 1 - frame_begin_));
+    return true;
+  }
+  // Of the four in a usual frame.
+  [[gnu::always_inline]] uint64_t number(int index) const {
+    Cursor cursor({frame_begin_, readable_end_}, 0);
+    cursor.skip_varints(static_cast<uint64_t>(index));
+    return cursor.varint();
+  }
+  void pass_frame_by_varints();
   bool next_unusual();
 
   const Chunk* chunk_ = nullptr;
@@ -63,14 +86,14 @@ class FrameReader {
   const Field* frames_field_ = nullptr;
   Cursor cursor_{{}, 0};
   size_t left_ = 0;
-  int32_t line_ = -1;
 
   bool is_usual_ = false;  // See Type::is_usual_frame.
   const Type* method_type_ = nullptr;
   const Type* type_type_ = nullptr;
   const uint8_t* frame_begin_ = nullptr;
-  uint64_t method_key_ = 0;
-  uint64_t type_key_ = 0;
+  const uint8_t* readable_end_ = nullptr;  // Reading a word at a time needs room after the stack trace.
+  const uint8_t* block_ = nullptr;
+  uint64_t ends_ = 0;  // A bit for the last byte of each number in the block that is still to come.
 
   Datum frame_;  // For any other layout.
 };

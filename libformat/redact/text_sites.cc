@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "libformat/base/text/strings.h"
-#include "libformat/rewrite/reachability.h"
 
 namespace jfr {
 namespace {

@@ -5,40 +5,11 @@
 #include <algorithm>
 #include <bit>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 namespace jfr {
 namespace {
 
 // No varint of up to eight bytes looks like this, since its last byte has a clear top bit.
 constexpr uint64_t kNoEncodedKey = UINT64_MAX;
-constexpr size_t kMaskedBlock = 64;
-
-[[gnu::always_inline]] inline uint64_t top_bits_of_block(const uint8_t* block) {
-  uint64_t bits = 0;
-#ifdef __SSE2__
-#pragma GCC unroll 4
-  for (size_t i = 0; i < kMaskedBlock; i += 16) {
-    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + i));
-    bits |= static_cast<uint64_t>(_mm_movemask_epi8(bytes)) << i;
-  }
-#else
-  constexpr uint64_t kGatherTopBits = 0x0002040810204081;
-#pragma GCC unroll 8
-  for (size_t i = 0; i < kMaskedBlock; i += 8) {
-    bits |= (load_little_endian(block + i) & kTopBits) * kGatherTopBits >> 56 << i;
-  }
-#endif
-  return bits;
-}
-
-// The bytes of the varint in the low end of `word`.
-uint64_t first_varint_of(uint64_t word) {
-  const uint64_t stops = ~word & kTopBits;
-  return word & (stops ^ (stops - 1));
-}
 
 [[noreturn]] void fail_overrun(uint64_t offset) {
   throw FormatError(offset, "an event's fields run past its end");

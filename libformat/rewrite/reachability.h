@@ -70,9 +70,4 @@ class Reachability {
   std::vector<Slot> behind_sweep_;
 };
 
-// Whether `part` is some of `whole`.
-inline bool lies_within(Bytes part, Bytes whole) {
-  return reinterpret_cast<uintptr_t>(part.data()) - reinterpret_cast<uintptr_t>(whole.data()) < whole.size();
-}
-
 }  // namespace jfr

@@ -43,7 +43,12 @@ class Writer::Impl {
     if (!sink_) throw Error("a writer needs a sink for its chunks");
   }
   Impl(const std::string& path, const Options& options)
-      : Impl([this](std::string_view chunk) { file_->begin_chunk(); file_->write(chunk); }, options) {
+      : Impl(
+            [this](std::string_view chunk) {
+              file_->begin_chunk();
+              file_->write(chunk);
+            },
+            options) {
     file_.emplace(path);
   }
 

@@ -6,6 +6,8 @@
 namespace jfr {
 namespace {
 
+constexpr size_t kMostRecentFrames = 16'384;
+
 // Enough to tell Jackson from Hibernate, and regular expressions from collections.
 std::string_view library_of(const ProfileFunction& function) {
   const std::string_view type = function.class_name();
@@ -24,13 +26,14 @@ ChunkNames::ChunkNames(const Chunk& chunk, const StackDetail& detail, SampleTabl
       detail_(detail),
       tables_(tables),
       namer_(detail.parameters, OwnCode(chunk)),
-      by_slot_(chunk.pools().size(), kNoId) {}
+      by_slot_(chunk.pools().size(), kNoId),
+      recent_frames_(detail.extent == StackExtent::kTopFrame
+                         ? 1
+                         : std::bit_ceil(std::min(by_slot_.size(), kMostRecentFrames))) {}
 
-[[gnu::always_inline]] inline uint32_t ChunkNames::function_of(const FrameReader& frame) {
+uint32_t ChunkNames::function_of(const FrameReader& frame) {
   const Slot slot = frame.method_slot();
-  if (slot != kNoSlot && by_slot_[slot] != kNoId) [[likely]] {
-    return by_slot_[slot];
-  }
+  if (slot != kNoSlot && by_slot_[slot] != kNoId) return by_slot_[slot];
   const uint32_t function = tables_.stacks.add_function(namer_.function_of(frame));
   if (detail_.extent == StackExtent::kOutline && function == libraries_.size()) {
     const ProfileFunction& named = tables_.stacks.functions()[function];
@@ -42,23 +45,29 @@ ChunkNames::ChunkNames(const Chunk& chunk, const StackDetail& detail, SampleTabl
   return function;
 }
 
-void ChunkNames::read_frames(const Datum& stack_trace, StackExtent extent) {
-  StackTable& table = tables_.stacks;
-  const auto add = [&](uint32_t function, int32_t line) {
-    frames_.push_back(table.add_frame(function, detail_.lines ? std::max(line, 0) : 0));
-  };
-  FrameReader reader(stack_trace);
-  if (extent != StackExtent::kOutline) {
-    while (reader.next() && (extent == StackExtent::kWhole || frames_.empty()))
-      add(function_of(reader), reader.line());
-    return;
+[[gnu::always_inline]] inline ChunkNames::RecentFrame& ChunkNames::recent_frame(const FrameReader& frame) {
+  const uint64_t key = frame.place_key();
+  RecentFrame& recent = recent_frames_[mix_hash(key) & (recent_frames_.size() - 1)];
+  if (recent.key != key || key == 0) [[unlikely]] {
+    const uint32_t function = function_of(frame);
+    recent = {key, function < libraries_.size() ? libraries_[function] : kNoId};
   }
-  ++stacks_read_;
-  while (reader.next()) {
-    const uint32_t function = function_of(reader);
-    const uint32_t library = libraries_[function];
-    if (library == kNoId) return add(function, reader.line());
-    if (std::exchange(last_stack_[library], stacks_read_) != stacks_read_) add(function, reader.line());
+  return recent;
+}
+
+FrameId ChunkNames::enter_frame(const FrameReader& frame) {
+  return tables_.stacks.add_frame(function_of(frame), detail_.lines ? std::max(frame.line(), 0) : 0);
+}
+
+void ChunkNames::read_frames(const Datum& stack_trace, StackExtent extent) {
+  const uint32_t stack = ++stacks_read_;
+  for (FrameReader reader(stack_trace); reader.next();) {
+    RecentFrame& recent = recent_frame(reader);
+    const bool may_be_left_out = extent == StackExtent::kOutline && recent.library != kNoId;
+    if (may_be_left_out && std::exchange(last_stack_[recent.library], stack) == stack) continue;
+    if (recent.frame == kNoId) recent.frame = enter_frame(reader);
+    frames_.push_back(recent.frame);
+    if (extent != StackExtent::kWhole && !may_be_left_out) return;
   }
 }
 

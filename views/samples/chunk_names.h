@@ -28,8 +28,17 @@ class ChunkNames {
   void prefetch(Slot stack) const;
 
  private:
+  // What a method and a line in it came to. Most frames repeat, and a hit here saves three lookups.
+  struct RecentFrame {
+    uint64_t key = 0;
+    uint32_t library = kNoId;
+    FrameId frame = kNoId;  // Until a stack needs it.
+  };
+
   Datum unfiltered(Slot stack) const;
   uint32_t function_of(const FrameReader& frame);
+  RecentFrame& recent_frame(const FrameReader& frame);
+  FrameId enter_frame(const FrameReader& frame);
   void read_frames(const Datum& stack_trace, StackExtent extent);
 
   const Chunk& chunk_;
@@ -39,6 +48,7 @@ class ChunkNames {
   std::vector<uint32_t> by_slot_;     // The id of a stack, a function, a thread or a class.
   std::vector<uint32_t> libraries_;   // By function, a number for its library, or kNoId for the user's own.
   std::vector<uint32_t> last_stack_;  // By library, a number for the last stack that had it.
+  std::vector<RecentFrame> recent_frames_;
   uint32_t stacks_read_ = 0;
   Numbering<std::string> packages_;
   std::unordered_map<Slot, WaitingStack::Marks> marks_;

@@ -89,7 +89,8 @@ class CompressedOutput::Zstd : public Codec {
   ZSTD_CCtx* context_;
 };
 
-CompressedOutput::CompressedOutput(Output& target, OutputCompression compression) : target_(target), compression_(compression) {
+CompressedOutput::CompressedOutput(Output& target, OutputCompression compression)
+    : target_(target), compression_(compression) {
   if (compression == OutputCompression::kGzip) codec_ = std::make_unique<Gzip>();
   if (compression == OutputCompression::kZstd) codec_ = std::make_unique<Zstd>();
 }

@@ -35,7 +35,8 @@ bool DecompressedStream::begin_frame() {
     pass_trailing_bytes();
     return false;
   }
-  if (auto begun = head_starts_ != nullptr ? head_starts_->take(origin_.index, packed_.position()) : nullptr) {
+  if (auto begun =
+          head_starts_ != nullptr ? head_starts_->take(origin_.index, packed_.position()) : nullptr) {
     decoder_ = std::move(begun);
   } else if (decoder_ == nullptr || *packing != packing_) {
     decoder_ = Decoder::create(*packing);

@@ -13,8 +13,13 @@ namespace jfr {
 class DecompressedStream : public ByteStream {
  public:
   // `head_starts` is null unless `packed` is the origin's file itself.
-  DecompressedStream(ByteStream& packed, Origin origin, ExpansionGuard& guard, DamageLog& damage, HeadStarts* head_starts)
-      : packed_(packed), origin_(std::move(origin)), guard_(guard), damage_(damage), head_starts_(head_starts) {}
+  DecompressedStream(ByteStream& packed, Origin origin, ExpansionGuard& guard, DamageLog& damage,
+                     HeadStarts* head_starts)
+      : packed_(packed),
+        origin_(std::move(origin)),
+        guard_(guard),
+        damage_(damage),
+        head_starts_(head_starts) {}
 
  private:
   size_t produce(std::span<uint8_t> into) override;

@@ -39,7 +39,8 @@ class HeadStart : public Decoder {
 
   Step decode(Bytes from, std::span<uint8_t> into) override {
     if (buffer_ == nullptr) return decoder_->decode(from, into);
-    Step step{.consumed = std::min(from.size(), to_take_), .produced = std::min(into.size(), to_give_.size())};
+    Step step{.consumed = std::min(from.size(), to_take_),
+              .produced = std::min(into.size(), to_give_.size())};
     std::copy_n(to_give_.data(), step.produced, into.data());
     to_take_ -= step.consumed;
     to_give_ = to_give_.subspan(step.produced);
@@ -75,7 +76,9 @@ std::shared_ptr<const Mapping> map_from(const std::string& path, uint64_t offset
 }  // namespace
 
 HeadStarts::HeadStarts(std::vector<std::string> paths, TaskPool& pool)
-    : paths_(std::move(paths)), most_ahead_(std::min(2 * (pool.jobs() - 1), kMostFramesAhead)), tasks_(pool) {}
+    : paths_(std::move(paths)),
+      most_ahead_(std::min(2 * (pool.jobs() - 1), kMostFramesAhead)),
+      tasks_(pool) {}
 
 std::unique_ptr<Decoder> HeadStarts::take(size_t file, uint64_t offset) {
   const Place place(file, offset);

@@ -327,7 +327,8 @@ TEST(ThreadedInput, FramesDecodedAheadGiveWhatOneThreadGives) {
   const auto deliver = [&](const std::vector<std::string>& files, size_t jobs) {
     std::vector<std::string> paths;
     paths.reserve(files.size());
-    for (const std::string& bytes : files) paths.push_back(write_file(folder / std::to_string(paths.size()), bytes));
+    for (const std::string& bytes : files)
+      paths.push_back(write_file(folder / std::to_string(paths.size()), bytes));
     TaskPool pool(jobs);
     const std::unique_ptr<ChunkSource> source = open_paths(paths);
     source->use_threads(pool);
