@@ -27,6 +27,9 @@ class Cursor {
       : at_(bytes.data()),
         end_(bytes.data() + bytes.size()),
         origin_(reinterpret_cast<uintptr_t>(bytes.data()) - offset) {}
+  // Word by word: a wider load would wait until a position that was just stored has reached the cache.
+  Cursor(const Cursor& other) : at_(other.at_), end_(other.end_), origin_(other.origin_) {}
+  Cursor& operator=(const Cursor&) = default;
 
   const uint8_t* position() const { return at_; }
   size_t remaining() const { return static_cast<size_t>(end_ - at_); }

@@ -39,6 +39,7 @@ class KeyMap {
     return index;
   }
 
+  void prefetch(uint64_t key) const { __builtin_prefetch(&cells_[home_of(key)]); }
   size_t size() const { return size_; }
 
  private:
@@ -47,9 +48,10 @@ class KeyMap {
     uint32_t index = kAbsent;
   };
 
+  size_t home_of(uint64_t key) const { return mix_hash(mix_hash(key ^ seed_)) & (cells_.size() - 1); }
   size_t position_of(uint64_t key) const {
     const size_t mask = cells_.size() - 1;
-    size_t at = mix_hash(mix_hash(key ^ seed_)) & mask;
+    size_t at = home_of(key);
     while (cells_[at].index != kAbsent && cells_[at].key != key) at = (at + 1) & mask;
     return at;
   }

@@ -82,17 +82,16 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   PageRedactor redactor;
   if (format.name != "text") redactor.watch(*input);
 
-  PageTimeline timeline;
-  Report report = make_report(*input, is_page ? request_for_page(request, timeline) : request);
   const CommandOperands operands = operands_for_suggestions(line, files, is_page);
-  if (is_page) {
-    write_report_page(report, timeline, *input, {operands, options.selection(), request.sample_type},
-                      {redactor, input->tasks(), result.out(), files});
-  } else if (format.name == "json") {
+  const Report report =
+      is_page ? write_report_page(*input, request, {operands, options.selection(), request.sample_type},
+                                  {redactor, input->tasks(), result.out(), files})
+              : make_report(*input, request);
+  if (format.name == "json") {
     result.out().write(report_as_json(report, operands, redactor));
   } else if (format.name == "markdown") {
     result.out().write(report_as_markdown(report, operands, redactor, shows_all));
-  } else {
+  } else if (!is_page) {
     ReportScreen screen = result.is_standard_output() ? report_screen_of(console) : ReportScreen();
     screen.shows_all = shows_all;
     (result.is_standard_output() ? console.raw_out() : result.out())

@@ -68,16 +68,19 @@ std::string without_folders_of(std::span<const std::string> paths, std::string t
   return text;
 }
 
-void redact_and_pack(nlohmann::json& data, const PageTarget& target) {
+// Returns the text of each column, in the order of the data.
+std::vector<std::string> redact_and_pack(nlohmann::json& data, const PageTarget& target) {
   constexpr size_t kTextsInATask = 1024;
   std::vector<nlohmann::json*> texts;
   std::vector<nlohmann::json*> columns;
   find_texts_and_columns(data, texts, columns);
+  std::vector<std::string> packed(columns.size());
   OrderedTasks<bool> tasks(target.tasks);
-  for (nlohmann::json* column : columns) {
-    tasks.push([column] {
-      const nlohmann::json::binary_t bytes = std::move(column->get_binary());
-      *column = {{"packed", as_base64(deflated(bytes))}, {"form", bytes.subtype()}};
+  for (size_t i = 0; i < columns.size(); ++i) {
+    tasks.push([&, i] {
+      const nlohmann::json::binary_t bytes = std::move(columns[i]->get_binary());
+      packed[i] = as_base64(deflated(bytes));
+      *columns[i] = {{"packed", ""}, {"form", bytes.subtype()}};
       return true;
     });
   }
@@ -89,6 +92,25 @@ void redact_and_pack(nlohmann::json& data, const PageTarget& target) {
     });
   }
   while (!tasks.empty()) tasks.pop();
+  return packed;
+}
+
+// The columns go in afterwards, since the library would look at each of their characters.
+void append_data(const nlohmann::json& data, std::span<const std::string> columns, std::string& page) {
+  constexpr std::string_view kColumn =
+      R"("packed":")";  // No text can hold it, as its quotes would be escaped.
+  const std::string text = data.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  std::string_view rest = text;
+  const auto copy = [&](size_t size) {
+    // Without a "<", no text can end the element around it.
+    for (const char c : rest.substr(0, size)) c == '<' ? page += "\\u003c" : page += c;
+    rest.remove_prefix(size);
+  };
+  for (const std::string& column : columns) {
+    copy(rest.find(kColumn) + kColumn.size());
+    page += column;
+  }
+  copy(rest.size());
 }
 
 // A page can load no module, so each is written after those that it imports, and all share one scope.
@@ -110,7 +132,9 @@ void append_module(const std::filesystem::path& path, std::set<std::string>& wri
 }  // namespace
 
 nlohmann::json PageColumn::take() {
-  return nlohmann::json::binary(std::exchange(bytes_, {}), static_cast<uint8_t>(form_));
+  const TextBuffer bytes = std::move(bytes_);
+  const auto* begin = reinterpret_cast<const uint8_t*>(bytes.view().data());
+  return nlohmann::json::binary(std::vector(begin, begin + bytes.size()), static_cast<uint8_t>(form_));
 }
 
 void PageHead::add_notes(const InputNotes& input, std::string_view prefix) {
@@ -126,7 +150,7 @@ void write_page(std::string_view script, const PageHead& head, nlohmann::json da
   data["notes"] = nlohmann::json::array();
   for (const auto& [text, warns] : head.notes)
     data["notes"].push_back({{"text", without_folders_of(target.paths, text)}, {"warns", warns}});
-  redact_and_pack(data, target);
+  const std::vector<std::string> columns = redact_and_pack(data, target);
 
   // Only the template is searched for marks, never what was filled in.
   std::string_view rest = embedded_asset("page.html");
@@ -143,13 +167,7 @@ void write_page(std::string_view script, const PageHead& head, nlohmann::json da
   copy_to("/* {{style}} */");
   page += embedded_asset("page.css");
   copy_to("{{data}}");
-  // Without a "<", no text can end the element around it.
-  const std::string text = data.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  for (size_t at = 0; at < text.size();) {
-    const size_t end = std::min(text.find('<', at), text.size());
-    page.append(text, at, end - at).append(end < text.size() ? "\\u003c" : "");
-    at = end + 1;
-  }
+  append_data(data, columns, page);
   copy_to("/* {{scripts}} */");
   std::set<std::string> written;
   append_module(script, written, page);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "libformat/base/files/output.h"
+#include "libformat/base/text/text_buffer.h"
 #include "libformat/input/input.h"
 #include "libformat/redact/page_redactor.h"
 #include "views/text/output_format.h"
@@ -28,14 +29,14 @@ class PageColumn {
 
   explicit PageColumn(Form form = Form::kNumbers) : form_(form) {}
 
-  void add(int64_t value) {
+  [[gnu::always_inline]] void add(int64_t value) {
     auto rest = static_cast<uint64_t>(value);
     if (form_ == Form::kDeltas) {
       const int64_t delta = value - std::exchange(last_, value);
       rest = static_cast<uint64_t>(delta < 0 ? -2 * delta - 1 : 2 * delta);
     }
-    for (; rest >= 0x80; rest >>= 7) bytes_.push_back(static_cast<uint8_t>(rest | 0x80));
-    bytes_.push_back(static_cast<uint8_t>(rest));
+    for (; rest >= 0x80; rest >>= 7) bytes_ << static_cast<char>(rest | 0x80);
+    bytes_ << static_cast<char>(rest);
   }
 
   // For the data of write_page(). Leaves it empty.
@@ -44,7 +45,7 @@ class PageColumn {
  private:
   Form form_;
   int64_t last_ = 0;
-  std::vector<uint8_t> bytes_;
+  TextBuffer bytes_;
 };
 
 // What stands at the top of every page.

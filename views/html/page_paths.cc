@@ -6,6 +6,7 @@
 namespace jfr {
 namespace {
 
+constexpr FrameId kNoFollower = kNoId - 1;
 // These are as in assets/flame/paths.js.
 constexpr size_t kMostFollowers = 64;
 constexpr FrameKind kThreadFrame{static_cast<uint8_t>(FrameKind::kLibrary) + 1};
@@ -14,7 +15,7 @@ constexpr FrameKind kMarkerFrame{static_cast<uint8_t>(FrameKind::kLibrary) + 3};
 
 }  // namespace
 
-PagePaths::PagePaths(const SampleTables& tables, bool by_thread) : by_thread_(by_thread), followers_(1) {
+PagePaths::PagePaths(const SampleTables& tables, bool by_thread) : by_thread_(by_thread) {
   switch_to(tables);
 }
 
@@ -30,17 +31,21 @@ FrameId PagePaths::label(std::string text, FrameKind kind) {
 }
 
 // kNoId ends a path, and one more than it is 0.
-void PagePaths::encode(FrameId frame) {
+[[gnu::always_inline]] inline void PagePaths::encode(FrameId frame) {
   const uint32_t before = std::exchange(previous_, frame) + 1;
-  if (before >= followers_.size()) followers_.resize(before + 1);
-  std::vector<FrameId>& recent = followers_[before];
-  // The search moves each frame that it passes down by one.
-  FrameId moved = frame;
-  for (size_t place = 0; place < recent.size(); ++place) {
-    std::swap(moved, recent[place]);
-    if (moved == frame) return ranks_.add(static_cast<int64_t>(place) + 1);
+  if (before >= latest_.size()) [[unlikely]] {
+    latest_.resize(before + 1, kNoFollower);
+    followers_.resize(before + 1);
   }
-  if (recent.size() < kMostFollowers) recent.push_back(moved);
+  FrameId moved = std::exchange(latest_[before], frame);
+  if (moved == frame) return ranks_.add(1);
+  // The search moves each frame that it passes down by one.
+  std::vector<FrameId>& earlier = followers_[before];
+  for (size_t place = 0; place < earlier.size(); ++place) {
+    std::swap(moved, earlier[place]);
+    if (moved == frame) return ranks_.add(static_cast<int64_t>(place) + 2);
+  }
+  if (moved != kNoFollower && earlier.size() + 1 < kMostFollowers) earlier.push_back(moved);
   ranks_.add(0);
   literals_.add(static_cast<uint32_t>(frame + 1));
 }

@@ -37,9 +37,11 @@ class PagePaths {
 
   StackTable names_;
   FrameId previous_ = kNoId;
-  std::vector<std::vector<FrameId>> followers_;  // By one more than a frame, the latest first.
-  PageColumn ranks_{PageColumn::Form::kBytes};   // From 1, or 0 for the next of the literals.
-  PageColumn literals_;                          // One more than a frame, or 0 for the end of a path.
+  // By one more than a frame: what followed it last, and what did before that, the latest first.
+  std::vector<FrameId> latest_;
+  std::vector<std::vector<FrameId>> followers_;
+  PageColumn ranks_{PageColumn::Form::kBytes};  // From 1, or 0 for the next of the literals.
+  PageColumn literals_;                         // One more than a frame, or 0 for the end of a path.
 };
 
 }  // namespace jfr

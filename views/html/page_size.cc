@@ -53,8 +53,10 @@ void replace_stacks(Profile& profile, const std::vector<StackId>& replacements, 
 
 }  // namespace
 
+bool fits_a_page(const Samples& samples, size_t most_bytes) { return estimate_bytes(samples) <= most_bytes; }
+
 std::optional<std::string> shorten_rare_stacks(Samples& samples, size_t most_bytes) {
-  if (estimate_bytes(samples) <= most_bytes) return std::nullopt;
+  if (fits_a_page(samples, most_bytes)) return std::nullopt;
   StackTable& stacks = samples.stacks;
   const std::vector<int64_t> uses = count_uses(samples);
   std::vector<StackId> by_use(uses.size());
@@ -78,7 +80,7 @@ std::optional<std::string> shorten_rare_stacks(Samples& samples, size_t most_byt
       shortened += i < by_use.size() ? uses[stack] : 0;
     }
     for (Profile& profile : samples.profiles) replace_stacks(profile, replacements, budget);
-    if (depth > 1 && estimate_bytes(samples) > most_bytes) continue;
+    if (depth > 1 && !fits_a_page(samples, most_bytes)) continue;
     if (shortened == 0) return std::nullopt;
     return fmt::format(
         "to keep the page small, {} with rare stacks keep only their innermost {}, under {}; totals and self "

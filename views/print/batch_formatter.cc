@@ -5,15 +5,24 @@
 namespace jfr {
 namespace {
 constexpr size_t kBatchTextSize = size_t{1} << 20;
+constexpr size_t kFetchedAtOnce = 16;
 }  // namespace
+
+// In a short loop, the waits for memory overlap.
+void BatchFormatter::Batch::fetch_ahead() const {
+  const size_t middle = std::min(events_done + kFetchedAtOnce, events.size());
+  for (size_t i = middle; i < std::min(middle + kFetchedAtOnce, events.size()); ++i)
+    events[i].chunk->prefetch(events[i].item);
+  for (size_t i = events_done; i < middle; ++i) {
+    if (events[i].chunk->has_many_constants()) events[i].chunk->prefetch_stack_trace(events[i].item);
+  }
+}
 
 // Stops early if the events turn out far larger than those before them, which bounds the memory.
 void BatchFormatter::Batch::format_some() {
-  constexpr size_t kPrefetchAhead = 4;
   text.clear();
   for (; events_done < events.size() && text.size() < 4 * kBatchTextSize; ++events_done) {
-    const Event& ahead = events[std::min(events_done + kPrefetchAhead, events.size() - 1)];
-    ahead.chunk->prefetch(ahead.item);
+    if (events_done % kFetchedAtOnce == 0) fetch_ahead();
     const size_t start = text.size();
     try {
       events[events_done].chunk->print(events[events_done].item, text);

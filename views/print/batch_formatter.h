@@ -53,6 +53,7 @@ class BatchFormatter {
     TextBuffer text;
     std::exception_ptr failure;
 
+    void fetch_ahead() const;
     void format_some();
   };
 

@@ -27,6 +27,16 @@ class ConstantTextCache {
     return std::nullopt;
   }
 
+  // The text if there is one, and else the constant.
+  void prefetch(Slot slot) {
+    const Entry* entry = heads()[slot].load(std::memory_order_relaxed);
+    const char* at = entry != nullptr && entry != &kUsedOnce
+                         ? reinterpret_cast<const char*>(entry)
+                         : reinterpret_cast<const char*>(chunk_.pools()[slot].data);
+    __builtin_prefetch(at);
+    __builtin_prefetch(at + kCacheLine);
+  }
+
   // Stack traces are many and made of cached methods, so they are kept only from their second use on, and
   // cannot take all the room.
   void add(Slot slot, int form, std::string_view text, bool is_stack_trace);
@@ -38,6 +48,7 @@ class ConstantTextCache {
     uint32_t size;
   };
   static constexpr Entry kUsedOnce{nullptr, -1, 0};
+  static constexpr size_t kCacheLine = 64;
   static constexpr size_t kBlockSize = size_t{256} << 10;
 
   std::vector<std::atomic<const Entry*>>& heads() {

@@ -36,6 +36,9 @@ class EventPrinter {
   // Error for one whose constants expand beyond the limits.
   virtual void print(const EventRecord& event, TextBuffer& out) const = 0;
 
+  // Starts fetching what printing this stack trace will read.
+  virtual void prefetch(Slot stack_trace) const = 0;
+
   // The "Context:" lines that the events inside a contextual event get. Only text has any.
   virtual void print_as_context(const EventRecord& /*event*/, TextBuffer& /*out*/) const {}
 };

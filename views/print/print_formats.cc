@@ -16,6 +16,7 @@ class PrinterOf : public EventPrinter {
   PrinterOf(const Chunk& chunk, const PrintStyle& style) : style_(style), cache_(chunk) {}
 
   void print(const EventRecord& event, TextBuffer& out) const override { writer(event, out).write_event(); }
+  void prefetch(Slot stack_trace) const override { cache_.prefetch(stack_trace); }
 
  protected:
   Writer writer(const EventRecord& event, TextBuffer& out) const { return {event, style_, cache_, out}; }

@@ -22,6 +22,7 @@ std::optional<ContextThread> context_thread_of(const EventRecord& event) {
 PrintableChunk::PrintableChunk(ChunkPtr chunk, Bytes records, const TypeSet& wanted, const PrintStyle& style)
     : chunk_(std::move(chunk)), printer_(EventPrinter::create(*chunk_, style)), is_text_(style.is_text()) {
   constexpr size_t kLeastPart = size_t{3} << 20;
+  constexpr size_t kManyConstants = 20'000;
   if (records.size() == chunk_->body().size()) {
     std::vector<Part> parts =
         scan_in_parts(*chunk_, kLeastPart, [&](RecordRange part) { return walk(part, wanted); });
@@ -37,7 +38,8 @@ PrintableChunk::PrintableChunk(ChunkPtr chunk, Bytes records, const TypeSet& wan
                      [](const PrintEntry& a, const PrintEntry& b) { return a.order < b.order; });
   }
   format_if_small();
-  if (chunk_ != nullptr) chunk_->pools();  // Indexes them now, beside other chunks, so no batch waits.
+  // This also indexes them now, beside other chunks, so no batch waits.
+  has_many_constants_ = chunk_ != nullptr && chunk_->pools().size() > kManyConstants;
 }
 
 PrintableChunk::Part PrintableChunk::walk(RecordRange records, const TypeSet& wanted) const {
@@ -132,6 +134,14 @@ void PrintableChunk::format_if_small() {
 void PrintableChunk::print(uint32_t item, TextBuffer& out) const {
   if (chunk_ != nullptr) return printer_->print(chunk_->event_at(chunk_->bytes().data() + item), out);
   out << text_.view().substr(formatted_[item].begin, formatted_[item].end - formatted_[item].begin);
+}
+
+void PrintableChunk::prefetch_stack_trace(uint32_t item) const {
+  const EventRecord event = chunk_->event_at(chunk_->bytes().data() + item);
+  const int index = event.type->stack_trace_field;
+  if (index == kNoField || index >= event.type->leading_varints) return;
+  const Slot slot = chunk_->pools().find(*event.type->field(index).type, event.varint(index));
+  if (slot != kNoSlot) printer_->prefetch(slot);
 }
 
 std::optional<PrintableChunk::ContextPlace> PrintableChunk::context_place(uint32_t item) const {

@@ -37,6 +37,10 @@ class PrintableChunk {
   void prefetch(uint32_t item) const {
     if (chunk_ != nullptr) __builtin_prefetch(chunk_->bytes().data() + item);
   }
+  // Where a chunk has too many stack traces for the CPU's caches, an event would wait for three misses in a
+  // row.
+  void prefetch_stack_trace(uint32_t item) const;
+  bool has_many_constants() const { return has_many_constants_; }
   // Nothing for an event that never gets "Context:" lines.
   std::optional<ContextPlace> context_place(uint32_t item) const;
   const Context& context(uint32_t item) const { return contexts_[item]; }
@@ -63,6 +67,7 @@ class PrintableChunk {
   ChunkPtr chunk_;  // Null once the events are formatted.
   std::unique_ptr<EventPrinter> printer_;
   bool is_text_;
+  bool has_many_constants_ = false;
   // An event's item is its offset in the chunk, or its index in formatted_.
   std::vector<PrintEntry> entries_;
   std::vector<Context> contexts_;

@@ -73,10 +73,17 @@ Report make_report(Input& input, const ReportRequest& request) {
   if (coverage.files.empty()) throw Error("the recording has nothing between --from and --to");
   report.title = describe_files(coverage.files);
   note_charged_frames(report.samples);
-  OrderedTasks<std::vector<Answer>> answers(input.tasks());
-  answers.push([&] { return answer_questions({report.samples, old_objects, probes}); });
+  OrderedTasks<bool> tasks(input.tasks());
+  tasks.push([&] {
+    if (request.meanwhile) request.meanwhile(report.samples);
+    return true;
+  });
+  tasks.push([&] {
+    report.answers = answer_questions({report.samples, old_objects, probes});
+    return true;
+  });
   report.diagnosis = examination.diagnose(report.samples);
-  report.answers = answers.pop();
+  while (!tasks.empty()) tasks.pop();
   const int32_t zone_seconds = report.diagnosis.jvms.empty() ? 0 : report.diagnosis.jvms[0].zone_seconds;
   report.subtitle = describe_recording(coverage.time, zone_seconds, input.jvms());
   report.own_code = describe_own_code(report.samples.stacks);

@@ -1,6 +1,7 @@
 // What is wrong in a recording, and five questions about it, answered in one pass.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct ReportRequest {
   bool is_for_page = false;
   size_t budget = 100'000;           // Of rows in each profile.
   std::vector<Consumer*> consumers;  // Others that share the pass.
+  // More work on the samples, for another thread to do while they are diagnosed.
+  std::function<void(const Samples&)> meanwhile;
 };
 
 // Holds no environment variable, system property or argument of the JVM.

@@ -8,6 +8,7 @@
 #include "libformat/model/stable_names.h"
 #include "views/html/page_paths.h"
 #include "views/html/page_size.h"
+#include "views/report/timeline.h"
 #include "views/samples/weight_text.h"
 
 namespace jfr {
@@ -109,19 +110,19 @@ std::vector<std::string> options_of_profile(ProfileKind kind, const PageCommands
   return words;
 }
 
-void add_samples_to_page(Samples& samples, const JvmPlaces& places, const PageCommands& commands,
+void add_samples_to_page(const Samples& samples, const JvmPlaces& places, const PageCommands& commands,
                          PageJson& data) {
   // The scripts need one profile, even if it is empty.
   const bool has_none = samples.first_profile() == nullptr;
-  if (has_none)
-    samples.profiles[0].notes = {"there are no samples; " +
-                                 advise_on_missing(ProfileKind::kCpu, samples.settings)};
   PagePaths paths(samples, false);
   for (const Profile& profile : samples.profiles) {
     if (profile.source == nullptr && !(has_none && profile.kind == ProfileKind::kCpu)) continue;
     data["profiles"].push_back(profile_for_page(profile, profile.rows, paths));
     data["profiles"].back()["options"] = options_of_profile(profile.kind, commands);
   }
+  if (has_none)
+    data["profiles"][0]["notes"] =
+        PageJson::array({"there are no samples; " + advise_on_missing(ProfileKind::kCpu, samples.settings)});
   data["idle"] = profile_for_page(samples[ProfileKind::kWait], samples[ProfileKind::kWait].idle_rows, paths);
   data["paths"] = paths.take();
   data["activities"] = activities_for_page();
@@ -226,32 +227,39 @@ PageJson answer_for_page(const Answer& answer, const CommandOperands& operands) 
 
 }  // namespace
 
-ReportRequest request_for_page(ReportRequest request, PageTimeline& timeline) {
+Report write_report_page(Input& input, ReportRequest request, const PageCommands& commands,
+                         const PageTarget& target) {
+  PageTimeline timeline;
+  PageJson data;
+  JvmPlaces places;
   request.is_for_page = true;
   request.budget = kRowsOfAPage;
   request.consumers.push_back(&timeline);
-  return request;
-}
+  request.meanwhile = [&](const Samples& samples) {
+    places = add_jvms_to_page(input, timeline, data);
+    if (fits_a_page(samples)) add_samples_to_page(samples, places, commands, data);
+  };
+  Report report = make_report(input, request);
 
-void write_report_page(Report& report, const PageTimeline& timeline, const Input& input,
-                       const PageCommands& commands, const PageTarget& target) {
   const CommandOperands& operands = commands.operands;
   PageHead head{"Report: " + report.title, report.subtitle};
   head.add_notes(report.notes);
-  if (const std::optional<std::string> note = shorten_rare_stacks(report.samples))
-    head.notes.push_back({*note});
+  if (!data.contains("paths")) {
+    if (const std::optional<std::string> note = shorten_rare_stacks(report.samples))
+      head.notes.push_back({*note});
+    add_samples_to_page(report.samples, places, commands, data);
+  }
   const RecordedTime& time = report.samples.coverage.time;
-  PageJson data{{"span", span_for_page(time.begin_nanos(), time.end_nanos())},
-                {"options", operands.selection},
-                {"files", operands.files},
-                {"ownCode", report.own_code}};
-  const JvmPlaces places = add_jvms_to_page(input, timeline, data);
+  data.update({{"span", span_for_page(time.begin_nanos(), time.end_nanos())},
+               {"options", operands.selection},
+               {"files", operands.files},
+               {"ownCode", report.own_code}});
   add_findings_to_page(report.diagnosis, operands, places, data);
   for (const Answer& answer : report.answers) data["answers"].push_back(answer_for_page(answer, operands));
   add_series_to_page(timeline, places, head, data);
-  add_samples_to_page(report.samples, places, commands, data);
   report.samples = {};
   write_page("report_page.js", head, std::move(data), target);
+  return report;
 }
 
 }  // namespace jfr

@@ -4,7 +4,6 @@
 #include "views/diagnosis/wording.h"
 #include "views/html/page.h"
 #include "views/report/report.h"
-#include "views/report/timeline.h"
 
 namespace jfr {
 
@@ -15,11 +14,8 @@ struct PageCommands {
   std::string sample_type;  // As --samples takes it, or empty.
 };
 
-// Asks for what a page needs. The timeline must outlive the pass.
-ReportRequest request_for_page(ReportRequest request, PageTimeline& timeline);
-
-// It takes the report's samples.
-void write_report_page(Report& report, const PageTimeline& timeline, const Input& input,
-                       const PageCommands& commands, const PageTarget& target);
+// Makes the report too, and returns it without its samples.
+Report write_report_page(Input& input, ReportRequest request, const PageCommands& commands,
+                         const PageTarget& target);
 
 }  // namespace jfr

@@ -6,7 +6,7 @@
 namespace jfr {
 namespace {
 
-constexpr size_t kMostRecentFrames = 16'384;
+constexpr size_t kMostRecentFrames = 65'536;
 
 // Enough to tell Jackson from Hibernate, and regular expressions from collections.
 std::string_view library_of(const ProfileFunction& function) {
@@ -29,7 +29,7 @@ ChunkNames::ChunkNames(const Chunk& chunk, const StackDetail& detail, SampleTabl
       by_slot_(chunk.pools().size(), kNoId),
       recent_frames_(detail.extent == StackExtent::kTopFrame
                          ? 1
-                         : std::bit_ceil(std::min(by_slot_.size(), kMostRecentFrames))) {}
+                         : std::bit_ceil(std::min(by_slot_.size() / 2, kMostRecentFrames))) {}
 
 uint32_t ChunkNames::function_of(const FrameReader& frame) {
   const Slot slot = frame.method_slot();

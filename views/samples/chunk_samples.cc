@@ -40,11 +40,11 @@ ChunkSamples::ChunkSamples(const Chunk& chunk, Bindings& bindings, const SampleR
 }
 
 // kNoSlot unless the field refers to a constant that exists.
-Slot ChunkSamples::slot_in(const EventRecord& event, int field) const {
+[[gnu::always_inline]] inline Slot ChunkSamples::slot_in(const EventRecord& event, int field) const {
   if (field == kNoField) return kNoSlot;
   const Field& described = event.type->field(field);
   if (!described.is_pooled || described.is_array) return kNoSlot;
-  return chunk_.pools().find(*described.type, event.varint(field));
+  return chunk_.pools().find(*described.type, field < numbers_read_ ? numbers_[field] : event.varint(field));
 }
 
 Activity ChunkSamples::state_of(const EventRecord& event, int field) {
@@ -74,6 +74,9 @@ void ChunkSamples::read_first_sample(const EventRecord& event, size_t tag, int64
     if (stream.first_kind <= ProfileKind::kAlloc) first_kind_seen_ = stream.first_kind;
   }
   const SampleFields& fields = stream.fields;
+  Cursor cursor = event.payload;
+  numbers_read_ = std::min<int>(event.type->leading_varints, numbers_.size());
+  for (int i = 0; i < numbers_read_; ++i) numbers_[i] = cursor.varint();
   const int64_t weight = fields.weight_of(event);
   Sample sample{
       .time = chunk_.clock().instant(event.ticks().start),
@@ -144,7 +147,8 @@ void ChunkSamples::add(ChunkSamples& later) {
     Stream& stream = streams_[i];
     Stream& other = later.streams_[i];
     stream.rows.coarsen_to(other.rows.resolution());
-    for (const Sample& row : other.rows.take()) stream.rows.add(renumber(row));
+    for (const Sample& row : other.rows.take())
+      stream.rows.add_joined(renumber(row), other.rows.resolution());
     for (const Sample& row : other.long_waits) stream.long_waits.push_back(renumber(row));
     stream.by_second.resize(std::max(stream.by_second.size(), other.by_second.size()));
     for (size_t j = 0; j < other.by_second.size(); ++j) stream.by_second[j] += other.by_second[j];
@@ -256,6 +260,7 @@ void ChunkSamples::take_rows_of(const SampleSource& source, ChunkNames& names) {
   constexpr size_t kLookAhead = 4;
   Found& best = found[static_cast<size_t>(source.kind)];
   best.source = &source;
+  const bool keeps_stacks_apart = request_.detail.extent == StackExtent::kWhole && request_.detail.lines;
   for (const Stream& stream : streams_) {
     if (!source.includes(stream.event)) continue;
     const auto busiest = std::max_element(stream.by_second.begin(), stream.by_second.end());
@@ -269,7 +274,11 @@ void ChunkSamples::take_rows_of(const SampleSource& source, ChunkNames& names) {
       if (source.accepts(rows[i].activity)) {
         Sample row = rows[i];
         name(row, stream.fields.subject != kNoField, names);
-        taken.rows.add(row);
+        if (keeps_stacks_apart) {
+          taken.rows.add_joined(row, stream.rows.resolution());
+        } else {
+          taken.rows.add(row);
+        }
       } else if (source.kind == ProfileKind::kCpu) {
         best.left_out += rows[i].weight;
       }

@@ -90,6 +90,8 @@ class ChunkSamples final : public PartReader {
   std::vector<Stream> streams_;
   bool wants_leaks_ = false;
   ProfileKind first_kind_seen_ = kProfileKinds.back();
+  std::array<uint64_t, 5> numbers_{};  // The first fields of the current event, which are read in one go.
+  int numbers_read_ = 0;
   KeyMap states_;
   std::map<Slot, Ports> ports_;    // By stack.
   Numbering<std::string> inline_;  // Classes that events name in place. Their slots follow the chunk's.

@@ -127,7 +127,7 @@ void SampleCollector::merge(PartReader& reader) {
         renumber(row);
         if (factor != 1) row.weight.scale(factor);
         row.is_throttled = is_throttled;
-        rows_[kind].add(row);
+        rows_[kind].add_joined(row, of_event.rows.resolution());
       }
     }
   }

@@ -44,8 +44,9 @@ void SampleRows::join_all() {
   const bool stays_small = resolution_ <= kNanosPerSecond && places >= kCachedPlaces;
   recent_.assign(stays_small ? kCachedPlaces : places, {});
   size_t kept = 0;
-  for (Sample row : rows_) {
-    if (!join(row, kept)) rows_[kept++] = row;
+  for (const Sample& row : rows_) {
+    rows_[kept] = row;
+    if (!join(rows_[kept], kept)) ++kept;
   }
   rows_.resize(kept);
   next_upkeep_ = stays_small ? limit_ : std::min(limit_, places / 2);

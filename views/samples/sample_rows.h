@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 #include "libformat/model/sample_sources.h"
@@ -57,11 +58,18 @@ class SampleRows {
       : resolution_(resolution), budget_(budget), limit_(budget) {}
 
   // A wait that is longer than the resolution keeps its own row and its exact time.
-  void add(Sample sample) {
+  [[gnu::always_inline]] void add(const Sample& sample) {
     if (rows_.size() >= next_upkeep_) [[unlikely]] {
       keep_up();
     }
-    if (!join(sample, rows_.size())) rows_.push_back(sample);
+    const size_t place = rows_.size();
+    if (join(append(sample), place)) rows_.pop_back();
+  }
+  // For a row that was already joined at `resolution`, with those of another stretch of the recording. Few
+  // such rows are alike, unless they have no times.
+  void add_joined(const Sample& row, int64_t resolution) {
+    if (resolution != resolution_ || resolution == kTimeless || rows_.size() >= next_upkeep_) return add(row);
+    append(row);
   }
   void reserve(size_t rows) { rows_.reserve(rows); }
   void coarsen_to(int64_t resolution);
@@ -78,6 +86,17 @@ class SampleRows {
     uint32_t row = kNoId;
   };
 
+  // Field by field: a copy in wide moves would wait until the fields that were just set have reached the
+  // cache.
+  [[gnu::always_inline]] Sample& append(const Sample& sample) {
+    const auto& [time, weight, stack, thread, subject, owner, activity, is_idle, is_throttled] = sample;
+    Sample& row = rows_.emplace_back();
+    std::tie(row.time, row.weight.total, row.weight.events, row.weight.squares) =
+        std::tie(time, weight.total, weight.events, weight.squares);
+    std::tie(row.stack, row.thread, row.subject, row.owner, row.activity, row.is_idle, row.is_throttled) =
+        std::tie(stack, thread, subject, owner, activity, is_idle, is_throttled);
+    return row;
+  }
   // Adds the sample to a row like it, or else notes that it will be the row `next`.
   bool join(Sample& sample, size_t next);
   void join_all();

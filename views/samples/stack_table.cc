@@ -82,6 +82,13 @@ std::vector<StackId> StackTable::add_all(StackTable other) {
 
   const size_t first_new = stacks_.size();
   for (size_t i = 0; i < ids.size(); ++i) {
+    // A known stack takes three reads, each of which needs the one before.
+    const auto hash_ahead = [&](size_t steps) {
+      return other.stacks_[std::min(i + steps, ids.size() - 1)].hash;
+    };
+    stack_ids_.prefetch(hash_ahead(12));
+    if (const StackId id = stack_ids_.find(hash_ahead(8)); id != kNoId) __builtin_prefetch(&stacks_[id]);
+    if (const StackId id = stack_ids_.find(hash_ahead(4)); id != kNoId) prefetch(id);
     const Stack& stack = other.stacks_[i];
     for (FrameId& frame : stack.frames) frame = frames[frame];
     ids[i] = find_stack(stack.frames, stack.hash, stack.is_truncated);

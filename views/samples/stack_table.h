@@ -68,6 +68,11 @@ class StackTable {
   std::span<const FrameId> frames_of(StackId stack) const { return stacks_[stack].frames; }
   const ProfileFunction& function_of(FrameId frame) const { return functions_[frames_[frame].function]; }
   std::string label(FrameId frame) const { return frame_label(function_of(frame), frames_[frame].line); }
+  void prefetch(StackId stack) const {
+    constexpr size_t kFramesInALine = 16;
+    const std::span<const FrameId> frames = frames_of(stack);
+    for (size_t i = 0; i < frames.size(); i += kFramesInALine) __builtin_prefetch(&frames[i]);
+  }
 
  private:
   uint32_t add_hashed_function(ProfileFunction&& function, uint64_t hash);

@@ -145,12 +145,11 @@ void show_profile(Invocation& call) {
 }
 
 void show_report(Invocation& call) {
-  const bool is_page = (call.choices.style & 1) != 0;
-  PageTimeline timeline;
-  Report report = make_report(call.input, is_page ? request_for_page({}, timeline) : ReportRequest());
-  if (is_page)
-    return write_report_page(report, timeline, call.input, {},
-                             {PageRedactor(), call.input.tasks(), call.out});
+  if ((call.choices.style & 1) != 0) {
+    write_report_page(call.input, {}, {}, {PageRedactor(), call.input.tasks(), call.out});
+    return;
+  }
+  const Report report = make_report(call.input, {});
   const ReportScreen screen{.columns = 1U + call.choices.subject, .rows = 1U + call.choices.style / 2U};
   call.out.write(report_as_text(report, {.files = {"fuzz.jfr"}}, screen));
   require(call.out.text().find('\x1B') == std::string::npos, "a report holds no escapes", call.out.text());
