@@ -194,14 +194,13 @@ TEST(Differential, AwkwardValuesInSeveralChunks) {
                    {"paid", below(2) == 0}});
   }
   const TemporaryFolder folder;
-  expect_answers_of_duckdb(
-      builder.write(folder / "rows.jfr"), "d.Row",
-      {{'K', {"id"}},
-       {'I', {"small", "small", "id", "large"}},
-       {'F', {"load"}},
-       {'T', {"name", "note", "eventThread"}},
-       {'B', {"paid"}},
-       {'m', {"'p.A.get'", "'%.run'", "'q.%'"}}});
+  expect_answers_of_duckdb(builder.write(folder / "rows.jfr"), "d.Row",
+                           {{'K', {"id"}},
+                            {'I', {"small", "small", "id", "large"}},
+                            {'F', {"load"}},
+                            {'T', {"name", "note", "eventThread"}},
+                            {'B', {"paid"}},
+                            {'m', {"'p.A.get'", "'%.run'", "'q.%'"}}});
 }
 
 TEST(Differential, ARealRecording) {

@@ -77,8 +77,7 @@ ResultSet ResultSet::of_view(Recording& recording, std::string_view name) {
   ViewResult result = views.finish(number);
   if (!result.missing_type.empty())
     warn_of_each(recording, {"the recording has no event type " + result.missing_type});
-  for (const auto* messages : {&result.remedies, &result.notes})
-    warn_of_each(recording, *messages);
+  for (const auto* messages : {&result.remedies, &result.notes}) warn_of_each(recording, *messages);
   return ResultSet(std::make_shared<Impl>(Impl{std::move(result.table)}));
 }
 

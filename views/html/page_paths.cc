@@ -23,7 +23,7 @@ void PagePaths::switch_to(const SampleTables& tables) {
   tables_ = &tables;
   frames_.assign(tables.stacks.frames().size(), kNoId);
   classes_.assign(tables.classes.size(), kNoId);
-  paths_ = KeyMap();
+  paths_ = StackVariants(tables.stacks.stacks().size());
 }
 
 FrameId PagePaths::label(std::string text, FrameKind kind) {
@@ -53,11 +53,12 @@ FrameId PagePaths::label(std::string text, FrameKind kind) {
 uint32_t PagePaths::add(const Sample& row) {
   const uint64_t thread = by_thread_ ? row.thread : 0;
   const uint32_t ends = ends_.insert(thread << 32 | row.subject, static_cast<uint32_t>(ends_.size()));
-  const uint32_t path = paths_.insert(uint64_t{row.stack} << 32 | ends, count_);
+  const uint32_t path = paths_.insert(row.stack, ends, count_);
   if (path < count_) return path;
 
   const StackTable& stacks = tables_->stacks;
   const StackTable::Stack& stack = stacks.stacks()[row.stack];
+  stacks.prefetch(row.stack);
   if (by_thread_) encode(label('[' + tables_->threads[row.thread].name + ']', kThreadFrame));
   if (stack.frames.empty() || stack.is_truncated)
     encode(label(std::string(stack.frames.empty() ? kNoStackLabel : kTruncatedLabel), kMarkerFrame));

@@ -31,8 +31,8 @@ class PagePaths {
   bool by_thread_;
   std::vector<FrameId> frames_;  // The id in `names_` of each frame of the tables, once it is used.
   std::vector<FrameId> classes_;
-  KeyMap ends_;   // Numbers the pairs of thread and class.
-  KeyMap paths_;  // By stack and ends.
+  KeyMap ends_;          // Numbers the pairs of thread and class.
+  StackVariants paths_;  // By stack and ends.
   uint32_t count_ = 0;
 
   StackTable names_;

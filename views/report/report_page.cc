@@ -53,7 +53,9 @@ PageJson timed_rows(std::span<const Sample> rows, int64_t resolution, const Also
   std::vector<std::pair<int64_t, const Sample*>> by_time;
   by_time.reserve(rows.size());
   for (const Sample& row : rows) by_time.emplace_back(row.time / tick - (row.time % tick < 0 ? 1 : 0), &row);
-  std::sort(by_time.begin(), by_time.end());
+  // Each thread's rows are in order already, which a merge sort gains from.
+  std::stable_sort(by_time.begin(), by_time.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
   const bool are_waits = !rows.empty() && is_wait(rows.front().activity);
   PageColumn time(PageColumn::Form::kDeltas);
   PageColumn offset;

@@ -34,24 +34,31 @@ struct Charge {
 Blame add_up(const SampleTables& tables, std::span<const Charge> charges) {
   Weight weight;
   Blame blame;
-  WeightTally<std::tuple<Activity, uint32_t, uint32_t>> kinds;
-  std::map<std::tuple<Activity, uint32_t, uint32_t>, const Sample*> examples;
+  struct Kind {
+    uint32_t method;
+    const Sample* example;
+    Weight weight;
+  };
+  std::vector<Kind> kinds;
+  KeyMap places;
   for (const auto& [frame, sample] : charges) {
     weight += sample->weight;
     blame.is_lower_bound |= sample->is_throttled;
     const bool by_method = frame != kNoId && sample->subject == kNoId && !is_wait(sample->activity);
     const uint32_t method =
         by_method ? tables.stacks.frames()[tables.stacks.frames_of(sample->stack)[0]].function : kNoId;
-    const std::tuple kind(sample->activity, sample->subject, method);
-    kinds.add(kind, sample->weight.total);
-    examples.try_emplace(kind, sample);
+    const uint64_t key = uint64_t{by_method ? method : sample->subject} << 32 |
+                         static_cast<uint32_t>(sample->activity) << 1 | (by_method ? 1 : 0);
+    const uint32_t place = places.insert(key, static_cast<uint32_t>(kinds.size()));
+    if (place == kinds.size()) kinds.push_back({method, sample});
+    kinds[place].weight += sample->weight;
   }
-  const auto [kind, kind_weight] = kinds.ranked().front();
+  const Kind& most = *std::ranges::max_element(kinds, {}, [](const Kind& kind) { return kind.weight.total; });
   const FrameId charged = charges.front().frame;
-  const bool is_itself = charged != kNoId && std::get<2>(kind) == tables.stacks.frames()[charged].function;
+  const bool is_itself = charged != kNoId && most.method == tables.stacks.frames()[charged].function;
   blame.weight = weight.total;
-  blame.what = is_itself ? "" : describe_sample(tables, *examples[kind]);
-  blame.what_weight = kind_weight;
+  blame.what = is_itself ? "" : describe_sample(tables, *most.example);
+  blame.what_weight = most.weight.total;
   return blame;
 }
 

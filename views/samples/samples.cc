@@ -1,7 +1,5 @@
 #include "views/samples/samples.h"
 
-#include <tuple>
-
 namespace jfr {
 
 bool weigh_in_nanoseconds(Profile& profile) {
@@ -28,9 +26,8 @@ std::vector<Sample> sum_rows(const SampleTables& tables, std::span<const Sample>
   for (uint32_t i = 0; by.thread && i < threads.size(); ++i)
     threads[i] = first_by_name.try_emplace(tables.threads[i].name, i).first->second;
   std::vector<Sample> sums;
-  std::vector<uint32_t> last_of_stack(tables.stacks.stacks().size(), kNoId);
-  KeyMap variants;  // Numbers what is kept beside the stack.
-  KeyMap places;
+  KeyMap pairs;  // Numbers the pairs of thread and class.
+  StackVariants places(tables.stacks.stacks().size());
   for (const Sample& row : rows) {
     if (is_wanted && !is_wanted(row)) continue;
     const Sample kept{.stack = row.stack,
@@ -38,19 +35,12 @@ std::vector<Sample> sum_rows(const SampleTables& tables, std::span<const Sample>
                       .subject = by.subject ? row.subject : kNoId,
                       .activity = by.activity ? row.activity : Activity::kRunning,
                       .is_throttled = by.activity && row.is_throttled};
-    const auto kind_of = [](const Sample& each) {
-      return std::tuple(each.thread, each.subject, each.activity, each.is_throttled);
-    };
-    // A stack nearly always comes with the same thread and class as before.
-    uint32_t& place = last_of_stack[row.stack];
-    if (place == kNoId || kind_of(sums[place]) != kind_of(kept)) {
-      const uint64_t pair =
-          variants.insert(uint64_t{kept.thread} << 32 | kept.subject, static_cast<uint32_t>(variants.size()));
-      const uint64_t variant =
-          pair << 6 | static_cast<uint64_t>(kept.activity) << 1 | (kept.is_throttled ? 1 : 0);
-      place = places.insert(variant << 32 | row.stack, static_cast<uint32_t>(sums.size()));
-      if (place == sums.size()) sums.push_back(kept);
-    }
+    const uint32_t pair =
+        pairs.insert(uint64_t{kept.thread} << 32 | kept.subject, static_cast<uint32_t>(pairs.size()));
+    const uint32_t variant =
+        pair << 6 | static_cast<uint32_t>(kept.activity) << 1 | (kept.is_throttled ? 1 : 0);
+    const uint32_t place = places.insert(row.stack, variant, static_cast<uint32_t>(sums.size()));
+    if (place == sums.size()) sums.push_back(kept);
     sums[place].weight += row.weight;
   }
   return sums;

@@ -93,4 +93,27 @@ class StackTable {
   std::span<FrameId> free_;
 };
 
+// A table from a stack and what goes with it, such as a thread, to an index. Most stacks come in one variant,
+// which needs no hashing.
+class StackVariants {
+ public:
+  explicit StackVariants(size_t stacks = 0) : first_(stacks) {}
+
+  // Returns the pair's index, which is `index` if the pair was new.
+  uint32_t insert(StackId stack, uint32_t variant, uint32_t index) {
+    First& first = first_[stack];
+    if (first.index == kNoId) first = {variant, index};
+    return first.variant == variant ? first.index : others_.insert(uint64_t{stack} << 32 | variant, index);
+  }
+
+ private:
+  struct First {
+    uint32_t variant = 0;
+    uint32_t index = kNoId;
+  };
+
+  std::vector<First> first_;
+  KeyMap others_;
+};
+
 }  // namespace jfr
