@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "libformat/base/text/strings.h"
+#include "libformat/model/waits.h"
 #include "libformat/reader/frames.h"
 #include "libformat/reader/names.h"
 
@@ -32,25 +33,38 @@ constexpr std::string_view kGeneratedByLibraries[] = {"$$EnhancerBy",    "$$Fast
 // clang-format off
 constexpr std::string_view kLibraryPackages[] = {
     "akka.", "brave.", "cats.", "ch.qos.", "clojure.", "co.elastic.", "com.alibaba.druid.", "com.alibaba.fastjson",
-    "com.amazonaws.", "com.azure.", "com.codahale.", "com.ctc.wstx.", "com.datadog.", "com.datastax.",
-    "com.esotericsoftware.", "com.fasterxml.", "com.github.benmanes.", "com.github.luben.", "com.google.api.",
-    "com.google.cloud.", "com.google.common.", "com.google.gson.", "com.google.inject.", "com.google.protobuf.",
-    "com.hazelcast.", "com.ibm.", "com.lmax.", "com.mchange.", "com.microsoft.sqlserver.", "com.mongodb.",
-    "com.mysql.", "com.netflix.hystrix.", "com.newrelic.", "com.rabbitmq.", "com.thoughtworks.xstream.",
-    "com.twitter.", "com.typesafe.", "com.zaxxer.", "datadog.", "feign.", "freemarker.", "graphql.", "groovy.",
-    "io.agroal.", "io.dropwizard.", "io.github.resilience4j.", "io.grpc.", "io.helidon.", "io.javalin.", "io.ktor.",
-    "io.lettuce.", "io.micrometer.", "io.micronaut.", "io.netty.", "io.opentelemetry.", "io.prometheus.",
-    "io.pyroscope.", "io.quarkus.", "io.r2dbc.", "io.reactivex.", "io.smallrye.", "io.undertow.", "io.vertx.",
-    "it.unimi.dsi.", "jakarta.", "javafx.", "javassist.", "junit.", "kafka.", "kotlin.", "kotlinx.", "net.bytebuddy.",
-    "net.jpountz.", "net.sf.", "okhttp3.", "okio.", "one.profiler.", "oracle.", "org.antlr.", "org.apache.",
-    "org.aspectj.", "org.bouncycastle.", "org.bson.", "org.codehaus.", "org.eclipse.", "org.ehcache.",
-    "org.elasticsearch.", "org.glassfish.", "org.graalvm.", "org.gradle.", "org.h2.", "org.hibernate.", "org.hsqldb.",
-    "org.infinispan.", "org.jboss.", "org.jdbi.", "org.jetbrains.", "org.joda.", "org.jooq.", "org.jruby.",
-    "org.json.", "org.json4s.", "org.jsoup.", "org.junit.", "org.mariadb.", "org.mockito.", "org.mybatis.",
-    "org.objectweb.", "org.openjdk.jmh.", "org.opensearch.", "org.postgresql.", "org.quartz.", "org.redisson.",
-    "org.rocksdb.", "org.slf4j.", "org.sparkproject.", "org.springframework.", "org.sqlite.", "org.thymeleaf.",
-    "org.wildfly.", "org.xerial.", "org.xnio.", "org.yaml.", "play.", "py4j.", "reactor.", "redis.clients.",
-    "retrofit2.", "scala.", "software.amazon.", "tools.jackson.", "weblogic.", "zio."};
+    "com.amazonaws.", "com.appdynamics.", "com.azure.", "com.bea.", "com.blogspot.mydailyjava.", "com.caucho.",
+    "com.clickhouse.", "com.codahale.", "com.couchbase.", "com.ctc.wstx.", "com.datadog.appsec.",
+    "com.datadog.crashtracking.", "com.datadog.ddwaf.", "com.datadog.debugger.", "com.datadog.iast.",
+    "com.datadog.profiling.", "com.datadoghq.", "com.datastax.", "com.dynatrace.", "com.esotericsoftware.",
+    "com.fasterxml.", "com.github.benmanes.", "com.github.jknack.", "com.github.luben.", "com.google.api.",
+    "com.google.auth.", "com.google.cloud.", "com.google.common.", "com.google.flatbuffers.", "com.google.gson.",
+    "com.google.inject.", "com.google.protobuf.", "com.google.re2j.", "com.hazelcast.", "com.ibm.",
+    "com.intellij.rt.", "com.jayway.", "com.jcraft.", "com.kenai.", "com.linecorp.armeria.", "com.lmax.",
+    "com.mchange.", "com.microsoft.sqlserver.", "com.mongodb.", "com.mysql.", "com.netflix.hystrix.",
+    "com.netflix.spectator.", "com.netflix.zuul.", "com.newrelic.", "com.nimbusds.", "com.opencsv.",
+    "com.querydsl.", "com.rabbitmq.", "com.splunk.", "com.squareup.", "com.thoughtworks.xstream.", "com.timgroup.",
+    "com.twitter.", "com.typesafe.", "com.univocity.", "com.vaadin.", "com.yammer.", "com.zaxxer.", "dagger.",
+    "datadog.", "feign.", "freemarker.", "graphql.", "groovy.", "io.agroal.", "io.airlift.", "io.confluent.",
+    "io.dropwizard.", "io.github.resilience4j.", "io.grpc.", "io.helidon.", "io.jaegertracing.", "io.javalin.",
+    "io.jsonwebtoken.", "io.ktor.", "io.lettuce.", "io.micrometer.", "io.micronaut.", "io.nats.", "io.netty.",
+    "io.opencensus.", "io.opentelemetry.", "io.opentracing.", "io.perfmark.", "io.prometheus.", "io.pyroscope.",
+    "io.quarkus.", "io.r2dbc.", "io.reactivex.", "io.sentry.", "io.smallrye.", "io.swagger.", "io.undertow.",
+    "io.vavr.", "io.vertx.", "it.unimi.dsi.", "jakarta.", "javafx.", "javassist.", "jnr.", "joptsimple.", "junit.",
+    "kafka.", "kotlin.", "kotlinx.", "liquibase.", "net.bytebuddy.", "net.jpountz.", "net.logstash.", "net.sf.",
+    "okhttp3.", "okio.", "one.profiler.", "oracle.", "org.HdrHistogram.", "org.I0Itec.", "org.agrona.",
+    "org.antlr.", "org.apache.", "org.aspectj.", "org.asynchttpclient.", "org.bouncycastle.", "org.bson.",
+    "org.codehaus.", "org.conscrypt.", "org.datadog.jmxfetch.", "org.dom4j.", "org.eclipse.", "org.ehcache.",
+    "org.elasticsearch.", "org.flywaydb.", "org.glassfish.", "org.graalvm.", "org.gradle.", "org.h2.",
+    "org.hibernate.", "org.hsqldb.", "org.infinispan.", "org.jboss.", "org.jctools.", "org.jdbi.", "org.jdom2.",
+    "org.jetbrains.", "org.jgroups.", "org.joda.", "org.jooq.", "org.jruby.", "org.json.", "org.json4s.",
+    "org.jsoup.", "org.junit.", "org.lz4.", "org.mapstruct.", "org.mariadb.", "org.mockito.",
+    "org.mozilla.javascript.", "org.msgpack.", "org.mybatis.", "org.neo4j.", "org.objectweb.", "org.objenesis.",
+    "org.openjdk.jmh.", "org.opensearch.", "org.postgresql.", "org.quartz.", "org.reactivestreams.",
+    "org.redisson.", "org.roaringbitmap.", "org.rocksdb.", "org.slf4j.", "org.sparkproject.",
+    "org.springframework.", "org.sqlite.", "org.testng.", "org.thymeleaf.", "org.wildfly.", "org.xerial.",
+    "org.xnio.", "org.yaml.", "picocli.", "play.", "py4j.", "reactor.", "redis.clients.", "retrofit2.", "rx.",
+    "scala.", "software.amazon.", "tools.jackson.", "weblogic.", "zio.", "zipkin2."};
 // clang-format on
 static_assert(std::is_sorted(std::begin(kLibraryPackages), std::end(kLibraryPackages)));
 
@@ -75,6 +89,14 @@ std::string_view main_package_of(std::string_view main) {
   return usual_owner(main) == CodeOwner::kUnknown ? root_package(main) : std::string_view();
 }
 
+// Elsewhere these are libraries. Run as servers they host nobody's code, so their own is what matters.
+constexpr std::string_view kServerMainClasses[] = {"kafka.Kafka",
+                                                   "org.apache.cassandra.service.CassandraDaemon",
+                                                   "org.apache.zookeeper.server.ZooKeeperServerMain",
+                                                   "org.apache.zookeeper.server.quorum.QuorumPeerMain",
+                                                   "org.elasticsearch.bootstrap.Elasticsearch",
+                                                   "org.opensearch.bootstrap.OpenSearch"};
+
 }  // namespace
 
 CodeOwner usual_owner(std::string_view class_name) {
@@ -93,8 +115,9 @@ bool is_core_class(std::string_view class_name) {
 }
 
 std::string_view root_package(std::string_view class_name) {
-  constexpr std::string_view kSharedDomains[] = {"com.github", "io.github", "com.google", "uk.co", "br.com",
-                                                 "au.com",     "jp.co",     "cn.com",     "za.co", "nz.co"};
+  constexpr std::string_view kSharedDomains[] = {"com.github", "io.github", "com.google", "uk.co",
+                                                 "br.com",     "au.com",    "jp.co",      "cn.com",
+                                                 "za.co",      "nz.co",     "org.apache"};
   const size_t last_dot = class_name.rfind('.');
   if (last_dot == std::string_view::npos) return {};
   const auto next_dot = [&](size_t dot) { return std::min(class_name.find('.', dot + 1), last_dot); };
@@ -113,7 +136,10 @@ bool is_application_event(const Type& type) {
 }
 
 OwnCode::OwnCode(std::vector<std::string> globs, std::string_view main_class)
-    : globs_(std::move(globs)), main_package_(main_package_of(main_class)) {}
+    : globs_(std::move(globs)), main_package_(main_package_of(main_class)) {
+  if (globs_.empty() && std::ranges::count(kServerMainClasses, main_class) > 0)
+    globs_.emplace_back(root_package(main_class));
+}
 
 OwnCode::OwnCode(const Chunk& chunk)
     : OwnCode({chunk.own_code_globs().begin(), chunk.own_code_globs().end()},
@@ -146,9 +172,13 @@ CodeOwner OwnCode::owner_of_method(const Datum& method) const {
 Datum OwnCode::charged_frame(const Datum& stack_trace) const {
   Datum best;
   std::pair best_rank(CodeOwner::kJdk, true);
+  bool is_pausing = false;
   for (FrameReader frames(stack_trace); best_rank.first != CodeOwner::kUser && frames.next();) {
     const std::string type = binary_class_name(frames.method()["type"]).value_or("");
-    const std::pair rank(owner_of(type), is_core_class(type) || is_native_library(type));
+    const bool was_pausing =
+        std::exchange(is_pausing, is_pause(frames.method()["name"].string().value_or("")));
+    const std::pair rank(owner_for_blame(owner_of(type), was_pausing && is_pausing),
+                         is_core_class(type) || is_native_library(type));
     if (best && rank >= best_rank) continue;
     best = frames.frame();
     best_rank = rank;

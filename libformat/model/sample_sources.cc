@@ -33,7 +33,7 @@ constexpr SampleEvent kSampleEvents[] = {
     {"profiler.Free", kFreeing},
     {"jdk.JavaExceptionThrow", kThrowing, "", "", "thrownClass"},
     {"jdk.JavaErrorThrow", kThrowing, "", "", "thrownClass"},
-    {"datadog.ExceptionSample", kThrowing, "", "", "type"},
+    {"datadog.ExceptionSample", kThrowing, "", "", "type", true},
     {"jdk.JavaMonitorEnter", kMonitor, "duration", "", "monitorClass"},
     {"jdk.ThreadPark", kSignal, "duration", "", "parkedClass"},
     {"jdk.JavaMonitorWait", kSignal, "duration", "", "monitorClass"},

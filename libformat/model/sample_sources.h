@@ -73,6 +73,7 @@ struct SampleEvent {
   std::string_view weight_field;
   std::string_view factor_field;
   std::string_view class_field;  // What was allocated, waited for or thrown.
+  bool is_thinned = false;       // Its producer leaves some out, whatever the settings say.
 };
 
 // Null unless the type's events are samples.

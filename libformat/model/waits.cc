@@ -18,6 +18,7 @@ enum Mark : uint16_t {
   kClient = 128,
   kRecorder = 256,
   kAwaitsCondition = 512,
+  kOwnCodeTakes = 1024,  // From a queue.
 };
 // These say what the wait itself is, and so count only near the top of the stack.
 constexpr unsigned kNearMarks = kBorrows | kServer;
@@ -53,6 +54,8 @@ constexpr MarkedMethod kMarkedMethods[] = {
     {"*", "channelRead", kServesRequest},
     {"*", "onHalfClose", kServesRequest},
     {"*Handler*", "handleRequest", kServesRequest},
+    {"HttpChannel", "handle", kServesRequest},
+    {"HttpChannelState$HandlerInvoker", "run", kServesRequest},
     {"Executor$TaskRunner", "run", kServesRequest},
     {"*Queue", "take", kTakesFromQueue},
     {"*Queue", "poll", kTakesFromQueue},
@@ -82,7 +85,7 @@ unsigned marks_by_words(std::string_view type_name, std::string_view method_name
       (is_pool && holds_word(method, {"acquire", "lease", "checkout", "take", "get"}))) {
     marks |= kBorrows;
   }
-  if (holds_word(method, {"sleep", "pause", "delay", "wait", "park"}) || method == "nap") marks |= kOnlyWaits;
+  if (holds_word(method, {"pause", "delay", "wait", "park"}) || is_pause(method_name)) marks |= kOnlyWaits;
   if (holds_word(type, {"server"}) ||
       holds_word(method, {"serve", "readrequest", "handleconn", "handleclient"}))
     marks |= kServer;
@@ -91,6 +94,16 @@ unsigned marks_by_words(std::string_view type_name, std::string_view method_name
 }
 
 }  // namespace
+
+bool is_pause(std::string_view method) {
+  constexpr std::string_view kVerbs[] = {"backoff", "backOff", "delay", "doze",
+                                         "nap",     "park",    "pause", "snooze"};
+  constexpr std::string_view kEndings[] = {"", "For", "Millis", "Ms", "Nanos", "Quietly", "Seconds"};
+  if (method.starts_with("sleep") || method.find("Sleep") != method.npos) return true;
+  return std::ranges::any_of(kVerbs, [&](std::string_view verb) {
+    return method.starts_with(verb) && std::ranges::count(kEndings, method.substr(verb.size())) > 0;
+  });
+}
 
 Activity activity_of_park(std::string_view class_name) {
   if (class_name.starts_with("java.util.concurrent.Semaphore$")) return Activity::kSemaphore;
@@ -119,12 +132,15 @@ void WaitingStack::add(Marks frame) {
   bits_ |= marks;
   ++frames_;
   if (frame.owner == CodeOwner::kJdk) return;
-  ++foreign_frames_;
+  if (foreign_frames_++ == 0 && frame.owner != CodeOwner::kLibrary && has(kTakesFromQueue))
+    bits_ |= kOwnCodeTakes;
   if (frame.owner != CodeOwner::kLibrary && (frame.bits & kOnlyWaits) == 0) ++working_frames_;
 }
 
 Activity WaitingStack::refine(Activity activity) const {
-  return activity == Activity::kSignal && has(kBorrows) && !has(kHasNoWork) ? Activity::kPool : activity;
+  // A queue that a request takes from is a pool that the application built itself.
+  const bool borrows = has(kBorrows) || (has(kOwnCodeTakes) && has(kServesRequest));
+  return activity == Activity::kSignal && borrows && !has(kHasNoWork) ? Activity::kPool : activity;
 }
 
 // A server's peers connect from passing ports, each from its own.

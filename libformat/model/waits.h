@@ -1,4 +1,4 @@
-// What a wait is for, and whether it holds anything up. docs/profiles.md has the rules in words.
+// What a wait is for, and whether it holds anything up. docs/samples.md has the rules in words.
 #pragma once
 
 #include <string_view>
@@ -14,6 +14,13 @@ inline constexpr std::string_view kUnrecordedWaits =
 
 // Of a thread that parks on this class: kLock, kSemaphore or kSignal.
 Activity activity_of_park(std::string_view class_name);
+
+// Whether the method's name says that it only lets time pass, as nap() and sleepQuietly() do.
+bool is_pause(std::string_view method);
+// The wait in such a helper is its caller's, so the helper is charged only if no other frame is the user's.
+constexpr CodeOwner owner_for_blame(CodeOwner owner, bool only_pauses) {
+  return only_pauses && owner == CodeOwner::kUser ? CodeOwner::kUnknown : owner;
+}
 
 // What the frames of a waiting thread say. They are added innermost first.
 class WaitingStack {

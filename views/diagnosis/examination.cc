@@ -10,6 +10,29 @@
 namespace jfr {
 namespace {
 
+// The views that show other events than those which gave the finding.
+struct ViewSource {
+  std::string_view view;
+  Probe events;
+};
+constexpr ViewSource kViewSources[] = {
+    {"class-loaders", {"ClassLoaderStatistics"}},
+    {"gc", {"GarbageCollection"}},
+    {"memory-leaks-by-class", {"OldObjectSample"}},
+    {"thread-cpu-load", {"ThreadCPULoad"}},
+    {"thread-start", {"ThreadStart"}},
+};
+
+bool would_show_nothing(const NextCommand& command, const ExaminedJvm& jvm) {
+  if (command.words.size() != 2 || command.words[0] != "view") return false;
+  const std::string& view = command.words[1];
+  if (view == "hot-methods") return jvm.warm_sums(ProfileKind::kCpu).empty();
+  if (view == "allocation-by-site") return jvm.warm_sums(ProfileKind::kAlloc).empty();
+  return std::ranges::any_of(kViewSources, [&](const ViewSource& source) {
+    return source.view == view && jvm[source.events].empty();
+  });
+}
+
 Verdict apply_rule(const Rule& rule, const ExaminedJvm& jvm) {
   Verdict verdict;
   if (rule.probes.empty() || rule.probes.front() == nullptr || !jvm[*rule.probes.front()].empty()) {
@@ -36,6 +59,7 @@ void add_findings_of(const ExaminedJvm& jvm, size_t number, Diagnosis& diagnosis
       finding.kind = rule.kind;
       finding.jvm = number;
       finding.harm = finding.harm > 0 ? std::min(finding.harm, 1.0) : 0;
+      std::erase_if(finding.commands, [&](const NextCommand& next) { return would_show_nothing(next, jvm); });
       findings.push_back(std::move(finding));
     }
     const bool is_known = std::any_of(
@@ -62,10 +86,12 @@ const std::vector<Rule>& all_rules() {
 
 Examination::Examination(ProbeSet& probes) : probes_(probes) {
   add_probes_for_figures(probes);
-  for (const Probe* probe : {&kLoadedClasses, &kGcPauses, &kHeapUsed, &kHeapCommitted, &kResidentSize,
-                             &kHostMemory, &kContainerMemoryLimit, &kMaxHeap, &kCollectors}) {
+  for (const Probe* probe :
+       {&kLoadedClasses, &kGcPauses, &kHeapUsed, &kHeapCommitted, &kResidentSize, &kHostMemory,
+        &kContainerMemoryLimit, &kMaxHeap, &kCollectors, &kJvmArguments, &kRecordingStarts}) {
     probes.add(*probe);
   }
+  for (const ViewSource& source : kViewSources) probes.add(source.events);
   for (const Rule& rule : all_rules()) {
     for (const Probe* probe : rule.probes) {
       if (probe != nullptr) probes.add(*probe);

@@ -67,9 +67,14 @@ Comparison read_comparison(Input& before, Input& after, SampleRequest request) {
     both.rates_compare = both.warnings.empty();
   } else if (old_profile.source != new_profile.source) {
     const Samples& empty = old_profile.source == nullptr ? both.before : both.after;
-    both.warnings.push_back(fmt::format("{} has no {} samples; if it should, {}",
-                                        describe_files(empty.coverage.files), describe(both.kind).name,
-                                        advise_on_missing(both.kind, empty.settings)));
+    const std::string files = describe_files(empty.coverage.files);
+    const std::string_view name = describe(both.kind).name;
+    const bool is_before = &empty == &both.before;
+    both.warnings.push_back((is_before ? before : after).notes().filters.empty()
+                                ? fmt::format("{} has no {} samples; if it should, {}", files, name,
+                                              advise_on_missing(both.kind, empty.settings))
+                                : fmt::format("what is selected as '{}' has no {} samples",
+                                              is_before ? "before" : "after", name));
   }
   for (const std::string& warning : both.warnings) after.diagnostics().warning(warning);
   both.unit = (old_profile.source != nullptr ? old_profile : new_profile).unit;
@@ -78,8 +83,9 @@ Comparison read_comparison(Input& before, Input& after, SampleRequest request) {
 
 void require_samples(const Comparison& comparison) {
   if (comparison.before.first_profile() != nullptr || comparison.after.first_profile() != nullptr) return;
-  throw Error(fmt::format("found no {} samples in either recording; {}", describe(comparison.kind).name,
-                          advise_on_missing(comparison.kind, comparison.after.settings)));
+  throw Error(fmt::format(
+      "found no {} samples on either side; widen the selection if you made one; otherwise {}",
+      describe(comparison.kind).name, advise_on_missing(comparison.kind, comparison.after.settings)));
 }
 
 std::string describe_comparison(const Comparison& comparison) {

@@ -72,7 +72,8 @@ std::optional<Activity> activity_of_io(std::string_view stack) {
 WaitingStack waiting_stack_of(std::string_view stack, const OwnCode& own_code) {
   WaitingStack waiting;
   while (const std::optional<DumpedFrame> frame = DumpedFrame::take(stack))
-    waiting.add({frame->type, frame->method, own_code.owner_of(frame->type)});
+    waiting.add(
+        {frame->type, frame->method, std::max(own_code.owner_of(frame->type), usual_owner(frame->type))});
   return waiting;
 }
 
@@ -99,7 +100,9 @@ std::string DumpedThread::place(const OwnCode& own_code) const {
   std::pair best_rank(CodeOwner::kJdk, true);
   std::string_view rest = stack;
   while (const std::optional<DumpedFrame> frame = DumpedFrame::take(rest)) {
-    const std::pair rank(own_code.owner_of(frame->type), is_core_class(frame->type));
+    const bool only_pauses = state.ends_with("WAITING") && is_pause(frame->method);
+    const std::pair rank(owner_for_blame(own_code.owner_of(frame->type), only_pauses),
+                         is_core_class(frame->type));
     if (best && rank >= best_rank) continue;
     best = frame;
     best_rank = rank;

@@ -212,7 +212,8 @@ Answer answer_exceptions(const Gathered& gathered) {
       answer_from_profile(samples, ProfileKind::kExceptions, "Exceptions", "Which exceptions are thrown?");
   double counted = 0;
   for (const auto& [index, jvm] : gathered.probes.jvms()) counted += exceptions_counted(jvm);
-  const bool was_on = samples.settings.was_on("jdk.JavaExceptionThrow");
+  const bool was_on =
+      samples.settings.was_on("jdk.JavaExceptionThrow") || samples.settings.was_on("datadog.ExceptionSample");
   // The throttle was near, but the counter shows that it left nothing out.
   const bool is_whole = !profile.is_lower_bound || truncate_to_long(counted) == profile.weight.total;
   if (is_whole && profile.is_lower_bound) {

@@ -17,7 +17,7 @@ SampleRequest samples_for(const ReportRequest& request) {
   SampleRequest samples{.kinds = {kCpu, kWall, kAlloc, kWait, kExceptions},
                         .event_type = request.sample_type,
                         .detail = {.lines = true, .truncation = true, .extent = StackExtent::kOutline},
-                        .resolution = 500 * kNanosPerMilli,
+                        .resolution = kStepOfRules,
                         .budget = request.budget};
   if (request.is_for_page) {
     samples.kinds.assign(kProfileKinds.begin(), kProfileKinds.end());

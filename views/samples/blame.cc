@@ -1,6 +1,8 @@
 #include "views/samples/blame.h"
 
+#include "libformat/base/text/strings.h"
 #include "libformat/model/stable_names.h"
+#include "libformat/model/waits.h"
 
 namespace jfr {
 namespace {
@@ -23,6 +25,31 @@ FrameId first_telling_frame(const StackTable& table, std::span<const FrameId> fr
     if (table.function_of(frame).is_telling) return frame;
   }
   return frames.front();
+}
+
+std::string_view method_name(const ProfileFunction& function) {
+  const std::string_view name = function.name;
+  return simple_name(name.substr(0, name.find('(')));
+}
+
+// The frames of a wait, from the outermost of the JDK's at its top: the method that the program called.
+std::span<const FrameId> frames_from_call(const SampleTables& tables, const Sample& sample) {
+  std::span<const FrameId> frames = tables.stacks.frames_of(sample.stack);
+  while (frames.size() > 1 && tables.stacks.function_of(frames[1]).owner == CodeOwner::kJdk)
+    frames = frames.subspan(1);
+  return frames;
+}
+
+// All blocking queues, and much else, park on the same inner class of the JDK.
+std::string name_condition(const SampleTables& tables, const Sample& sample) {
+  for (const FrameId frame : tables.stacks.frames_of(sample.stack)) {
+    const ProfileFunction& function = tables.stacks.function_of(frame);
+    if (function.owner != CodeOwner::kJdk) break;
+    const std::string_view type = function.class_name();
+    if (type.ends_with("Queue") || type.ends_with("Deque") || type.ends_with("Barrier"))
+      return std::string(simple_name(type));
+  }
+  return "a condition";
 }
 
 struct Charge {
@@ -148,13 +175,16 @@ std::vector<Blame> rank_charges(const SampleTables& tables, std::span<const Char
 }  // namespace
 
 FrameId charged_frame(const SampleTables& tables, const Sample& sample) {
-  if (sample.activity != Activity::kThrowing && sample.stack < tables.charged_frames.size())
+  const bool may_pause = sample.activity == Activity::kSleep || sample.activity == Activity::kSignal;
+  if (sample.activity != Activity::kThrowing && !may_pause && sample.stack < tables.charged_frames.size())
     return tables.charged_frames[sample.stack];
   const std::span<const FrameId> frames = frames_after_constructors(tables, sample);
   FrameId best = kNoId;
   CodeOwner best_owner = CodeOwner::kJdk;
   for (const FrameId frame : frames) {
-    const CodeOwner owner = tables.stacks.function_of(frame).owner;
+    const ProfileFunction& function = tables.stacks.function_of(frame);
+    const CodeOwner owner = owner_for_blame(
+        function.owner, may_pause && function.owner == CodeOwner::kUser && is_pause(method_name(function)));
     if (owner == CodeOwner::kUser) return frame;
     if (owner >= best_owner) continue;
     best = frame;
@@ -169,11 +199,20 @@ void note_charged_frames(SampleTables& tables) {
     tables.charged_frames.push_back(charged_frame(tables, {.stack = stack}));
 }
 
+bool takes_from_own_queue(const SampleTables& tables, const Sample& sample) {
+  const std::span<const FrameId> frames = frames_from_call(tables, sample);
+  if (frames.size() < 2 || tables.stacks.function_of(frames[1]).owner != CodeOwner::kUser) return false;
+  const ProfileFunction& called = tables.stacks.function_of(frames[0]);
+  return (called.class_name().ends_with("Queue") || called.class_name().ends_with("Deque")) &&
+         (method_name(called).starts_with("take") || method_name(called).starts_with("poll"));
+}
+
 std::string describe_sample(const SampleTables& tables, const Sample& sample) {
   const std::string type = sample.subject == kNoId ? "" : without_package(tables.classes[sample.subject]);
   if (is_wait(sample.activity)) {
     const std::string_view text = activity_text(sample.activity);
     if (!text.ends_with(" on")) return std::string(text);
+    if (type.ends_with("$ConditionObject")) return std::string(text) + ' ' + name_condition(tables, sample);
     return std::string(text) + ' ' +
            (type.empty() || type == kUnknownClass ? "a signal" : type.substr(0, type.find("$Nonfair")));
   }

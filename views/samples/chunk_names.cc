@@ -2,11 +2,14 @@
 
 #include "libformat/model/stable_names.h"
 #include "libformat/reader/names.h"
+#include "views/samples/landmarks.h"
 
 namespace jfr {
 namespace {
 
 constexpr size_t kMostRecentFrames = 65'536;
+
+constexpr uint32_t kLandmark = kNoId - 1;  // In place of a library.
 
 // Enough to tell Jackson from Hibernate, and regular expressions from collections.
 std::string_view library_of(const ProfileFunction& function) {
@@ -37,8 +40,12 @@ uint32_t ChunkNames::function_of(const FrameReader& frame) {
   const uint32_t function = tables_.stacks.add_function(namer_.function_of(frame));
   if (detail_.extent == StackExtent::kOutline && function == libraries_.size()) {
     const ProfileFunction& named = tables_.stacks.functions()[function];
-    libraries_.push_back(named.owner == CodeOwner::kUser ? kNoId
-                                                         : packages_.add(std::string(library_of(named))));
+    // A lambda lies in its user's package, but has another owner.
+    libraries_.push_back(
+        named.owner == CodeOwner::kUser ? kNoId
+        : landmark_of(named) != Landmark::kNone
+            ? kLandmark
+            : packages_.add(static_cast<char>(named.owner) + std::string(library_of(named))));
     last_stack_.resize(packages_.size());
   }
   if (slot != kNoSlot) by_slot_[slot] = function;
@@ -61,13 +68,22 @@ FrameId ChunkNames::enter_frame(const FrameReader& frame) {
 
 void ChunkNames::read_frames(const Datum& stack_trace, StackExtent extent) {
   const uint32_t stack = ++stacks_read_;
-  for (FrameReader reader(stack_trace); reader.next();) {
+  bool seeks_own_code = true;
+  size_t depth = 0;
+  for (FrameReader reader(stack_trace); (depth++ < kNearFrames || seeks_own_code) && reader.next();) {
     RecentFrame& recent = recent_frame(reader);
-    const bool may_be_left_out = extent == StackExtent::kOutline && recent.library != kNoId;
-    if (may_be_left_out && std::exchange(last_stack_[recent.library], stack) == stack) continue;
+    if (extent == StackExtent::kOutline) {
+      if (recent.library == kLandmark) {
+        seeks_own_code = true;
+      } else if (recent.library == kNoId
+                     ? !std::exchange(seeks_own_code, false)
+                     : !seeks_own_code || std::exchange(last_stack_[recent.library], stack) == stack) {
+        continue;
+      }
+    }
     if (recent.frame == kNoId) recent.frame = enter_frame(reader);
     frames_.push_back(recent.frame);
-    if (extent != StackExtent::kWhole && !may_be_left_out) return;
+    if (extent == StackExtent::kTopFrame) return;
   }
 }
 

@@ -126,7 +126,7 @@ void SampleCollector::merge(PartReader& reader) {
       for (Sample& row : of_event.rows.take()) {
         renumber(row);
         if (factor != 1) row.weight.scale(factor);
-        row.is_throttled = is_throttled;
+        row.is_throttled = is_throttled || of_event.event->is_thinned;
         rows_[kind].add_joined(row, of_event.rows.resolution());
       }
     }
@@ -181,6 +181,9 @@ void SampleCollector::explain(Profile& profile) const {
         "{0} was throttled to {1}, so its total is a lower bound; {0}#throttle=off records them all", event,
         rate));
   }
+  if (profile.source->events.front()->is_thinned)
+    note(fmt::format("{} records only some of them, so its total is a lower bound",
+                     profile.source->event_names()));
   if (profile.kind == ProfileKind::kWait || profile.kind == ProfileKind::kLock)
     note(std::string(kUnrecordedWaits));
 }

@@ -11,7 +11,8 @@ namespace jfr {
 enum class StackExtent : uint8_t {
   kWhole,
   // For CPU and allocation, whose stacks are many: only what charging a cost needs. That is the innermost
-  // frame, the innermost in each library, and the user's innermost.
+  // frame, the innermost in each library, and the user's innermost. It also has the landmarks, each with its
+  // caller.
   kOutline,
   kTopFrame,
 };

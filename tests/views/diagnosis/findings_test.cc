@@ -135,6 +135,52 @@ TEST(Findings, PointToTheTimeBySocketPeer) {
                           ::testing::StartsWith("10.0.0.7:443,db,1,")));
 }
 
+TEST(Findings, SuggestAViewOnlyIfItHasData) {
+  for (const bool has_loaders : {true, false}) {
+    Scene scene;
+    scene.add("MetaspaceOOM", 5);
+    if (has_loaders) scene.add("ClassLoaderStatistics", 59);
+    EXPECT_EQ(findings_in(scene.finish()).at(0)["commands"],
+              has_loaders ? nlohmann::json{"jfr view class-loaders FILE"} : nlohmann::json::array());
+  }
+}
+
+TEST(Findings, HaveViewsThatSayWhenThereIsNoThreadDump) {
+  for (const bool has_dump : {true, false}) {
+    Scene scene;
+    scene.add(has_dump ? "ThreadDump" : "Shutdown", 5, {{"result", dumped_thread("main", 1, 1, "RUNNABLE")}});
+    const RunOptions run{.input = scene.finish()};
+    for (const char* view : {"deadlocks", "stuck-threads"})
+      EXPECT_THAT(run_jfr({"view", view, "-"}, run).err,
+                  HasSubstr(has_dump ? "show none" : "found no thread dump"));
+  }
+}
+
+// The text is made from outlines of stacks in half seconds, and the page from whole stacks in milliseconds.
+TEST(Findings, AreTheSameOnThePage) {
+  Scene scene;
+  scene.java("", "21.0.5+11", -0.3);
+  for (int i = 0; i < 3000; ++i) {
+    scene.sample(
+        Scene::nanos(i / 50.0), "main",
+        {i % 2 == 0 ? "shop.Key.equals:3" : "java.util.UUID.equals", "java.util.ArrayList.indexOfRange",
+         "java.util.ArrayList.contains", "shop.Embargo.has:47", "shop.Main.main:1"});
+  }
+  for (int i = 0; i < 100; ++i)
+    scene.add("JavaMonitorEnter", 30.4 + i / 20.0, {}, {"shop.Ledger.book:3"}, 0.2,
+              "worker-" + std::to_string(i % 5));
+  const std::string recording = scene.finish();
+  const nlohmann::json findings = findings_in(recording);
+  EXPECT_THAT(warnings_in(findings, "kind"), ElementsAre("lock-contention", "linear-search"));
+  const TemporaryFolder folder;
+  jfr_output({"report", "-", "--output", folder / "page.html"}, {.input = recording});
+  const std::string page = read_file(folder / "page.html");
+  for (const nlohmann::json& finding : findings) {
+    for (const char* member : {"title", "evidence", "commands"})
+      EXPECT_NE(page.find(finding[member].dump()), page.npos) << finding[member];
+  }
+}
+
 TEST(Findings, AreAllInTheManual) {
   const std::string manual = read_file(source_path("docs/findings.md"));
   for (const Rule& rule : all_rules())

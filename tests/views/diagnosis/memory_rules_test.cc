@@ -69,7 +69,15 @@ TEST(Rules, JudgeTheCollector) {
          for (int at = 0; at < 60; at += 5) s.gc(at + 1, 0.01);
          for (int at = 0; at < (fires ? 60 : 20); at += 10) {
            s.gc(at, 0.2, "G1Full", "System.gc()");
-           s.add("SystemGC", at, {}, {"java.lang.System.gc", "shop.Cache.purge:7"});
+           s.add("SystemGC", at, {{"invokedConcurrent", false}},
+                 {"java.lang.System.gc", "shop.Cache.purge:7"});
+         }
+       }},
+      {"explicit and concurrent", "explicit-gc", "warning", "jfr view jdk.SystemGC",
+       [](Scene& s, bool fires) {
+         for (int at = 0; at < (fires ? 60 : 20); at += 10) {
+           s.gc(at, 0.2, "G1Old", "System.gc()");
+           s.add("SystemGC", at, {{"invokedConcurrent", true}}, {"shop.Cache.purge:7"});
          }
        }},
       {"inspection", "heap-inspection", "warning", "forced 1 full collection",
@@ -128,6 +136,24 @@ TEST(Rules, FindLeaks) {
          for (int at = 0; at < 60; ++at)
            s.heap(at, 900 * kMb, (100 + 5 * std::min(at, fires ? 60 : 35)) * kMb);
        }},
+      {"not a job that has loaded its data and then seldom collects", "memory-leak", "critical",
+       "keeps growing",
+       [](Scene& s, bool fires) {
+         s.collector("ParallelOld", 2);
+         for (int at = 0; at < 60; at += at < 42 ? 1 : 4) {
+           s.gc(at, 0.005, at % 10 == 0 && at < 42 ? "ParallelOld" : "ParallelScavenge");
+           s.heap(at, 900 * kMb, (100 + 10 * std::min(at, fires ? 60 : 42) + at / 4) * kMb);
+         }
+       }},
+      {"not garbage that a young collection left at the end", "memory-leak", "critical", "keeps growing",
+       [](Scene& s, bool fires) {
+         s.collector("ParallelOld", 2);
+         for (const auto& [at, used] :
+              {std::pair(5, 100), {20, 300}, {35, 500}, {50, fires ? 700 : 505}, {58, 800}}) {
+           s.gc(at, 0.005, at < 58 ? "ParallelOld" : "ParallelScavenge");
+           s.heap(at, 900 * kMb, used * kMb);
+         }
+       }},
       {"code that allocates as much as stays", "memory-leak", "warning", R"("culprit":"shop.Audit.keep:2")",
        [](Scene& s, bool fires) {
          s.collector("G1Old", 2, 200 * kMb);
@@ -157,7 +183,9 @@ TEST(Rules, FindLeaks) {
        }},
       {"direct buffers", "direct-memory-leak", "warning", "shop.Net.open:5",
        [](Scene& s, bool fires) {
-         s.sample(Scene::nanos(9), "worker-1", {"java.nio.ByteBuffer.allocateDirect", "shop.Net.open:5"});
+         s.sample(
+             Scene::nanos(9), "worker-1",
+             {"java.nio.DirectByteBuffer.<init>", "java.nio.ByteBuffer.allocateDirect", "shop.Net.open:5"});
          s.each_second("DirectBufferStatistics", [&](int64_t second) -> Scene::Values {
            return {{"totalCapacity", 5 * kMb * (fires ? second : std::min<int64_t>(second, 20))},
                    {"maxCapacity", 1000 * kMb}};

@@ -48,12 +48,14 @@ TEST(Rules, FindSpikes) {
       {"five bad seconds in an hour", "cpu-spike", "warning", R"("culprit":"shop.Mail.validate:7")",
        [](Scene& s, bool fires) {
          s.length = 3600;
+         run(s, 0, 3600, 0.002, request_in({"shop.Cart.sum:3"}), worker(2));
          run(s, 0, 3600, 0.02, request_in({"shop.Cart.sum:3"}));
          run(s, 1800, 1805, fires ? 1 : 0.2,
              request_in({"java.util.regex.Pattern.match", "shop.Mail.validate:7"}));
        }},
       {"not the next phase of a job", "cpu-spike", "warning", R"("from":"2024-01-01T00:00:20Z")",
        [](Scene& s, bool fires) {
+         run(s, 0, 60, 0.01, {"shop.Job.map:1"}, worker(2));
          run(s, 0, 20, 0.5, {"shop.Job.map:1"});
          if (fires) run(s, 20, 30, 0.5, {"shop.Job.map:1"});
          run(s, 20, 30, 0.5, {"shop.Job.sort:2"});
@@ -62,16 +64,47 @@ TEST(Rules, FindSpikes) {
       {"not warm-up", "cpu-spike", "warning", "shop.Cache.fill:9",
        [](Scene& s, bool fires) {
          s.java("", "21.0.5+11", fires ? -3600 : -0.5);
-         run(s, 0, 12, 1, {"shop.Cache.fill:9"});
+         for (int i = 1; i <= 2; ++i) run(s, 0, 12, 0.5, {"shop.Cache.fill:9"}, worker(i));
+       }},
+      {"not the warm-up after a slow boot", "cpu-spike", "warning", "shop.Cache.fill:9",
+       [](Scene& s, bool fires) {
+         s.java(fires ? "-XX:StartFlightRecording=delay=8s" : "-XX:StartFlightRecording", "21.0.5+11", -8);
+         for (int i = 1; i <= 2; ++i) run(s, 0, 12, 0.5, {"shop.Cache.fill:9"}, worker(i));
+       }},
+      {"not main, when it has read its input", "cpu-spike", "warning", "shop.Job.sort:2",
+       [](Scene& s, bool fires) {
+         s.cpus(fires ? 1 : 4);
+         run(s, 0, 60, 0.1, request_in({"shop.Cart.sum:3"}));
+         run(s, 20, 30, 0.8, {"shop.Job.sort:2"}, "main");
+       }},
+      {"a thread that woke, not one that changed its work", "cpu-spike", "warning", "shop.Job.sort:2",
+       [](Scene& s, bool fires) {
+         run(s, 0, 60, 0.2, request_in({"shop.Cart.sum:3"}));
+         if (!fires) s.add("FileRead", 0, {}, {"shop.Job.read:1"}, 20, "job");
+         run(s, 20, 30, 0.8, {"shop.Job.sort:2"}, "job");
        }},
       {"not a scheduled job", "cpu-spike", "warning", "shop.Job.run:1",
        [](Scene& s, bool fires) {
-         for (int at = 5; at < (fires ? 6 : 60); at += 12) run(s, at, at + 3, 1, {"shop.Job.run:1"});
+         for (int at = 5; at < (fires ? 6 : 60); at += 12) run(s, at, at + 3, 1, {"shop.Job.run:1"}, "timer");
+         run(s, 0, 60, 0.05, request_in({"shop.Cart.sum:3"}));
        }},
       {"bytes", "allocation-spike", "warning", "shop.Export.build:5",
        [](Scene& s, bool fires) {
          allocate(s, 0, 60, 20 * kMb, "shop.Page.render:2");
          allocate(s, 30, 35, (fires ? 400 : 60) * kMb, "shop.Export.build:5");
+         run(s, 0, 60, 0.05, request_in({"shop.Cart.sum:3"}), "worker-2");
+       }},
+      {"a lone thread's bytes, once they cause pauses", "allocation-spike", "warning", "shop.Export.build:5",
+       [](Scene& s, bool fires) {
+         allocate(s, 30, 35, 400 * kMb, "shop.Export.build:5");
+         for (int at = 30; at < 35; ++at) s.gc(at, fires ? 0.2 : 0.02);
+       }},
+      {"by Datadog's count", "exception-storm", "warning", "600,000 were thrown",
+       [](Scene& s, bool fires) {
+         for (int at = 0; at < 60; ++at)
+           s.event("datadog.ExceptionSample", {.at = Scene::nanos(at), .thread = "t", .stack = {"a.B.c"}},
+                   {{"type", "a.Oops"}});
+         s.event("datadog.ExceptionCount", {.at = Scene::nanos(59)}, {{"count", fires ? 600'000 : 6000}});
        }},
       {"a burst", "exception-storm", "warning", "2,000 a second (usually 5)",
        [](Scene& s, bool fires) {
@@ -120,6 +153,37 @@ TEST(Rules, FindHeldUpThreads) {
                  0.9, worker(i / 10));
          }
        }},
+      {"a queue of connections, not a library's", "pool-starvation", "critical", "shop.Db.query:5",
+       [](Scene& s, bool fires) {
+         wait_often(s, "ThreadPark", 4, 0, 60, 0.9, {},
+                    {"java.util.concurrent.ArrayBlockingQueue.take",
+                     fires ? "shop.Db.query:5" : "io.grpc.Calls.next"});
+       }},
+      {"such a queue outside a request, not a consumer", "pool-starvation", "critical",
+       "waiting on ArrayBlockingQueue",
+       [](Scene& s, bool fires) {
+         const Scene::Values condition{
+             {"parkedClass",
+              s.java_class("java.util.concurrent.locks.AbstractQueuedSynchronizer$ConditionObject")}};
+         for (int i = 0; i < (fires ? 40 : 240); ++i)
+           s.add(
+               "ThreadPark", 59 - i / 4, condition,
+               {"java.util.concurrent.locks.LockSupport.park", "java.util.concurrent.ArrayBlockingQueue.take",
+                "shop.Db.query:5", "shop.Orders.load:3", "shop.Job.step:2", "shop.Job.run:1"},
+               0.9, worker(i % 4));
+       }},
+      {"back-off, not a steady pace", "sleeping-threads", "critical", R"("culprit":"shop.Pay.retry:8")",
+       [](Scene& s, bool fires) {
+         wait_often(s, "ThreadSleep", 4, fires ? 50 : 0, 60, 0.9, {},
+                    {"java.lang.Thread.sleep", "shop.Util.nap:2", "shop.Pay.retry:8"});
+       }},
+      {"sleep, unless it is told as what holds a lock", "sleeping-threads", "warning",
+       R"("culprit":"shop.Pay.waitForBank:8")",
+       [](Scene& s, bool fires) {
+         wait_often(s, "ThreadSleep", 4, 50, 60, 0.4, {},
+                    {"java.lang.Thread.sleep", "shop.Pay.waitForBank:8"});
+         if (!fires) wait_often(s, "JavaMonitorEnter", 4, 50, 60, 0.5, {}, {"shop.Pay.book:3"});
+       }},
       {"a slow peer", "slow-io", "critical", R"("to":"2024-01-01T00:00:25Z")",
        [](Scene& s, bool fires) {
          const Scene::Values peer{
@@ -160,6 +224,13 @@ TEST(Rules, JudgeWholeProfiles) {
       {"a list", "linear-search", "warning", "shop.Embargo.has:47",
        share_of({"java.lang.String.equals", "java.util.ArrayList.indexOfRange", "shop.Embargo.has:47"}, 0.4,
                 0.2)},
+      {"a list of the user's objects", "linear-search", "warning", R"("culprit":"shop.Embargo.has:47")",
+       share_of(
+           {"shop.Key.id:2", "shop.Key.equals:3", "java.util.ArrayList.indexOfRange", "shop.Embargo.has:47"},
+           0.4, 0.2)},
+      {"a list under another frame of its package", "linear-search", "warning", "shop.Embargo.has:47",
+       share_of({"java.util.UUID.equals", "java.util.ArrayList.indexOfRange", "shop.Embargo.has:47"}, 0.4,
+                0.2)},
       {"one method", "hot-method", "info", "Tax.compute takes 50% of the CPU time",
        share_of({"shop.Tax.compute:1"}, 0.25, 0.08)},
       {"boxes", "boxing", "warning", "shop.Sums.add:3",
@@ -174,6 +245,12 @@ TEST(Rules, JudgeWholeProfiles) {
          for (int i = 0; i < 1000; ++i)
            s.event("jdk.ExecutionSample",
                    {.at = i, .thread = "t", .stack = {"a.B.c"}, .truncated = i < (fires ? 20 : 8)});
+       }},
+      {"the depth of other events", "truncated-stacks", "info", "6 of 200 events",
+       [](Scene& s, bool fires) {
+         for (int i = 0; i < 200; ++i)
+           s.event(i % 2 == 0 ? "jdk.ClassLoad" : "shop.Order",
+                   {.at = i, .thread = "t", .stack = {"a.B.c"}, .truncated = i < (fires ? 6 : 4)});
        }},
   });
 }

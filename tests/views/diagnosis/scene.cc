@@ -122,6 +122,8 @@ void check_rule_cases(const std::vector<RuleCase>& cases) {
         const Outcome outcome = run_program({"sh", "-c", "\"$0\"" + command.substr(3), jfr_program()},
                                             {.directory = folder.path()});
         EXPECT_EQ(outcome.status, 0) << command << outcome;
+        EXPECT_THAT(outcome.out, ::testing::Not(::testing::ContainsRegex("No events found|Can't find")))
+            << command;
       }
     }
   }

@@ -67,7 +67,7 @@ struct RuleCase {
   std::function<void(Scene& scene, bool fires)> make;
 };
 
-// The near miss must give nothing of that kind and severity. The finding's commands must run.
+// The near miss must give nothing of that kind and severity. The finding's commands must show something.
 void check_rule_cases(const std::vector<RuleCase>& cases);
 
 }  // namespace test

@@ -95,6 +95,7 @@ TEST(CpuSamples, GiveCoresBesideTheLimit) {
               HasSubstr("the JVM used 0.28 of the host's 2 cores"));
   RecordingBuilder builder;
   builder.event("jdk.CPUInformation", {}, {{"hwThreads", 64}});
+  builder.event("jdk.CPUInformation", {.at = 1}, {{"hwThreads", 2}});  // As async-profiler adds it.
   builder.event("jdk.ContainerConfiguration", {}, {{"effectiveCpuCount", 2}});
   for (int i = 0; i < 5; ++i)
     builder.event("jdk.CPULoad", {.at = i * kSecond},
@@ -187,6 +188,24 @@ TEST(ExceptionSamples, AreCountedOnceFromOverlappingDumpsAndForEachJvm) {
               HasSubstr("thrown?  70 exceptions"));
 }
 
+TEST(ExceptionSamples, OfDatadogAreCountedByItsOwnEventOrElseALowerBound) {
+  const auto recording = [](int samples, bool has_counts) {
+    RecordingBuilder builder;
+    builder.declare("datadog.ExceptionSample", {{"type", "String"}});
+    add_setting(builder, "datadog.ExceptionSample", "enabled", "true");
+    for (int i = 0; i < samples; ++i)
+      builder.event("datadog.ExceptionSample", {.at = 5 * kSecond}, {{"type", "a.Oops"}});
+    for (int i = 0; i < 2 && has_counts; ++i)
+      builder.event("datadog.ExceptionCount", {.at = 9 * kSecond}, {{"count", 450}});
+    return builder.next_chunk(10 * kSecond).bytes();
+  };
+  EXPECT_THAT(report_of(recording(3, true)), HasSubstr("thrown?  900 exceptions in all threads, 3 recorded"));
+  EXPECT_THAT(report_of(recording(3, true), {"--from", "+4s"}), HasSubstr("thrown?  at least 3 exceptions"));
+  EXPECT_THAT(report_of(recording(3, false)), HasSubstr("thrown?  at least 3 exceptions"));
+  EXPECT_THAT(report_of(recording(0, false)),
+              AllOf(HasSubstr("thrown?  0 exceptions"), Not(HasSubstr("Exceptions were not"))));
+}
+
 struct WaitCase {
   const char* what;
   bool is_idle;
@@ -272,6 +291,36 @@ TEST(WaitSamples, ThatAreThrottledAreALowerBoundWithoutShares) {
   EXPECT_THAT(report, HasSubstr("jdk.SocketRead was throttled to 100/s"));
 }
 
+TEST(WaitSamples, AreChargedToTheCallerOfAHelperThatOnlyPauses) {
+  const auto report_with = [](const std::string& type, const Stack& stack) {
+    RecordingBuilder builder;
+    builder.event(type, {.duration = kSecond, .thread = "t", .stack = stack});
+    return report_of(builder.bytes());
+  };
+  const std::string sleep = "java.lang.Thread.sleep";
+  const std::string servlet = "jakarta.servlet.http.HttpServlet.service";
+  EXPECT_THAT(
+      report_with("jdk.ThreadSleep", {sleep, "a.B.sleepQuietly:1", "a.B.nap:2", "a.B.pay:3", servlet}),
+      HasSubstr("100%  a.B.pay:3"));
+  EXPECT_THAT(report_with("jdk.ThreadSleep", {sleep, "a.B.nap:2", servlet}), HasSubstr("100%  a.B.nap:2"));
+  EXPECT_THAT(report_with("jdk.ThreadSleep", {sleep, "a.B.parkCar:2", "a.B.pay:3", servlet}),
+              HasSubstr("100%  a.B.parkCar:2"));
+  EXPECT_THAT(report_with("jdk.FileRead", {"a.B.nap:2", "a.B.pay:3", servlet}), HasSubstr("100%  a.B.nap:2"));
+}
+
+TEST(WaitSamples, ThatOnlyARangeLacksAreNotSaidToBeMissingFromTheFile) {
+  const TemporaryFolder folder;
+  RecordingBuilder waits;
+  waits.event("jdk.FileRead", {.at = 8 * kSecond, .duration = kSecond, .thread = "t", .stack = {"a.B.c"}});
+  const std::string file = waits.write(folder / "waits.jfr");
+  EXPECT_THAT(run_jfr({"diff", "--profile", "wait", "--after", "+5s..", file}).err,
+              HasSubstr("what is selected as 'before' has no wait samples\n"));
+  RecordingBuilder none;
+  none.sample(kSecond, "t", {"a.B.c"});
+  EXPECT_THAT(run_jfr({"diff", "--profile", "wait", none.write(folder / "none.jfr"), file}).err,
+              HasSubstr("none.jfr has no wait samples"));
+}
+
 TEST(WaitSamples, SayWhatAJvmDoesNotRecord) {
   EXPECT_THAT(report_of(case_bytes("virtual-waits.jfr.zst")),
               HasSubstr("neither the parks of unmounted virtual threads nor waits that have not ended"));
@@ -298,6 +347,19 @@ TEST(OwnCode, IsTheMainClassesPackageOrElseAllButKnownLibraries) {
               HasSubstr("100%  org.h2.Parser.parse:2"));
   EXPECT_EQ(collapsed_weights(samples_under_libraries("com.acme.Main"), {"--app"}),
             (Weights{{"com.acme.Dao.load", 10}}));
+}
+
+TEST(OwnCode, IsAServersOwnWhereItHostsNoOtherCode) {
+  const auto report_with = [](const char* command) {
+    RecordingBuilder builder;
+    builder.event("jdk.JVMInformation", {}, {{"javaArguments", command}});
+    builder.sample(1, "t",
+                   {"com.yammer.metrics.Meter.mark:1", "kafka.log.Log.append:2", "net.rare.Tool.run:3"});
+    return report_of(builder.bytes());
+  };
+  EXPECT_THAT(report_with("kafka.Kafka server.properties"),
+              AllOf(HasSubstr("Own code: kafka.* "), HasSubstr("100%  kafka.log.Log.append:2")));
+  EXPECT_THAT(report_with("tool.jar"), HasSubstr("Own code: net.rare.* "));
 }
 
 TEST(OwnCode, ThatOnlyCallsOthersShowsTheBusiestUnderIt) {

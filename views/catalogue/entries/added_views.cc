@@ -6,6 +6,9 @@ namespace jfr {
 
 std::span<const View> added_views() {
   using enum View::Topic;
+  constexpr std::string_view kNoThreadDump =
+      "found no thread dump, so this view cannot tell; 'jfr record' and 'jfr dump' end a file with one, and "
+      "so does the setting jdk.ThreadDump#period=endChunk";
   // clang-format off
   static constexpr View kViews[] = {
   {.name = "hot-methods-inclusive", .topic = kApplication,
@@ -83,11 +86,11 @@ std::span<const View> added_views() {
   {.name = "deadlocks", .topic = kApplication, .title = "Deadlocks",
    .answers = "Which threads wait for each other's locks, and which wait behind them?",
    .query = "SELECT COUNT(*) FROM ThreadDump",
-   .is_addition = true, .from_thread_dumps = tabulate_deadlocks},
+   .if_empty = kNoThreadDump, .is_addition = true, .from_thread_dumps = tabulate_deadlocks},
   {.name = "stuck-threads", .topic = kApplication, .title = "Stuck Threads",
-   .answers = "Which threads with work to do were waiting in the last thread dump, and for how long?",
+   .answers = "Which threads with work waited in the last thread dump, and for how long?",
    .query = "SELECT COUNT(*) FROM ThreadDump",
-   .is_addition = true, .from_thread_dumps = tabulate_stuck_threads},
+   .if_empty = kNoThreadDump, .is_addition = true, .from_thread_dumps = tabulate_stuck_threads},
   };
   // clang-format on
   return kViews;

@@ -14,8 +14,7 @@ namespace jfr {
 Timeline::Timeline(const ExaminedJvm& jvm, int64_t resolution)
     : follows_start_up_(jvm.warm_nanos != INT64_MIN) {
   constexpr int64_t kMostSteps = 8192;
-  constexpr int64_t kLeastStep = 500 * kNanosPerMilli;
-  const WideNanos unit = std::max(resolution, kLeastStep);
+  const WideNanos unit = std::max(resolution, kStepOfRules);
   const WideNanos step = unit * (jvm.time.nanos() / kMostSteps / unit + 1);
   for (const auto& [first, last] : jvm.time.periods()) {
     for (int64_t begin = std::max(first, jvm.warm_nanos); begin < last; begin = steps_.back().end)

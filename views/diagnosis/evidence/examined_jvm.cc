@@ -27,8 +27,22 @@ double seconds_filling_heap(const ExaminedJvm& jvm) {
   return 0;
 }
 
-// Start-up takes the JVM's first seconds, and goes on while it loads classes in earnest. So that a class leak
-// or a short recording is not all start-up, it ends within the first half of the recording.
+// The JVM's age when its program began. A recording from the command line starts just before main(), which on
+// a slow machine is many seconds in. Otherwise this is unknown, and 0.
+double seconds_of_boot(const ExaminedJvm& jvm) {
+  constexpr double kLongestBoot = 60;
+  const std::string arguments = jvm[kJvmArguments].latest(0);
+  const size_t option = arguments.find("StartFlightRecording");
+  if (option == arguments.npos || arguments.find("delay=", option) < arguments.find(' ', option)) return 0;
+  const Tally starts = jvm[kRecordingStarts].total();
+  const double age =
+      jvm.age_at(starts.count > 0 ? truncate_to_long(starts.least * 1e9) : jvm.time.begin_nanos())
+          .value_or(0);
+  return age > 0 && age <= kLongestBoot ? age : 0;
+}
+
+// Start-up takes the program's first seconds, and goes on while it loads classes in earnest. So that a class
+// leak or a short recording is not all start-up, it ends within the first half of the recording.
 int64_t end_of_start_up(const ExaminedJvm& jvm) {
   constexpr double kLeastSeconds = 3;
   constexpr double kCalmClassesPerSecond = 50;
@@ -38,7 +52,9 @@ int64_t end_of_start_up(const ExaminedJvm& jvm) {
   const std::optional<double> age = jvm.age_at(begin);
   if (!age || *age > kLongestStartUpSeconds) return INT64_MIN;
 
-  double seconds = std::max(kLeastSeconds - *age, *age < kOldestFilling ? seconds_filling_heap(jvm) : 0);
+  const double running = *age - seconds_of_boot(jvm);
+  double seconds =
+      std::max(kLeastSeconds - running, running < kOldestFilling ? seconds_filling_heap(jvm) : 0);
   const Series classes = jvm[kLoadedClasses].series();
   const std::span<const Tally> counts = classes.points();
   for (size_t i = 1; i < counts.size(); ++i) {
@@ -51,7 +67,9 @@ int64_t end_of_start_up(const ExaminedJvm& jvm) {
     }
   }
   seconds = std::min({seconds, kLongestStartUpSeconds - *age, jvm.time.seconds() / 2});
-  return seconds <= 0 ? INT64_MIN : saturate_nanos(WideNanos{begin} + truncate_to_long(seconds * 1e9));
+  if (seconds <= 0) return INT64_MIN;
+  const int64_t end = saturate_nanos(WideNanos{begin} + truncate_to_long(seconds * 1e9) + kStepOfRules - 1);
+  return end - end % kStepOfRules;
 }
 
 }  // namespace
@@ -71,7 +89,8 @@ ExaminedJvm::ExaminedJvm(const ProbedJvm& probed_jvm, const RecordedSettings& re
 std::vector<Sample> ExaminedJvm::rows(ProfileKind kind, Period period) const {
   std::vector<Sample> own;
   own.reserve(samples[kind].rows.size());
-  for (const Sample& row : samples[kind].rows) {
+  for (const Sample& exact : samples[kind].rows) {
+    const Sample row = in_steps_of_rules(exact);
     if (samples.threads[row.thread].jvm == process.index() && period.overlaps(row.time, row.end()))
       own.push_back(row);
   }

@@ -14,10 +14,22 @@
 
 namespace jfr {
 
-// Every rule may read this without naming it.
+// Every rule may read these without naming them.
+inline constexpr Probe kJvmArguments{"JVMInformation", "", "jvmArguments", Probe::kState};
+inline constexpr Probe kRecordingStarts{"ActiveRecording", "recordingStart", "", Probe::kState};
 inline constexpr Probe kLoadedClasses{"ClassLoadingStatistics", "loadedClassCount", "", Probe::kSeries};
 
 inline constexpr double kLongestStartUpSeconds = 180;
+
+// Rules see the times of samples in these steps. A page has finer ones, and must still give the same
+// findings.
+inline constexpr int64_t kStepOfRules = 500 * kNanosPerMilli;
+
+// The row as it would be at that resolution.
+inline Sample in_steps_of_rules(Sample row) {
+  if (WideNanos{row.end()} - row.time < kStepOfRules) row.time -= row.time % kStepOfRules;
+  return row;
+}
 
 // The user's code that has most of some samples.
 struct BusiestSite {

@@ -19,6 +19,21 @@ bool is_requested_collection(const Readings::Key& key) {
 
 Series heap_after_gc(const ExaminedJvm& jvm) { return jvm[kHeapUsed].series_of("After GC"); }
 
+Series heap_after_old_gc(const ExaminedJvm& jvm) {
+  const Series after = heap_after_gc(jvm);
+  const Series collections = jvm[kGcPauses].series_where(std::not_fn(is_young_collection));
+  std::span<const Tally> levels = after.points();
+  Series floors;
+  for (size_t i = collections.points().size(); i-- > 0;) {
+    const Tally& collection = collections.points()[i];
+    Tally floor;
+    for (; !levels.empty() && levels.back().end >= collection.begin; levels = levels.first(levels.size() - 1))
+      floor.add(levels.back());
+    if (floor.count > 0) floors.add(Tally::of(collection.begin, collection.end, floor.least));
+  }
+  return floors;
+}
+
 double max_heap(const ExaminedJvm& jvm) { return std::max(jvm[kMaxHeap].total().last, 0.0); }
 
 int64_t old_collections(const ExaminedJvm& jvm, Period period) {

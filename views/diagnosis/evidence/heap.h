@@ -23,6 +23,9 @@ bool is_young_collection(const Readings::Key& key);
 bool is_requested_collection(const Readings::Key& key);
 
 Series heap_after_gc(const ExaminedJvm& jvm);
+// For each collection that can free old objects, the least of that until the next. G1 frees them only in the
+// pauses that follow.
+Series heap_after_old_gc(const ExaminedJvm& jvm);
 // 0 if the recording does not say.
 double max_heap(const ExaminedJvm& jvm);
 // The collections that can free old objects.

@@ -10,14 +10,18 @@ constexpr Probe kAllowedCpus{"ContainerConfiguration", "effectiveCpuCount", "", 
 constexpr Probe kQuotaSeconds{"ContainerConfiguration", "cpuQuota", "", Probe::kState};
 constexpr Probe kSliceSeconds{"ContainerConfiguration", "cpuSlicePeriod", "", Probe::kState};
 constexpr Probe kErrorsThrown{"JavaErrorThrow", "", "", Probe::kSeries};
+constexpr Probe kDatadogExceptions{"datadog.ExceptionCount", "count", "", Probe::kWholeChunks};
 
 double last_of(const ProbedJvm& jvm, const Probe& probe) { return jvm.readings.at(&probe).total().last; }
+
+// A profiler in the same process may add an event of its own, with only the CPUs that the JVM may use.
+double host_cpus(const ProbedJvm& jvm) { return std::max(jvm.readings.at(&kHostCpus).total().most, 0.0); }
 
 }  // namespace
 
 void add_probes_for_figures(ProbeSet& probes) {
   for (const Probe* probe : {&kUserShare, &kSystemShare, &kHostCpus, &kAllowedCpus, &kQuotaSeconds,
-                             &kSliceSeconds, &kThrowables, &kErrorsThrown})
+                             &kSliceSeconds, &kThrowables, &kErrorsThrown, &kDatadogExceptions})
     probes.add(*probe);
 }
 
@@ -27,13 +31,13 @@ std::optional<double> cores_used(const ProbedJvm& jvm, Period period) {
   const Tally system = jvm.readings.at(&kSystemShare).series().during(period).total();
   // A JVM's first reading has nothing to compare with, and is zero.
   const int64_t readings = user.count - (user.first == 0 && system.first == 0 ? 1 : 0);
-  const double host = last_of(jvm, kHostCpus);
+  const double host = host_cpus(jvm);
   if (readings <= 0 || host <= 0) return std::nullopt;
   return host * (user.sum + system.sum) / static_cast<double>(readings);
 }
 
 CpuLimit cpu_limit(const ProbedJvm& jvm) {
-  const double host = std::max(last_of(jvm, kHostCpus), 0.0);
+  const double host = host_cpus(jvm);
   const double slice = last_of(jvm, kSliceSeconds);
   const double quota = slice > 0 ? std::max(last_of(jvm, kQuotaSeconds) / slice, 0.0) : 0;
   double cores = host;
@@ -45,7 +49,7 @@ CpuLimit cpu_limit(const ProbedJvm& jvm) {
 
 double exceptions_counted(const ProbedJvm& jvm) {
   const Tally counter = jvm.readings.at(&kThrowables).total();
-  if (counter.count < 2) return 0;
+  if (counter.count < 2) return std::max(jvm.readings.at(&kDatadogExceptions).total().sum, 0.0);
   const int64_t errors =
       jvm.readings.at(&kErrorsThrown).series().during({counter.begin, counter.end}).total().count;
   return std::max(counter.last - counter.first - static_cast<double>(errors), 0.0);

@@ -27,7 +27,7 @@ CpuLimit cpu_limit(const ProbedJvm& jvm);
 // The JVM's running count of throwables, which has each Error twice.
 inline constexpr Probe kThrowables{"ExceptionStatistics", "throwables", "", Probe::kSeries};
 
-// By that count, also where few or none were recorded.
+// By that count or by Datadog's, also where few or none were recorded.
 double exceptions_counted(const ProbedJvm& jvm);
 
 }  // namespace jfr

@@ -8,6 +8,7 @@
 
 #include "libformat/base/text/strings.h"
 #include "libformat/model/retainer.h"
+#include "libformat/model/sample_sources.h"
 #include "libformat/model/stable_names.h"
 #include "libformat/reader/frames.h"
 #include "libformat/reader/names.h"
@@ -103,6 +104,9 @@ struct BoundProbe {
   std::vector<Group> groups;
   std::optional<DurationBatch> batch;              // For the one group of an application's event.
   std::unordered_map<std::string, size_t> places;  // In `groups`, by the bytes of the keys.
+  int traces_left = 256;                           // For Probe::kOtherTracedEvents.
+  std::optional<size_t>
+      follower;  // Such a probe, which gets its events from this one to spare the scan a call.
 };
 
 class ProbeReader : public PartReader {
@@ -123,7 +127,12 @@ class ProbeReader : public PartReader {
       bound.groups.push_back({{std::string(type.name)}, series_for(probe)});
       if (bound.value.index == type.duration_field && probe.keys.empty()) bound.batch.emplace();
     }
-    bindings.bind(type, probes.size(), probe.keeps == Probe::kState ? Reach::kAll : Reach::kInRange);
+    if (probe.event == Probe::kOtherTracedEvents && last_type_ == &type && probes.back().batch) {
+      probes.back().follower = probes.size();
+    } else {
+      bindings.bind(type, probes.size(), probe.keeps == Probe::kState ? Reach::kAll : Reach::kInRange);
+    }
+    last_type_ = &type;
     probes.push_back(std::move(bound));
   }
 
@@ -131,6 +140,10 @@ class ProbeReader : public PartReader {
     BoundProbe& bound = probes[tag];
     const EventTicks ticks = event.ticks();
     if (!bound.batch) return read_singly(bound, event, ticks);
+    if (bound.follower) [[unlikely]] {
+      read_singly(probes[*bound.follower], event, ticks);
+      if (probes[*bound.follower].traces_left == 0) bound.follower.reset();
+    }
     if (static_cast<uint64_t>(wrapping_subtract(ticks.start, bound.batch->window_start)) >= window_ticks_) {
       end_batch(bound);
       bound.batch->window_start = wrapping_subtract(ticks.start, static_cast<int64_t>(window_ticks_ / 2));
@@ -158,6 +171,10 @@ class ProbeReader : public PartReader {
   }
 
   [[gnu::noinline]] void read_singly(BoundProbe& bound, const EventRecord& event, EventTicks ticks) {
+    if (bound.probe->event == Probe::kOtherTracedEvents) {
+      if (bound.traces_left == 0) return;
+      --bound.traces_left;
+    }
     const int64_t begin = clock_.instant(ticks.start);
     double value = 1;
     int64_t end = ticks.duration > 0 ? clock_.instant(ticks.end()) : begin;
@@ -221,6 +238,7 @@ class ProbeReader : public PartReader {
     return std::to_string(field.integer());
   }
 
+  const Type* last_type_ = nullptr;  // That of the last of `probes`.
   Clock clock_;
   uint64_t window_ticks_;
   std::string bytes_;
@@ -274,14 +292,21 @@ void ProbeSet::add(const Probe& probe) {
 
 std::unique_ptr<PartReader> ProbeSet::begin_part(const Chunk& chunk, Bindings& bindings) const {
   auto reader = std::make_unique<ProbeReader>(chunk);
+  const Period range = chunk.selected_range();
+  const bool is_whole = range.start <= chunk.header().start_nanos && range.end >= chunk.header().end_nanos();
   for (const Type& type : chunk.metadata().types()) {
     if (!type.is_event) continue;
-    for (auto [at, end] = probes_.equal_range(simple_name(type.name)); at != end; ++at) {
-      if (type.is_jdk_event(at->first)) reader->bind(*at->second, type, bindings);
-    }
-    for (auto [at, end] = probes_.equal_range(Probe::kApplicationEvents); at != end; ++at) {
-      if (is_application_event(type)) reader->bind(*at->second, type, bindings);
-    }
+    const auto bind_probes_of = [&](std::string_view event) {
+      for (auto [at, end] = probes_.equal_range(event); at != end; ++at) {
+        if (is_whole || at->second->keeps != Probe::kWholeChunks) reader->bind(*at->second, type, bindings);
+      }
+    };
+    const std::string_view name = simple_name(type.name);
+    bind_probes_of(is_application_event(type) ? Probe::kApplicationEvents
+                   : type.is_jdk_event(name)  ? name
+                                              : type.name);
+    if (type.stack_trace_field != kNoField && find_sample_event(type) == nullptr)
+      bind_probes_of(Probe::kOtherTracedEvents);
   }
   return reader;
 }

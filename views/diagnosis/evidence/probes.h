@@ -18,13 +18,18 @@ struct Probe {
   enum Keeps : uint8_t {
     kTotals,  // Of the selected time.
     kSeries,
-    kState,  // Totals of events that describe the JVM, from any time.
+    kState,        // Totals of events that describe the JVM, from any time.
+    kWholeChunks,  // Totals of events that each sum up a chunk, where all of it is selected.
   };
 
   // In place of an event's name: every event that the application defines, with its type as the key.
   static constexpr std::string_view kApplicationEvents = "*";
 
-  std::string_view event;  // One of the JDK's, without "jdk.".
+  // Likewise: the events that have a stack trace and are no samples. Since there may be millions, it reads
+  // only the first few hundred of each type in each part of a chunk.
+  static constexpr std::string_view kOtherTracedEvents = "+";
+
+  std::string_view event;  // One of the JDK's, without "jdk.", or another producer's full name.
   // A field such as "duration" or "metaspace.used". Spans and instants are in seconds. Without one, it is 1.
   std::string_view value;
   // The fields to group by, between commas. A stack trace gives the line that it is charged to, and

@@ -144,4 +144,23 @@ std::optional<Growth> steady_growth(const Series& levels, int64_t end_nanos, dou
   return fell ? std::nullopt : late;
 }
 
+bool has_levelled_off(const Series& levels, const Growth& growth) {
+  if (levels.empty()) return false;
+  const int64_t end = levels.points().back().begin;
+  if (seconds_between(growth.period.start, end) < growth.seconds() / 2) return false;
+  // One collection may leave more than those around it, so the last level is the least of several.
+  const double span = seconds_between(growth.period.start, end);
+  const double last =
+      levels.since(saturate_nanos(end - WideNanos{truncate_to_long(span * 1e8)})).total().least;
+  int64_t since = end;
+  for (size_t i = levels.points().size(); i-- > 0;) {
+    const Tally& point = levels.points()[i];
+    const double above = (point.least - last) / growth.amount();
+    // What is well above may be the previous tooth of a rising sawtooth.
+    if (above < -0.04 || (above > 0.08 && seconds_between(point.begin, end) > span / 10)) break;
+    since = point.begin;
+  }
+  return seconds_between(since, end) >= std::max(span, growth.seconds()) / 5;
+}
+
 }  // namespace jfr

@@ -85,4 +85,8 @@ struct Growth {
 std::optional<Growth> steady_growth(const Series& levels, int64_t end_nanos,
                                     double ceiling = std::numeric_limits<double>::infinity());
 
+// Whether the levels, in the later half of the growth, stayed about the same for a fifth of its time up to
+// their end.
+bool has_levelled_off(const Series& levels, const Growth& growth);
+
 }  // namespace jfr

@@ -11,7 +11,7 @@ namespace jfr {
 namespace {
 
 constexpr Probe kLongestGcPauses{"GarbageCollection", "longestPause", "name,cause", Probe::kSeries};
-constexpr Probe kSystemGcCalls{"SystemGC", "", "stackTrace"};
+constexpr Probe kSystemGcCalls{"SystemGC", "", "stackTrace,invokedConcurrent"};
 constexpr Probe kAllocationStalls{"ZAllocationStall", "duration", "", Probe::kSeries};
 constexpr Probe kPauseGoals{"G1MMU", "gcTime", "pauseTarget", Probe::kSeries};
 constexpr Probe kConcurrentFailures{"ConcurrentModeFailure", "", "", Probe::kSeries};
@@ -185,8 +185,10 @@ void check_explicit_gc(const ExaminedJvm& jvm, Verdict& verdict) {
   finding.period = jvm.episode({all.begin, all.end});
   finding.evidence.push_back(fmt::format("The pauses took {} of {}, the longest {}", say_seconds(all.sum),
                                          say_seconds(jvm.time.seconds()), say_seconds(all.most)));
+  bool is_concurrent = false;
   if (!jvm[kSystemGcCalls].empty()) {
     const Readings::Group caller = jvm[kSystemGcCalls].top();
+    is_concurrent = caller.key[1] == "true";
     finding.culprit = caller.key[0];
     if (!finding.culprit.empty())
       finding.evidence.push_back(
@@ -195,8 +197,12 @@ void check_explicit_gc(const ExaminedJvm& jvm, Verdict& verdict) {
   finding.figures = {{"calls", calls},
                      {"paused", all.sum, Figure::Unit::kSeconds},
                      {"longest_pause", all.most, Figure::Unit::kSeconds}};
-  finding.advice = "Remove the call, or shorten its pause with -XX:+ExplicitGCInvokesConcurrent";
-  finding.commands = {view_command(finding.culprit.empty() ? "gc" : "blocked-by-system-gc")};
+  finding.advice = is_concurrent
+                       ? "Remove the call"
+                       : "Remove the call, or shorten its pause with -XX:+ExplicitGCInvokesConcurrent";
+  finding.commands = {view_command(finding.culprit.empty() ? "gc"
+                                   : is_concurrent         ? "jdk.SystemGC"
+                                                           : "blocked-by-system-gc")};
   // The JDK calls it when direct buffers reach their limit.
   finding.possible_causes = {"direct-memory-leak"};
 }

@@ -125,7 +125,8 @@ void check_saturation(const ExaminedJvm& jvm, Verdict& verdict) {
   Finding& finding =
       verdict.note("The JVM keeps all of its CPUs busy",
                    "That suits a batch job, but a service needs more CPUs or less work", "hot-methods");
-  finding.evidence = {fmt::format("It uses {:.1f} of {}", std::min(busy, cpus), say_count(cpus, "CPU"))};
+  finding.evidence = {
+      fmt::format("It uses {:.1f} of {:.4g} {}", std::min(busy, cpus), cpus, cpus == 1 ? "CPU" : "CPUs")};
   finding.profile = "cpu";
 }
 

@@ -10,6 +10,7 @@
 #include "views/diagnosis/evidence/heap.h"
 #include "views/diagnosis/rules/rule.h"
 #include "views/samples/blame.h"
+#include "views/samples/landmarks.h"
 
 namespace jfr {
 namespace {
@@ -31,13 +32,6 @@ constexpr Probe kLiveThreads{"JavaThreadStatistics", "activeCount", "", Probe::k
 constexpr Probe kStartedThreads{"JavaThreadStatistics", "accumulatedCount", "", Probe::kSeries};
 constexpr Probe kThreadStarts{"ThreadStart", "", "thread,stackTrace:callers"};
 constexpr Probe kThreadEnds{"ThreadEnd", "", "thread"};
-
-bool has_frame(const ExaminedJvm& jvm, const Sample& row, std::string_view glob) {
-  const std::span<const FrameId> frames = jvm.samples.stacks.frames_of(row.stack);
-  return std::any_of(frames.begin(), frames.end(), [&](FrameId frame) {
-    return matches_glob(glob, jvm.samples.stacks.function_of(frame).name);
-  });
-}
 
 // Infinite without a limit.
 double seconds_until(const Growth& growth, double limit) {
@@ -130,16 +124,28 @@ bool name_survivors(const ExaminedJvm& jvm, const Growth& growth, Finding& findi
 
 void check_heap_leak(const ExaminedJvm& jvm, Verdict& verdict) {
   const double limit = max_heap(jvm);
-  const std::optional<Growth> growth =
-      steady_growth(heap_after_gc(jvm).since(jvm.warm_nanos), jvm.time.end_nanos(),
-                    limit > 0 ? 0.9 * limit : std::numeric_limits<double>::infinity());
+  const Series after = heap_after_gc(jvm).since(jvm.warm_nanos);
+  const std::optional<Growth> growth = steady_growth(
+      after, jvm.time.end_nanos(), limit > 0 ? 0.9 * limit : std::numeric_limits<double>::infinity());
   if (!growth || growth->amount() < 16 * kMegabyte || growth->amount() < 0.1 * growth->from) return;
   Finding& finding =
       add_growth_in_bytes(verdict, true, *growth, limit, "The heap keeps growing after collections");
   const bool is_held = name_survivors(jvm, *growth, finding);
   finding.possible_causes = {"finalizers", "class-leak", "thread-leak"};
+  const Series floors = heap_after_old_gc(jvm).since(growth->period.start);
+  const bool is_full = limit > 0 && growth->to >= 0.9 * limit;
+  if (!is_full && (has_levelled_off(after, *growth) || has_levelled_off(floors, *growth))) {
+    finding.severity = Severity::kInfo;
+    finding.title = "The heap grew and then levelled off";
+    finding.evidence[0].resize(std::min(finding.evidence[0].find(", and at"), finding.evidence[0].size()));
+    finding.advice =
+        "Loading data or filling a cache looks like this. Record for longer to see that it stays";
+    return;
+  }
   // Young collections leave the old generation's garbage, so without more evidence only a steep rise counts.
-  const bool is_proven = old_collections(jvm, growth->period) >= 2 || is_held;
+  const Tally old = floors.total();
+  const bool is_proven =
+      is_held || (old.count >= 2 && (is_full || old.last - old.first >= growth->amount() / 4));
   const double left = seconds_until(*growth, limit);
   const bool is_steep = left < 1800 && growth->amount() >= std::min(64 * kMegabyte, limit / 10) &&
                         growth->to >= (growth->to >= limit / 3 ? 1.5 : 3) * growth->from;
@@ -195,10 +201,10 @@ void check_class_leak(const ExaminedJvm& jvm, Verdict& verdict) {
                                            say_number(static_cast<double>(loaders)), loader));
   if (!jvm[kDefinitionsOfClass].empty()) finding.culprit = jvm[kDefinitionsOfClass].top().key[1];
   if (finding.culprit.empty()) {
-    finding.culprit =
-        jvm.busiest_site(ProfileKind::kCpu, growth->period,
-                         [&](const Sample& row) { return has_frame(jvm, row, "*ClassLoader.*"); })
-            .code;
+    const LandmarkFinder loading(jvm.samples.stacks, Landmark::kClassLoading);
+    finding.culprit = jvm.busiest_site(ProfileKind::kCpu, growth->period,
+                                       [&](const Sample& row) { return loading.is_in(row.stack); })
+                          .code;
   }
   if (!finding.culprit.empty()) finding.evidence.push_back(finding.culprit + " loads most");
   finding.figures = {
@@ -255,11 +261,11 @@ void check_direct_memory(const ExaminedJvm& jvm, Verdict& verdict) {
   } else {
     return;
   }
+  const LandmarkFinder allocation(jvm.samples.stacks, Landmark::kDirectAllocation);
   WeightTally<FrameId> sites;
   for (const ProfileKind kind : {ProfileKind::kAlloc, ProfileKind::kCpu, ProfileKind::kWall}) {
     for (const Sample& row : jvm.rows(kind)) {
-      if (has_frame(jvm, row, "java.nio.ByteBuffer.allocateDirect"))
-        sites.add(charged_frame(jvm.samples, row), row.weight.events);
+      if (allocation.is_in(row.stack)) sites.add(charged_frame(jvm.samples, row), row.weight.events);
     }
   }
   if (const auto ranked = sites.ranked(); !ranked.empty() && ranked[0].first != kNoId) {

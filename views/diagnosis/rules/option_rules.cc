@@ -17,7 +17,6 @@ namespace {
 
 constexpr double kGigabyte = 1 << 30;
 
-constexpr Probe kJvmArguments{"JVMInformation", "", "jvmArguments", Probe::kState};
 constexpr Probe kSystemProperties{"InitialSystemProperty", "", "key,value", Probe::kState};
 constexpr Probe kEnvironment{"InitialEnvironmentVariable", "", "key,value", Probe::kState};
 constexpr Probe kProgramArguments{"JVMInformation", "", "javaArguments", Probe::kState};

@@ -9,6 +9,7 @@
 #include "views/diagnosis/evidence/episodes.h"
 #include "views/diagnosis/rules/rule.h"
 #include "views/samples/blame.h"
+#include "views/samples/landmarks.h"
 
 namespace jfr {
 namespace {
@@ -106,11 +107,6 @@ constexpr CostlyWork kCostlyWork[] = {
     {"Stopping at safepoints", "SafepointSynchronize::,VM_Operation::", "See the view vm-operations", 0.05},
     {"The garbage collector", "WorkerThread::,GangWorker::,ConcurrentGCThread::,GCTaskThread::,VM_GenCollectForAllocation::", "Allocate less, or give the heap more room"},
 };
-constexpr CostlyWork kLinearSearch{
-    "Linear search", "java.util.ArrayList.indexOf,java.util.ArrayList.contains,java.util.ArrayList.remove,java.util.LinkedList.node,"
-    "java.util.LinkedList.indexOf,java.util.LinkedList.remove,java.util.Vector.indexOf,java.util.Arrays$ArrayList.indexOf,"
-    "java.util.concurrent.CopyOnWriteArrayList.indexOf,java.util.AbstractCollection.contains",
-    "Use a set or a map in place of the list"};
 // clang-format on
 
 // For each stack, a bit for each kind of work that it is in.
@@ -157,25 +153,23 @@ void check_costly_work(const ExaminedJvm& jvm, Verdict& verdict) {
   }
 }
 
-// The search calls equals(), which is then the innermost frame and may be the user's own.
 void check_linear_search(const ExaminedJvm& jvm, Verdict& verdict) {
-  constexpr size_t kNearFrames = 3;
-  const StackTable& table = jvm.samples.stacks;
-  const std::vector<std::string> starts = split_list(kLinearSearch.frames);
-  std::vector<bool> searches;
-  for (const ProfileFunction& function : table.functions())
-    searches.push_back(std::any_of(starts.begin(), starts.end(), [&](const std::string& start) {
-      return function.name.starts_with(start);
-    }));
+  const LandmarkFinder search(jvm.samples.stacks, Landmark::kListSearch);
   const WarmProfile profile(jvm, ProfileKind::kCpu);
-  Finding* finding = profile.note_share(
-      verdict, kLinearSearch.name, kLinearSearch.least_share, kLinearSearch.advice, [&](const Sample& row) {
-        const std::span<const FrameId> frames = table.frames_of(row.stack);
-        return std::any_of(frames.begin(),
-                           frames.begin() + static_cast<ptrdiff_t>(std::min(frames.size(), kNearFrames)),
-                           [&](FrameId frame) { return searches[table.frames()[frame].function]; });
-      });
+  Finding* finding =
+      profile.note_share(verdict, "Linear search", 0.1, "Use a set or a map in place of the list",
+                         [&](const Sample& row) { return search.is_in(row.stack); });
   if (finding == nullptr) return;
+  // The time may be charged to the user's equals(), but the list is its caller's.
+  WeightTally<FrameId> callers;
+  for (const Sample& row : profile.rows) {
+    if (search.is_in(row.stack)) callers.add(search.caller_in(row.stack), row.weight.total);
+  }
+  if (const FrameId caller = callers.ranked().front().first;
+      caller != kNoId && !jvm.samples.stacks.label(caller).starts_with(finding->culprit)) {
+    finding->culprit = jvm.samples.stacks.label(caller);
+    finding->evidence.push_back("The list is searched at " + without_package(finding->culprit));
+  }
   finding->severity = severity_if(finding->harm >= 0.5 && finding->harm * profile.rate() >= 0.3);
   finding->harm /= 2;
 }
@@ -233,13 +227,16 @@ void check_dominant_allocation(const ExaminedJvm& jvm, Verdict& verdict) {
                      [&](const Sample& row) { return row.thread == thread; });
 }
 
+constexpr Probe kOtherStacks{Probe::kOtherTracedEvents, "", "stackTrace.truncated"};
+
 void check_truncated_stacks(const ExaminedJvm& jvm, Verdict& verdict) {
   constexpr int64_t kLeastTruncated = 5;
-  int64_t all = 0;
-  int64_t truncated = 0;
+  int64_t truncated = jvm[kOtherStacks].series_of("true").total().count;
+  int64_t all = truncated + jvm[kOtherStacks].series_of("false").total().count;
   for (const ProfileKind kind :
        {ProfileKind::kCpu, ProfileKind::kAlloc, ProfileKind::kWait, ProfileKind::kExceptions}) {
-    for (const Sample& row : jvm.warm_sums(kind)) {
+    for (const Sample& row : jvm.samples[kind].rows) {
+      if (jvm.samples.threads[row.thread].jvm != jvm.process.index()) continue;
       all += row.weight.events;
       if (jvm.samples.stacks.stacks()[row.stack].is_truncated) truncated += row.weight.events;
     }
@@ -249,8 +246,8 @@ void check_truncated_stacks(const ExaminedJvm& jvm, Verdict& verdict) {
   Finding& finding = verdict.note(fmt::format("{} of the stack traces are cut short", say_percent(share)),
                                   "Start the JVM with -XX:FlightRecorderOptions:stackdepth=256, or more");
   finding.evidence = {
-      fmt::format("{} of {} lack their outer frames, so a flame graph splits them from their callers",
-                  say_number(static_cast<double>(truncated)), say_count(static_cast<double>(all), "sample"))};
+      fmt::format("{} of {} checked lack outer frames, so a flame graph splits them from their callers",
+                  say_number(static_cast<double>(truncated)), say_count(static_cast<double>(all), "event"))};
   finding.figures = {{"truncated_share", share, Figure::Unit::kFraction}};
 }
 
@@ -262,7 +259,7 @@ std::vector<Rule> profile_rules() {
           {"hot-method", check_hot_method},
           {"boxing", check_boxing},
           {"dominant-allocation", check_dominant_allocation},
-          {"truncated-stacks", check_truncated_stacks}};
+          {"truncated-stacks", check_truncated_stacks, {nullptr, &kOtherStacks}}};
 }
 
 }  // namespace jfr

@@ -6,6 +6,7 @@
 
 #include "libformat/model/stable_names.h"
 #include "views/diagnosis/evidence/episodes.h"
+#include "views/diagnosis/evidence/heap.h"
 #include "views/diagnosis/rules/rule.h"
 #include "views/samples/blame.h"
 
@@ -28,7 +29,7 @@ std::optional<Spike> find_spike(const ExaminedJvm& jvm, ProfileKind kind, double
   constexpr double kLeastSeconds = 1.5;
   // The search needs only half seconds and the charged frame, for which one stack can stand.
   std::vector<StackId> examples(jvm.samples.stacks.frames().size() + 1, kNoId);
-  SampleRows coarse(std::max(jvm.samples[kind].resolution, 500 * kNanosPerMilli));
+  SampleRows coarse(std::max(jvm.samples[kind].resolution, kStepOfRules));
   for (const Sample& row : jvm.samples[kind].rows) {
     if (jvm.samples.threads[row.thread].jvm != jvm.process.index()) continue;
     const FrameId frame = charged_frame(jvm.samples, row);
@@ -83,6 +84,28 @@ bool is_mostly_allocating(const ExaminedJvm& jvm, Period period) {
          1e9 * sum(ProfileKind::kCpu) * seconds_per_weight(jvm.samples[ProfileKind::kCpu]);
 }
 
+// Whether one thread, which is main or was at work before or after too, merely went on to another part of its
+// job, and no other thread lost by it.
+bool is_harmless_phase(const ExaminedJvm& jvm, const Spike& spike, const BusiestPool& pool) {
+  const Period period = spike.episode.period;
+  const double paused = jvm[kGcPauses].series().during(period).total().sum;
+  if (pool.size != 1 || pool.glob.empty() || paused >= 0.15 * spike.episode.seconds) return false;
+  Timeline own(jvm, jvm.samples[ProfileKind::kCpu].resolution);
+  Timeline others = own;
+  for (const ProfileKind kind : {ProfileKind::kCpu, ProfileKind::kWait}) {
+    for (const Sample& row : jvm.rows(kind)) {
+      const bool is_own = jvm.samples.threads[row.thread].name == pool.name;
+      if (is_own || kind == ProfileKind::kCpu)
+        (is_own ? own : others).add({&row, 1}, seconds_per_weight(jvm.samples[kind]));
+    }
+  }
+  const double usual = own.measure(period).usual_rate;
+  const double of_others = others.measure(period).usual_rate;
+  const bool are_others_at_work = of_others > std::max(usual / 4, 0.005);
+  if (are_others_at_work && jvm.cpus() > 0 && jvm.cpus() < 1 + of_others) return false;
+  return pool.name == "main" || usual >= 0.25 || !are_others_at_work;
+}
+
 // Fills in all but the first line of evidence.
 Finding& add_spike(const ExaminedJvm& jvm, Verdict& verdict, const Spike& spike, ProfileKind kind,
                    Finding finding) {
@@ -98,6 +121,9 @@ Finding& add_spike(const ExaminedJvm& jvm, Verdict& verdict, const Spike& spike,
   if (spike.episode.recurrence >= 2) {
     finding.severity = Severity::kInfo;
     finding.evidence.emplace_back("Such bursts recur, as those of a scheduled job do");
+  } else if (is_harmless_phase(jvm, spike, pool)) {
+    finding.severity = Severity::kInfo;
+    finding.evidence.emplace_back("One thread changed its work and nothing else suffered, as in a batch job");
   }
   // The finding on the lock then tells what its holder was doing.
   std::vector<Sample> blocked = jvm.rows(ProfileKind::kWait);
@@ -196,7 +222,14 @@ void check_exception_storm(const ExaminedJvm& jvm, Verdict& verdict) {
   const std::span<const Tally> counts = counter.points();
   for (size_t i = 1; i < counts.size(); ++i)
     timeline.add(counts[i - 1].end, counts[i].end, std::max(counts[i].last - counts[i - 1].last, 0.0));
-  if (counts.size() < 2) timeline.add(jvm.rows(ProfileKind::kExceptions), 1);
+  if (counts.size() < 2) {
+    const std::vector<Sample> rows = jvm.rows(ProfileKind::kExceptions);
+    Weight recorded;
+    for (const Sample& row : rows) recorded += row.weight;
+    timeline.add(rows, std::max(exceptions_counted(jvm.probed) /
+                                    std::max<double>(static_cast<double>(recorded.total), 1),
+                                1.0));
+  }
 
   std::optional<Episode> burst = timeline.find_episode(kLeastBurstRate, 10);
   if (burst && burst->amount < kLeastBurst) burst.reset();
@@ -256,10 +289,10 @@ void check_application_events(const ExaminedJvm& jvm, Verdict& verdict) {
                        {"usual_mean_duration", usual, Figure::Unit::kSeconds}};
     finding.advice = "See what their threads were waiting for or running then";
     finding.commands = {view_command("custom-events")};
-    finding.possible_causes = {"deadlock",       "stuck-threads", "lock-contention", "pool-starvation",
-                               "slow-io",        "slow-task",     "gc-pressure",     "explicit-gc",
-                               "slow-safepoint", "cpu-spike",     "exception-storm", "allocation-spike",
-                               "cpu-throttling", "cpu-starvation"};
+    finding.possible_causes = {"deadlock",       "stuck-threads",  "lock-contention", "pool-starvation",
+                               "slow-io",        "slow-task",      "gc-pressure",     "explicit-gc",
+                               "slow-safepoint", "cpu-spike",      "exception-storm", "allocation-spike",
+                               "cpu-throttling", "cpu-starvation", "sleeping-threads"};
   }
 }
 

@@ -30,9 +30,11 @@ Tally signs_of_life(const ExaminedJvm& jvm, const ThreadDump& dump,
     const Profile& profile = jvm.samples[kind];
     if (profile.resolution == SampleRows::kTimeless) continue;
     for (const std::vector<Sample>* rows : {&profile.rows, &profile.idle_rows}) {
-      for (const Sample& row : *rows) {
+      for (const Sample& exact : *rows) {
+        const Sample row = in_steps_of_rules(exact);
         if (!is_wanted[row.thread] || row.end() > dump.nanos()) continue;
-        signs.add(Tally::of(row.time, saturate_nanos(WideNanos{row.end()} + profile.resolution),
+        signs.add(Tally::of(row.time,
+                            saturate_nanos(WideNanos{row.end()} + std::max(profile.resolution, kStepOfRules)),
                             static_cast<double>(row.weight.events)));
       }
     }

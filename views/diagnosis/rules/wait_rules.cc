@@ -15,7 +15,7 @@ namespace jfr {
 namespace {
 
 struct WaitKind {
-  bool (*includes)(Activity activity);
+  bool (*includes)(const SampleTables& tables, const Sample& wait);
   std::string_view stalled;  // The title of an episode.
   std::string_view steady;   // The title if it lasts throughout. Empty if that is normal.
   std::string_view advice;
@@ -23,32 +23,47 @@ struct WaitKind {
   std::string_view event;  // One that it needs.
 };
 
-constexpr WaitKind kLockWaits{
-    [](Activity activity) { return activity == Activity::kMonitor || activity == Activity::kLock; },
-    "Threads stalled on a lock",
-    "Threads contend for a lock",
-    "Do less while holding the lock, above all no I/O, or split it",
-    true,
-    "jdk.JavaMonitorEnter"};
+constexpr WaitKind kLockWaits{[](const SampleTables&, const Sample& wait) {
+                                return wait.activity == Activity::kMonitor ||
+                                       wait.activity == Activity::kLock;
+                              },
+                              "Threads stalled on a lock",
+                              "Threads contend for a lock",
+                              "Do less while holding the lock, above all no I/O, or split it",
+                              true,
+                              "jdk.JavaMonitorEnter"};
 constexpr WaitKind kPoolWaits{
-    [](Activity activity) { return activity == Activity::kSemaphore || activity == Activity::kPool; },
+    [](const SampleTables& tables, const Sample& wait) {
+      return wait.activity == Activity::kSemaphore || wait.activity == Activity::kPool ||
+             (wait.activity == Activity::kSignal && takes_from_own_queue(tables, wait));
+    },
     "A pool ran dry",
     "Threads queue for a pool",
     "Find what holds the pool's members so long, or give it more of them",
     true,
     "jdk.ThreadPark"};
-constexpr WaitKind kIoWaits{is_io,
+constexpr WaitKind kIoWaits{[](const SampleTables&, const Sample& wait) { return is_io(wait.activity); },
                             "Threads stalled on I/O",
                             "Threads spend their time waiting for I/O",
                             "Check that peer or disk, and give the call a timeout or batch it",
                             false,
                             "jdk.SocketRead"};
-constexpr WaitKind kTaskWaits{[](Activity activity) { return activity == Activity::kSignal; },
+constexpr WaitKind kTaskWaits{[](const SampleTables& tables, const Sample& wait) {
+                                return wait.activity == Activity::kSignal &&
+                                       !takes_from_own_queue(tables, wait);
+                              },
                               "Threads stalled waiting for another thread",
                               "",
                               "Find the task or the reply that they wait for, and give the wait a timeout",
                               true,
                               "jdk.ThreadPark"};
+constexpr WaitKind kSleeps{
+    [](const SampleTables&, const Sample& wait) { return wait.activity == Activity::kSleep; },
+    "Threads slept in the middle of their work",
+    "",
+    "Find what fails and makes them back off, and do not hold a thread while it waits to retry",
+    false,
+    "jdk.ThreadSleep"};
 
 struct OtherWork {
   std::string text;
@@ -106,6 +121,18 @@ std::optional<OtherWork> find_other_work(const ExaminedJvm& jvm, std::span<const
                    blame.code, std::get<0>(best->first), is_io(rows.front().activity)};
 }
 
+// The finding on their lock or pool then tells of the sleepers that held it.
+bool do_others_queue(const ExaminedJvm& jvm, Period period) {
+  std::vector<Sample> rows = jvm.rows(ProfileKind::kWait);
+  std::erase_if(rows, [&](const Sample& row) {
+    return !kLockWaits.includes(jvm.samples, row) && !kPoolWaits.includes(jvm.samples, row);
+  });
+  Timeline timeline(jvm, jvm.samples[ProfileKind::kWait].resolution);
+  timeline.add(rows, 1e-9);
+  const Episode queueing = timeline.measure(period);
+  return queueing.rate() >= 1 && queueing.rate() >= 4 * queueing.usual_rate;
+}
+
 void judge_site(const ExaminedJvm& jvm, const WaitKind& kind, Site site, Verdict& verdict) {
   constexpr double kLeastSecondsLost = 2;
   constexpr double kNotableThreads = 0.2;
@@ -114,8 +141,10 @@ void judge_site(const ExaminedJvm& jvm, const WaitKind& kind, Site site, Verdict
   std::optional<Episode> stall = timeline.find_episode(0.5, 4);
   if (stall && stall->amount < kLeastSecondsLost) stall.reset();
   const Episode episode = stall.value_or(timeline.measure({.start = jvm.warm_nanos}));
+  // Outside a request, what takes from a queue all the time is a consumer.
+  const bool may_be_steady = !kind.steady.empty() && site.rows.front().activity != Activity::kSignal;
   if (!stall &&
-      (kind.steady.empty() || episode.rate() < kNotableThreads || episode.amount < kLeastSecondsLost / 4))
+      (!may_be_steady || episode.rate() < kNotableThreads || episode.amount < kLeastSecondsLost / 4))
     return;
 
   std::erase_if(site.rows, [&](const Sample& row) { return !episode.period.overlaps(row.time, row.end()); });
@@ -132,7 +161,7 @@ void judge_site(const ExaminedJvm& jvm, const WaitKind& kind, Site site, Verdict
   const bool is_long =
       &kind != &kIoWaits || (stall ? share >= 0.5 || mean_wait >= 0.1 : share >= 0.5 && mean_wait >= 0.25);
   const bool is_warning =
-      is_long && (stall ? &kind == &kLockWaits || are_several || (weight.events >= 3 && &kind != &kTaskWaits)
+      is_long && (stall ? &kind == &kLockWaits || are_several || (weight.events >= 3 && may_be_steady)
                         : are_several && episode.rate() >= 1 && episode.seconds >= 2 && share >= 0.25);
   const double usual = episode.usual_rate * episode.seconds;
   Finding& finding =
@@ -154,7 +183,11 @@ void judge_site(const ExaminedJvm& jvm, const WaitKind& kind, Site site, Verdict
   finding.profile = "wait";
   finding.commands = {flame_graph_command("wait")};
   finding.possible_causes = {"deadlock", "pinned-virtual-threads"};
-  if (!kind.has_holder) {
+  if (&kind == &kSleeps) {
+    finding.harm *= 0.9;  // The program chose this wait, so one that it did not comes first.
+    if (do_others_queue(jvm, episode.period)) finding.severity = Severity::kInfo;
+    finding.possible_causes.emplace_back("exception-storm");
+  } else if (!kind.has_holder) {
     if (site.rows.front().activity <= Activity::kSocketWrite)
       finding.commands.push_back(view_command("socket-time-by-peer"));
   } else if (finding.severity != Severity::kInfo) {
@@ -195,7 +228,7 @@ void check_waits(const ExaminedJvm& jvm, Verdict& verdict) {
   constexpr size_t kMostSites = 64;
   constexpr size_t kMostFindings = 3;
   std::vector<Sample> rows = jvm.rows(ProfileKind::kWait);
-  std::erase_if(rows, [](const Sample& row) { return !kKind.includes(row.activity); });
+  std::erase_if(rows, [&](const Sample& row) { return !kKind.includes(jvm.samples, row); });
   if (rows.empty() && !jvm.settings.was_on(kKind.event))
     verdict.needs = fmt::format("{}#enabled=true", kKind.event);
   for (Site& site : split_by_site(jvm.samples, rows, kMostSites)) {
@@ -350,7 +383,8 @@ void check_calls_that_never_return(const ExaminedJvm& jvm, Verdict& verdict) {
 std::vector<Rule> wait_rules() {
   return {{"lock-contention", check_waits<kLockWaits>}, {"pool-starvation", check_waits<kPoolWaits>},
           {"slow-io", check_waits<kIoWaits>},           {"slow-io", check_longest_io},
-          {"slow-task", check_waits<kTaskWaits>},       {"stuck-threads", check_calls_that_never_return}};
+          {"slow-task", check_waits<kTaskWaits>},       {"stuck-threads", check_calls_that_never_return},
+          {"sleeping-threads", check_waits<kSleeps>}};
 }
 
 }  // namespace jfr
