@@ -20,10 +20,9 @@ if(PKG_CONFIG_FOUND)
 endif()
 # Its pkg-config file passes on a flag that is meant for building the library itself.
 if(TARGET PkgConfig::utf8proc)
-  set_property(TARGET PkgConfig::utf8proc PROPERTY INTERFACE_COMPILE_OPTIONS "")
+  set_property(TARGET PkgConfig::utf8proc PROPERTY INTERFACE_COMPILE_OPTIONS $<$<PLATFORM_ID:Windows>:-DUTF8PROC_STATIC>)
 endif()
 
 set(JFR_LINKED_LIBRARIES
-  Threads::Threads fmt::fmt pugixml::pugixml ZLIB::ZLIB
-  PkgConfig::archive PkgConfig::lz4 PkgConfig::re2 PkgConfig::utf8proc
-  PkgConfig::zstd)
+  Threads::Threads fmt::fmt pugixml::pugixml PkgConfig::archive
+  PkgConfig::lz4 PkgConfig::re2 PkgConfig::utf8proc ZLIB::ZLIB PkgConfig::zstd)

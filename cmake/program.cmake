@@ -1,7 +1,7 @@
 # Links the program's objects in two ways:
 #
 #   jfr          Loading shared libraries is a quarter of the time that a small recording takes, so an
-#                optimised build takes all but libc from their archives, if the system has them.
+#                optimised Linux build takes all but libc from their archives, if the system has them.
 #   jfr_static   static/jfr, which needs no other file. Built only when asked for.
 
 include(CheckCXXSourceCompiles)
@@ -37,12 +37,19 @@ function(jfr_link_archives program archives)
 endfunction()
 
 set(archives "")
-if(JFR_LINK_ARCHIVES AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(JFR_LINK_ARCHIVES AND CMAKE_SYSTEM_NAME STREQUAL "Linux"
+    AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   jfr_find_archives(archives)
 endif()
 
 add_executable(jfr)
 set_target_properties(jfr PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(WIN32)
+  enable_language(RC)
+  target_sources(jfr PRIVATE "${CMAKE_CURRENT_LIST_DIR}/windows/jfr.rc")
+  # As much stack as on Linux, for every thread.
+  target_link_options(jfr PRIVATE LINKER:--stack,8388608,--gc-sections)
+endif()
 if(NOT archives)
   target_link_libraries(jfr PRIVATE jfr_commands jfr_tools)
   return()

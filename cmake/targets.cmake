@@ -32,5 +32,7 @@ function(jfr_add_sources target)
     $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>
     # GCC 12 sees overlaps in plain std::string concatenation (GCC bug 105329).
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-subobject-linkage>
+    # A unit has more sections than a plain object file holds, and GCC does not align the stack for AVX (bug 54412).
+    "$<$<BOOL:${MINGW}>:-Wa,-mbig-obj,-muse-unaligned-vector-move>"
     $<$<BOOL:${JFR_WERROR}>:-Werror>)
 endfunction()

@@ -1,7 +1,16 @@
 find_package(GTest REQUIRED)
 
+# The part of the tests that builds for every system.
+add_executable(jfr_system_tests EXCLUDE_FROM_ALL)
+jfr_add_sources(jfr_system_tests system)
+target_compile_options(jfr_system_tests PRIVATE -O0)
+target_link_libraries(jfr_system_tests PRIVATE jfrkit::format GTest::gtest_main)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  return()
+endif()
+
 add_executable(jfr_tests)
-jfr_add_sources(jfr_tests support libformat views tools cli jdk)
+jfr_add_sources(jfr_tests system support libformat views tools cli jdk)
 # The work of these tests is done by the browser, which no sanitizer watches.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   jfr_add_sources(jfr_tests browser)

@@ -9,6 +9,6 @@ target_link_libraries(jfr_tools PUBLIC jfrkit::views fmt::fmt PRIVATE CLI11::CLI
 add_library(jfr_commands OBJECT main.cc)
 jfr_add_sources(jfr_commands commands)
 target_compile_definitions(jfr_commands PRIVATE JFR_VERSION="${PROJECT_VERSION}")
-target_link_libraries(jfr_commands PRIVATE jfr_tools)
+target_link_libraries(jfr_commands PRIVATE jfr_tools nlohmann_json::nlohmann_json)
 
 include("${PROJECT_SOURCE_DIR}/cmake/program.cmake")

@@ -1,11 +1,6 @@
-#include <csignal>
-#include <cstdio>
 #include <new>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
+#include "libformat/os/system.h"
 #include "tools/commands/commands.h"
 
 namespace jfr {
@@ -42,9 +37,7 @@ ExitStatus run_command(const Command& command, std::vector<std::string> argument
     console.error(error.what() + ("\n\n" + line.usage_text()) + "'jfr help " + name + "' tells more.");
     return kWrongUsage;
   } catch (const ClosedPipe&) {
-    // End as other filters do, even if the parent process left the signal ignored.
-    (void)std::signal(SIGPIPE, SIG_DFL);
-    (void)std::raise(SIGPIPE);
+    os::end_by_closed_pipe();
   } catch (const std::bad_alloc&) {
     console.error("out of memory; fewer --jobs need less");
   } catch (const std::exception& error) {
@@ -53,22 +46,10 @@ ExitStatus run_command(const Command& command, std::vector<std::string> argument
   return kFailed;
 }
 
-// Each chunk needs much the same memory as the last. Returning it to the system in between, as glibc would,
-// costs a page fault for every 4 kB of it.
-void keep_freed_memory() {
-#ifdef __GLIBC__
-  ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  ::mallopt(M_TRIM_THRESHOLD, 16 << 20);
-  ::mallopt(M_TOP_PAD, 1 << 20);
-#endif
-}
-
 ExitStatus run_program(std::vector<std::string> arguments) {
-  keep_freed_memory();
+  os::keep_freed_memory();
   // The JDK's launcher hands these to its JVM, so existing scripts have them.
   std::erase_if(arguments, [](const std::string& word) { return word.starts_with("-J"); });
-  // A file size limit should fail the write, with a message, and not kill the program.
-  (void)std::signal(SIGXFSZ, SIG_IGN);
   try {
     const std::string name = take_command_name(arguments);
     return run_command(name == kComplete.name ? kComplete : find_command(name), std::move(arguments));
@@ -81,4 +62,4 @@ ExitStatus run_program(std::vector<std::string> arguments) {
 }  // namespace
 }  // namespace jfr
 
-int main(int argc, char** argv) { return jfr::run_program({argv + 1, argv + argc}); }
+int main(int argc, char** argv) { return jfr::run_program(jfr::os::start_program(argc, argv)); }

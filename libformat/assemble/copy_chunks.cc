@@ -1,7 +1,5 @@
 #include "libformat/assemble/copy_chunks.h"
 
-#include <fcntl.h>
-
 #include <filesystem>
 #include <optional>
 
@@ -25,8 +23,7 @@ class ComparedFile : public Output {
  public:
   explicit ComparedFile(const std::string& path) : path_(path) {
     std::error_code missing;
-    if (std::filesystem::is_regular_file(path, missing))
-      file_ = UniqueFd(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (std::filesystem::is_regular_file(path, missing)) file_ = os::open_to_read(path);
   }
 
   void write(std::string_view bytes) override {

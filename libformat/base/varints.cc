@@ -53,6 +53,18 @@ const uint8_t* skip_by_words(const uint8_t* at, const uint8_t* end, uint64_t cou
   }
   return skip_by_words(at, end, count);
 }
+#elif defined(__AARCH64EL__)
+// No instruction finds the n-th set bit, so the last block is left to the words.
+const uint8_t* skip_by_vectors(const uint8_t* at, const uint8_t* end, uint64_t count) {
+  while (count > 0 && static_cast<size_t>(end - at) >= kMaskedBlock) {
+    const uint64_t stops = varint_ends(top_bits_of_block(at));
+    const auto found = static_cast<uint64_t>(std::popcount(stops));
+    if (found > count) break;
+    at += found == 0 ? kLongestVarint : kMaskedBlock - static_cast<size_t>(std::countl_zero(stops));
+    count -= found == 0 ? 1 : found;
+  }
+  return skip_by_words(at, end, count);
+}
 #endif
 
 }  // namespace
@@ -62,6 +74,8 @@ std::vector<VarintKernel> varint_kernels() {
 #ifdef JFR_HAS_AVX2_KERNEL
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
     kernels.push_back({"avx2", skip_by_vectors});
+#elif defined(__AARCH64EL__)
+  kernels.push_back({"neon", skip_by_vectors});
 #endif
   return kernels;
 }

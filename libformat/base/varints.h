@@ -10,6 +10,8 @@
 
 #ifdef __SSE2__
 #include <emmintrin.h>
+#elif defined(__AARCH64EL__)
+#include <arm_neon.h>
 #endif
 
 namespace jfr {
@@ -69,22 +71,37 @@ inline bool are_single_byte_varints(const uint8_t* at, size_t count) {
 
 inline constexpr size_t kMaskedBlock = 64;
 
-[[gnu::always_inline]] inline uint64_t top_bits_of_block(const uint8_t* block) {
+// Tests compare top_bits_of_block() with it.
+inline uint64_t top_bits_by_words(const uint8_t* block) {
+  constexpr uint64_t kGatherTopBits = 0x0002040810204081;
   uint64_t bits = 0;
+  for (size_t i = 0; i < kMaskedBlock; i += 8) {
+    bits |= (load_little_endian(block + i) & kTopBits) * kGatherTopBits >> 56 << i;
+  }
+  return bits;
+}
+
+[[gnu::always_inline]] inline uint64_t top_bits_of_block(const uint8_t* block) {
 #ifdef __SSE2__
+  uint64_t bits = 0;
 #pragma GCC unroll 4
   for (size_t i = 0; i < kMaskedBlock; i += 16) {
     const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + i));
     bits |= static_cast<uint64_t>(_mm_movemask_epi8(bytes)) << i;
   }
-#else
-  constexpr uint64_t kGatherTopBits = 0x0002040810204081;
-#pragma GCC unroll 8
-  for (size_t i = 0; i < kMaskedBlock; i += 8) {
-    bits |= (load_little_endian(block + i) & kTopBits) * kGatherTopBits >> 56 << i;
-  }
-#endif
   return bits;
+#elif defined(__AARCH64EL__)
+  // NEON gathers no bits. The load puts four neighbours in one lane of four vectors, shifts merge their top
+  // bits into a nibble, and narrowing joins the nibbles.
+  const uint8x16x4_t bytes = vld4q_u8(block);
+  const uint8x16_t low = vsriq_n_u8(bytes.val[1], bytes.val[0], 1);
+  const uint8x16_t high = vsriq_n_u8(bytes.val[3], bytes.val[2], 1);
+  const uint8x16_t nibbles = vsriq_n_u8(high, low, 2);
+  const uint8x16_t doubled = vsriq_n_u8(nibbles, nibbles, 4);
+  return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(doubled), 4)), 0);
+#else
+  return top_bits_by_words(block);
+#endif
 }
 
 // The bytes of the varint in the low end of `word`.

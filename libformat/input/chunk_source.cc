@@ -1,9 +1,6 @@
 #include "libformat/input/chunk_source.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <deque>
@@ -14,6 +11,7 @@
 #include "libformat/input/file_kind.h"
 #include "libformat/input/folder_listing.h"
 #include "libformat/input/form_reader.h"
+#include "libformat/os/terminal.h"
 
 namespace jfr {
 namespace {
@@ -79,19 +77,18 @@ class PathSource : public ChunkSource {
   void add(const std::string& path) {
     const bool is_standard_input = path == kStandardInputPath;
     const std::string name = is_standard_input ? "standard input" : path;
-    struct stat status {};
-    if ((is_standard_input ? ::fstat(STDIN_FILENO, &status) : ::stat(path.c_str(), &status)) != 0) {
-      throw_system_error("open", name);
-    }
-    if (S_ISDIR(status.st_mode) && !is_standard_input) return add_folder(path);
-    if (is_standard_input && ::isatty(STDIN_FILENO) != 0) {
+    const std::optional<os::FileStatus> status =
+        is_standard_input ? os::status_of(os::kStandardInput) : os::status_of(path);
+    if (!status) throw_system_error("open", name);
+    if (status->is_folder() && !is_standard_input) return add_folder(path);
+    if (is_standard_input && os::is_terminal(os::kStandardInput)) {
       throw Error("standard input is a terminal; pipe a recording into it, or name a file");
     }
     // A file of which the caller has read a part is to be read on from there, like a pipe.
     const bool is_regular =
-        S_ISREG(status.st_mode) && (!is_standard_input || ::lseek(STDIN_FILENO, 0, SEEK_CUR) == 0);
+        status->is_regular() && (!is_standard_input || os::is_at_start(os::kStandardInput));
     entries_.push_back({path, {name, entries_.size()}, is_regular, StoredFile(name)});
-    total_ += static_cast<uint64_t>(status.st_size);
+    total_ += status->size;
     has_pipe_ = has_pipe_ || !is_regular;
   }
 
@@ -105,7 +102,7 @@ class PathSource : public ChunkSource {
 
   static UniqueFd open_descriptor(const Entry& entry) {
     if (entry.path != kStandardInputPath) return open_for_reading(entry.path);
-    UniqueFd fd(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0));
+    UniqueFd fd = os::duplicate(os::kStandardInput);
     if (!fd) throw_system_error("open", entry.origin.name);
     return fd;
   }

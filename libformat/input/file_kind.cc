@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "libformat/base/files/file.h"
 #include "libformat/base/text/strings.h"
 
 namespace jfr {
@@ -94,7 +95,7 @@ std::string describe_unknown_file(Bytes start) {
 }
 
 bool is_named_like_recording(std::string_view path) {
-  const std::string name = to_lower_ascii(path.substr(path.rfind('/') + 1));
+  const std::string name = to_lower_ascii(file_name_in(path));
   if (name.starts_with('.')) return false;  // macOS leaves "._NAME" beside a file.
   constexpr std::string_view kEndings[] = {".jfr", ".jfr.gz", ".jfr.zst", ".jfr.lz4", ".jfr.zip"};
   return std::any_of(std::begin(kEndings), std::end(kEndings),

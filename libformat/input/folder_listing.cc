@@ -1,6 +1,5 @@
 #include "libformat/input/folder_listing.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -45,7 +44,7 @@ std::optional<ListedRecording> examine_folder_entry(std::filesystem::path path) 
   if (path.extension() == ".part" && is_placeholder_for_part(path.replace_extension(".jfr").string())) {
     return std::nullopt;
   }
-  const UniqueFd fd(::open(listed.path.c_str(), O_RDONLY | O_CLOEXEC));
+  const UniqueFd fd = os::open_to_read(listed.path);
   if (!fd && errno == ENOENT) return std::nullopt;  // A JVM deletes its old chunks.
   const std::optional<ChunkHeader> header = fd ? first_header_of(fd.get(), listed.path) : std::nullopt;
   if (!header && !is_named_like_recording(listed.path)) return std::nullopt;

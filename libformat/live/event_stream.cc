@@ -1,7 +1,5 @@
 #include "jfr/event_stream.h"
 
-#include <poll.h>
-
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -13,6 +11,7 @@
 #include "libformat/live/jvm_repository.h"
 #include "libformat/live/repository_feed.h"
 #include "libformat/live/wire.h"
+#include "libformat/os/signals.h"
 #include "libformat/reader/event_order.h"
 #include "libformat/select/type_filter.h"
 
@@ -155,13 +154,13 @@ class EventStream::Impl {
       const std::optional<Flush> flush = recording_->next();
       has_ended = recording_->has_ended();
       if (const auto fault = recording_->feed().fault(); has_ended && fault) messages.warning(*fault);
-      pollfd news{.fd = recording_->feed().descriptor(), .events = POLLIN};
+      const int news = recording_->feed().descriptor();
       lock.unlock();
       if (flush) deliver(*reader, *flush);
       for (const auto& [text, is_loss] : messages.take()) {
         call_each(is_loss && !damage_handlers.empty() ? damage_handlers : warning_handlers, text);
       }
-      if (!flush && !has_ended) ::poll(&news, 1, kFeedPollMillis);
+      if (!flush && !has_ended) pause_for(std::chrono::milliseconds(kFeedPollMillis), news);
     }
   }
 

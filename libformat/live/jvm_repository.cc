@@ -40,7 +40,7 @@ class JvmRepository : public Repository {
     if (!folder && errno == ENOENT) return;
     if (!folder) throw_system_error("open", fmt::format("the repository {} of {}", *repository, name()));
     folder_ = std::move(folder);
-    watch_ = watch_for_new_entries(folder_);
+    watch_ = os::watch_for_new_entries(folder_);
   }
 
   std::shared_ptr<const JvmProcess> jvm_;

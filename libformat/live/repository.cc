@@ -1,8 +1,6 @@
 #include "libformat/live/repository.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -10,7 +8,8 @@
 
 #include "libformat/base/error.h"
 #include "libformat/base/jdk_conventions.h"
-#include "libformat/live/jvm/platform.h"
+#include "libformat/live/jvm/process.h"
+#include "libformat/os/attaching.h"
 
 namespace jfr {
 namespace {
@@ -29,7 +28,7 @@ class FolderRepository : public Repository {
   std::string name() const override { return path_; }
 
   std::vector<std::string> list() override {
-    std::vector<std::string> names = names_in_folder(folder_.get());
+    std::vector<std::string> names = os::names_in(folder_.get());
     if (is_settled_) return names;
     is_settled_ = std::any_of(names.begin(), names.end(), [](const std::string& name) {
       return name.ends_with(".jfr") || name.ends_with(".part");
@@ -40,14 +39,12 @@ class FolderRepository : public Repository {
     enter(path_ + '/' + names.back());
     if (names.size() > 1)
       diagnostics_.note(fmt::format("following {}, the newest of {}", path_, names.size()));
-    return names_in_folder(folder_.get());
+    return os::names_in(folder_.get());
   }
 
   UniqueFd open(const std::string& file) override {
-    UniqueFd fd(
-        ::openat(folder_.get(), file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-    struct stat status {};
-    if (!fd || (::fstat(fd.get(), &status) == 0 && S_ISREG(status.st_mode))) return fd;
+    UniqueFd fd = os::open_in(folder_.get(), file);
+    if (!fd || status_of_open_file(fd.get(), file).is_regular()) return fd;
     errno = EINVAL;
     return UniqueFd();
   }
@@ -55,8 +52,8 @@ class FolderRepository : public Repository {
   int watch() const override { return watch_.get(); }
 
   bool is_abandoned(const Activity& activity) override {
-    struct stat folder {};
-    if (activity.chunk_is_final || ::fstat(folder_.get(), &folder) != 0 || folder.st_nlink == 0) return true;
+    const std::optional<os::FileStatus> folder = os::status_of(folder_.get());
+    if (activity.chunk_is_final || !folder || folder->is_deleted) return true;
     if (!is_settled_) return false;
     if (activity.chunk_is_open && !writer_ && searches_left_ > 0) seek_writer();
     if (writer_) return !writer_->is_alive();
@@ -70,9 +67,9 @@ class FolderRepository : public Repository {
 
  private:
   void enter(const std::string& path) {
-    folder_ = UniqueFd(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    folder_ = os::open_folder(path);
     if (!folder_) throw_system_error("open the repository", path);
-    watch_ = watch_for_new_entries(folder_);
+    watch_ = os::watch_for_new_entries(folder_);
     path_ = path;
     std::error_code unresolved;
     pid_ = pid_in_repository_name(std::filesystem::canonical(path, unresolved).string());
@@ -83,12 +80,10 @@ class FolderRepository : public Repository {
     --searches_left_;
     if (!pid_) return;
     const auto is_in_folder = [&](const Process& process, const Process::OpenFile& file) {
-      const std::string name = file.path.substr(file.path.rfind('/') + 1);
-      struct stat theirs {};
-      struct stat ours {};
-      return ::fstatat(folder_.get(), name.c_str(), &ours, AT_SYMLINK_NOFOLLOW) == 0 &&
-             ::fstatat(process.folder(), file.entry.c_str(), &theirs, 0) == 0 &&
-             theirs.st_dev == ours.st_dev && theirs.st_ino == ours.st_ino;
+      const auto ours =
+          os::status_in(folder_.get(), std::string(file_name_in(file.path)), os::Links::kNotFollowed);
+      const auto theirs = os::status_in(process.folder(), file.entry, os::Links::kFollowed);
+      return ours && theirs && ours->identity == theirs->identity;
     };
     for (const int64_t id : Process::all_ids()) {
       std::optional<Process> process = Process::find(id);

@@ -1,7 +1,6 @@
 #include "libformat/live/repository_feed.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -12,7 +11,7 @@
 #include "libformat/base/error.h"
 #include "libformat/base/text/units.h"
 #include "libformat/input/folder_listing.h"
-#include "libformat/live/jvm/platform.h"
+#include "libformat/os/attaching.h"
 #include "libformat/reader/clock.h"
 
 namespace jfr {
@@ -34,10 +33,9 @@ class RepositoryFeed : public FlushFeed {
     find_new_chunks();
     deleted_unread_.clear();  // These chunks were deleted before the stream began.
     if (waiting_.empty()) return;
-    struct stat newest {};
-    if (::fstat(repository_->open(waiting_.back().name).get(), &newest) == 0) {
-      last_write_ = newest.st_mtime;
-      last_growth_ -= std::chrono::seconds(std::clamp<time_t>(std::time(nullptr) - last_write_, 0, 86'400));
+    if (const auto newest = os::status_of(repository_->open(waiting_.back().name).get())) {
+      last_write_ = newest->modified_seconds;
+      last_growth_ -= std::chrono::seconds(std::clamp<int64_t>(std::time(nullptr) - last_write_, 0, 86'400));
     }
     if (start == FeedStart::kOldestChunk) return;
     waiting_.erase(waiting_.begin(), waiting_.end() - 1);
@@ -141,14 +139,13 @@ class RepositoryFeed : public FlushFeed {
 
   std::vector<uint8_t> read_up_to(uint64_t size) {
     const int fd = current_->file.get();
-    struct stat status {};
-    if (::fstat(fd, &status) != 0) throw_system_error("read", current_->name);
-    if (status.st_mtime > last_write_) {
-      last_write_ = status.st_mtime;
+    const os::FileStatus status = status_of_open_file(fd, current_->name);
+    if (status.modified_seconds > last_write_) {
+      last_write_ = status.modified_seconds;
       last_growth_ = std::chrono::steady_clock::now();
     }
     if (size < delivered_) throw FormatError(0, "the chunk has shrunk");
-    if (size > static_cast<uint64_t>(status.st_size)) throw FormatError(0, "the chunk is cut short");
+    if (size > status.size) throw FormatError(0, "the chunk is cut short");
     std::vector<uint8_t> bytes(size - delivered_);
     if (read_at(fd, delivered_, bytes, current_->name) != bytes.size()) {
       throw FormatError(0, "the chunk is cut short");
@@ -184,7 +181,7 @@ class RepositoryFeed : public FlushFeed {
 
   // Returns whether anything was created.
   bool heed_watch() {
-    const std::vector<std::string> names = take_new_entries(descriptor());
+    const std::vector<std::string> names = os::take_new_entries(descriptor());
     announced_.insert(names.begin(), names.end());
     return !names.empty();
   }
@@ -261,7 +258,7 @@ class RepositoryFeed : public FlushFeed {
   uint64_t delivered_ = 0;  // Of the current chunk.
   std::optional<ChunkHeader> previous_;
   std::optional<Increment> history_;
-  time_t last_write_ = 0;
+  int64_t last_write_ = 0;
   std::chrono::steady_clock::time_point last_growth_ = std::chrono::steady_clock::now();
   std::optional<std::string> fault_;
   bool has_explained_silence_ = false;

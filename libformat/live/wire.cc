@@ -1,13 +1,12 @@
 #include "libformat/live/wire.h"
 
 #include <fmt/core.h>
-#include <poll.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 
 #include "libformat/base/error.h"
+#include "libformat/base/files/file.h"
+#include "libformat/os/signals.h"
 #include "libformat/writer/encoding.h"
 
 namespace jfr {
@@ -65,13 +64,11 @@ class WireFeed : public FlushFeed {
   bool receive() {
     constexpr uint64_t kStep = 64 << 10;
     while (received_.size() < wanted_) {
-      pollfd input{.fd = fd_, .events = POLLIN};
-      if (::poll(&input, 1, 0) <= 0) return false;
+      if (!pause_for({}, fd_)) return false;
       const size_t filled = received_.size();
       received_.resize(std::min(wanted_, filled + kStep));
-      const ssize_t got = ::read(fd_, received_.data() + filled, received_.size() - filled);
-      if (got < 0 && errno != EINTR && errno != EAGAIN) throw_system_error("read", name_);
-      received_.resize(filled + static_cast<size_t>(std::max<ssize_t>(got, 0)));
+      const size_t got = read_some(fd_, received_.data() + filled, received_.size() - filled, name_);
+      received_.resize(filled + got);
       if (got != 0) continue;
       if (part_ == Part::kGreeting) throw Error(name_ + " ended before a stream began; did the sender fail?");
       throw FormatError(offset_ + filled, "the stream broke off before its end");

@@ -1,16 +1,19 @@
 #include "libformat/reader/clock.h"
 
-#include <array>
-#include <ctime>
+#include <fmt/core.h>
+
+#include <chrono>
 
 namespace jfr {
 
 std::string utc_text(int64_t nanos) {
-  const std::time_t seconds = nanos / kNanosPerSecond;
-  std::tm utc{};
-  ::gmtime_r(&seconds, &utc);
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &utc)};
+  using namespace std::chrono;
+  const sys_seconds time{seconds(nanos / kNanosPerSecond)};
+  const year_month_day date(floor<days>(time));
+  const hh_mm_ss clock(time - floor<days>(time));
+  return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}Z", static_cast<int>(date.year()),
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
+                     clock.hours().count(), clock.minutes().count(), clock.seconds().count());
 }
 
 bool RunTracker::continues_run(const ChunkHeader& header) const {

@@ -28,13 +28,15 @@ int find_number_field(const Type& type, std::string_view name) {
   return is_number && !field.is_array && !field.is_pooled ? index : kNoField;
 }
 
-long double number_in(const EventRecord& event, int index) {
+// Never negative.
+EventWeight number_in(const EventRecord& event, int index) {
   const Field& field = event.type->field(index);
   Cursor cursor = event.seek(index);
   if (!is_floating(field.type->kind))
-    return read_integer(cursor, field.type->kind, field.content.is_unsigned);
+    return {.whole =
+                std::max<WideNanos>(read_integer(cursor, field.type->kind, field.content.is_unsigned), 0)};
   const double value = read_floating(cursor, field.type->kind);
-  return std::isfinite(value) ? value : 0;
+  return {.floating = std::isfinite(value) ? std::max(value, 0.0) : 0};
 }
 
 }  // namespace
@@ -43,27 +45,31 @@ SampleWeight::SampleWeight(const Type& type) : field_(find_number_field(type, we
   if (exists() && is_floating(type.field(field_).type->kind)) scale_field_ = find_number_field(type, "size");
 }
 
-long double SampleWeight::scale_of(const EventRecord& event) const {
-  return scale_field_ == kNoField ? 1 : std::max(number_in(event, scale_field_), 1.0L);
+double SampleWeight::scale_of(const EventRecord& event) const {
+  return scale_field_ == kNoField ? 1 : std::max(number_in(event, scale_field_).rounded(), 1.0);
 }
 
-long double SampleWeight::of(const EventRecord& event) const {
-  return exists() ? std::max(number_in(event, field_), 0.0L) * scale_of(event) : 1;
+EventWeight SampleWeight::of(const EventRecord& event) const {
+  if (!exists()) return {.whole = 1};
+  EventWeight weight = number_in(event, field_);
+  weight.floating *= scale_of(event);
+  return weight;
 }
 
-std::string SampleWeight::reweigh(const EventRecord& event, long double weight) const {
+std::string SampleWeight::reweigh(const EventRecord& event, const EventWeight& weight) const {
   const Field& field = event.type->field(field_);
-  const auto at_most = [&](long double most) { return std::min(weight / scale_of(event), most); };
+  const auto at_most = [&](double most) { return std::min(weight.rounded() / scale_of(event), most); };
   Cursor cursor = event.seek(field_);
   std::string payload;
   put_bytes(payload, {event.payload.position(), cursor.position()});
   if (field.type->kind == Kind::kFloat) {
     put_float(payload, static_cast<float>(at_most(FLT_MAX)));
   } else if (field.type->kind == Kind::kDouble) {
-    put_double(payload, static_cast<double>(at_most(DBL_MAX)));
+    put_double(payload, at_most(DBL_MAX));
   } else {
-    put_varint(payload,
-               static_cast<uint64_t>(at_most(field.type->kind == Kind::kInt ? INT32_MAX : INT64_MAX)));
+    const WideNanos whole = weight.whole + static_cast<WideNanos>(std::min(weight.floating, 0x1p63));
+    const WideNanos most = field.type->kind == Kind::kInt ? INT32_MAX : INT64_MAX;
+    put_varint(payload, static_cast<uint64_t>(std::min(whole, most)));
   }
   skip_field(field, cursor);
   put_bytes(payload, cursor.rest());

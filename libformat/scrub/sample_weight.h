@@ -2,9 +2,21 @@
 
 #include <string>
 
+#include "libformat/reader/clock.h"
 #include "libformat/reader/event_record.h"
 
 namespace jfr {
+
+// How much some events stand for. Whole numbers are kept apart, so that their sum is exact.
+struct EventWeight {
+  WideNanos whole = 0;
+  double floating = 0;
+
+  EventWeight operator+(const EventWeight& other) const {
+    return {whole + other.whole, floating + other.floating};
+  }
+  double rounded() const { return static_cast<double>(whole) + floating; }
+};
 
 // The field that says how much an event stands for, in the types that have one.
 class SampleWeight {
@@ -13,12 +25,12 @@ class SampleWeight {
 
   bool exists() const { return field_ != kNoField; }
   // 1 if there is no such field.
-  long double of(const EventRecord& event) const;
+  EventWeight of(const EventRecord& event) const;
   // The event's payload with another weight.
-  std::string reweigh(const EventRecord& event, long double weight) const;
+  std::string reweigh(const EventRecord& event, const EventWeight& weight) const;
 
  private:
-  long double scale_of(const EventRecord& event) const;
+  double scale_of(const EventRecord& event) const;
 
   int field_ = kNoField;
   int scale_field_ = kNoField;  // Where the weight is a factor of a size.

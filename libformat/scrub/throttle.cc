@@ -3,18 +3,15 @@
 #include <algorithm>
 
 #include "libformat/reader/datum.h"
-#include "libformat/scrub/sample_weight.h"
 #include "libformat/writer/encoding.h"
 
 namespace jfr {
 namespace {
 
-using Weight = ThrottlePlan::Weight;
-
 struct ThrottledEvent {
   int64_t nanos;
   const uint8_t* record;
-  Weight weight;
+  EventWeight weight;
 };
 
 int64_t period_of(int64_t nanos, const ThrottleRate& rate) {
@@ -59,9 +56,9 @@ void for_each_period(const ThrottlePlan& plan, const Chunk& chunk, EventFilter& 
   }
 }
 
-Weight total_weight(std::span<const ThrottledEvent> events) {
-  Weight total = 0;
-  for (const ThrottledEvent& event : events) total += event.weight;
+EventWeight total_weight(std::span<const ThrottledEvent> events) {
+  EventWeight total;
+  for (const ThrottledEvent& event : events) total = total + event.weight;
   return total;
 }
 
@@ -70,9 +67,9 @@ Weight total_weight(std::span<const ThrottledEvent> events) {
 // hash of the time, so the result can be repeated.
 const ThrottledEvent& representative_of(std::span<const ThrottledEvent> run) {
   const uint64_t chance = mix_hash(mix_hash(static_cast<uint64_t>(run.front().nanos)));
-  Weight left = total_weight(run) * (static_cast<Weight>(chance) * 0x1p-64L);
+  double left = total_weight(run).rounded() * (static_cast<double>(chance) * 0x1p-64);
   for (const ThrottledEvent& event : run) {
-    left -= event.weight;
+    left -= event.weight.rounded();
     if (left < 0) return event;
   }
   return run.back();
@@ -95,13 +92,13 @@ bool assign_quotas(std::vector<ThrottlePlan::Share>& shares, uint64_t allowance)
   for (const ThrottlePlan::Share& share : shares) total += share.events;
   if (total <= allowance) return false;
   uint64_t before = 0;
-  Weight homeless = 0;
+  EventWeight homeless;
   // Rounding down gives the last share a quota, so no weight is left over.
   for (ThrottlePlan::Share& share : shares) {
     share.quota = portion(allowance, before + share.events, total) - portion(allowance, before, total);
     before += share.events;
     share.inherited = homeless;
-    homeless = share.quota == 0 ? homeless + share.weight : 0;
+    homeless = share.quota == 0 ? homeless + share.weight : EventWeight();
   }
   return true;
 }
@@ -184,9 +181,10 @@ ChunkThrottle::ChunkThrottle(const ThrottlePlan& plan, const Chunk& chunk, Event
     for (uint64_t i = 0; i < runs; ++i) {
       const size_t begin = portion(events.size(), i, runs);
       const auto run = events.subspan(begin, portion(events.size(), i + 1, runs) - begin);
-      const Weight inherited = share != nullptr && i == 0 ? share->inherited : 0;
+      const EventWeight inherited = share != nullptr && i == 0 ? share->inherited : EventWeight();
       Survivor& survivor = survivors_.emplace_back(Survivor{representative_of(run).record});
-      if (has_weight && (run.size() > 1 || inherited > 0)) survivor.weight = total_weight(run) + inherited;
+      if (has_weight && (run.size() > 1 || inherited.rounded() > 0))
+        survivor.weight = total_weight(run) + inherited;
     }
   });
   std::sort(survivors_.begin(), survivors_.end(),

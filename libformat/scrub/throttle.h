@@ -11,6 +11,7 @@
 #include "libformat/input/input.h"
 #include "libformat/rewrite/chunk_copy.h"
 #include "libformat/scrub/event_filter.h"
+#include "libformat/scrub/sample_weight.h"
 #include "libformat/settings/setting_value.h"
 
 namespace jfr {
@@ -24,16 +25,14 @@ struct ThrottleRule {
 // How many events each chunk may keep. A period can span chunks, so this takes a pass of its own.
 class ThrottlePlan {
  public:
-  // Holds any long exactly.
-  using Weight = long double;
   using TypePeriod = std::pair<std::string, int64_t>;  // The type's name, and the period's number since 1970.
   // The part of a period that lies in one chunk.
   struct Share {
     size_t chunk_index = 0;
     uint64_t events = 0;
-    Weight weight = 0;
+    EventWeight weight;
     uint64_t quota = 0;
-    Weight inherited = 0;  // From earlier shares that keep no event.
+    EventWeight inherited;  // From earlier shares that keep no event.
   };
 
   // Of rules that match the same type, the last wins. The rules must outlive the plan.
@@ -68,7 +67,7 @@ class ChunkThrottle {
  private:
   struct Survivor {
     const uint8_t* record;
-    std::optional<ThrottlePlan::Weight> weight;  // Nothing if it keeps its own.
+    std::optional<EventWeight> weight;  // Nothing if it keeps its own.
   };
 
   bool is_outdated_setting(const EventRecord& event) const;

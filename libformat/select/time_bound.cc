@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <chrono>
-#include <ctime>
 
 #include "libformat/base/text/strings.h"
 #include "libformat/base/text/units.h"
+#include "libformat/os/system.h"
 #include "libformat/reader/clock.h"
 
 namespace jfr {
@@ -77,11 +77,7 @@ class TimeScanner {
   std::string_view rest_;
 };
 
-int32_t local_zone_seconds(int64_t nanos) {
-  const std::time_t seconds = nanos / kNanosPerSecond;
-  std::tm local{};
-  return ::localtime_r(&seconds, &local) != nullptr ? static_cast<int32_t>(local.tm_gmtoff) : 0;
-}
+int32_t local_zone_seconds(int64_t nanos) { return os::local_zone_seconds(nanos / kNanosPerSecond); }
 
 WideNanos distance_from(const TimeBound::Extent& extent, WideNanos nanos) {
   return std::max<WideNanos>({extent.start_nanos - nanos, nanos - extent.end_nanos, 0});

@@ -29,7 +29,8 @@ void normalise_jfc_names(XmlNode& node, const XmlDocument& file) {
 }  // namespace
 
 XmlDocument read_jfc(const std::string& path) {
-  return path == "-" ? read_jfc("/dev/stdin", "standard input") : read_jfc(path, path);
+  if (path != "-") return read_jfc(path, path);
+  return parse_jfc(read_rest(os::kStandardInput, kLargestJfcFile, "standard input"), "standard input");
 }
 
 XmlDocument read_jfc(const std::string& path, std::string name) {

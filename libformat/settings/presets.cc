@@ -1,7 +1,6 @@
 #include "libformat/settings/presets.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "jfr/error.h"
 #include "libformat/base/files/file.h"
@@ -13,7 +12,7 @@
 namespace jfr {
 namespace {
 
-bool is_readable_path(const std::string& path) { return ::access(path.c_str(), R_OK) == 0; }
+bool is_readable_path(const std::string& path) { return static_cast<bool>(os::open_to_read(path)); }
 
 // Empty if it is unknown.
 std::string version_of_jdk(const std::string& home) {
@@ -56,13 +55,13 @@ bool Presets::is_preset(std::string_view name) {
 }
 
 void Presets::warn_if_it_hides_a_file(const std::string& name, Diagnostics& diagnostics) {
-  if (!name.ends_with(".jfc") || !is_readable_path(name)) return;
+  if (!name.ends_with(".jfc") || !path_exists(name)) return;
   diagnostics.warning(fmt::format("'{0}' means the preset; write ./{0} for the file in this folder", name));
 }
 
 void Presets::refuse_if_misspelt(const std::string& name) {
   constexpr size_t kMostEdits = 2;
-  if (is_preset(name) || name.find('/') != std::string::npos || path_exists(name)) return;
+  if (is_preset(name) || file_name_in(name) != name || path_exists(name)) return;
   for (const std::string_view preset : {"default", "profile"}) {
     if (edit_distance(to_lower_ascii(without_jfc_suffix(name)), preset) > kMostEdits) continue;
     throw Error(fmt::format("there is no file or preset '{}'; did you mean '{}'?", name, preset));

@@ -119,7 +119,8 @@ TEST(Damage, ADecompressionBombIsRefused) {
 }
 
 TEST(Damage, AClaimedSizeTakesNoMemoryUntilItsBytesArrive) {
-  if (kSanitized) GTEST_SKIP() << "the sanitizers cannot run under a limit on address space";
+  if (!can_limit_address_space())
+    GTEST_SKIP() << "sanitizers and emulators cannot run under a limit on address space";
   const TemporaryFolder folder;
   const std::string claim = with_field(tiny_chunks()[0], kSizeAt, uint64_t{4} << 30);
   const RunOptions limited{.limits = {{RLIMIT_AS, 64 << 20}}};

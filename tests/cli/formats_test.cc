@@ -97,7 +97,7 @@ TEST_F(Formats, TheCaseOfACompressedNameDoesNotMatter) {
 TEST_F(Formats, ANameForStandardOutputDoesNotReplaceTheFileBehindIt) {
   const std::string script =
       R"(echo before; "$0" export --format collapsed a.jfr --output /dev/stdout; echo after)";
-  run_program({"sh", "-c", "(" + script + ") >> log", JFR_PROGRAM}, {.directory = folder_.path()});
+  run_program({"sh", "-c", "(" + script + ") >> log", jfr_program()}, {.directory = folder_.path()});
   EXPECT_EQ(read_file(folder_ / "log"), "before\na.B.main;a.B.c 1\nafter\n");
 }
 

@@ -59,7 +59,7 @@ Outcome top_frames_of(const std::string& recording) {
 TEST(Limits, EveryCommandNamesTheLimitOfAHostileFile) {
   const TemporaryFolder folder;
   RunOptions options{.stdout_path = "/dev/null"};
-  if (!kSanitized) options.limits = {{RLIMIT_AS, rlim_t{2} << 30}};
+  if (can_limit_address_space()) options.limits = {{RLIMIT_AS, rlim_t{2} << 30}};
   options.limits.push_back({RLIMIT_FSIZE, 200 << 20});
   for (const char* name : {"limit-chunks-among-zeros.zst", "limit-long-name-deep-stack.jfr.zst",
                            "limit-long-name-many-methods.jfr.zst", "limit-long-rows-many.jfr.zst"}) {

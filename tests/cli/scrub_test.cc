@@ -193,7 +193,7 @@ TEST_F(ScrubCommand, ChecksWithoutShowingValuesOrClaimingTooMuch) {
 
 TEST_F(ScrubCommand, RedactsOneSecretOfTwentyMegabytesInLittleMemory) {
   RunOptions options;
-  if (!kSanitized) options.limits = {{RLIMIT_AS, rlim_t{2} << 30}};
+  if (can_limit_address_space()) options.limits = {{RLIMIT_AS, rlim_t{2} << 30}};
   const Outcome got =
       run({"scrub", "--jobs", "2", testdata("cases/limit-one-20mb-secret.jfr.zst"), "out.jfr"}, options);
   EXPECT_EQ(got.status, 0) << got;

@@ -210,7 +210,7 @@ TEST(Attach, SparesAJvmStartedWithXrsAndTrustsOnlyItsOwnSocket) {
   expect_refusal({"record", "--check", jvm.pid()}, "not a private socket");
 
   std::filesystem::remove(path);
-  const UniqueFd impostor = new_local_socket();
+  const UniqueFd impostor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   sockaddr_un address{.sun_family = AF_UNIX};
   path.copy(address.sun_path, sizeof address.sun_path - 1);
   ASSERT_EQ(::bind(impostor.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 
 #include "tests/support/spawn.h"
 
@@ -137,7 +138,15 @@ Outcome run_program(const std::vector<std::string>& command, const RunOptions& o
   return ChildProcess(command, options).wait();
 }
 
-std::string jfr_program() { return JFR_PROGRAM; }
+std::string jfr_program() {
+  const char* emulated = std::getenv("JFR_TEST_PROGRAM");
+  return emulated != nullptr ? emulated : JFR_PROGRAM;
+}
+
+std::string tested_target() {
+  const char* target = std::getenv("JFR_TEST_TARGET");
+  return target != nullptr ? target : "";
+}
 
 ChildProcess start_jfr(std::vector<std::string> arguments, RunOptions options) {
   arguments.insert(arguments.begin(), jfr_program());

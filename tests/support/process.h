@@ -93,8 +93,10 @@ class ChildProcess {
 
 Outcome run_program(const std::vector<std::string>& command, const RunOptions& options = {});
 
-// The path of the jfr under test.
+// The path of the jfr under test, or of the script that starts it under an emulator.
 std::string jfr_program();
+// As for ./dev --target. Empty unless jfr is emulated.
+std::string tested_target();
 
 // These leave no JDK in reach unless `options.env` sets JAVA_HOME or PATH.
 Outcome run_jfr(std::vector<std::string> arguments, RunOptions options = {});
@@ -111,6 +113,9 @@ inline constexpr bool kSanitized = __has_feature(address_sanitizer) || __has_fea
 #else
 inline constexpr bool kSanitized = false;
 #endif
+
+// So do emulators.
+inline bool can_limit_address_space() { return !kSanitized && tested_target().empty(); }
 
 }  // namespace test
 }  // namespace jfr

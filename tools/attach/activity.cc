@@ -11,7 +11,7 @@ namespace {
 // For a JVM that no tool has attached to. Its own code may have started other recordings, or none.
 std::optional<bool> records_in_memory_by_its_options(const JvmProcess& jvm) {
   std::optional<bool> is_running;
-  const int64_t age = age_of(jvm.process()).count();
+  const int64_t age = jvm.process().age().count();
   for (const std::string& list : jvm.options().values("-XX:StartFlightRecording")) {
     const auto nanos = [&](std::string_view key) {
       return parse_duration(value_in_jvm_option(list, key).value_or("")).value_or(0);

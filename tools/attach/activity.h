@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "libformat/live/jvm/jvm_process.h"
-#include "tools/cli/signals.h"
+#include "libformat/os/signals.h"
 
 namespace jfr {
 

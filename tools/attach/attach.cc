@@ -1,11 +1,6 @@
 #include "tools/attach/attach.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/un.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -28,13 +23,12 @@ class TriggerFile {
   TriggerFile(const JvmProcess& jvm, const UniqueFd& folder)
       : user_(jvm.files().user()), folder_(folder), name_(fmt::format(".attach_pid{}", jvm.own_id())) {
     const ActingAs acting(user_);
-    is_ours_ = static_cast<bool>(
-        UniqueFd(::openat(folder.get(), name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)));
+    is_ours_ = static_cast<bool>(os::create_file_in(folder.get(), name_));
     if (is_ours_) return;
     if (errno != EEXIST) throw_system_error("create", fmt::format("/tmp/{} for {}", name_, jvm.name()));
-    struct stat existing {};
-    if (::fstatat(folder.get(), name_.c_str(), &existing, AT_SYMLINK_NOFOLLOW) != 0 ||
-        !S_ISREG(existing.st_mode) || existing.st_uid != user_.user) {
+    const std::optional<os::FileStatus> existing =
+        os::status_in(folder.get(), name_, os::Links::kNotFollowed);
+    if (!existing || !existing->is_regular() || existing->user != user_.user) {
       throw Error(fmt::format("/tmp/{} of {} is not a file of the JVM's user; remove it", name_, jvm.name()));
     }
   }
@@ -44,7 +38,7 @@ class TriggerFile {
   ~TriggerFile() {
     try {
       const ActingAs acting(user_);
-      if (is_ours_) ::unlinkat(folder_.get(), name_.c_str(), 0);
+      if (is_ours_) os::remove_file_in(folder_.get(), name_);
     } catch (const Error&) {
       // Removing it with our own rights would not be safe.
     }
@@ -76,7 +70,7 @@ class Conversation {
     }
     const UniqueFd socket = connect();
     const std::string request = fmt::format("1{0}jcmd{0}{1}{0}{0}{0}", '\0', command.line());
-    if (::write(socket.get(), request.data(), request.size()) != static_cast<ssize_t>(request.size())) {
+    if (os::write_some(socket.get(), request) != std::ssize(request)) {
       throw_system_error("write to", jvm_.name());
     }
     return receive(socket, command);
@@ -94,25 +88,22 @@ class Conversation {
   // Empty if nothing listens.
   UniqueFd try_to_connect() const {
     const ActingAs acting(jvm_.files().user());
-    const UniqueFd handle = open_handle(tmp_.get(), socket_name_);
-    struct stat status {};
-    if (!handle || ::fstat(handle.get(), &status) != 0) return UniqueFd();
-    if (!S_ISSOCK(status.st_mode) || status.st_uid != jvm_.files().user().user ||
-        (status.st_mode & 077) != 0) {
+    const UniqueFd handle = os::open_handle(tmp_.get(), socket_name_);
+    const std::optional<os::FileStatus> status = os::status_of(handle.get());
+    if (!status) return UniqueFd();
+    if (status->kind != os::FileStatus::kSocket || status->user != jvm_.files().user().user ||
+        (status->permissions & 077) != 0) {
       throw Error(fmt::format("/tmp/{} of {} is not a private socket of the JVM's user; remove it",
                               socket_name_, jvm_.name()));
     }
-    sockaddr_un address{};
-    address.sun_family = AF_UNIX;
-    path_of_handle(handle).copy(address.sun_path, sizeof address.sun_path - 1);
-    UniqueFd socket = new_local_socket();
-    while (::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
+    UniqueFd socket = os::connect_to(handle);
+    for (; !socket; socket = os::connect_to(handle)) {
       if (errno == ECONNREFUSED) return UniqueFd();
       // EAGAIN: it listens, but other clients are queueing.
       if (errno != EAGAIN || elapsed() > timeout_) throw_system_error("connect to", jvm_.name());
       wait(std::chrono::milliseconds(50));
     }
-    if (peer_process_id(socket) != jvm_.id()) {
+    if (os::peer_process_id(socket) != jvm_.id()) {
       throw Error(
           fmt::format("another process listens at /tmp/{} of {}; do two containers share that folder?",
                       socket_name_, jvm_.name()));
@@ -134,7 +125,7 @@ class Conversation {
                       jvm_.is_starting() ? "is still starting" : "runs with -Xrs and has lost its socket"));
     }
     const TriggerFile trigger(jvm_, tmp_);
-    send_signal(jvm_.process(), SIGQUIT);
+    jvm_.process().send_quit_signal();
     for (; elapsed() < kTimeToListen; wait(kStep)) {
       if (UniqueFd socket = try_to_connect()) return socket;
     }
@@ -146,10 +137,12 @@ class Conversation {
   std::string receive(const UniqueFd& socket, const DiagnosticCommand& command) const {
     std::string reply;
     for (std::array<char, 4096> block;;) {
-      const ssize_t got = ::read(socket.get(), block.data(), block.size());
-      if (got == 0 || (got < 0 && errno == ECONNRESET)) return reply;
-      if (got < 0 && errno != EAGAIN) throw_system_error("read from", jvm_.name());
-      if (got > 0) reply.append(block.data(), static_cast<size_t>(got));
+      if (pause_for({}, socket.get())) {
+        const int64_t got = os::read_some(socket.get(), block.data(), block.size());
+        if (got == 0 || (got < 0 && errno == ECONNRESET)) return reply;
+        if (got < 0) throw_system_error("read from", jvm_.name());
+        reply.append(block.data(), static_cast<size_t>(got));
+      }
       if (reply.size() > kLongestReply) throw Error(jvm_.name() + " sent a reply of more than 256 MB");
       if (elapsed() > timeout_) {
         throw Error(fmt::format("{} did not answer {} within {} s, but may still carry it out", jvm_.name(),

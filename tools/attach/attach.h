@@ -7,7 +7,7 @@
 
 #include "libformat/base/diagnostics.h"
 #include "libformat/live/jvm/jvm_process.h"
-#include "tools/cli/signals.h"
+#include "libformat/os/signals.h"
 
 namespace jfr {
 

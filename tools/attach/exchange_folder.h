@@ -27,7 +27,4 @@ class ExchangeFolder {
   UniqueFd folder_;
 };
 
-// Eight hexadecimal digits, for names that must be new.
-std::string random_tag();
-
 }  // namespace jfr

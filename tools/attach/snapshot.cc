@@ -1,7 +1,5 @@
 #include "tools/attach/snapshot.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <vector>
 
@@ -16,11 +14,8 @@ class JvmFileSource : public ChunkSource {
   JvmFileSource(JvmFile written, std::string name)
       : file_(std::move(written.file)),
         thread_dump_(std::move(written.thread_dump)),
-        origin_(std::make_shared<Origin>(Origin{std::move(name)})) {
-    struct stat status {};
-    if (::fstat(file_.get(), &status) != 0) throw_system_error("read", origin_->name);
-    size_ = static_cast<uint64_t>(status.st_size);
-  }
+        origin_(std::make_shared<Origin>(Origin{std::move(name)})),
+        size_(status_of_open_file(file_.get(), origin_->name).size) {}
 
   std::optional<RawChunk> next(DamageLog& damage) override {
     if (offset_ == size_) return std::nullopt;
@@ -50,7 +45,7 @@ class JvmFileSource : public ChunkSource {
   UniqueFd file_;
   std::optional<TakenThreadDump> thread_dump_;
   std::shared_ptr<const Origin> origin_;
-  uint64_t size_ = 0;
+  uint64_t size_;
   uint64_t offset_ = 0;
 };
 

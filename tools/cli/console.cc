@@ -1,14 +1,14 @@
 #include "tools/cli/console.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
-#include <cstdio>
 #include <cstdlib>
 
 #include "libformat/base/text/units.h"
+#include "libformat/os/files.h"
+#include "libformat/os/terminal.h"
 
 namespace jfr {
 namespace {
@@ -31,7 +31,10 @@ bool colour_is_wanted() {
 }
 
 // A message that cannot be written has nowhere else to go.
-void write_to_stderr(std::string_view text) { (void)std::fwrite(text.data(), 1, text.size(), stderr); }
+void write_to_stderr(std::string_view text) {
+  for (int64_t written = 0; !text.empty() && (written = os::write_some(os::kStandardError, text)) > 0;)
+    text.remove_prefix(static_cast<size_t>(written));
+}
 
 }  // namespace
 
@@ -54,13 +57,13 @@ class Console::Stream : public Output {
  private:
   Console& console_;
   bool escapes_;
-  FdOutput target_{STDOUT_FILENO, "standard output"};
+  FdOutput target_{os::kStandardOutput, "standard output"};
 };
 
 Console::Console(std::string program)
     : program_(std::move(program)),
-      out_is_terminal_(::isatty(STDOUT_FILENO) != 0),
-      err_is_terminal_(::isatty(STDERR_FILENO) != 0),
+      out_is_terminal_(os::is_terminal(os::kStandardOutput)),
+      err_takes_escapes_(os::enable_escapes(os::kStandardError)),
       next_progress_nanos_(steady_nanos() + kProgressDelay),
       text_(std::make_unique<Stream>(*this, out_is_terminal_)),
       raw_(std::make_unique<Stream>(*this, false)) {}
@@ -69,7 +72,9 @@ Console::~Console() { clear_progress(); }
 
 Output& Console::out() { return *text_; }
 Output& Console::raw_out() { return *raw_; }
-bool Console::out_takes_colour() const { return out_is_terminal_ && colour_is_wanted(); }
+bool Console::out_takes_colour() const {
+  return colour_is_wanted() && os::enable_escapes(os::kStandardOutput);
+}
 
 void Console::note(std::string_view message) { say("note: ", "36", message); }
 void Console::warning(std::string_view message) { say("warning: ", "33", message); }
@@ -78,19 +83,19 @@ void Console::error(std::string_view message) { say("", "31", message); }
 void Console::say(std::string_view label, std::string_view colour, std::string_view message) {
   clear_progress();
   std::string lead = fmt::format("{}: {}", program_, label);
-  if (err_is_terminal_ && colour_is_wanted()) lead = fmt::format("\x1b[1;{}m{}\x1b[0m", colour, lead);
+  if (err_takes_escapes_ && colour_is_wanted()) lead = fmt::format("\x1b[1;{}m{}\x1b[0m", colour, lead);
   write_to_stderr(lead + escape_controls(message) + '\n');
 }
 
 void Console::progress(uint64_t done, uint64_t total) {
-  if (!err_is_terminal_) return;
+  if (!err_takes_escapes_) return;
   if (total == 0) return show_progress(-1, fmt::format("{} MB read", done >> 20));
   show_progress(static_cast<double>(done) / static_cast<double>(total),
                 fmt::format("{} of {} MB", done >> 20, total >> 20));
 }
 
 void Console::show_progress(double share, std::string_view caption) {
-  if (!err_is_terminal_ || terminal_is_dumb() || steady_nanos() < next_progress_nanos_) return;
+  if (!err_takes_escapes_ || terminal_is_dumb() || steady_nanos() < next_progress_nanos_) return;
   next_progress_nanos_ = steady_nanos() + kProgressInterval;
   constexpr size_t kBarWidth = 30;
   std::string bar;

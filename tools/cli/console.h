@@ -42,7 +42,7 @@ class Console : public Diagnostics {
 
   std::string program_;
   bool out_is_terminal_;
-  bool err_is_terminal_;
+  bool err_takes_escapes_;
   bool progress_is_shown_ = false;
   int64_t next_progress_nanos_;
   std::unique_ptr<Stream> text_;

@@ -21,7 +21,7 @@ void require_operands(const std::vector<std::string>& operands, std::initializer
 }
 
 bool is_name_and_not_file(const std::string& operand) {
-  return operand != "-" && !path_exists(operand) && operand.find('/') == std::string::npos &&
+  return operand != "-" && !path_exists(operand) && file_name_in(operand) == operand &&
          operand.find(".jfr") == std::string::npos;
 }
 

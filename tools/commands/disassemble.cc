@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -9,7 +8,7 @@
 #include "libformat/assemble/copy_chunks.h"
 #include "libformat/base/files/file.h"
 #include "libformat/base/text/strings.h"
-#include "tools/cli/signals.h"
+#include "libformat/os/signals.h"
 #include "tools/commands/commands.h"
 #include "tools/options/input_options.h"
 #include "tools/options/output_rule.h"
@@ -59,7 +58,7 @@ void write_parts(Input& input, const std::vector<ChunkGroup>& groups, const std:
       if (signals.interrupts() > 0) throw Error("interrupted, so the new parts were removed");
     });
   } catch (const Error&) {
-    for (const std::string& path : created) ::unlink(path.c_str());
+    for (const std::string& path : created) os::remove_file(path);
     throw;
   }
 }

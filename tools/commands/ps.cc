@@ -1,12 +1,13 @@
 #include <fmt/core.h>
-#include <pwd.h>
+
+#include <nlohmann/json.hpp>
 
 #include "tools/attach/activity.h"
 #include "tools/cli/operands.h"
 #include "tools/cli/text_columns.h"
 #include "tools/commands/commands.h"
 #include "tools/options/format_option.h"
-#include "views/text/escaping.h"
+#include "views/text/json_document.h"
 
 namespace jfr {
 namespace {
@@ -20,9 +21,8 @@ struct ListedJvm {
 };
 
 ListedJvm describe_jvm(const JvmProcess& jvm, const Signals& signals) {
-  const uid_t user = jvm.files().user().user;
-  const passwd* account = ::getpwuid(user);
-  return {jvm.id(), account != nullptr ? account->pw_name : std::to_string(user), jvm.version(),
+  const uint32_t user = jvm.files().user().user;
+  return {jvm.id(), os::name_of_user(user).value_or(std::to_string(user)), jvm.version(),
           is_recording(jvm, signals), jvm.command()};
 }
 
@@ -37,20 +37,16 @@ std::string jvms_as_text(const std::vector<ListedJvm>& jvms) {
 }
 
 std::string jvms_as_json(const std::vector<ListedJvm>& jvms) {
-  TextBuffer out;
-  out << '[';
+  nlohmann::ordered_json list = nlohmann::ordered_json::array();
   for (const ListedJvm& jvm : jvms) {
-    out << (&jvm == jvms.data() ? "\n" : ",\n")
-        << fmt::format(R"(  {{"pid": {}, "recording": {})", jvm.pid,
-                       jvm.is_recording ? fmt::format("{}", *jvm.is_recording) : "null");
-    for (const auto& [key, text] :
-         {std::pair{"user", jvm.user}, {"version", jvm.version}, {"command", jvm.command}}) {
-      append_json_string(out << ", \"" << key << "\": ", text);
-    }
-    out << '}';
+    list.push_back({{"pid", jvm.pid},
+                    {"recording", nullptr},
+                    {"user", jvm.user},
+                    {"version", jvm.version},
+                    {"command", jvm.command}});
+    if (jvm.is_recording) list.back()["recording"] = *jvm.is_recording;
   }
-  out << (jvms.empty() ? "]\n" : "\n]\n");
-  return out.str();
+  return json_document(list);
 }
 
 struct JvmListFormat : OutputFormat {

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
-#include <array>
+#include <algorithm>
 #include <ctime>
 
+#include "libformat/os/system.h"
+#include "libformat/reader/clock.h"
 #include "tools/cli/operands.h"
 #include "tools/cli/text_columns.h"
 #include "tools/commands/commands.h"
@@ -55,13 +57,12 @@ struct RecordOptions {
 };
 
 std::string default_recording_path(int64_t pid) {
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  std::array<char, 32> time{};
-  (void)std::strftime(time.data(), time.size(), "%Y%m%d-%H%M%S", ::localtime_r(&now, &local));
-  std::string path = fmt::format("jvm-{}-{}.jfr", pid, time.data());
-  for (int number = 2; path_exists(path); ++number)
-    path = fmt::format("jvm-{}-{}-{}.jfr", pid, time.data(), number);
+  const int64_t now = std::time(nullptr);
+  std::string time = utc_text((now + os::local_zone_seconds(now)) * kNanosPerSecond);
+  std::erase_if(time, [](char c) { return c == '-' || c == ':' || c == 'Z'; });
+  std::ranges::replace(time, 'T', '-');
+  std::string path = fmt::format("jvm-{}-{}.jfr", pid, time);
+  for (int number = 2; path_exists(path); ++number) path = fmt::format("jvm-{}-{}-{}.jfr", pid, time, number);
   return path;
 }
 

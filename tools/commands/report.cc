@@ -1,9 +1,8 @@
 #include "views/report/report.h"
 
 #include <fmt/core.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
+#include "libformat/os/terminal.h"
 #include "tools/commands/commands.h"
 #include "tools/options/format_option.h"
 #include "tools/options/input_options.h"
@@ -38,11 +37,9 @@ CommandOperands operands_for_suggestions(const CommandLine& line, const std::vec
 
 ReportScreen report_screen_of(const Console& console) {
   ReportScreen screen{.has_colour = console.out_takes_colour()};
-  winsize size{};
-  if (console.out_is_terminal() && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0) {
-    if (size.ws_col > 0) screen.columns = size.ws_col;
-    if (size.ws_row > 0) screen.rows = size.ws_row;
-  }
+  const os::TerminalSize size = os::terminal_size(os::kStandardOutput);
+  if (size.columns > 0) screen.columns = size.columns;
+  if (size.rows > 0) screen.rows = size.rows;
   return screen;
 }
 

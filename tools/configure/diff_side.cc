@@ -1,7 +1,6 @@
 #include "tools/configure/diff_side.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <filesystem>
 
@@ -33,7 +32,8 @@ void copy_pipe_to_file(const std::string& name, const std::string& path) {
   const UniqueFd opened = name == "-" ? UniqueFd() : open_for_reading(name);
   AtomicFile copy(path);
   std::string block(kStep, '\0');
-  while (const size_t got = read_fully(opened ? opened.get() : STDIN_FILENO, block.data(), kStep, name)) {
+  while (const size_t got =
+             read_fully(opened ? opened.get() : os::kStandardInput, block.data(), kStep, name)) {
     copy.write({block.data(), got});
   }
   copy.commit();
@@ -61,8 +61,7 @@ SettingsDiffSide read_settings_diff_side(const std::string& name, const Presets&
     return {.values = settings_as_the_jvm_reads(presets.load(name), console)};
   }
   Presets::refuse_if_misspelt(name);
-  std::error_code missing;
-  if (name != "-" && !std::filesystem::is_fifo(name, missing))
+  if (name != "-" && os::status_of(name).value_or(os::FileStatus()).kind != os::FileStatus::kPipe)
     return read_seekable_diff_side(name, name, console);
   // A pipe can be read only once, and its kind must be found first, so it is copied to a file.
   const TemporaryFolder folder;

@@ -1,7 +1,6 @@
 #include "tools/configure/wizard.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -23,7 +22,7 @@ std::optional<std::string> read_wizard_line() {
   std::string line;
   for (char c = 0; c != '\n'; line += c) {
     if (line.size() > kLongestAnswer) throw Error("an answer is longer than 64 kB");
-    if (read_fully(STDIN_FILENO, &c, 1, "standard input") == 0) {
+    if (read_fully(os::kStandardInput, &c, 1, "standard input") == 0) {
       if (line.empty()) return std::nullopt;
       break;
     }

@@ -1,11 +1,11 @@
 #include "tools/jdk/installed_jdk.h"
 
-#include <unistd.h>
-
 #include <cstdlib>
 #include <filesystem>
 
 #include "libformat/base/text/strings.h"
+#include "libformat/os/files.h"
+#include "libformat/os/system.h"
 
 namespace jfr {
 
@@ -14,11 +14,13 @@ std::optional<InstalledJdk> find_installed_jdk() {
     return InstalledJdk{home, "JAVA_HOME"};
   }
   const char* path = std::getenv("PATH");
-  for (const std::string& folder : split_list(path == nullptr ? "" : path, ':')) {
+  for (const std::string& folder : split_list(path == nullptr ? "" : path, os::kPathListSeparator)) {
     std::error_code missing;
     // Distributions put a chain of links on PATH.
-    const std::filesystem::path java = std::filesystem::canonical(folder + "/java", missing);
-    if (!missing && ::access(java.c_str(), X_OK) == 0) {
+    const std::filesystem::path java =
+        std::filesystem::canonical((folder + "/java").append(os::kProgramEnding), missing);
+    const std::optional<os::FileStatus> status = os::status_of(java.string());
+    if (status && status->is_regular() && (status->permissions & 0111) != 0) {
       return InstalledJdk{java.parent_path().parent_path().string(), "PATH"};
     }
   }

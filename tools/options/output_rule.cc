@@ -1,8 +1,6 @@
 #include "tools/options/output_rule.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <memory>
 #include <set>
@@ -14,7 +12,7 @@
 namespace jfr {
 namespace {
 
-constexpr mode_t kOwnerOnly = S_IRWXU;
+constexpr os::Permissions kOwnerOnly = 0700;
 
 // The files behind a command's inputs, however they are reached, and who may read them all.
 class InputFiles {
@@ -25,32 +23,33 @@ class InputFiles {
 
   const FilePolicy& readers() const { return readers_; }
 
-  void refuse(const struct stat& file, const std::string& name) const {
-    if (!identities_.contains({file.st_dev, file.st_ino})) return;
+  void refuse(const os::FileStatus& file, const std::string& name) const {
+    if (!identities_.contains(file.identity)) return;
     throw UsageError(fmt::format("that would overwrite {}, which is being read; write elsewhere", name));
   }
 
  private:
   void add(const std::string& path) {
-    struct stat status {};
+    const std::optional<os::FileStatus> status =
+        path == "-" ? os::status_of(os::kStandardInput) : os::status_of(path);
     // Whoever opens a missing input reports it.
-    if ((path == "-" ? ::fstat(STDIN_FILENO, &status) : ::stat(path.c_str(), &status)) != 0) return;
-    mode_t permissions = kOwnerOnly;
-    if (S_ISREG(status.st_mode)) {
-      identities_.emplace(status.st_dev, status.st_ino);
-      permissions |= status.st_mode;
-    } else if (S_ISDIR(status.st_mode) && path != "-") {
-      if ((status.st_mode & S_IXGRP) != 0) permissions |= S_IRWXG;
-      if ((status.st_mode & S_IXOTH) != 0) permissions |= S_IRWXO;
+    if (!status) return;
+    os::Permissions permissions = kOwnerOnly;
+    if (status->is_regular()) {
+      identities_.insert(status->identity);
+      permissions |= status->permissions;
+    } else if (status->is_folder() && path != "-") {
+      if ((status->permissions & 0010) != 0) permissions |= 0070;
+      if ((status->permissions & 0001) != 0) permissions |= 0007;
       for (const ListedRecording& recording : list_recordings(path)) add(recording.path);
     }
     readers_.most_permissions &= permissions;
-    if ((permissions & S_IROTH) != 0) return;
-    if (readers_.group.value_or(status.st_gid) != status.st_gid) readers_.most_permissions &= kOwnerOnly;
-    readers_.group = status.st_gid;
+    if ((permissions & 0004) != 0) return;
+    if (readers_.group.value_or(status->group) != status->group) readers_.most_permissions &= kOwnerOnly;
+    readers_.group = status->group;
   }
 
-  std::set<std::pair<dev_t, ino_t>> identities_;
+  std::set<os::FileStatus::Identity> identities_;
   FilePolicy readers_;
 };
 
@@ -77,10 +76,10 @@ FilePolicy OutputRule::for_recording(FileTest can_be_made_again) const {
   if (reads_jvm_) policy.most_permissions = kOwnerOnly;
   policy.require_replaceable = [inputs, force = force_,
                                 test = std::move(can_be_made_again)](const std::string& path) {
-    struct stat file {};
-    if (::stat(path.c_str(), &file) != 0) return;
-    inputs->refuse(file, path);
-    if (force || file.st_size == 0 || (test && test(path))) return;
+    const std::optional<os::FileStatus> file = os::status_of(path);
+    if (!file) return;
+    inputs->refuse(*file, path);
+    if (force || file->size == 0 || (test && test(path))) return;
     throw Error(
         fmt::format("{} already exists, and {}; choose another name, or replace it with --force", path,
                     holds_a_recording(path) ? "is a recording" : "this command would not make it again"));
@@ -96,9 +95,8 @@ FilePolicy OutputRule::for_live_recording() const {
 }
 
 void OutputRule::check_standard_output() const {
-  struct stat file {};
-  if (::fstat(STDOUT_FILENO, &file) != 0 || !S_ISREG(file.st_mode)) return;
-  InputFiles(inputs_).refuse(file, "the file behind standard output");
+  const std::optional<os::FileStatus> file = os::status_of(os::kStandardOutput);
+  if (file && file->is_regular()) InputFiles(inputs_).refuse(*file, "the file behind standard output");
 }
 
 }  // namespace jfr

@@ -1,7 +1,6 @@
 #include "tools/record/timed_recording.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 
@@ -52,8 +51,7 @@ JvmFile record_for_a_time(const JvmProcess& jvm, RecordingPlan plan, std::option
 
   const bool has_ended = !jvm.process().is_alive();
   UniqueFd file = folder.open(file_name);
-  struct stat status {};
-  if (file && ::fstat(file.get(), &status) == 0 && status.st_size > 0) {
+  if (file && status_of_open_file(file.get(), file_name).size > 0) {
     if (has_ended) console.note(jvm.name() + " has exited, and the recording ends there");
     return {std::move(file), std::move(thread_dump)};
   }

@@ -1,7 +1,5 @@
 #include "tools/scrub/destination.h"
 
-#include <glob.h>
-
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
@@ -17,8 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_pipe_or_device(const std::string& path) {
-  std::error_code unknown;
-  return path == "-" || fs::is_other(path, unknown);
+  const std::optional<os::FileStatus> status = os::status_of(path);
+  return path == "-" || (status && !status->is_regular() && !status->is_folder());
 }
 
 std::string default_copy_name(std::string in) {
@@ -47,7 +45,7 @@ std::optional<ChunkHeader> header_of_scrubbed_copy(const std::string& path) try 
 
 // A copy may begin later than its chunk, but has its clock, which tells JVMs of the same minute apart.
 bool holds_source_of(const std::string& path, const ChunkHeader& copy) {
-  constexpr long double kRoundingSeconds = 1e-6;
+  constexpr double kRoundingSeconds = 1e-6;
   const std::unique_ptr<ChunkSource> source = open_paths({path});
   DamageLog damage;
   while (const std::optional<RawChunk> chunk = source->next(damage)) {
@@ -56,10 +54,10 @@ bool holds_source_of(const std::string& path, const ChunkHeader& copy) {
         (copy.start_nanos < own.start_nanos || copy.start_nanos >= own.end_nanos())) {
       continue;
     }
-    const long double seconds = (static_cast<long double>(copy.start_nanos) - own.start_nanos) / 1e9;
-    const long double ticks = static_cast<long double>(copy.start_ticks) - own.start_ticks;
-    if (std::abs(ticks - seconds * own.ticks_per_second) <= 1 + kRoundingSeconds * own.ticks_per_second)
-      return true;
+    const double seconds = static_cast<double>(WideNanos{copy.start_nanos} - own.start_nanos) / 1e9;
+    const auto ticks = static_cast<double>(WideNanos{copy.start_ticks} - own.start_ticks);
+    const auto rate = static_cast<double>(own.ticks_per_second);
+    if (std::abs(ticks - seconds * rate) <= 1 + kRoundingSeconds * rate) return true;
   }
   return false;
 }
@@ -71,10 +69,7 @@ bool may_come_from_a_wildcard(const std::string& in, const std::string& out) {
                                      std::make_reverse_iterator(out_rest))
                            .first.base();
   const std::string pattern = std::string(in.begin(), in_rest) + '*' + std::string(in_tail, in.end());
-  glob_t found{};
-  ::glob(pattern.c_str(), 0, nullptr, &found);
-  const std::vector<std::string> names(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-  ::globfree(&found);
+  const std::vector<std::string> names = os::matching_paths(pattern);
   return names == std::vector{in, out} || names == std::vector{out, in};
 }
 

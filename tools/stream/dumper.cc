@@ -1,19 +1,10 @@
 #include "tools/stream/dumper.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include "tools/options/recording_output.h"
 
 namespace jfr {
-namespace {
-
-bool something_is_at(const std::string& path) {
-  struct stat status {};
-  return ::lstat(path.c_str(), &status) == 0;
-}
-
-}  // namespace
 
 Dumper::Dumper(std::string path, FilePolicy policy, std::chrono::nanoseconds match_interval,
                Diagnostics& diagnostics)
@@ -21,9 +12,8 @@ Dumper::Dumper(std::string path, FilePolicy policy, std::chrono::nanoseconds mat
       policy_(std::move(policy)),
       match_interval_(match_interval),
       diagnostics_(diagnostics) {
-  struct stat status {};
   // Opening a named pipe for a trial would end its reader's input.
-  if (::stat(path_.c_str(), &status) != 0 || !S_ISFIFO(status.st_mode))
+  if (os::status_of(path_).value_or(os::FileStatus()).kind != os::FileStatus::kPipe)
     const RecordingFile trial(path_, policy_);
   const TemporaryFolder trial_of_store;
 }
@@ -49,13 +39,13 @@ void Dumper::finish(const LiveRecording& recording) {
 
 // incident.jfr gives incident-001.jfr, and app.jfr.gz gives app-001.jfr.gz.
 std::string Dumper::next_numbered_path() {
-  const size_t name = path_.rfind('/') + 1;
+  const size_t name = path_.size() - file_name_in(path_).size();
   size_t ending = path_.rfind(".jfr");
   if (ending == std::string::npos || ending < name) ending = path_.rfind('.');
   if (ending == std::string::npos || ending <= name) ending = path_.size();
   for (;;) {
     std::string path = fmt::format("{}-{:03}{}", path_.substr(0, ending), ++number_, path_.substr(ending));
-    if (!something_is_at(path)) return path;
+    if (!os::status_of(path, os::Links::kNotFollowed)) return path;
   }
 }
 

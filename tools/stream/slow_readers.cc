@@ -1,9 +1,8 @@
 #include "tools/stream/slow_readers.h"
 
-#include <poll.h>
-#include <unistd.h>
-
 #include <future>
+
+#include "libformat/os/files.h"
 
 namespace jfr {
 
@@ -19,8 +18,7 @@ void HeldMessages::add(Say say, std::string_view message) {
 }
 
 void HeldMessages::pass_on(bool may_wait) {
-  pollfd room{.fd = STDERR_FILENO, .events = POLLOUT};
-  for (; !held_.empty() && (may_wait || ::poll(&room, 1, 0) > 0); held_.pop_front())
+  for (; !held_.empty() && (may_wait || os::has_room(os::kStandardError)); held_.pop_front())
     (console_.*held_.front().first)(held_.front().second);
 }
 

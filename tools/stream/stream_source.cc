@@ -1,14 +1,13 @@
 #include "tools/stream/stream_source.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "libformat/base/text/strings.h"
 #include "libformat/base/text/units.h"
 #include "libformat/live/jvm_repository.h"
 #include "libformat/live/repository_feed.h"
 #include "libformat/live/wire.h"
+#include "libformat/os/terminal.h"
 #include "tools/attach/exchange_folder.h"
 #include "tools/cli/operands.h"
 
@@ -22,17 +21,16 @@ constexpr RecordingBounds kOwnRecordingBounds{10 * kNanosPerMinute, 100 << 20};
 
 StreamSource::StreamSource(const std::string& operand, bool from_start, const RecordingSettings& settings,
                            const Signals& signals, Diagnostics& diagnostics) {
-  struct stat status {};
   if (parse_integer(operand)) {
     follow_jvm(parse_pid(operand), from_start, settings, signals, diagnostics);
   } else if (settings.are_given()) {
     throw UsageError("a choice of settings needs a PID");
   } else if (operand == "-") {
     if (from_start) throw UsageError("--from-start belongs to the sending side, beside --raw");
-    if (::isatty(STDIN_FILENO) != 0)
+    if (os::is_terminal(os::kStandardInput))
       throw UsageError("'-' takes the output of 'jfr stream --raw' from a pipe");
-    feed_ = follow_wire(STDIN_FILENO, "standard input");
-  } else if (::stat(operand.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+    feed_ = follow_wire(os::kStandardInput, "standard input");
+  } else if (os::status_of(operand).value_or(os::FileStatus()).is_regular()) {
     throw Error(operand + " is a file, not a JVM's repository; 'jfr print' shows a recording");
   } else {
     feed_ = follow_repository(open_repository(operand, diagnostics),

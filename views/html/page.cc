@@ -115,8 +115,8 @@ void append_data(const nlohmann::json& data, std::span<const std::string> column
 
 // A page can load no module, so each is written after those that it imports, and all share one scope.
 void append_module(const std::filesystem::path& path, std::set<std::string>& written, std::string& page) {
-  if (!written.insert(path.string()).second) return;
-  for (std::string_view rest = embedded_asset(path.string()); !rest.empty();) {
+  if (!written.insert(path.generic_string()).second) return;
+  for (std::string_view rest = embedded_asset(path.generic_string()); !rest.empty();) {
     const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
     rest.remove_prefix(line.size());
     if (line.starts_with("import ")) {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "views/text/escaping.h"
+#include "views/text/json_document.h"
 #include "views/text/times.h"
 
 namespace jfr {
@@ -130,7 +131,7 @@ std::string report_as_json(const Report& report, const CommandOperands& operands
     json["unchecked"].push_back({{"kind", rule.kind}, {"needs", rule.needs}});
   for (const Answer& answer : report.answers) json["answers"].push_back(answer_as_json(answer, operands));
   redact_texts(json, redactor);
-  return json.dump(2, ' ', /*ensure_ascii=*/true, ReportJson::error_handler_t::replace) + '\n';
+  return json_document(json);
 }
 
 std::string report_as_markdown(const Report& report, const CommandOperands& operands,

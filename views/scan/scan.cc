@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "libformat/base/files/file.h"
 #include "libformat/model/first_samples.h"
 #include "libformat/reader/chunk_parts.h"
 
@@ -260,7 +261,7 @@ Coverage scan(Input& input, const std::vector<Consumer*>& consumers) {
 
 std::string describe_files(const std::vector<std::string>& files) {
   if (files.empty()) return "the selected time";
-  const std::string first = files[0].substr(files[0].rfind('/') + 1);
+  const std::string first(file_name_in(files[0]));
   const size_t more = files.size() - 1;
   return more == 0 ? first : fmt::format("{} and {} more file{}", first, more, more == 1 ? "" : "s");
 }

@@ -9,6 +9,7 @@
 #include "libformat/base/text/unicode.h"
 #include "libformat/reader/chunk_parts.h"
 #include "views/text/escaping.h"
+#include "views/text/json_document.h"
 #include "views/text/times.h"
 
 namespace jfr {
@@ -139,17 +140,17 @@ std::string summary_as_text(const Summary& summary) {
 
 std::string summary_as_json(const Summary& summary) {
   const ChunkHeader& header = summary.first_header;
-  TextBuffer out;
-  out << fmt::format("{{\n  \"version\": \"{}.{}\",\n  \"chunks\": {},\n  \"start\": \"",
-                     header.major_version, header.minor_version, summary.chunks);
-  append_iso_time(out, header.start_nanos, 0);
-  out << fmt::format("\",\n  \"durationNanos\": {},\n  \"events\": [", summary.duration);
-  for (const Summary::Row& row : summary.rows) {
-    append_json_string(out << (&row == summary.rows.data() ? "\n" : ",\n") << "    {\"type\": ", row.name);
-    out << fmt::format(", \"count\": {}, \"bytes\": {}}}", row.count, row.bytes);
-  }
-  out << "\n  ]\n}\n";
-  return out.str();
+  const auto duration = static_cast<int64_t>(std::clamp<WideNanos>(summary.duration, INT64_MIN, INT64_MAX));
+  TextBuffer start;
+  append_iso_time(start, header.start_nanos, 0);
+  nlohmann::ordered_json events = nlohmann::ordered_json::array();
+  for (const Summary::Row& row : summary.rows)
+    events.push_back({{"type", row.name}, {"count", row.count}, {"bytes", row.bytes}});
+  return json_document({{"version", fmt::format("{}.{}", header.major_version, header.minor_version)},
+                        {"chunks", summary.chunks},
+                        {"start", start.str()},
+                        {"durationNanos", duration},
+                        {"events", events}});
 }
 
 }  // namespace jfr

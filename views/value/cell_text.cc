@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
 
 #include "libformat/base/text/strings.h"
 #include "libformat/base/text/unicode.h"
+#include "libformat/os/system.h"
 #include "views/text/numbers.h"
 #include "views/text/times.h"
 #include "views/value/symbols.h"
@@ -87,12 +87,11 @@ Scalar reinterpret_as_signed(Scalar value) {
 
 int32_t local_zone_seconds(WideNanos epoch_nanos) {
   // Asking the C library takes a lock, and neighbouring cells are mostly in the same second.
-  thread_local std::optional<time_t> known_second;
+  thread_local std::optional<int64_t> known_second;
   thread_local int32_t known_offset = 0;
-  const auto second = static_cast<time_t>(epoch_nanos / kNanosPerSecond);
+  const auto second = static_cast<int64_t>(epoch_nanos / kNanosPerSecond);
   if (known_second != second) {
-    tm local{};
-    known_offset = localtime_r(&second, &local) == nullptr ? 0 : static_cast<int32_t>(local.tm_gmtoff);
+    known_offset = os::local_zone_seconds(second);
     known_second = second;
   }
   return known_offset;

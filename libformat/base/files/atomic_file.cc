@@ -1,22 +1,20 @@
 #include "libformat/base/files/atomic_file.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
 #include <filesystem>
 
 #include "libformat/base/error.h"
+#include "libformat/os/system.h"
 
 namespace jfr {
 namespace {
 
 std::string folder_of(const std::string& path) {
-  const size_t slash = path.rfind('/');
-  return slash == std::string::npos ? "./" : path.substr(0, slash + 1);
+  const size_t length = path.size() - file_name_in(path).size();
+  return length == 0 ? "./" : path.substr(0, length);
 }
 
 // Calls `create` with new names beside `destination` until one is free. Empty on any other failure.
@@ -24,8 +22,9 @@ template <class Create>
 std::string claim_draft_name(const std::string& destination, Create create) {
   static std::atomic<unsigned> drafts = 0;
   for (;;) {
-    std::string name = fmt::format("{}.jfr-draft-{}-{}", folder_of(destination), ::getpid(), drafts++);
-    if (create(name.c_str())) return name;
+    std::string name =
+        fmt::format("{}.jfr-draft-{}-{}", folder_of(destination), os::own_process_id(), drafts++);
+    if (create(name)) return name;
     if (errno != EEXIST) return {};
   }
 }
@@ -35,10 +34,10 @@ std::string claim_draft_name(const std::string& destination, Create create) {
 AtomicFile::AtomicFile(std::string path, FilePolicy policy)
     : path_(std::move(path)), policy_(std::move(policy)) {
   if (path_.empty()) throw Error("the name of the file to write is empty");
-  struct stat existing {};
-  const bool exists = ::stat(path_.c_str(), &existing) == 0;
-  if (exists && !S_ISREG(existing.st_mode)) {
-    fd_ = UniqueFd(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
+  const std::optional<os::FileStatus> existing = os::status_of(path_);
+  const bool exists = existing.has_value();
+  if (exists && !existing->is_regular()) {
+    fd_ = os::open_to_write(path_);
     if (!fd_) throw_system_error("write to", path_);
     return;
   }
@@ -49,42 +48,35 @@ AtomicFile::AtomicFile(std::string path, FilePolicy policy)
   if (destination_.empty()) destination_ = path_;
   open_draft(0666 & policy_.most_permissions);
 
-  struct stat draft {};
-  ::fstat(fd_.get(), &draft);
-  permissions_ = (exists ? existing.st_mode : draft.st_mode) & policy_.most_permissions;
-  if (policy_.group.value_or(draft.st_gid) != draft.st_gid) permissions_ &= ~mode_t{S_IRWXG};
-  ::fchmod(fd_.get(), permissions_ | S_IWUSR);  // A suspended draft is opened again.
+  const os::FileStatus draft = os::status_of(fd_.get()).value_or(os::FileStatus{.permissions = 0600});
+  permissions_ = existing.value_or(draft).permissions & policy_.most_permissions;
+  if (policy_.group.value_or(draft.group) != draft.group) permissions_ &= ~0070U;
+  os::set_permissions(fd_.get(), permissions_ | 0200);  // A suspended draft is opened again.
 }
 
 AtomicFile::~AtomicFile() {
-  if (!draft_.empty()) ::unlink(draft_.c_str());
+  if (!draft_.empty()) os::remove_file(draft_);
 }
 
-void AtomicFile::open_draft(mode_t permissions) {
-#ifdef O_TMPFILE
-  // A file without a name leaves nothing behind, even after kill -9. Naming it later takes /proc.
-  if (path_exists("/proc/self/fd")) {
-    fd_ = UniqueFd(::open(folder_of(destination_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, permissions));
-    if (fd_) return;
-  }
-#endif
-  draft_ = claim_draft_name(destination_, [&](const char* name) {
-    fd_ = UniqueFd(::open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, permissions));
+void AtomicFile::open_draft(os::Permissions permissions) {
+  // A file without a name leaves nothing behind, even after kill -9.
+  fd_ = os::create_unnamed_file(folder_of(destination_), permissions);
+  if (fd_) return;
+  draft_ = claim_draft_name(destination_, [&](const std::string& name) {
+    fd_ = os::create_file(name, permissions);
     return static_cast<bool>(fd_);
   });
   if (draft_.empty()) throw_system_error("create", path_);
 }
 
 void AtomicFile::name_draft() {
-  const std::string open_file = fmt::format("/proc/self/fd/{}", fd_.get());
-  draft_ = claim_draft_name(destination_, [&](const char* name) {
-    return ::linkat(AT_FDCWD, open_file.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
-  });
+  draft_ =
+      claim_draft_name(destination_, [&](const std::string& name) { return os::name_file(fd_.get(), name); });
   if (draft_.empty()) throw_system_error("create", path_);
 }
 
 int AtomicFile::descriptor() {
-  if (!fd_) fd_ = UniqueFd(::open(draft_.c_str(), O_WRONLY | O_APPEND | O_NOFOLLOW | O_CLOEXEC));
+  if (!fd_) fd_ = os::open_to_append(draft_);
   if (!fd_) throw_system_error("write to", path_);
   return fd_.get();
 }
@@ -94,31 +86,27 @@ void AtomicFile::write(std::string_view bytes) { FdOutput(descriptor(), path_).w
 void AtomicFile::suspend() {
   if (destination_.empty() || !fd_) return;
   if (draft_.empty()) name_draft();
-  if (::close(fd_.release()) != 0) throw_system_error("write to", path_);
+  if (!fd_.close()) throw_system_error("write to", path_);
 }
 
 void AtomicFile::commit() {
   if (destination_.empty()) return;
   // Only an existing file can be lost to a power cut, so only then is the wait for the disk worth it.
-  if (replaces_file_ && ::fsync(descriptor()) != 0 && errno != EINVAL) throw_system_error("write to", path_);
-  ::fchmod(descriptor(), permissions_);
+  if (replaces_file_ && !os::flush_to_disk(descriptor())) throw_system_error("write to", path_);
+  os::set_permissions(descriptor(), permissions_);
   suspend();
   move_into_place();
 }
 
 void AtomicFile::move_into_place() {
-  // Unlike rename(), link() cannot hit a file that has appeared since the last look.
-  if (::link(draft_.c_str(), destination_.c_str()) == 0) {
-    ::unlink(std::exchange(draft_, {}).c_str());
-    return;
-  }
+  if (os::rename_unless_taken(draft_, destination_)) return draft_.clear();
   try {
     if (policy_.require_replaceable && path_exists(path_)) policy_.require_replaceable(path_);
   } catch (const Error& error) {
     if (!policy_.keeps_refused_draft) throw;
     throw Error(fmt::format("{}; the new file is kept as {}", error.what(), std::exchange(draft_, {})));
   }
-  if (::rename(draft_.c_str(), destination_.c_str()) != 0) throw_system_error("replace", path_);
+  if (!os::rename_over(draft_, destination_)) throw_system_error("replace", path_);
   draft_.clear();
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <functional>
 #include <optional>
 #include <string>
@@ -13,8 +11,8 @@ namespace jfr {
 
 // Who may read a new file, and what it may take the place of.
 struct FilePolicy {
-  mode_t most_permissions = 0777;
-  std::optional<gid_t> group;  // If the file gets another, that one gets no rights.
+  os::Permissions most_permissions = 0777;
+  std::optional<uint32_t> group;  // If the file gets another, that one gets no rights.
   // Throws Error unless the regular file at a path may go. Without it, any may.
   std::function<void(const std::string& path)> require_replaceable;
   // For what cannot be had again: if commit() finds the path taken, the error names a draft that stays.
@@ -37,7 +35,7 @@ class AtomicFile : public Output {
   void commit();
 
  private:
-  void open_draft(mode_t permissions);
+  void open_draft(os::Permissions permissions);
   void name_draft();
   int descriptor();
   void move_into_place();
@@ -47,7 +45,7 @@ class AtomicFile : public Output {
   std::string destination_;  // With links resolved; empty when writing directly.
   std::string draft_;        // Empty while the draft has no name.
   UniqueFd fd_;
-  mode_t permissions_ = 0;
+  os::Permissions permissions_ = 0;
   bool replaces_file_ = false;
 };
 

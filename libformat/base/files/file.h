@@ -5,30 +5,17 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
+
+#include "libformat/os/files.h"
 
 namespace jfr {
 
-// Owns a file descriptor.
-class UniqueFd {
- public:
-  explicit UniqueFd(int fd = -1) : fd_(fd) {}
-  UniqueFd(UniqueFd&& other) noexcept : fd_(other.release()) {}
-  UniqueFd& operator=(UniqueFd&& other) noexcept {
-    std::swap(fd_, other.fd_);
-    return *this;
-  }
-  ~UniqueFd();
-
-  int get() const { return fd_; }
-  int release() { return std::exchange(fd_, -1); }
-  explicit operator bool() const { return fd_ >= 0; }
-
- private:
-  int fd_;
-};
-
 UniqueFd open_for_reading(const std::string& path);
+
+os::FileStatus status_of_open_file(int fd, std::string_view name);
+
+// Waits for some bytes, and returns how many came: 0 at the end.
+size_t read_some(int fd, void* buffer, size_t size, std::string_view name);
 
 // Reads until `size` bytes have come or the input ends, and returns how many came.
 size_t read_fully(int fd, void* buffer, size_t size, std::string_view name);
@@ -39,6 +26,12 @@ size_t read_at(int fd, uint64_t offset, std::span<uint8_t> into, std::string_vie
 // The whole of a small file. Throws if it holds more than `max_size` bytes.
 std::string read_file(const std::string& path, size_t max_size);
 
+// The same, of what is left to read from a descriptor.
+std::string read_rest(int fd, size_t max_size, std::string_view name);
+
+// What follows the last separator.
+std::string_view file_name_in(std::string_view path);
+
 // `path` with the working directory before it if it is relative. Links and dots stay.
 std::string absolute_path(const std::string& path);
 
@@ -46,6 +39,9 @@ bool path_exists(const std::string& path);
 
 // Whether both paths exist and lead to one file.
 bool is_same_file(const std::string& a, const std::string& b);
+
+// Eight hexadecimal digits, for names that must be new.
+std::string random_tag();
 
 // A private folder in TMPDIR, removed with all that it holds.
 class TemporaryFolder {

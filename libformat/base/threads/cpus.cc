@@ -1,14 +1,12 @@
 #include "libformat/base/threads/cpus.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <fstream>
 #include <string>
-#include <thread>
 
 #include "libformat/base/text/strings.h"
+#include "libformat/os/system.h"
 
 namespace jfr {
 namespace {
@@ -21,14 +19,6 @@ size_t quota_of_group(const std::filesystem::path& group) {
   std::ifstream(group / "cpu.cfs_quota_us") >> quota;
   if (quota > 0) std::ifstream(group / "cpu.cfs_period_us") >> period;
   return quota > 0 && period > 0 ? static_cast<size_t>((quota - 1) / period + 1) : SIZE_MAX;
-}
-
-size_t schedulable_cpus() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<size_t>(CPU_COUNT(&allowed));
-#endif
-  return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
 }  // namespace
@@ -50,6 +40,6 @@ size_t cpus_by_quota(const std::filesystem::path& root) {
   return least;
 }
 
-size_t available_cpus() { return std::min(schedulable_cpus(), cpus_by_quota("/")); }
+size_t available_cpus() { return std::clamp<size_t>(os::schedulable_cpus(), 1, cpus_by_quota("/")); }
 
 }  // namespace jfr

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "libformat/base/files/file.h"
-#include "libformat/input/bytes/mapping.h"
+#include "libformat/os/mapping.h"
 
 namespace jfr {
 namespace {
@@ -64,13 +64,10 @@ std::shared_ptr<const Mapping> map_from(const std::string& path, uint64_t offset
   std::error_code failure;
   const uint64_t size = std::filesystem::file_size(path, failure);
   if (failure || offset >= size) return nullptr;
-  try {
-    return std::make_shared<Mapping>(open_for_reading(path).get(), offset,
-                                     std::min<uint64_t>(size - offset, kLargestHeadStart),
-                                     std::make_shared<Mapping::LossFlag>(), path);
-  } catch (const Error&) {
-    return nullptr;
-  }
+  const auto mapping = std::make_shared<Mapping>(os::open_to_read(path).get(), offset,
+                                                 std::min<uint64_t>(size - offset, kLargestHeadStart),
+                                                 std::make_shared<Mapping::LossFlag>());
+  return mapping->bytes().empty() ? nullptr : mapping;
 }
 
 }  // namespace

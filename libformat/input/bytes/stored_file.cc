@@ -1,10 +1,10 @@
 #include "libformat/input/bytes/stored_file.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 #include "libformat/base/error.h"
 
@@ -12,12 +12,11 @@ namespace jfr {
 
 HeaderBytes read_header_bytes(int fd, uint64_t offset, std::string_view name) {
   constexpr int kAttempts = 5;
-  constexpr useconds_t kPauseMicros = 1000;
   HeaderBytes header;
   header.size = read_at(fd, offset, header.data, name);
   for (int attempt = 0; attempt < kAttempts && header.size == ChunkHeader::kSize; ++attempt) {
     const bool is_being_rewritten = ChunkHeader::decode(header.data).state == ChunkHeader::kBeingRewritten;
-    if (is_being_rewritten) ::usleep(kPauseMicros);
+    if (is_being_rewritten) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     const HeaderBytes before = header;
     header.size = read_at(fd, offset, header.data, name);
     if (header.data == before.data && !is_being_rewritten) break;
@@ -33,7 +32,8 @@ class StoredFile::Window : public ByteWindow {
     mapping_.reset();
     size = available(offset, size);
     if (size == 0) return {};
-    mapping_ = std::make_shared<Mapping>(file_.fd(), offset, size, file_.lost_, file_.name_);
+    mapping_ = std::make_shared<Mapping>(file_.fd(), offset, size, file_.lost_);
+    if (mapping_->bytes().empty()) throw_system_error("map a chunk of", file_.name_);
     return mapping_->bytes();
   }
 
@@ -84,11 +84,7 @@ void StoredFile::verify() const {
   if (*lost_ || (fd_ && current_size() < size_)) fail_shrunk();
 }
 
-uint64_t StoredFile::current_size() const {
-  struct stat status {};
-  if (::fstat(fd_.get(), &status) != 0) throw_system_error("read", name_);
-  return static_cast<uint64_t>(status.st_size);
-}
+uint64_t StoredFile::current_size() const { return status_of_open_file(fd_.get(), name_).size; }
 
 void StoredFile::fail_shrunk() const {
   throw Error(

@@ -1,12 +1,8 @@
 #include "libformat/input/bytes/stored_stream.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <poll.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 
 #include "libformat/base/error.h"
@@ -60,11 +56,7 @@ class Pipe::Stream : public ByteStream {
 
 Pipe::Pipe(UniqueFd fd, std::string name, bool keeps_copy) : fd_(std::move(fd)), name_(std::move(name)) {
   if (keeps_copy) copy_ = create_nameless_file();
-#ifdef F_SETPIPE_SZ
-  // The writer can then work on while we do. Failure only costs speed.
-  constexpr int kPipeSize = 1 << 20;
-  ::fcntl(fd_.get(), F_SETPIPE_SZ, kPipeSize);
-#endif
+  os::widen_pipe(fd_.get());
 }
 
 std::unique_ptr<ByteStream> Pipe::stream() {
@@ -75,16 +67,7 @@ std::unique_ptr<ByteStream> Pipe::stream() {
 size_t Pipe::read(uint64_t offset, std::span<uint8_t> into) {
   const auto copy_name = [this] { return fmt::format("the temporary copy of {} in TMPDIR", name_); };
   if (offset < received_) return read_at(copy_.get(), offset, into, copy_name());
-  ssize_t got = 0;
-  while ((got = ::read(fd_.get(), into.data(), into.size())) < 0) {
-    if (errno == EAGAIN) {  // The parent process may have left the descriptor non-blocking.
-      pollfd readable{.fd = fd_.get(), .events = POLLIN, .revents = 0};
-      ::poll(&readable, 1, -1);
-    } else if (errno != EINTR) {
-      throw_system_error("read", name_);
-    }
-  }
-  const auto size = static_cast<size_t>(got);
+  const size_t size = read_some(fd_.get(), into.data(), into.size(), name_);
   if (copy_) FdOutput(copy_.get(), copy_name()).write_bytes(into.first(size));
   received_ += size;
   return size;

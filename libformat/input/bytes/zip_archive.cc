@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <clocale>
 #include <exception>
 
 #include "libformat/base/text/strings.h"
 #include "libformat/input/bytes/decompressed_stream.h"
+#include "libformat/os/system.h"
 
 namespace jfr {
 namespace {
@@ -34,15 +34,15 @@ class ZipArchive::Reader {
   // Null after the last, or a fault.
   archive_entry* next_entry() {
     if (has_failed_) return nullptr;
-    // libarchive gives names in the thread's locale, and none that the locale cannot spell.
-    static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    const locale_t usual = ::uselocale(utf8);
     archive_entry* entry = nullptr;
-    const int status = archive_read_next_header(handle_.get(), &entry);
-    const char* path =
-        status == ARCHIVE_OK || status == ARCHIVE_WARN ? archive_entry_pathname(entry) : nullptr;
-    path_ = path != nullptr ? path : "?.jfr";
-    ::uselocale(usual);
+    int status = ARCHIVE_FATAL;
+    // libarchive gives no name that the locale cannot spell.
+    os::call_in_utf8_locale([&] {
+      status = archive_read_next_header(handle_.get(), &entry);
+      const char* path =
+          status == ARCHIVE_OK || status == ARCHIVE_WARN ? archive_entry_pathname(entry) : nullptr;
+      path_ = path != nullptr ? path : "?.jfr";
+    });
     return checked(status) == ARCHIVE_OK || status == ARCHIVE_WARN ? entry : nullptr;
   }
 

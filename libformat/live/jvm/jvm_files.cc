@@ -1,10 +1,8 @@
 #include "libformat/live/jvm/jvm_files.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cerrno>
+
+#include "libformat/base/error.h"
 
 namespace jfr {
 namespace {
@@ -25,13 +23,26 @@ UniqueFd failure_with(int error) {
 }
 
 UniqueFd reopen_regular_file(const UniqueFd& handle) {
-  struct stat status {};
-  if (!handle || ::fstat(handle.get(), &status) != 0) return UniqueFd();
-  if (!S_ISREG(status.st_mode)) return failure_with(EINVAL);
-  return UniqueFd(::open(path_of_handle(handle).c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  const std::optional<os::FileStatus> status = handle ? os::status_of(handle.get()) : std::nullopt;
+  if (!status) return UniqueFd();
+  return status->is_regular() ? os::reopen(handle) : failure_with(EINVAL);
 }
 
 }  // namespace
+
+ActingAs::ActingAs(const Credentials& credentials) {
+  Credentials own = os::own_credentials();
+  if (own.user != 0 || (credentials.user == 0 && credentials.group == own.group)) return;
+  if (!os::take_credentials(credentials)) {
+    os::return_to_credentials(own);
+    throw_system_error("act as", "user " + std::to_string(credentials.user) + ", who runs the JVM");
+  }
+  own_ = std::move(own);
+}
+
+ActingAs::~ActingAs() {
+  if (own_) os::return_to_credentials(*own_);
+}
 
 // The kernel would take an absolute link, or "..", from our root. openat2() can do better, but only from
 // Linux 5.6 on and where no container forbids it.
@@ -47,34 +58,34 @@ UniqueFd JvmFiles::find(std::string_view path) const {
     const int folder = trail.empty() ? root_.get() : trail.back().get();
     if (name == "..") {
       if (!trail.empty()) trail.pop_back();
-    } else if (const std::optional<std::string> target = link_target(folder, name.c_str())) {
+    } else if (const std::optional<std::string> target = os::link_target(folder, name)) {
       if (++links > kMostLinks) return failure_with(ELOOP);
       if (target->starts_with('/')) trail.clear();
       push_path_names(*target, ahead);
-    } else if (!trail.emplace_back(open_handle(folder, name))) {
+    } else if (!trail.emplace_back(os::open_handle(folder, name))) {
       return UniqueFd();
     }
   }
-  return trail.empty() ? open_handle(root_.get(), ".") : std::move(trail.back());
+  return trail.empty() ? os::open_handle(root_.get(), ".") : std::move(trail.back());
 }
 
 UniqueFd JvmFiles::open_file(const UniqueFd& folder, const std::string& name) const {
   const ActingAs acting(user_);
-  return reopen_regular_file(open_handle(folder.get(), name));
+  return reopen_regular_file(os::open_handle(folder.get(), name));
 }
 
 std::vector<std::string> JvmFiles::list(const UniqueFd& folder) const {
   const ActingAs acting(user_);
-  return names_in_folder(folder.get());
+  return os::names_in(folder.get());
 }
 
 std::optional<std::string> JvmFiles::read_small_file(std::string_view path) const {
-  constexpr off_t kLargest = 16 << 20;
+  constexpr uint64_t kLargest = 16 << 20;
   const ActingAs acting(user_);
   const UniqueFd file = reopen_regular_file(find(path));
-  struct stat status {};
-  if (!file || ::fstat(file.get(), &status) != 0 || status.st_size > kLargest) return std::nullopt;
-  std::string content(static_cast<size_t>(status.st_size), '\0');
+  const std::optional<os::FileStatus> status = os::status_of(file.get());
+  if (!status || status->size > kLargest) return std::nullopt;
+  std::string content(status->size, '\0');
   content.resize(read_fully(file.get(), content.data(), content.size(), path));
   return content;
 }

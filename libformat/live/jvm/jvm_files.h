@@ -8,9 +8,22 @@
 #include <vector>
 
 #include "libformat/base/files/file.h"
-#include "libformat/live/jvm/platform.h"
+#include "libformat/os/attaching.h"
 
 namespace jfr {
+
+// While it lives, this thread of a program run by root has no more rights than `credentials`. Without root,
+// it does nothing.
+class ActingAs {
+ public:
+  explicit ActingAs(const Credentials& credentials);
+  ActingAs(const ActingAs&) = delete;
+  ActingAs& operator=(const ActingAs&) = delete;
+  ~ActingAs();
+
+ private:
+  std::optional<Credentials> own_;  // Nothing if they are still in force.
+};
 
 class JvmFiles {
  public:

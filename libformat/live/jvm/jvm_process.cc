@@ -1,12 +1,8 @@
 #include "libformat/live/jvm/jvm_process.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdlib>
 #include <ctime>
 #include <filesystem>
@@ -16,6 +12,7 @@
 #include "libformat/base/jdk_conventions.h"
 #include "libformat/base/text/strings.h"
 #include "libformat/live/jvm/perf_data.h"
+#include "libformat/os/system.h"
 #include "libformat/reader/chunk_header.h"
 
 namespace jfr {
@@ -31,6 +28,12 @@ class NotAJvm : public Error {
   using Error::Error;
 };
 
+void require_attach_support() {
+  if (os::kCanAttach) return;
+  throw Error(
+      "attaching to a JVM works only on Linux; here, 'jcmd PID JFR.dump' writes a file for jfr to read");
+}
+
 std::string program_name_of(const Process& process) {
   return std::string(trim(process.read("comm").value_or("")));
 }
@@ -40,17 +43,17 @@ Credentials credentials_of(const Process& process) {
   const std::vector<std::string> groups = process.status("Gid");
   if (users.size() < 2 || groups.size() < 2) throw Error(fmt::format("process {} has ended", process.id()));
   // The second of each is the effective one.
-  Credentials credentials{static_cast<uid_t>(std::stoul(users[1])),
-                          static_cast<gid_t>(std::stoul(groups[1]))};
+  Credentials credentials{static_cast<uint32_t>(std::stoul(users[1])),
+                          static_cast<uint32_t>(std::stoul(groups[1]))};
   for (const std::string& group : process.status("Groups")) {
-    credentials.other_groups.push_back(static_cast<gid_t>(std::stoul(group)));
+    credentials.other_groups.push_back(static_cast<uint32_t>(std::stoul(group)));
   }
   return credentials;
 }
 
 bool has_quit_signal_in(const Process& process, std::string_view mask_name) {
   const std::vector<std::string> mask = process.status(mask_name);
-  return !mask.empty() && (std::strtoull(mask[0].c_str(), nullptr, 16) >> (SIGQUIT - 1) & 1) != 0;
+  return !mask.empty() && (std::strtoull(mask[0].c_str(), nullptr, 16) >> (os::kQuitSignal - 1) & 1) != 0;
 }
 
 std::string parent_path_of(const std::string& path) { return path.substr(0, path.rfind('/')); }
@@ -69,7 +72,7 @@ std::string mount_behind_tmp(const Process& process) {
 }
 
 bool shares_our_tmp(const Process& process) {
-  const std::optional<Process> self = Process::find(::getpid());
+  const std::optional<Process> self = Process::find(os::own_process_id());
   return self && mount_behind_tmp(*self) == mount_behind_tmp(process);
 }
 
@@ -124,7 +127,7 @@ JvmProcess JvmProcess::open(int64_t pid) {
       if (!process) throw;
       const bool is_launcher =
           program_name_of(*process) == "java" && std::chrono::steady_clock::now() - start < seconds(10);
-      if (!is_launcher && age_of(*process) > seconds(3)) throw;
+      if (!is_launcher && process->age() > seconds(3)) throw;
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
@@ -141,20 +144,21 @@ JvmProcess JvmProcess::inspect(int64_t pid) {
   }
   const Credentials user = credentials_of(*process);
   // Root in a container usually may not inspect other users' processes, but may switch to their user id.
-  const bool may_look = static_cast<bool>(open_handle(process->folder(), "root", true));
-  const Credentials inspector = may_look ? Credentials{::geteuid(), ::getegid()} : user;
+  const bool may_look = static_cast<bool>(os::open_handle(process->folder(), "root", os::Links::kFollowed));
+  const Credentials own = os::own_credentials();
+  const Credentials inspector = may_look ? own : user;
   const ActingAs acting(inspector);
-  UniqueFd root = open_handle(process->folder(), "root", true);
+  UniqueFd root = os::open_handle(process->folder(), "root", os::Links::kFollowed);
   const std::optional<std::string> maps = process->read("maps");
   const bool is_hidden = !root || !maps;
-  if (is_hidden && ::geteuid() == user.user && shares_our_tmp(*process)) {
-    root = open_handle(AT_FDCWD, "/");
+  if (is_hidden && os::own_credentials().user == user.user && shares_our_tmp(*process)) {
+    root = os::open_handle(-1, "/");
   } else if (is_hidden) {
     throw NotPermitted(fmt::format(
         "no permission to look into process {}, which belongs to user {}; run this {}", pid, user.user,
-        ::getuid() == 0            ? "with the capability SYS_PTRACE"
-        : ::geteuid() == user.user ? "as root"
-                                   : "as that user or as root"));
+        own.user == 0           ? "with the capability SYS_PTRACE"
+        : own.user == user.user ? "as root"
+                                : "as that user or as root"));
   }
   const Mappings mappings(maps.value_or(""));
   if (mappings.is_openj9)
@@ -196,7 +200,7 @@ std::vector<std::string> JvmProcess::arguments() const {
 // /proc gives paths from the root of the mount namespace, which is not the root of a JVM under chroot.
 std::string JvmProcess::path_for_files(const std::string& path_in_proc) const {
   const ActingAs acting(inspector_);
-  const std::string root = link_target(process_.folder(), "root").value_or("/");
+  const std::string root = os::link_target(process_.folder(), "root").value_or("/");
   return path_in_proc.starts_with(root + '/') ? path_in_proc.substr(root.size()) : path_in_proc;
 }
 
@@ -210,7 +214,7 @@ JvmOptions JvmProcess::options() const {
   {
     const ActingAs acting(inspector_);
     environment = process_.read("environ").value_or("");
-    folder = link_target(process_.folder(), "cwd").value_or("");
+    folder = os::link_target(process_.folder(), "cwd").value_or("");
   }
   folder = path_for_files(folder + '/');
   return {command_line, environment, [&](const std::string& path) {
@@ -224,7 +228,7 @@ std::string JvmProcess::home() const {
     const std::vector<std::string> words = arguments();
     if (words.empty() || !words[0].starts_with('/')) return {};
     std::error_code missing;
-    return std::filesystem::canonical(words[0], missing).parent_path().parent_path();
+    return std::filesystem::canonical(words[0], missing).parent_path().parent_path().string();
   }
   // HOME/lib/server/libjvm.so, and in JDK 8 HOME/lib/amd64/server/libjvm.so.
   const std::string library = path_for_files(library_path_);
@@ -271,16 +275,15 @@ std::optional<std::string> JvmProcess::search_for_repository() const {
   for (const std::string& path : given.values("-Djava.io.tmpdir=")) base = path;
   for (const std::string& list : given.values("-XX:FlightRecorderOptions"))
     base = value_in_jvm_option(list, "repository").value_or(base);
-  const time_t start = std::time(nullptr) - std::chrono::ceil<std::chrono::seconds>(age_of(process_)).count();
+  const time_t start = std::time(nullptr) - std::chrono::ceil<std::chrono::seconds>(process_.age()).count();
   for (const std::string& entry : files_.list(files_.find(base))) {
     if (pid_in_repository_name(entry) != own_id_) continue;
     const std::string path = fmt::format("{}/{}", base, entry);
     const UniqueFd folder = files_.find(path);
     for (const std::string& chunk : files_.list(folder)) {
       const UniqueFd file = files_.open_file(folder, chunk);
-      struct stat status {};
-      if (::fstat(file.get(), &status) != 0 || status.st_uid != files_.user().user || status.st_mtime < start)
-        continue;
+      const std::optional<os::FileStatus> status = os::status_of(file.get());
+      if (!status || status->user != files_.user().user || status->modified_seconds < start) continue;
       std::array<uint8_t, ChunkHeader::kSize> header{};
       const bool has_header = read_at(file.get(), 0, header, chunk) == header.size();
       if (chunk.ends_with(".part") || !has_header || ChunkHeader::decode(header).state != 0) return path;
@@ -294,7 +297,7 @@ bool JvmProcess::is_starting() const {
   constexpr int kFirstWithNotifications = 14;
   const bool has_notifications =
       feature_version() >= kFirstWithNotifications && options().flag("UseNotificationThread") != false;
-  return age_of(process_) < std::chrono::minutes(10) &&
+  return process_.age() < std::chrono::minutes(10) &&
          !has_thread(has_notifications ? "Notification Thread" : "VM Periodic Task Thread");
 }
 

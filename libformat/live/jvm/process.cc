@@ -1,28 +1,24 @@
 #include "libformat/live/jvm/process.h"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <climits>
 
+#include "libformat/base/error.h"
 #include "libformat/base/text/strings.h"
+#include "libformat/os/attaching.h"
 
 namespace jfr {
 
 std::optional<Process> Process::find(int64_t pid) {
-  UniqueFd folder(::open(("/proc/" + std::to_string(pid)).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  UniqueFd folder = os::kCanAttach ? os::open_folder("/proc/" + std::to_string(pid)) : UniqueFd();
   if (!folder) return std::nullopt;
   return Process(pid, std::move(folder));
 }
 
 std::vector<int64_t> Process::all_ids() {
   std::vector<int64_t> ids;
-  for (const std::string& name : names_in_folder(AT_FDCWD, "/proc")) {
+  for (const std::string& name : os::names_in(os::open_folder("/proc").get())) {
     if (const std::optional<int64_t> id = parse_integer(name)) ids.push_back(*id);
   }
   std::sort(ids.begin(), ids.end());
@@ -30,14 +26,14 @@ std::vector<int64_t> Process::all_ids() {
 }
 
 std::optional<std::string> Process::read(const std::string& entry) const {
-  const UniqueFd file(::openat(folder(), entry.c_str(), O_RDONLY | O_CLOEXEC));
+  const UniqueFd file = os::open_in(folder(), entry);
   if (!file) return std::nullopt;
   std::string text;
   for (std::array<char, 4096> block;;) {
-    const ssize_t got = ::read(file.get(), block.data(), block.size());
+    const int64_t got = os::read_some(file.get(), block.data(), block.size());
     if (got == 0) return text;
-    if (got < 0 && errno != EINTR) return std::nullopt;
-    if (got > 0) text.append(block.data(), static_cast<size_t>(got));
+    if (got < 0) return std::nullopt;
+    text.append(block.data(), static_cast<size_t>(got));
   }
 }
 
@@ -66,46 +62,35 @@ bool Process::is_alive() const {
 bool Process::has_thread(std::string_view name) const {
   constexpr size_t kLongestThreadName = 15;
   const std::string line = std::string(name.substr(0, kLongestThreadName)) + '\n';
-  return std::ranges::any_of(names_in_folder(folder(), "task"), [&](const std::string& thread) {
+  return std::ranges::any_of(os::names_in(folder(), "task"), [&](const std::string& thread) {
     return read("task/" + thread + "/comm") == line;
   });
 }
 
 std::vector<Process::OpenFile> Process::files_open_for_writing() const {
   std::vector<OpenFile> files;
-  for (const std::string& number : names_in_folder(folder(), "fd")) {
+  for (const std::string& number : os::names_in(folder(), "fd")) {
     std::string entry = "fd/" + number;
-    std::optional<std::string> path = link_target(folder(), entry.c_str());
-    struct stat link {};
-    if (path && path->starts_with('/') &&
-        ::fstatat(folder(), entry.c_str(), &link, AT_SYMLINK_NOFOLLOW) == 0 &&
-        (link.st_mode & S_IWUSR) != 0) {
-      files.push_back({std::move(*path), std::move(entry)});
-    }
+    std::optional<std::string> path = os::link_target(folder(), entry);
+    if (!path || !path->starts_with('/')) continue;
+    const std::optional<os::FileStatus> link = os::status_in(folder(), entry, os::Links::kNotFollowed);
+    if (link && (link->permissions & 0200) != 0) files.push_back({std::move(*path), std::move(entry)});
   }
   return files;
 }
 
-std::vector<std::string> names_in_folder(int parent, const char* path) {
-  std::vector<std::string> names;
-  UniqueFd folder(::openat(parent, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  DIR* listing = folder ? ::fdopendir(folder.get()) : nullptr;
-  if (listing == nullptr) return names;
-  folder.release();
-  while (const dirent* entry = ::readdir(listing)) {
-    const std::string_view name = entry->d_name;
-    if (name != "." && name != "..") names.emplace_back(name);
-  }
-  ::closedir(listing);
-  std::sort(names.begin(), names.end());
-  return names;
+std::chrono::nanoseconds Process::age() const {
+  constexpr size_t kStartTime = 19;  // Among the fields after the program's name, which is in brackets.
+  const std::string stat = read("stat").value_or("");
+  const std::vector<std::string> fields = split_list(stat.substr(stat.rfind(')') + 1), ' ');
+  return os::time_since_ticks(fields.size() > kStartTime ? parse_integer(fields[kStartTime]).value_or(0) : 0);
 }
 
-std::optional<std::string> link_target(int parent, const char* path) {
-  std::array<char, PATH_MAX> target;
-  const ssize_t size = ::readlinkat(parent, path, target.data(), target.size());
-  if (size <= 0) return std::nullopt;
-  return std::string(target.data(), static_cast<size_t>(size));
+void Process::send_quit_signal() const {
+  if (os::send_quit_signal_by_folder(folder())) return;
+  errno = ESRCH;
+  if (!is_alive() || !os::send_quit_signal(id_))
+    throw_system_error("signal", "process " + std::to_string(id_));
 }
 
 }  // namespace jfr

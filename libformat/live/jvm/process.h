@@ -1,6 +1,7 @@
 // Processes as Linux shows them in /proc. Where there is no /proc, there are none.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -36,6 +37,10 @@ class Process {
   bool is_alive() const;
   bool has_thread(std::string_view name) const;
   std::vector<OpenFile> files_open_for_writing() const;
+  // Since it was forked.
+  std::chrono::nanoseconds age() const;
+  // Cannot hit a later process with the same id, on Linux 5.1 and later.
+  void send_quit_signal() const;
 
  private:
   Process(int64_t id, UniqueFd folder) : id_(id), folder_(std::move(folder)) {}
@@ -43,11 +48,5 @@ class Process {
   int64_t id_;
   UniqueFd folder_;
 };
-
-// What is in the folder `path` below the open folder `parent`, sorted. Empty if it cannot be read.
-std::vector<std::string> names_in_folder(int parent, const char* path = ".");
-
-// Where a symbolic link below an open folder points.
-std::optional<std::string> link_target(int parent, const char* path);
 
 }  // namespace jfr

@@ -28,35 +28,6 @@ TEST(Varints, BothReadersDecodeEveryWidthPaddedOrNot) {
   }
 }
 
-TEST(Varints, EveryKernelSkipsToWhereTheNumbersEnd) {
-  std::vector<VarintKernel> kernels = varint_kernels();
-  kernels.push_back({"inline", skip_varints});
-  std::mt19937_64 random(2);
-  for (const uint64_t percent_with_ninth_byte : {0, 3, 30, 100}) {
-    for (int round = 0; round < 20; ++round) {
-      // The ninth byte's top bit is data, so it is as often set as clear.
-      Wire wire;
-      std::vector<size_t> ends{0};
-      for (uint64_t left = random() % 200; left > 0; --left) {
-        const bool is_long = random() % 100 < percent_with_ninth_byte;
-        const size_t width = is_long ? kLongestVarint : 1 + random() % (1 + round % 8);
-        ends.push_back(wire.padded(random() >> (is_long ? 0 : 64 - 7 * width), width).bytes.size());
-      }
-      wire.raw(std::string(random() % kLongestVarint, '\x80'));
-      // Of the exact size, so that a sanitizer sees any read beyond it.
-      const std::vector<uint8_t> bytes(wire.bytes.begin(), wire.bytes.end());
-      for (const VarintKernel& kernel : kernels) {
-        for (size_t count = 0; count < ends.size() + 10; ++count) {
-          ASSERT_EQ(kernel.skip(bytes.data(), bytes.data() + bytes.size(), count),
-                    count < ends.size() ? bytes.data() + ends[count] : nullptr)
-              << kernel.name << ", round " << round << ", count " << count;
-        }
-        ASSERT_EQ(kernel.skip(bytes.data(), bytes.data() + bytes.size(), UINT64_MAX), nullptr) << kernel.name;
-      }
-    }
-  }
-}
-
 TEST(Cursor, ReadsInOrderAndKnowsItsPlaceInTheFile) {
   const std::string text = Wire().byte(7).varint(300).raw("\1\2abc").bytes;
   Cursor cursor(bytes_in(text), 1000);

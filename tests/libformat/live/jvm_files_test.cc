@@ -13,8 +13,6 @@
 namespace jfr {
 namespace {
 
-#ifdef __linux__
-
 TEST(JvmFiles, ResolvesEveryLinkInsideTheRoot) {
   const TemporaryFolder folder;
   const std::string root = folder / "root";
@@ -29,7 +27,7 @@ TEST(JvmFiles, ResolvesEveryLinkInsideTheRoot) {
   for (const auto& [link, target] : links) std::filesystem::create_symlink(target, root + link);
   ASSERT_EQ(::mkfifo((root + "/pipe").c_str(), 0600), 0);
 
-  const JvmFiles files(open_handle(AT_FDCWD, root), {::geteuid(), ::getegid()});
+  const JvmFiles files(os::open_handle(AT_FDCWD, root), {::geteuid(), ::getegid()});
   const std::pair<std::string, std::string> cases[] = {
       {"/a/absolute", "inside"}, {"/a/upward", "inside"},      {"/../file", "inside"},
       {"/short/deep", "deep"},   {"/short/../b/deep", "deep"}, {"/host", "nothing"},
@@ -45,14 +43,12 @@ TEST(JvmFiles, HasNoMoreRightsThanTheJvmsUser) {
   ASSERT_EQ(::chmod(folder.path().c_str(), 0755), 0);
   ASSERT_EQ(::chmod(write_file(folder / "open", "x").c_str(), 0644), 0);
   ASSERT_EQ(::chmod(write_file(folder / "secret", "x").c_str(), 0660), 0);
-  const JvmFiles files(open_handle(AT_FDCWD, folder.path()), {65534, 65534});
+  const JvmFiles files(os::open_handle(AT_FDCWD, folder.path()), {65534, 65534});
   EXPECT_TRUE(files.read_small_file("/open"));
   EXPECT_FALSE(files.read_small_file("/secret"));
   EXPECT_EQ(::geteuid(), 0U);
   EXPECT_EQ(read_file(folder / "secret"), "x");
 }
-
-#endif
 
 TEST(PerfData, ReadsWhatIsWholeOfAFileCutAnywhere) {
   const auto number = [](uint32_t value) { return std::string(reinterpret_cast<const char*>(&value), 4); };

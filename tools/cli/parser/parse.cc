@@ -8,6 +8,8 @@
 
 #include "libformat/base/text/ascii.h"
 #include "libformat/base/text/strings.h"
+#include "libformat/os/files.h"
+#include "libformat/os/system.h"
 #include "tools/cli/command_line.h"
 
 namespace jfr {
@@ -82,6 +84,18 @@ std::string advice_on_unknown_option(const CommandLine& line, const std::string&
   return did_you_mean(name, names);
 }
 
+// As in a shell, a pattern that matches nothing stays.
+std::vector<std::string> with_wildcards_expanded(const std::vector<std::string>& operands) {
+  std::vector<std::string> expanded;
+  for (const std::string& operand : operands) {
+    std::vector<std::string> paths;
+    if (operand.find_first_of("*?") != std::string::npos) paths = os::matching_paths(operand);
+    if (paths.empty()) paths.push_back(operand);
+    expanded.insert(expanded.end(), paths.begin(), paths.end());
+  }
+  return expanded;
+}
+
 }  // namespace
 
 std::vector<std::string> CommandLine::parse() {
@@ -126,7 +140,7 @@ std::vector<std::string> CommandLine::parse() {
     for (const std::string& value : entry.values) entry.handler(value);
   }
   if (wants_help) throw HelpRequested(help_text());
-  return operands;
+  return os::kShellsExpandWildcards ? operands : with_wildcards_expanded(operands);
 }
 
 }  // namespace jfr

@@ -52,7 +52,6 @@ inline double harm_of_hang(double share_of_pool, double frames_outside_jdk, bool
 
 // These look at the finding's period, if it has one.
 inline NextCommand view_command(std::string name) { return {{"view", std::move(name)}, true}; }
-inline NextCommand query_command(std::string query) { return {{"query", std::move(query)}, true}; }
 inline NextCommand flame_graph_command(const std::string& profile) {
   return {{"flamegraph", "--profile", profile, "--output", profile + ".html"}, true};
 }

@@ -1,9 +1,7 @@
 #include "views/export/tables/table_folder.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <re2/re2.h>
 
 #include <cerrno>
 #include <filesystem>
@@ -12,6 +10,7 @@
 
 #include "libformat/base/error.h"
 #include "libformat/base/text/ascii.h"
+#include "libformat/os/system.h"
 #include "views/export/parquet/parquet_file.h"
 
 namespace jfr {
@@ -32,14 +31,15 @@ void make_table_folder(const std::filesystem::path& path, const FilePolicy& poli
   std::error_code unknown;
   if (path.empty() || std::filesystem::is_directory(path, unknown)) return;
   if (path.has_relative_path()) make_table_folder(path.parent_path(), policy);
-  const mode_t permissions = policy.most_permissions | S_IRWXU | (policy.most_permissions & 0044) >> 2;
-  if (::mkdir(path.c_str(), permissions) != 0) {
+  const os::Permissions permissions = policy.most_permissions | 0700 | (policy.most_permissions & 0044) >> 2;
+  if (!os::make_folder(path.string(), permissions)) {
     if (errno == EEXIST && std::filesystem::is_directory(path, unknown)) return;
     throw_system_error("make the folder", path.string());
   }
-  struct stat made {};
-  if (::stat(path.c_str(), &made) == 0 && policy.group.value_or(made.st_gid) != made.st_gid)
-    ::chmod(path.c_str(), made.st_mode & 07707);
+  const std::optional<os::FileStatus> made = os::status_of(path.string());
+  if (made && policy.group.value_or(made->group) != made->group)
+    std::filesystem::permissions(path, std::filesystem::perms::group_all,
+                                 std::filesystem::perm_options::remove, unknown);
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ bool is_exported_table(const std::string& path) try {
     return opening.starts_with("source_file,") || opening.starts_with("source_file\n") ||
            opening.starts_with(R"({"source_file":)");
   }
-  const auto size = static_cast<uint64_t>(::lseek(file.get(), 0, SEEK_END));
+  const uint64_t size = status_of_open_file(file.get(), path).size;
   const std::string ending = read_part(file.get(), size - std::min(size, kEndOfFooter), kEndOfFooter, path);
   return ending.find(parquet::kCreatedBy) != std::string::npos;
 } catch (const Error&) {
@@ -67,7 +67,9 @@ std::string safe_file_name(std::string_view type_name) {
     const bool is_plain = is_alnum_char(c);
     if (!is_plain && (&c == name.data() || (c != '.' && c != '-'))) c = '_';
   }
-  return name;
+  // On Windows these are devices, whatever follows the first dot.
+  static const RE2 device(R"((?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?)");
+  return RE2::FullMatch(name, device) ? '_' + name : name;
 }
 
 TableFolder::Draft::Draft(const std::string& path, const FilePolicy& policy, bool stays_open)
@@ -86,10 +88,9 @@ TableFolder::TableFolder(std::string path, const std::vector<std::string>& names
     : path_(std::move(path)), names_(names), source_(source), policy_(std::move(policy)) {
   make_table_folder(path_, policy_);
   sort_earlier_tables();
-  rlimit descriptors{};
-  ::getrlimit(RLIMIT_NOFILE, &descriptors);
+  const size_t most_open = os::most_open_files() / 4;
   for (const std::string& name : names_)
-    drafts_.emplace_back(path_of(name), policy_, drafts_.size() < descriptors.rlim_cur / 4);
+    drafts_.emplace_back(path_of(name), policy_, drafts_.size() < most_open);
 }
 
 TableFolder::Listing TableFolder::read_listing() const {
@@ -115,9 +116,8 @@ void TableFolder::sort_earlier_tables() {
   for (fs::directory_iterator entry(path_, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     const std::string name = entry->path().filename().string();
-    struct stat file {};
-    if (new_names.contains(name) || ::lstat(path_of(name).c_str(), &file) != 0 || !S_ISREG(file.st_mode))
-      continue;
+    const std::optional<os::FileStatus> file = os::status_of(path_of(name), os::Links::kNotFollowed);
+    if (new_names.contains(name) || !file || !file->is_regular()) continue;
     const bool has_new_ending = entry->path().extension() == new_ending;
     const auto listed = listing.find(name);
     if (listed == listing.end()) {
@@ -126,7 +126,7 @@ void TableFolder::sort_earlier_tables() {
     } else if (listed->second.source == source_ && !has_new_ending) {
       kept_.insert(*listed);
     } else if (is_exported_table(path_of(name))) {
-      if (listed->second.size == static_cast<uint64_t>(file.st_size)) {
+      if (listed->second.size == file->size) {
         outdated_.push_back(name);
       } else {
         unknown.insert(name);
@@ -154,7 +154,7 @@ size_t TableFolder::commit() {
 
   // In this order, an interruption leaves no table that the list does not name.
   for (const std::string& name : outdated_) {
-    if (::unlink(path_of(name).c_str()) != 0 && errno != ENOENT) throw_system_error("remove", path_of(name));
+    if (!os::remove_file(path_of(name)) && errno != ENOENT) throw_system_error("remove", path_of(name));
   }
   list.commit();
   for (Draft& draft : drafts_) draft.commit();

@@ -1,12 +1,9 @@
-#include "libformat/input/bytes/mapping.h"
+#include "libformat/os/mapping.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <csignal>
-
-#include "libformat/base/error.h"
 
 namespace jfr {
 
@@ -73,14 +70,11 @@ void Mapping::Slot::on_bus_error(int signal, siginfo_t* info, void* context) {
   }
 }
 
-Mapping::Mapping(int fd, uint64_t offset, size_t size, std::shared_ptr<LossFlag> lost, std::string_view name)
+Mapping::Mapping(int fd, uint64_t offset, size_t size, std::shared_ptr<LossFlag> lost)
     : lost_(std::move(lost)), slot_(&Slot::claim()) {
   const size_t lead = offset % Slot::page_size;
   void* address = ::mmap(nullptr, lead + size, PROT_READ, MAP_PRIVATE, fd, static_cast<off_t>(offset - lead));
-  if (address == MAP_FAILED) {
-    slot_->is_claimed = false;
-    throw_system_error("map a chunk of", name);
-  }
+  if (address == MAP_FAILED) return;
   bytes_ = {static_cast<const uint8_t*>(address) + lead, size};
   slot_->lost = lost_.get();
   slot_->size = lead + size;
@@ -88,15 +82,10 @@ Mapping::Mapping(int fd, uint64_t offset, size_t size, std::shared_ptr<LossFlag>
 }
 
 Mapping::~Mapping() {
-  ::munmap(slot_->begin.exchange(nullptr), slot_->size);
+  if (!bytes_.empty()) ::munmap(slot_->begin.exchange(nullptr), slot_->size);
   slot_->is_claimed = false;
 }
 
 bool Mapping::has_any_lost_pages() { return Slot::any_lost; }
-
-bool Mapping::is_possible(int fd) {
-  void* address = ::mmap(nullptr, 1, PROT_READ, MAP_PRIVATE, fd, 0);
-  return address != MAP_FAILED && ::munmap(address, 1) == 0;
-}
 
 }  // namespace jfr

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
 #include <chrono>
-#include <csignal>
 
 namespace jfr {
 
@@ -15,15 +13,13 @@ class Signals {
   Signals& operator=(const Signals&) = delete;
   ~Signals();
 
-  // Of SIGINT, SIGTERM and SIGHUP.
+  // Of SIGINT, SIGTERM and SIGHUP, or on Windows of Ctrl-C and Ctrl-Break.
   int interrupts() const;
   // Whether SIGUSR1 has come since the last call.
   bool take_user_signal();
 
  private:
-  static constexpr std::array<int, 5> kWatched{SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGPIPE};
-
-  std::array<struct sigaction, kWatched.size()> previous_{};
+  static constexpr int kFatalInterrupt = 4;
 };
 
 // Returns early if a signal comes or `fd` can be read. A negative `fd` is left out.

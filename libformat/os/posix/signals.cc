@@ -1,26 +1,20 @@
-#include "tools/cli/signals.h"
+#include "libformat/os/signals.h"
 
 #include <poll.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <csignal>
 
 namespace jfr {
 namespace {
 
-constexpr int kFatalInterrupt = 4;
+constexpr std::array<int, 5> kWatched{SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGPIPE};
 
+std::array<struct sigaction, kWatched.size()> previous_actions;
 std::atomic<int> interrupt_count = 0;
 std::atomic<bool> user_signal_came = false;
-
-void count_signal(int number) {
-  if (number == SIGUSR1) {
-    user_signal_came = true;
-  } else if (number != SIGPIPE && ++interrupt_count >= kFatalInterrupt) {
-    (void)std::signal(number, SIG_DFL);
-    (void)std::raise(number);
-  }
-}
 
 }  // namespace
 
@@ -28,17 +22,24 @@ Signals::Signals() {
   interrupt_count = 0;
   user_signal_came = false;
   struct sigaction counting {};
-  counting.sa_handler = count_signal;
+  counting.sa_handler = [](int number) {
+    if (number == SIGUSR1) {
+      user_signal_came = true;
+    } else if (number != SIGPIPE && ++interrupt_count >= kFatalInterrupt) {
+      (void)std::signal(number, SIG_DFL);
+      (void)std::raise(number);
+    }
+  };
   counting.sa_flags = SA_RESTART;
   for (size_t i = 0; i < kWatched.size(); ++i) {
-    ::sigaction(kWatched[i], nullptr, &previous_[i]);
-    const bool is_under_nohup = kWatched[i] == SIGHUP && previous_[i].sa_handler == SIG_IGN;
+    ::sigaction(kWatched[i], nullptr, &previous_actions[i]);
+    const bool is_under_nohup = kWatched[i] == SIGHUP && previous_actions[i].sa_handler == SIG_IGN;
     if (!is_under_nohup) ::sigaction(kWatched[i], &counting, nullptr);
   }
 }
 
 Signals::~Signals() {
-  for (size_t i = 0; i < kWatched.size(); ++i) ::sigaction(kWatched[i], &previous_[i], nullptr);
+  for (size_t i = 0; i < kWatched.size(); ++i) ::sigaction(kWatched[i], &previous_actions[i], nullptr);
 }
 
 int Signals::interrupts() const { return interrupt_count; }

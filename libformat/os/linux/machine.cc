@@ -1,0 +1,47 @@
+#include <fcntl.h>
+#include <malloc.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <clocale>
+#include <thread>
+
+#include "libformat/os/files.h"
+#include "libformat/os/system.h"
+
+namespace jfr::os {
+
+UniqueFd create_unnamed_file(const std::string& folder, Permissions permissions) {
+  if (!status_of("/proc/self/fd")) return UniqueFd();  // Naming it later takes that.
+  return UniqueFd(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, permissions));
+}
+
+bool name_file(int fd, const std::string& path) {
+  const std::string open_file = "/proc/self/fd/" + std::to_string(fd);
+  return ::linkat(AT_FDCWD, open_file.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+void widen_pipe(int fd) { ::fcntl(fd, F_SETPIPE_SZ, 1 << 20); }
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 16 << 20);
+  ::mallopt(M_TOP_PAD, 1 << 20);
+#endif
+}
+
+size_t schedulable_cpus() {
+  cpu_set_t allowed;
+  if (::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return std::thread::hardware_concurrency();
+  return static_cast<size_t>(CPU_COUNT(&allowed));
+}
+
+void call_in_utf8_locale(const std::function<void()>& call) {
+  static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const locale_t usual = ::uselocale(utf8);
+  call();
+  ::uselocale(usual);
+}
+
+}  // namespace jfr::os

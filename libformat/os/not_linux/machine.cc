@@ -1,0 +1,14 @@
+#include <thread>
+
+#include "libformat/os/files.h"
+#include "libformat/os/system.h"
+
+namespace jfr::os {
+
+UniqueFd create_unnamed_file(const std::string&, Permissions) { return UniqueFd(); }
+bool name_file(int, const std::string&) { return false; }
+void widen_pipe(int) {}
+void keep_freed_memory() {}
+size_t schedulable_cpus() { return std::thread::hardware_concurrency(); }
+
+}  // namespace jfr::os

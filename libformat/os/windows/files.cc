@@ -1,0 +1,144 @@
+#include "libformat/os/files.h"
+
+#include <fcntl.h>
+#include <io.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "libformat/os/terminal.h"
+#include "libformat/os/windows/win32.h"
+
+namespace jfr {
+
+bool UniqueFd::close() { return fd_ < 0 || ::_close(release()) == 0; }
+
+namespace os {
+namespace {
+
+DWORD size_for_one_call(size_t size) { return static_cast<DWORD>(std::min<size_t>(size, 1 << 24)); }
+
+// Others may write, rename and delete the file meanwhile, as a JVM does with its chunks.
+UniqueFd open_with(const std::string& path, DWORD access, DWORD creation, DWORD flags = 0) {
+  const HANDLE file = ::CreateFileW(to_utf16(path).c_str(), access | FILE_READ_ATTRIBUTES,
+                                    FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr, creation,
+                                    flags, nullptr);
+  if (!succeeded(file != INVALID_HANDLE_VALUE)) return UniqueFd();
+  UniqueFd fd(::_open_osfhandle(reinterpret_cast<intptr_t>(file), _O_NOINHERIT));
+  if (!fd) ::CloseHandle(file);
+  return fd;
+}
+
+// Windows calls it a lack of rights.
+UniqueFd unless_folder(UniqueFd fd, const std::string& path) {
+  if (!fd && errno == EACCES) errno = status_of(path).value_or(FileStatus()).is_folder() ? EISDIR : EACCES;
+  return fd;
+}
+
+int64_t read_from(int fd, void* buffer, size_t size, OVERLAPPED* place) {
+  DWORD got = 0;
+  if (::ReadFile(handle_of(fd), buffer, size_for_one_call(size), &got, place)) return got;
+  const DWORD error = ::GetLastError();
+  return succeeded(error == ERROR_HANDLE_EOF || error == ERROR_BROKEN_PIPE) ? 0 : -1;
+}
+
+}  // namespace
+
+const std::string_view kPathSeparators = "/\\";
+
+std::optional<FileStatus> status_of(int fd) {
+  const HANDLE file = handle_of(fd);
+  const DWORD type = ::GetFileType(file);
+  if (type == FILE_TYPE_PIPE) return FileStatus{.kind = FileStatus::kPipe};
+  if (type == FILE_TYPE_CHAR) return FileStatus{.kind = FileStatus::kOther};
+  BY_HANDLE_FILE_INFORMATION about{};
+  FILE_STANDARD_INFO standard{};
+  if (!succeeded(::GetFileInformationByHandle(file, &about))) return std::nullopt;
+  ::GetFileInformationByHandleEx(file, FileStandardInfo, &standard, sizeof standard);
+  const auto join = [](uint64_t high, uint64_t low) { return high << 32 | low; };
+  const bool is_folder = (about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
+  return FileStatus{.kind = is_folder ? FileStatus::kFolder : FileStatus::kRegular,
+                    .size = join(about.nFileSizeHigh, about.nFileSizeLow),
+                    .modified_seconds = epoch_seconds_of(about.ftLastWriteTime),
+                    .identity = {about.dwVolumeSerialNumber, join(about.nFileIndexHigh, about.nFileIndexLow)},
+                    .is_deleted = standard.DeletePending != 0};
+}
+
+std::optional<FileStatus> status_of(const std::string& path, Links links) {
+  // A look at a named pipe would use up its connection.
+  if (path.starts_with(R"(\\.\pipe\)")) return FileStatus{.kind = FileStatus::kPipe};
+  const DWORD flags = links == Links::kFollowed ? 0 : FILE_FLAG_OPEN_REPARSE_POINT;
+  const UniqueFd fd = open_with(path, 0, OPEN_EXISTING, flags | FILE_FLAG_BACKUP_SEMANTICS);
+  return fd ? status_of(fd.get()) : std::nullopt;
+}
+
+UniqueFd open_to_read(const std::string& path) {
+  return unless_folder(open_with(path, GENERIC_READ, OPEN_EXISTING), path);
+}
+
+UniqueFd open_to_write(const std::string& path) {
+  return unless_folder(open_with(path, GENERIC_WRITE, OPEN_EXISTING), path);
+}
+
+UniqueFd open_to_append(const std::string& path) {
+  UniqueFd fd = open_with(path, GENERIC_WRITE, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT);
+  if (fd && !succeeded(::SetFilePointerEx(handle_of(fd.get()), {}, nullptr, FILE_END))) return UniqueFd();
+  return fd;
+}
+
+UniqueFd open_folder(const std::string& path) {
+  UniqueFd fd = open_with(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+  if (!fd || status_of(fd.get()).value_or(FileStatus()).is_folder()) return fd;
+  errno = ENOTDIR;
+  return UniqueFd();
+}
+
+UniqueFd create_file(const std::string& path, Permissions) {
+  return open_with(path, GENERIC_WRITE, CREATE_NEW);
+}
+
+UniqueFd create_scratch_file(const std::string& path) {
+  // With no other right to write, a write goes to the end wherever a read has left the position.
+  return open_with(path, GENERIC_READ | FILE_APPEND_DATA, CREATE_NEW,
+                   FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE);
+}
+
+UniqueFd duplicate(int fd) { return UniqueFd(::_dup(fd)); }
+
+// These go past the C library, which would change line ends and stop at a Ctrl-Z.
+int64_t read_some(int fd, void* buffer, size_t size) {
+  return is_terminal(fd) ? read_console(handle_of(fd), buffer, size) : read_from(fd, buffer, size, nullptr);
+}
+
+int64_t read_some_at(int fd, uint64_t offset, void* buffer, size_t size) {
+  OVERLAPPED place{};
+  place.Offset = static_cast<DWORD>(offset);
+  place.OffsetHigh = static_cast<DWORD>(offset >> 32);
+  return read_from(fd, buffer, size, &place);
+}
+
+int64_t write_some(int fd, std::string_view bytes) {
+  if (is_terminal(fd)) return write_console(handle_of(fd), bytes);
+  DWORD written = 0;
+  const bool is_done =
+      ::WriteFile(handle_of(fd), bytes.data(), size_for_one_call(bytes.size()), &written, nullptr);
+  return succeeded(is_done) ? int64_t{written} : -1;
+}
+
+bool is_at_start(int fd) { return ::_telli64(fd) == 0; }
+bool has_room(int) { return true; }  // There is no asking.
+bool flush_to_disk(int fd) { return succeeded(::FlushFileBuffers(handle_of(fd))); }
+void set_permissions(int, Permissions) {}
+
+bool rename_unless_taken(const std::string& from, const std::string& to) {
+  return succeeded(::MoveFileExW(to_utf16(from).c_str(), to_utf16(to).c_str(), 0));
+}
+
+bool rename_over(const std::string& from, const std::string& to) {
+  return succeeded(::MoveFileExW(to_utf16(from).c_str(), to_utf16(to).c_str(), MOVEFILE_REPLACE_EXISTING));
+}
+
+bool remove_file(const std::string& path) { return succeeded(::DeleteFileW(to_utf16(path).c_str())); }
+
+}  // namespace os
+}  // namespace jfr
