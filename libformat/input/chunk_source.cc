@@ -42,7 +42,7 @@ class PathSource : public ChunkSource {
     paths.reserve(entries_.size());
     for (const Entry& entry : entries_)
       paths.push_back(entry.is_regular && entry.path != kStandardInputPath ? entry.path : "");
-    head_starts_ = std::make_unique<HeadStarts>(std::move(paths), pool);
+    head_starts_ = std::make_unique<HeadStarts>(std::move(paths), buffers_, pool);
   }
 
   void expect_rewind() override { keeps_copies_ = true; }

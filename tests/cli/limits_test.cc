@@ -49,11 +49,9 @@ struct RepeatedName {
 };
 
 Outcome top_frames_of(const std::string& recording) {
-  return run_jfr({"query", "--format", "csv",
-                  "SELECT COUNT(*), stackTrace.topFrame FROM ExecutionSample "
-                  "GROUP BY stackTrace.topFrame LIMIT 1",
-                  "-"},
-                 {.input = recording});
+  const std::string query =
+      "SELECT COUNT(*), stackTrace.topFrame FROM ExecutionSample GROUP BY stackTrace.topFrame LIMIT 1";
+  return run_jfr({"query", "--format", "csv", query, "-"}, {.input = recording});
 }
 
 TEST(Limits, EveryCommandNamesTheLimitOfAHostileFile) {

@@ -10,6 +10,11 @@
 namespace jfr {
 namespace {
 
+// Somewhat more than real recordings take, with base64.
+constexpr size_t kFramesInAByte = 2;
+constexpr size_t kBytesOfARow = 9;
+constexpr size_t kBytesOfAWait = 16;
+
 // By stack, its samples in all profiles.
 std::vector<int64_t> count_uses(const Samples& samples) {
   std::vector<int64_t> uses(samples.stacks.stacks().size());
@@ -21,11 +26,7 @@ std::vector<int64_t> count_uses(const Samples& samples) {
   return uses;
 }
 
-// Somewhat more than real recordings take, with base64.
 size_t estimate_bytes(const Samples& samples) {
-  constexpr size_t kFramesInAByte = 2;
-  constexpr size_t kBytesOfARow = 9;
-  constexpr size_t kBytesOfAWait = 16;
   const std::vector<int64_t> uses = count_uses(samples);
   size_t frames = 0;
   for (StackId stack = 0; stack < uses.size(); ++stack)
@@ -36,6 +37,14 @@ size_t estimate_bytes(const Samples& samples) {
     bytes += (profile.rows.size() + profile.idle_rows.size()) * (has_waits ? kBytesOfAWait : kBytesOfARow);
   }
   return bytes;
+}
+
+// Of a stack and its rows, once times are at their coarsest.
+size_t least_bytes_of(size_t frames, int64_t uses) {
+  constexpr int64_t kCoarsestSteps = 100;
+  return uses == 0
+             ? 0
+             : frames / kFramesInAByte + static_cast<size_t>(std::min(uses, kCoarsestSteps)) * kBytesOfARow;
 }
 
 void replace_stacks(Profile& profile, const std::vector<StackId>& replacements, size_t budget) {
@@ -63,29 +72,36 @@ std::optional<std::string> shorten_rare_stacks(Samples& samples, size_t most_byt
   std::iota(by_use.begin(), by_use.end(), 0);
   std::stable_sort(by_use.begin(), by_use.end(), [&](StackId a, StackId b) { return uses[a] > uses[b]; });
 
-  // Each round halves the frames of the stacks that stay whole, the depth of the others, and the rows.
-  for (size_t depth = 16, whole_frames = most_bytes, budget = kRowsOfAPage;;
-       depth /= 2, whole_frames /= 2, budget /= 2) {
+  // Each round halves the depth. Passing over the rows is slow, so it waits until the stacks look few enough.
+  for (size_t depth = 16, for_whole = most_bytes / 2, budget = kRowsOfAPage;; depth /= 2) {
     std::vector<StackId> replacements(stacks.stacks().size());
     std::iota(replacements.begin(), replacements.end(), 0);
     int64_t shortened = 0;
-    size_t frames = 0;
+    size_t bytes = 0;
     for (StackId i = 0; i < replacements.size(); ++i) {
       // After those of the recording come the stacks that earlier rounds made.
       const StackId stack = i < by_use.size() ? by_use[i] : i;
       const std::span<const FrameId> whole = stacks.frames_of(stack);
-      frames += whole.size();
-      if ((frames <= whole_frames && i < by_use.size()) || whole.size() <= depth) continue;
+      if (i < by_use.size()) bytes += least_bytes_of(whole.size(), uses[stack]);
+      if ((bytes <= for_whole && i < by_use.size()) || whole.size() <= depth) continue;
       replacements[stack] = stacks.add_stack(whole.first(depth), true);
       shortened += i < by_use.size() ? uses[stack] : 0;
     }
+    std::vector<int64_t> new_uses(stacks.stacks().size());
+    for (StackId stack = 0; stack < uses.size(); ++stack) new_uses[replacements[stack]] += uses[stack];
+    bytes = 0;
+    for (StackId stack = 0; stack < new_uses.size(); ++stack)
+      bytes += least_bytes_of(stacks.frames_of(stack).size(), new_uses[stack]);
+    if (depth > 1 && bytes > most_bytes) continue;
+
     for (Profile& profile : samples.profiles) replace_stacks(profile, replacements, budget);
+    for_whole /= 2;
+    budget /= 2;
     if (depth > 1 && !fits_a_page(samples, most_bytes)) continue;
     if (shortened == 0) return std::nullopt;
     return fmt::format(
         "to keep the page small, {} with rare stacks keep only their innermost {}, under {}; totals and self "
-        "weights "
-        "are exact, and a page of fewer seconds or threads has whole stacks",
+        "weights are exact, and a page of fewer seconds or threads has whole stacks",
         count_text(shortened, "sample"), count_text(static_cast<int64_t>(depth), "frame"), kTruncatedLabel);
   }
 }

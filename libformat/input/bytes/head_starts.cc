@@ -25,8 +25,9 @@ class HeadStart : public Decoder {
     size_t size = 0;
     while (!start->ends_frame_ && start->to_take_ < packed.size() && size < kLargestHeadStart) {
       if (size == buffer->capacity() && !buffer->reserve(size + kGrowth)) return nullptr;
-      const Step step = start->decoder_->decode(packed.subspan(start->to_take_),
-                                                {buffer->data() + size, buffer->capacity() - size});
+      const Step step = start->decoder_->decode(
+          packed.subspan(start->to_take_),
+          {buffer->data() + size, std::min(buffer->capacity(), kLargestHeadStart) - size});
       if (step.fault != nullptr) return nullptr;
       start->to_take_ += step.consumed;
       start->ends_frame_ = step.ends_frame;
@@ -72,9 +73,10 @@ std::shared_ptr<const Mapping> map_from(const std::string& path, uint64_t offset
 
 }  // namespace
 
-HeadStarts::HeadStarts(std::vector<std::string> paths, TaskPool& pool)
+HeadStarts::HeadStarts(std::vector<std::string> paths, std::shared_ptr<BufferPool> buffers, TaskPool& pool)
     : paths_(std::move(paths)),
       most_ahead_(std::min(2 * (pool.jobs() - 1), kMostFramesAhead)),
+      buffers_(std::move(buffers)),
       tasks_(pool) {}
 
 std::unique_ptr<Decoder> HeadStarts::take(size_t file, uint64_t offset) {

@@ -18,7 +18,7 @@ namespace jfr {
 class HeadStarts {
  public:
   // A path is empty for an input that is no regular file. `pool` must outlive this.
-  HeadStarts(std::vector<std::string> paths, TaskPool& pool);
+  HeadStarts(std::vector<std::string> paths, std::shared_ptr<BufferPool> buffers, TaskPool& pool);
 
   // A decoder for the frame at this place that has done some of its work already, or null. Places must come
   // in order.
@@ -31,7 +31,7 @@ class HeadStarts {
 
   std::vector<std::string> paths_;
   size_t most_ahead_;
-  std::shared_ptr<BufferPool> buffers_ = std::make_shared<BufferPool>();
+  std::shared_ptr<BufferPool> buffers_;
   Place next_;
   std::deque<Place> begun_;
   OrderedTasks<std::unique_ptr<Decoder>> tasks_;

@@ -37,9 +37,9 @@ TEST(PageSize, RareStacksAreShortenedOnlyIfNeededAndKeepTheirWeights) {
   const std::map<std::string, int64_t> weights = self_weights_of(samples);
   EXPECT_EQ(shorten_rare_stacks(samples), std::nullopt);
 
-  // Half of the bytes go to whole stacks: 2,000 of the 5,001.
+  // Half of the bytes go to whole stacks. The common one takes 950 and each other 59, so 1,678 of those fit.
   EXPECT_THAT(shorten_rare_stacks(samples, 200'000).value_or(""),
-              ::testing::HasSubstr("3,001 samples with rare stacks keep only their innermost 16 frames"));
+              ::testing::HasSubstr("3,322 samples with rare stacks keep only their innermost 16 frames"));
   EXPECT_EQ(self_weights_of(samples), weights);
   const std::vector<Sample>& rows = samples.profiles[0].rows;
   EXPECT_EQ(samples.stacks.frames_of(rows.front().stack).size(), 100);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <set>
 
@@ -270,7 +271,7 @@ void check_longest_io(const ExaminedJvm& jvm, Verdict& verdict) {
 
 // The samples in which a thread has been found in the same native call, from some time to the end.
 struct LastCall {
-  std::vector<Sample> rows;
+  std::deque<Sample> rows;
   int64_t earlier_events = 0;  // Of any other kind.
 };
 
@@ -303,7 +304,7 @@ std::map<uint32_t, LastCall> find_last_calls(const ExaminedJvm& jvm) {
   const auto note = [&](const Sample& row) {
     const auto call = calls.find(row.thread);
     if (call == calls.end()) return;
-    std::vector<Sample>& rows = call->second.rows;
+    std::deque<Sample>& rows = call->second.rows;
     call->second.earlier_events += row.weight.events;
     rows.erase(rows.begin(), std::partition_point(rows.begin(), rows.end(), [&](const Sample& each) {
                  return each.time <= row.end();
