@@ -6,6 +6,7 @@
 
 #include "views/diagnosis/evidence/heap.h"
 #include "views/diagnosis/ranking.h"
+#include "views/samples/samples_by_jvm.h"
 
 namespace jfr {
 namespace {
@@ -107,8 +108,11 @@ std::vector<Consumer*> Examination::consumers_with(std::vector<Consumer*> others
 Diagnosis Examination::diagnose(const Samples& samples) const {
   Diagnosis diagnosis;
   RecordedTime all_time;
+  const auto fleet = probes_.jvms().size() > 1 ? std::optional<SamplesByJvm>(samples) : std::nullopt;
   for (const auto& [index, probed] : probes_.jvms()) {
-    const ExaminedJvm jvm(probed, settings_.of_jvm(index), thread_dumps_.of_jvm(index), samples);
+    const Samples own = fleet ? fleet->of_jvm(index) : Samples();
+    const ExaminedJvm jvm(probed, settings_.of_jvm(index), thread_dumps_.of_jvm(index),
+                          fleet ? own : samples);
     add_findings_of(jvm, diagnosis.jvms.size(), diagnosis);
     const std::string& name = jvm.process.name();
     diagnosis.jvms.push_back({name, {"--jvm", name}, probes_.jvms().begin()->second.zone_seconds});

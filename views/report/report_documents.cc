@@ -79,7 +79,7 @@ class MarkdownReport {
   explicit MarkdownReport(const PageRedactor& redactor) : redactor_(redactor) {}
 
   void block(std::string_view markup, const std::string& text) {
-    if (!text.empty()) append(out_ << (out_.size() == 0 ? "" : "\n") << markup, text) << '\n';
+    if (!text.empty()) append(out_ << (out_.empty() ? "" : "\n") << markup, text) << '\n';
   }
   void list(const std::vector<std::string>& items) {
     if (!items.empty()) out_ << '\n';

@@ -163,7 +163,7 @@ BusiestPool busiest_pool(const SampleTables& tables, std::span<const Sample> row
   const SampledThread* member = nullptr;
   for (uint32_t id = 0; id < tables.threads.size(); ++id) {
     const SampledThread& thread = tables.threads[id];
-    if (thread.jvm != tables.threads[rows[0].thread].jvm || pool_name(thread.name) != pool.name) continue;
+    if (pool_name(thread.name) != pool.name) continue;
     member = &thread;
     ++pool.size;
     pool.threads += by_thread.count(id);

@@ -75,14 +75,14 @@ int64_t end_of_start_up(const ExaminedJvm& jvm) {
 }  // namespace
 
 ExaminedJvm::ExaminedJvm(const ProbedJvm& probed_jvm, const RecordedSettings& recorded_settings,
-                         const ThreadHistory& thread_history, const Samples& all_samples)
+                         const ThreadHistory& thread_history, const Samples& own_samples)
     : probed(probed_jvm),
       process(*probed.process),
       time(probed.time),
       own_code(*probed.own_code),
       settings(recorded_settings),
       dumps(thread_history),
-      samples(all_samples) {
+      samples(own_samples) {
   warm_nanos = end_of_start_up(*this);
 }
 
@@ -91,8 +91,7 @@ std::vector<Sample> ExaminedJvm::rows(ProfileKind kind, Period period) const {
   own.reserve(samples[kind].rows.size());
   for (const Sample& exact : samples[kind].rows) {
     const Sample row = in_steps_of_rules(exact);
-    if (samples.threads[row.thread].jvm == process.index() && period.overlaps(row.time, row.end()))
-      own.push_back(row);
+    if (period.overlaps(row.time, row.end())) own.push_back(row);
   }
   return own;
 }
@@ -100,11 +99,8 @@ std::vector<Sample> ExaminedJvm::rows(ProfileKind kind, Period period) const {
 const std::vector<Sample>& ExaminedJvm::warm_sums(ProfileKind kind) const {
   const auto [sums, is_new] = warm_sums_.try_emplace(kind);
   if (is_new) {
-    sums->second =
-        sum_rows(samples, samples[kind].rows, {.thread = true, .subject = true, .activity = true},
-                 [&](const Sample& row) {
-                   return samples.threads[row.thread].jvm == process.index() && row.end() >= warm_nanos;
-                 });
+    sums->second = sum_rows(samples, samples[kind].rows, {.thread = true, .subject = true, .activity = true},
+                            [&](const Sample& row) { return row.end() >= warm_nanos; });
   }
   return sums->second;
 }

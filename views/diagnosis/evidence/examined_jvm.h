@@ -42,14 +42,14 @@ struct BusiestSite {
 class ExaminedJvm {
  public:
   ExaminedJvm(const ProbedJvm& probed_jvm, const RecordedSettings& recorded_settings,
-              const ThreadHistory& thread_history, const Samples& all_samples);
+              const ThreadHistory& thread_history, const Samples& own_samples);
 
   // The probe must be one that some rule names.
   const Readings& operator[](const Probe& probe) const { return probed.readings.at(&probe); }
   // The part of a probe's series that follows start-up.
   Series after_start_up(const Probe& probe) const { return (*this)[probe].series().since(warm_nanos); }
 
-  // This JVM's rows of a profile that overlap the period.
+  // The rows of a profile that overlap the period.
   std::vector<Sample> rows(ProfileKind kind, Period period = {}) const;
   // Those after start-up, added up without their times.
   const std::vector<Sample>& warm_sums(ProfileKind kind) const;
@@ -71,7 +71,7 @@ class ExaminedJvm {
   const OwnCode& own_code;
   const RecordedSettings& settings;
   const ThreadHistory& dumps;
-  const Samples& samples;  // Of all JVMs.
+  const Samples& samples;
   // When start-up was over. It is the least time for a JVM that was running before.
   int64_t warm_nanos = INT64_MIN;
 

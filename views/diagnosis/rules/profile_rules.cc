@@ -236,7 +236,6 @@ void check_truncated_stacks(const ExaminedJvm& jvm, Verdict& verdict) {
   for (const ProfileKind kind :
        {ProfileKind::kCpu, ProfileKind::kAlloc, ProfileKind::kWait, ProfileKind::kExceptions}) {
     for (const Sample& row : jvm.samples[kind].rows) {
-      if (jvm.samples.threads[row.thread].jvm != jvm.process.index()) continue;
       all += row.weight.events;
       if (jvm.samples.stacks.stacks()[row.stack].is_truncated) truncated += row.weight.events;
     }

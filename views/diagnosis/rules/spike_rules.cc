@@ -31,7 +31,6 @@ std::optional<Spike> find_spike(const ExaminedJvm& jvm, ProfileKind kind, double
   std::vector<StackId> examples(jvm.samples.stacks.frames().size() + 1, kNoId);
   SampleRows coarse(std::max(jvm.samples[kind].resolution, kStepOfRules));
   for (const Sample& row : jvm.samples[kind].rows) {
-    if (jvm.samples.threads[row.thread].jvm != jvm.process.index()) continue;
     const FrameId frame = charged_frame(jvm.samples, row);
     StackId& example = examples[frame == kNoId ? examples.size() - 1 : frame];
     if (example == kNoId) example = row.stack;

@@ -21,8 +21,7 @@ Tally signs_of_life(const ExaminedJvm& jvm, const ThreadDump& dump,
   std::vector<bool> is_wanted(jvm.samples.threads.size());
   for (uint32_t i = 0; i < is_wanted.size(); ++i) {
     const SampledThread& thread = jvm.samples.threads[i];
-    is_wanted[i] = thread.jvm == jvm.process.index() &&
-                   std::binary_search(threads.begin(), threads.end(), dump.find(thread.id));
+    is_wanted[i] = std::binary_search(threads.begin(), threads.end(), dump.find(thread.id));
   }
   Tally signs;
   for (const ProfileKind kind :

@@ -16,6 +16,7 @@ EventInputs::EventInputs(const TypePlan& plan, ScalarReader& reader)
     const Field& field = type_.field(access.field);
     source.raw = &fields_[static_cast<size_t>(access.field)];
     source.is_number = access.mode == FieldAccess::Mode::kNumber;
+    source.is_weight = access.mode == FieldAccess::Mode::kWeightInRecording;
     source.fans_out = access.fans_out();
     source.is_top_method = access.mode == FieldAccess::Mode::kConstant && access.steps.size() == 1 &&
                            access.steps.front().to == PathStep::To::kTopFrame &&
@@ -43,12 +44,10 @@ Scalar EventInputs::is_asleep(Source& source) {
 
 Scalar EventInputs::look_up(Source& source) {
   using Mode = FieldAccess::Mode;
-  if (source.is_top_method) return top_method(source);
   const FieldAccess& access = *source.access;
   if (access.mode == Mode::kContext) return reader_.read_context(access.context->find(*event_));
-  if (access.mode == Mode::kWeightInRecording) {
+  if (source.is_weight) {
     const auto weight = static_cast<int64_t>(source.raw->bits);
-    if (event_->begin != first_sample_.first) return Scalar::bytes(weight);
     return weight > first_sample_.second ? Scalar::bytes(weight - first_sample_.second) : Scalar();
   }
   if (access.mode == Mode::kIsAsleep) return is_asleep(source);

@@ -56,6 +56,9 @@ class EventInputs {
 
   [[gnu::always_inline]] Scalar operator()(size_t input) {
     Source& source = sources_[input];
+    if (source.is_top_method) return top_method(source);
+    if (source.is_weight && event_->begin != first_sample_.first)
+      return Scalar::bytes(static_cast<int64_t>(source.raw->bits));
     if (!source.is_number) return source.fans_out ? member_ : look_up(source);
     const int64_t value = integer_from_raw(source.raw->bits, source.kind, source.content.is_unsigned);
     return scalar_of_integer(value, source.kind, source.content, source.unit, clock_);
@@ -77,6 +80,7 @@ class EventInputs {
     bool is_number = false;
     bool fans_out = false;
     bool is_top_method = false;
+    bool is_weight = false;
     Kind kind = Kind::kLong;
     Content content;
     Unit unit = Unit::kNone;

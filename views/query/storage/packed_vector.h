@@ -39,7 +39,7 @@ class PackedVector {
 
  private:
   static constexpr size_t kBlockSize = 2048;
-  using Words = std::array<uint64_t, sizeof(Item) / sizeof(uint64_t)>;
+  using Words = std::array<uint64_t, sizeof(Item) / 8>;
 
   struct Block {
     Words least;
