@@ -228,17 +228,17 @@ TEST_F(ReportPage, ADayGetsCoarserTimesAndKeepsItsTotals) {
   const auto thread = writer.add_thread("main", 1);
   const std::array stacks{writer.add_stack_trace({{"a.Day", "work"}}),
                           writer.add_stack_trace({{"a.Day", "rest"}})};
-  for (int64_t sample = 0; sample < 432'000; ++sample)
-    writer.add_sample(RecordingBuilder::time_at(sample * 200 * kNanosPerMilli), thread,
+  for (int64_t sample = 0; sample < 864'000; ++sample)
+    writer.add_sample(RecordingBuilder::time_at(sample * 100 * kNanosPerMilli), thread,
                       stacks[sample % 5 == 0 ? 1 : 0]);
   Browser& browser =
       open({"report", builder.next_chunk(24 * 60 * kNanosPerMinute).write(folder_ / "day.jfr")});
-  EXPECT_EQ(total(), 432'000);
+  EXPECT_EQ(total(), 864'000);
   EXPECT_THAT(browser.text_of(".profile-card .notes"), HasSubstr("times are rounded to 500 ms"));
 
   browser.open(page_ + "#range=3600.2_7199.9");
   EXPECT_EQ(browser.text_of(".selected-range"), "2024-01-01 01:00:00.000 to 02:00:00.000 (1 h)");
-  EXPECT_EQ(method_row(1), "a.Day.work\t14,400\t80.00%\t14,400\t80.00%");
+  EXPECT_EQ(method_row(1), "a.Day.work\t28,800\t80.00%\t28,800\t80.00%");
 }
 
 TEST_F(ReportPage, AFindingHasTheTimesOfTheTextReport) {

@@ -80,7 +80,7 @@ TEST_F(Formats, TheNameOfTheOutputChoosesTheFormat) {
 TEST_F(Formats, ANameThatSaysNothingTakesAnyFormat) {
   EXPECT_THAT(written_by({"diff", "--format", "csv", "a.jfr", "a.jfr"}, "d.out"), StartsWith("Method,"));
   EXPECT_THAT(written_by({"report", "a.jfr"}, "report"), StartsWith("a.jfr  "));
-  EXPECT_THAT(written_by({"report", "--format", "html", "a.jfr"}, "report"), HasSubstr("<title>"));
+  EXPECT_THAT(written_by({"report", "--format", "html", "a.jfr"}, "page"), HasSubstr("<title>"));
 }
 
 TEST_F(Formats, TextIsANameForTheUsualFormatOfATable) {
