@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 namespace jfr::os {
@@ -35,6 +36,9 @@ int64_t own_process_id();
 size_t most_open_files();
 // Those that this process may be run on, whatever its quota.
 size_t schedulable_cpus();
+// For a new thread, which is then free to move. Some kernels otherwise leave it on its creator's CPU for up
+// to 20 ms, which is longer than most scans take.
+void move_to_other_cpu(std::thread& thread);
 
 // How far local time is ahead of UTC at a time since 1970.
 int32_t local_zone_seconds(int64_t epoch_seconds);

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "libformat/os/system.h"
+
 namespace jfr {
 
 struct TaskPool::Shared {
@@ -84,7 +86,7 @@ void TaskPool::submit(Task& task, const void* group) {
   // A single task is run by the thread that queued it, so a file of one chunk starts no thread.
   if (shared.queue.size() > shared.idle + 1 && shared.threads.size() + 1 < jobs_) {
     try {
-      shared.threads.emplace_back([&shared] { shared.serve(); });
+      os::move_to_other_cpu(shared.threads.emplace_back([&shared] { shared.serve(); }));
       ++shared.idle;
     } catch (const std::system_error&) {
       // Under a tight resource limit, the threads that exist do the work.

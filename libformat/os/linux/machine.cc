@@ -1,6 +1,8 @@
 #include <fcntl.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <sched.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <clocale>
@@ -35,6 +37,16 @@ size_t schedulable_cpus() {
   cpu_set_t allowed;
   if (::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return std::thread::hardware_concurrency();
   return static_cast<size_t>(CPU_COUNT(&allowed));
+}
+
+void move_to_other_cpu(std::thread& thread) {
+  cpu_set_t allowed;
+  // A filter on system calls, such as systemd's, may answer sched_setaffinity by killing the process.
+  if (::prctl(PR_GET_SECCOMP) > 0 || ::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(::sched_getcpu(), &others);
+  ::pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+  ::pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
 }
 
 void call_in_utf8_locale(const std::function<void()>& call) {
