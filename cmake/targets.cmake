@@ -34,5 +34,7 @@ function(jfr_add_sources target)
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-subobject-linkage>
     # A unit has more sections than a plain object file holds, and GCC does not align the stack for AVX (bug 54412).
     "$<$<BOOL:${MINGW}>:-Wa,-mbig-obj,-muse-unaligned-vector-move>"
+    # It also sees reads beyond the end in std::string::find.
+    $<$<BOOL:${MINGW}>:-Wno-stringop-overread>
     $<$<BOOL:${JFR_WERROR}>:-Werror>)
 endfunction()

@@ -11,5 +11,8 @@ using FormatTo = void(fmt::detail::buffer<char>&, fmt::string_view, fmt::format_
 [[gnu::used]] Format* const kFormat = &fmt::vformat;
 [[gnu::used]] FormatTo* const kFormatTo = &fmt::detail::vformat_to;
 [[gnu::used]] const auto kAssertFail = &fmt::detail::assert_fail;
+#if FMT_VERSION >= 90000
+[[gnu::used]] bool (*const kIsPrintable)(uint32_t) = &fmt::detail::is_printable;
+#endif
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "libformat/assemble/copy_chunks.h"
 
-#include <filesystem>
 #include <optional>
 
 namespace jfr {
@@ -22,8 +21,7 @@ void copy_chunk(const Chunk& chunk, Output& out) {
 class ComparedFile : public Output {
  public:
   explicit ComparedFile(const std::string& path) : path_(path) {
-    std::error_code missing;
-    if (std::filesystem::is_regular_file(path, missing)) file_ = os::open_to_read(path);
+    if (os::status_of(path).value_or(os::FileStatus()).is_regular()) file_ = os::open_to_read(path);
   }
 
   void write(std::string_view bytes) override {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <filesystem>
 
+#include "libformat/base/files/paths.h"
 #include "libformat/input/bytes/stored_file.h"
 #include "libformat/input/bytes/stored_stream.h"
 #include "libformat/input/file_kind.h"
@@ -66,7 +66,7 @@ std::optional<ChunkHeader> read_live_header(int fd, std::string_view name) {
 std::vector<ListedRecording> list_recordings(const std::string& folder) {
   std::vector<ListedRecording> recordings;
   std::error_code failure;
-  for (std::filesystem::directory_iterator entry(folder, failure), end; !failure && entry != end;
+  for (std::filesystem::directory_iterator entry(as_path(folder), failure), end; !failure && entry != end;
        entry.increment(failure)) {
     std::error_code vanished;
     if (!entry->is_regular_file(vanished)) continue;
@@ -84,7 +84,7 @@ std::vector<ListedRecording> list_recordings(const std::string& folder) {
 std::string hint_at_inner_folder(const std::string& folder) {
   std::string latest;
   std::error_code failure;
-  for (std::filesystem::directory_iterator entry(folder, failure), end; !failure && entry != end;
+  for (std::filesystem::directory_iterator entry(as_path(folder), failure), end; !failure && entry != end;
        entry.increment(failure)) {
     try {
       const std::string path = entry->path().string();
@@ -98,8 +98,8 @@ std::string hint_at_inner_folder(const std::string& folder) {
 
 bool is_placeholder_for_part(const std::string& path) {
   std::error_code missing;
-  return path.ends_with(".jfr") && std::filesystem::file_size(path, missing) == 0 &&
-         std::filesystem::exists(std::filesystem::path(path).replace_extension(".part"), missing);
+  return path.ends_with(".jfr") && std::filesystem::file_size(as_path(path), missing) == 0 &&
+         std::filesystem::exists(as_path(path).replace_extension(".part"), missing);
 }
 
 }  // namespace jfr

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <filesystem>
 
 #include "libformat/base/error.h"
+#include "libformat/base/files/paths.h"
 #include "libformat/base/jdk_conventions.h"
 #include "libformat/live/jvm/process.h"
 #include "libformat/os/attaching.h"
@@ -72,7 +72,7 @@ class FolderRepository : public Repository {
     watch_ = os::watch_for_new_entries(folder_);
     path_ = path;
     std::error_code unresolved;
-    pid_ = pid_in_repository_name(std::filesystem::canonical(path, unresolved).string());
+    pid_ = pid_in_repository_name(std::filesystem::canonical(as_path(path), unresolved).string());
     is_settled_ = pid_.has_value();
   }
 

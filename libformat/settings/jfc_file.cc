@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "jfr/error.h"
 #include "libformat/base/files/file.h"
+#include "libformat/base/files/paths.h"
 #include "libformat/base/text/strings.h"
 
 namespace jfr {
@@ -35,7 +35,8 @@ XmlDocument read_jfc(const std::string& path) {
 
 XmlDocument read_jfc(const std::string& path, std::string name) {
   std::error_code unknown;
-  if (const uintmax_t size = std::filesystem::file_size(path, unknown); !unknown && size > kLargestJfcFile) {
+  if (const uintmax_t size = std::filesystem::file_size(as_path(path), unknown);
+      !unknown && size > kLargestJfcFile) {
     throw Error(fmt::format("{} is too large for a settings file: the limit is 16 MB", name));
   }
   return parse_jfc(read_file(path, kLargestJfcFile), std::move(name));

@@ -72,7 +72,7 @@ TEST_F(Assembly, KeepsTheSoundChunksOfADamagedRepository) {
   write_file(path("r/2.jfr"), c_[1]);
   const Outcome got = run({"assemble", "r", "out.jfr"});
   EXPECT_EQ(got.status, 3);
-  EXPECT_THAT(got.err, HasSubstr("r/1.jfr: offset 0"));
+  EXPECT_THAT(got.err, HasSubstr("r" + listed_separator() + "1.jfr: offset 0"));
   EXPECT_EQ(read_file(path("out.jfr")), c_[1]);
 }
 

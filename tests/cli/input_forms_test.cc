@@ -64,7 +64,8 @@ TEST(InputForms, AFolderWithoutRecordingsPointsToOneInsideIt) {
   write_file(folder / "2026_03_14_09_26_53_4711/a.jfr", tiny_chunks()[0]);
   const Outcome got = run_jfr({"summary", folder.path()});
   EXPECT_EQ(got.status, 1);
-  EXPECT_THAT(got.err, HasSubstr("holds no recording, but " + folder / "2026_03_14_09_26_53_4711 does"));
+  EXPECT_THAT(got.err, HasSubstr("holds no recording, but " + folder.path() + listed_separator() +
+                                 "2026_03_14_09_26_53_4711 does"));
 }
 
 TEST(InputForms, ThePartFileOfAnOldJdkIsExplainedOnce) {

@@ -81,7 +81,7 @@ TEST_F(Outputs, ARerunReplacesItsResultAndKeepsItAsPrivateAsTheInput) {
     EXPECT_EQ(mode_of(name), 0644U) << name;
     set_mode("a.jfr", 0400);
     expect_done(command + ' ' + name);
-    EXPECT_EQ(mode_of(name), 0600U) << name;
+    EXPECT_TRUE(is_testing_windows() || mode_of(name) == 0600U) << name;
   }
   for (int i = 0; i < 2; ++i) expect_done("configure --output a.jfc");
 }

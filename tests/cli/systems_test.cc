@@ -1,6 +1,8 @@
 // What differs between systems, as a user meets it. tests/cross/run points these at the other targets.
 #include <gmock/gmock.h>
 
+#include <filesystem>
+
 #include "tests/support/expected.h"
 #include "tests/support/files.h"
 #include "tests/support/process.h"
@@ -18,6 +20,13 @@ TEST(EverySystem, ReadsAndWritesPathsBeyondAscii) {
   EXPECT_TRUE(same_text(jfr_output({"summary", "копия.jfr.gz"}, there), expected_output("shop/summary.txt")));
   jfr_output({"export", "--format", "parquet", "--output", "таблицы", "día 記録/größe 🚀.jfr"}, there);
   EXPECT_TRUE(file_exists(folder / "таблицы/stacks.parquet"));
+  jfr_output({"scrub", "día 記録"}, there);
+  jfr_output({"disassemble", "--max-chunks", "1", "--output", "таблицы", "-"},
+             {.stdin_path = testdata("shop-chunks.jfr"), .directory = folder.path()});
+  jfr_output({"configure", "--output", "größe.jfc"}, there);
+  jfr_output({"configure", "--input", "größe.jfc", "--output", "größe.jfc"}, there);
+  for (const char* name : {"día 記録-scrubbed.jfr", "таблицы/recording_0.jfr", "größe.jfc"})
+    EXPECT_TRUE(file_exists(folder / name)) << name;
   EXPECT_THAT(run_jfr({"summary", "нет.jfr"}, there).err, ::testing::HasSubstr("нет.jfr: No such file"));
 }
 
@@ -36,9 +45,27 @@ TEST(EverySystem, ColoursOnlyATerminal) {
     EXPECT_THAT(text, ::testing::HasSubstr("missing.jfr"));
     return text.find("31m") != std::string::npos;
   };
-  EXPECT_TRUE(has_colour({.terminal = true, .terminal_err = true}));
-  EXPECT_FALSE(has_colour({.env = {"NO_COLOR=1"}, .terminal = true, .terminal_err = true}));
+  EXPECT_TRUE(has_colour({.terminal_err = true}));
+  EXPECT_FALSE(has_colour({.env = {"NO_COLOR=1"}, .terminal_err = true}));
   EXPECT_FALSE(has_colour({}));
+}
+
+TEST(EverySystem, SaysNothingWhenItsReaderGoesAway) {
+  ChildProcess print = start_jfr({"print", testdata("shop.jfr")});
+  EXPECT_TRUE(print.read_line());
+  print.close_output();
+  const Outcome outcome = print.wait();
+  EXPECT_NE(outcome.status, 0);
+  EXPECT_EQ(outcome.err, "");
+}
+
+TEST(EverySystem, NeverReplacesAnInputUnderAnotherName) {
+  const TemporaryFolder folder;
+  const std::string recording = read_file(testdata("shop.jfr"));
+  std::filesystem::create_hard_link(write_file(folder / "a.jfr", recording), folder / "b.jfr");
+  for (const char* name : {"./a.jfr", "b.jfr"})
+    EXPECT_EQ(run_jfr({"scrub", "--force", "a.jfr", name}, {.directory = folder.path()}).status, 2) << name;
+  EXPECT_TRUE(read_file(folder / "a.jfr") == recording);
 }
 
 TEST(EverySystem, ShowsLocalTime) {
@@ -78,7 +105,7 @@ TEST(OtherSystem, GivesTheResultsOfThisOne) {
 }
 
 TEST(OtherSystem, ExpandsWildcardsInFilesIfItsShellsDoNot) {
-  if (tested_target() != "windows-x64") GTEST_SKIP() << "needs ./dev --target windows-x64";
+  if (!is_testing_windows()) GTEST_SKIP() << "needs ./dev --target windows-x64";
   const TemporaryFolder folder;
   write_file(folder / "jdk.CPULoad é.jfr", read_file(testdata("shop.jfr")));
   write_file(folder / "b.JFR", read_file(testdata("shop-17.jfr")));
@@ -95,9 +122,9 @@ TEST(OtherSystem, ExpandsWildcardsInFilesIfItsShellsDoNot) {
 }
 
 TEST(OtherSystem, SaysThatAttachingNeedsLinux) {
-  if (tested_target() != "windows-x64") GTEST_SKIP() << "needs ./dev --target windows-x64";
+  if (!is_testing_windows()) GTEST_SKIP() << "needs ./dev --target windows-x64";
   for (const std::vector<std::string>& command :
-       {std::vector<std::string>{"ps"}, {"dump", "1"}, {"record", "1"}, {"stream", "1"}}) {
+       {std::vector<std::string>{"ps"}, {"dump", "1", "unwritten.jfr"}, {"record", "1"}, {"stream", "1"}}) {
     const Outcome outcome = run_jfr(command);
     EXPECT_EQ(outcome.status, 1) << command[0];
     EXPECT_THAT(outcome.err, ::testing::HasSubstr("works only on Linux"));

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -25,6 +26,18 @@ std::string join_words(const std::vector<std::string>& words) {
 bool has_sanitizer_report(std::string_view err) {
   return err.find("Sanitizer: ") != std::string_view::npos ||
          err.find(": runtime error: ") != std::string_view::npos;
+}
+
+// Wine's name for /tmp/a is Z:\tmp\a, and the tests know their files by the first.
+std::string with_unix_paths(std::string text) {
+  std::string lead = "Z:" + os::temporary_folder();
+  std::ranges::replace(lead, '/', '\\');
+  for (size_t at = 0; is_testing_windows() && (at = text.find(lead, at)) != std::string::npos;) {
+    for (text.erase(at, 2); at < text.size() && text[at] != '\n'; ++at) {
+      if (text[at] == '\\') text[at] = '/';
+    }
+  }
+  return text;
 }
 
 void read_available(UniqueFd& fd, std::string& text) {
@@ -131,7 +144,7 @@ Outcome ChildProcess::wait() {
   if (has_sanitizer_report(err_.unread)) ADD_FAILURE() << description_ << '\n' << err_.unread;
   const int status = wait_status_.value();
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-          std::move(out_.unread), std::move(err_.unread)};
+          with_unix_paths(std::move(out_.unread)), std::move(err_.unread)};
 }
 
 Outcome run_program(const std::vector<std::string>& command, const RunOptions& options) {

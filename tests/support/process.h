@@ -97,6 +97,9 @@ Outcome run_program(const std::vector<std::string>& command, const RunOptions& o
 std::string jfr_program();
 // As for ./dev --target. Empty unless jfr is emulated.
 std::string tested_target();
+inline bool is_testing_windows() { return tested_target() == "windows-x64"; }
+// What jfr puts between a folder and a name that it found there.
+inline std::string listed_separator() { return is_testing_windows() ? "\\" : "/"; }
 
 // These leave no JDK in reach unless `options.env` sets JAVA_HOME or PATH.
 Outcome run_jfr(std::vector<std::string> arguments, RunOptions options = {});

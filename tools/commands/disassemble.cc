@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 #include <utility>
 
 #include "libformat/assemble/copy_chunks.h"
 #include "libformat/base/files/file.h"
+#include "libformat/base/files/paths.h"
 #include "libformat/base/text/strings.h"
 #include "libformat/os/signals.h"
 #include "tools/commands/commands.h"
@@ -20,7 +20,7 @@ constexpr int64_t kDefaultChunksPerFile = 5;
 
 // "app" for app.jfr and for app.jfr.gz.
 std::string stem_of_recording(const std::string& path) {
-  std::filesystem::path name = std::filesystem::path(path).lexically_normal();
+  std::filesystem::path name = as_path(path).lexically_normal();
   name = name.has_filename() ? name.filename() : name.parent_path().filename();
   if (name.stem().extension() == ".jfr") name = name.stem();
   if (name.extension() == ".jfr") name = name.stem();
@@ -33,7 +33,7 @@ std::vector<std::string> part_paths(const std::filesystem::path& folder, const s
   paths.reserve(count);
   const size_t width = std::to_string(count - 1).size();
   for (size_t i = 0; i < count; ++i)
-    paths.push_back(absolute_path((folder / fmt::format("{}_{:0{}}.jfr", stem, i, width)).string()));
+    paths.push_back(absolute_path((folder / as_path(fmt::format("{}_{:0{}}.jfr", stem, i, width))).string()));
   return paths;
 }
 
@@ -99,7 +99,7 @@ ExitStatus run_disassemble(CommandLine& line, Console& console) {
   // Not wrong usage, because the JDK's tool exits with 1 here.
   if (max_chunks.value_or(1) < 1) throw Error("--max-chunks must be at least 1");
   if (max_size.value_or(1) < 1) throw Error("--max-size must be at least 1");
-  if (folder && !std::filesystem::is_directory(*folder)) {
+  if (folder && !std::filesystem::is_directory(as_path(*folder))) {
     throw Error(fmt::format("there is no folder {}; create it first", *folder));
   }
   if (!max_chunks && !max_size) max_chunks = kDefaultChunksPerFile;
@@ -129,7 +129,7 @@ ExitStatus run_disassemble(CommandLine& line, Console& console) {
   }
   console.out().write(fmt::format(
       "\nFile consists of {} chunks. The recording will be split into {} files\n\n", chunks, groups.size()));
-  write_parts(input, groups, part_paths(folder.value_or(""), stem_of_recording(file), groups.size()),
+  write_parts(input, groups, part_paths(as_path(folder.value_or("")), stem_of_recording(file), groups.size()),
               outputs.reading(files), console);
   return finish_reading(input);
 }

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
-#include <filesystem>
-
+#include "libformat/base/files/paths.h"
 #include "tools/commands/commands.h"
 #include "tools/options/format_option.h"
 #include "tools/options/input_options.h"
@@ -33,7 +32,7 @@ std::string folder_for_events(const std::optional<std::string>& output, const Ex
   std::error_code unknown;
   const bool names_a_file =
       has_known_suffix(*output) || compression_for_name(*output) != OutputCompression::kNone;
-  if (names_a_file && !std::filesystem::is_directory(*output, unknown)) {
+  if (names_a_file && !std::filesystem::is_directory(as_path(*output), unknown)) {
     throw UsageError(
         fmt::format("{} is the name of a file, but {} gives a folder with a file for each type; "
                     "'jfr query' and 'jfr print' write a single one",

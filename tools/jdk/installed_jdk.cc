@@ -1,8 +1,8 @@
 #include "tools/jdk/installed_jdk.h"
 
 #include <cstdlib>
-#include <filesystem>
 
+#include "libformat/base/files/paths.h"
 #include "libformat/base/text/strings.h"
 #include "libformat/os/files.h"
 #include "libformat/os/system.h"
@@ -18,7 +18,7 @@ std::optional<InstalledJdk> find_installed_jdk() {
     std::error_code missing;
     // Distributions put a chain of links on PATH.
     const std::filesystem::path java =
-        std::filesystem::canonical((folder + "/java").append(os::kProgramEnding), missing);
+        std::filesystem::canonical(as_path((folder + "/java").append(os::kProgramEnding)), missing);
     const std::optional<os::FileStatus> status = os::status_of(java.string());
     if (status && status->is_regular() && (status->permissions & 0111) != 0) {
       return InstalledJdk{java.parent_path().parent_path().string(), "PATH"};

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 #include "libformat/base/files/file.h"
+#include "libformat/base/files/paths.h"
 #include "libformat/input/chunk_source.h"
 #include "libformat/rewrite/chunk_copy.h"
 #include "tools/options/recording_output.h"
@@ -22,7 +22,7 @@ bool is_pipe_or_device(const std::string& path) {
 std::string default_copy_name(std::string in) {
   if (is_pipe_or_device(in)) throw UsageError("name the copy, since the input has no name to make one from");
   std::error_code unknown;
-  if (fs::is_directory(in, unknown)) return fs::canonical(in).string() + "-scrubbed.jfr";
+  if (fs::is_directory(as_path(in), unknown)) return fs::canonical(as_path(in)).string() + "-scrubbed.jfr";
   for (const std::string_view ending : {".gz", ".zst", ".lz4", ".zip", ".jfr"}) {
     if (in.ends_with(ending)) in.erase(in.size() - ending.size());
   }
@@ -94,7 +94,7 @@ ScrubDestination ScrubDestination::choose(const OutputRule& rule, const std::opt
 std::string ScrubDestination::shown_path() const {
   if (names_standard_output(path)) return "standard output";
   std::error_code unknown;
-  const std::string real = is_stream ? "" : fs::canonical(path, unknown).string();
+  const std::string real = is_stream ? "" : fs::canonical(as_path(path), unknown).string();
   return real.empty() ? absolute_path(path) : real;
 }
 

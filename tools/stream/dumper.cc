@@ -51,9 +51,9 @@ std::string Dumper::next_numbered_path() {
 
 void Dumper::write_to_own_path(const LiveRecording& recording) {
   std::error_code missing;
-  const auto file_time = [&] { return std::filesystem::last_write_time(path_, missing); };
+  const auto file_time = [&] { return std::filesystem::last_write_time(as_path(path_), missing); };
   try {
-    if (std::filesystem::is_regular_file(path_, missing) && own_file_time_ != file_time())
+    if (std::filesystem::is_regular_file(as_path(path_), missing) && own_file_time_ != file_time())
       policy_.require_replaceable(path_);
   } catch (const Error&) {
     diagnostics_.warning(fmt::format("another program has written {}, so the dump gets a new name", path_));

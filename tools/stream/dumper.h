@@ -1,12 +1,12 @@
 #pragma once
 
 #include <chrono>
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 
 #include "libformat/base/diagnostics.h"
+#include "libformat/base/files/paths.h"
 #include "libformat/live/live_recording.h"
 
 namespace jfr {

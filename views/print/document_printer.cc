@@ -30,7 +30,7 @@ void DocumentPrinter::add(std::unique_ptr<PrintableChunk> chunk) {
   if (heap_.size() + entries.size() > EntryHeap::kWindow / 8) heap_.reserve(EntryHeap::kWindow + 3);
   for (const PrintEntry& entry : entries) {
     heap_.push(entry);
-    while (entry.ends_event && heap_.size() > EntryHeap::kWindow) act_on(heap_.pop());
+    while (entry.ends_event != 0 && heap_.size() > EntryHeap::kWindow) act_on(heap_.pop());
   }
 }
 

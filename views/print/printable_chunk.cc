@@ -57,7 +57,7 @@ PrintableChunk::Part PrintableChunk::walk(RecordRange records, const TypeSet& wa
       const auto offset = static_cast<uint32_t>(event.begin - chunk_->bytes().data());
       add_entry(part, ticks.end(), Action::kPrint, offset);
     } else if (!part.entries.empty()) {
-      part.entries.back().ends_event = true;
+      part.entries.back().ends_event = 1;
     }
   });
   return part;

@@ -4,9 +4,9 @@
 
 #include <atomic>
 #include <cerrno>
-#include <filesystem>
 
 #include "libformat/base/error.h"
+#include "libformat/base/files/paths.h"
 #include "libformat/os/system.h"
 
 namespace jfr {
@@ -44,7 +44,7 @@ AtomicFile::AtomicFile(std::string path, FilePolicy policy)
   if (exists && policy_.require_replaceable) policy_.require_replaceable(path_);
   replaces_file_ = exists;
   std::error_code unresolved;
-  if (exists) destination_ = std::filesystem::canonical(path_, unresolved).string();
+  if (exists) destination_ = std::filesystem::canonical(as_path(path_), unresolved).string();
   if (destination_.empty()) destination_ = path_;
   open_draft(0666 & policy_.most_permissions);
 

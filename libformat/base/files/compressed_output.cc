@@ -39,6 +39,7 @@ class CompressedOutput::Gzip : public Codec {
                      kDefaultMemoryLevel, Z_DEFAULT_STRATEGY) != Z_OK) {
       throw std::bad_alloc();
     }
+    deflateSetHeader(&stream_, &header_);
   }
   ~Gzip() override { deflateEnd(&stream_); }
 
@@ -61,6 +62,7 @@ class CompressedOutput::Gzip : public Codec {
   }
 
  private:
+  gz_header header_{.os = 3};  // "Unix" on every system, so that the bytes are the same.
   z_stream stream_{};
 };
 

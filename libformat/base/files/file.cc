@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <random>
 
 #include "libformat/base/error.h"
+#include "libformat/base/files/paths.h"
 
 namespace jfr {
 namespace {
@@ -73,7 +73,9 @@ std::string_view file_name_in(std::string_view path) {
   return path.substr(path.find_last_of(os::kPathSeparators) + 1);
 }
 
-std::string absolute_path(const std::string& path) { return std::filesystem::absolute(path).string(); }
+std::string absolute_path(const std::string& path) {
+  return std::filesystem::absolute(as_path(path)).string();
+}
 
 bool path_exists(const std::string& path) { return os::status_of(path).has_value(); }
 
@@ -91,7 +93,7 @@ TemporaryFolder::TemporaryFolder() : path_(new_temporary_path()) {
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
+  std::filesystem::remove_all(as_path(path_), ignored);
 }
 
 UniqueFd create_nameless_file() {

@@ -1,7 +1,6 @@
 #include "libformat/input/bytes/head_starts.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "libformat/base/files/file.h"
 #include "libformat/os/mapping.h"
@@ -62,9 +61,8 @@ class HeadStart : public Decoder {
 
 // Null at the end, or if the file cannot be mapped. Whoever reads it in its turn reports any trouble.
 std::shared_ptr<const Mapping> map_from(const std::string& path, uint64_t offset) {
-  std::error_code failure;
-  const uint64_t size = std::filesystem::file_size(path, failure);
-  if (failure || offset >= size) return nullptr;
+  const uint64_t size = os::status_of(path).value_or(os::FileStatus()).size;
+  if (offset >= size) return nullptr;
   const auto mapping = std::make_shared<Mapping>(os::open_to_read(path).get(), offset,
                                                  std::min<uint64_t>(size - offset, kLargestHeadStart),
                                                  std::make_shared<Mapping::LossFlag>());

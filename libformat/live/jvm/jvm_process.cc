@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 #include <ctime>
-#include <filesystem>
 #include <thread>
 
 #include "jfr/error.h"
+#include "libformat/base/files/paths.h"
 #include "libformat/base/jdk_conventions.h"
 #include "libformat/base/text/strings.h"
 #include "libformat/live/jvm/perf_data.h"
@@ -228,7 +228,7 @@ std::string JvmProcess::home() const {
     const std::vector<std::string> words = arguments();
     if (words.empty() || !words[0].starts_with('/')) return {};
     std::error_code missing;
-    return std::filesystem::canonical(words[0], missing).parent_path().parent_path().string();
+    return std::filesystem::canonical(as_path(words[0]), missing).parent_path().parent_path().string();
   }
   // HOME/lib/server/libjvm.so, and in JDK 8 HOME/lib/amd64/server/libjvm.so.
   const std::string library = path_for_files(library_path_);

@@ -4,6 +4,8 @@
 #include <io.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cerrno>
 
 #include "libformat/os/terminal.h"
@@ -35,6 +37,22 @@ UniqueFd unless_folder(UniqueFd fd, const std::string& path) {
   return fd;
 }
 
+template <class Answer>
+bool ask(HANDLE file, FILE_INFO_BY_HANDLE_CLASS question, Answer& answer) {
+  return succeeded(::GetFileInformationByHandleEx(file, question, &answer, sizeof answer));
+}
+
+// ReFS needs the long form, and FAT has only the short one.
+FileStatus::Identity identity_of(HANDLE file) {
+  if (FILE_ID_INFO id{}; ask(file, FileIdInfo, id)) {
+    const auto halves = std::bit_cast<std::array<uint64_t, 2>>(id.FileId);
+    return {id.VolumeSerialNumber ^ halves[1], halves[0]};
+  }
+  BY_HANDLE_FILE_INFORMATION about{};
+  ::GetFileInformationByHandle(file, &about);
+  return {about.dwVolumeSerialNumber, uint64_t{about.nFileIndexHigh} << 32 | about.nFileIndexLow};
+}
+
 int64_t read_from(int fd, void* buffer, size_t size, OVERLAPPED* place) {
   DWORD got = 0;
   if (::ReadFile(handle_of(fd), buffer, size_for_one_call(size), &got, place)) return got;
@@ -51,17 +69,15 @@ std::optional<FileStatus> status_of(int fd) {
   const DWORD type = ::GetFileType(file);
   if (type == FILE_TYPE_PIPE) return FileStatus{.kind = FileStatus::kPipe};
   if (type == FILE_TYPE_CHAR) return FileStatus{.kind = FileStatus::kOther};
-  BY_HANDLE_FILE_INFORMATION about{};
   FILE_STANDARD_INFO standard{};
-  if (!succeeded(::GetFileInformationByHandle(file, &about))) return std::nullopt;
-  ::GetFileInformationByHandleEx(file, FileStandardInfo, &standard, sizeof standard);
-  const auto join = [](uint64_t high, uint64_t low) { return high << 32 | low; };
-  const bool is_folder = (about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
-  return FileStatus{.kind = is_folder ? FileStatus::kFolder : FileStatus::kRegular,
-                    .size = join(about.nFileSizeHigh, about.nFileSizeLow),
-                    .modified_seconds = epoch_seconds_of(about.ftLastWriteTime),
-                    .identity = {about.dwVolumeSerialNumber, join(about.nFileIndexHigh, about.nFileIndexLow)},
-                    .is_deleted = standard.DeletePending != 0};
+  FILE_BASIC_INFO times{};
+  if (!ask(file, FileStandardInfo, standard) || !ask(file, FileBasicInfo, times)) return std::nullopt;
+  return FileStatus{
+      .kind = standard.Directory ? FileStatus::kFolder : FileStatus::kRegular,
+      .size = static_cast<uint64_t>(standard.EndOfFile.QuadPart),
+      .modified_seconds = times.LastWriteTime.QuadPart / kFileTicksPerSecond - kSecondsFrom1601To1970,
+      .identity = identity_of(file),
+      .is_deleted = standard.DeletePending != 0};
 }
 
 std::optional<FileStatus> status_of(const std::string& path, Links links) {

@@ -6,6 +6,7 @@
 #include <shellapi.h>
 
 #include <array>
+#include <bit>
 
 namespace jfr::os {
 
@@ -62,8 +63,8 @@ int32_t local_zone_seconds(int64_t epoch_seconds) {
     ::GetDynamicTimeZoneInformation(&own);
     return own;
   }();
-  const auto ticks = static_cast<uint64_t>(epoch_seconds + kSecondsFrom1601To1970) * kFileTicksPerSecond;
-  FILETIME time{static_cast<DWORD>(ticks), static_cast<DWORD>(ticks >> 32)};
+  const int64_t ticks = (epoch_seconds + kSecondsFrom1601To1970) * kFileTicksPerSecond;
+  auto time = std::bit_cast<FILETIME>(ticks);
   SYSTEMTIME utc{};
   SYSTEMTIME local{};
   TIME_ZONE_INFORMATION rules{};
@@ -72,7 +73,7 @@ int32_t local_zone_seconds(int64_t epoch_seconds) {
       !::SystemTimeToTzSpecificLocalTime(&rules, &utc, &local) || !::SystemTimeToFileTime(&local, &time)) {
     return 0;
   }
-  return static_cast<int32_t>(epoch_seconds_of(time) - epoch_seconds);
+  return static_cast<int32_t>((std::bit_cast<int64_t>(time) - ticks) / kFileTicksPerSecond);
 }
 
 // The program's manifest makes UTF-8 its code page.

@@ -21,11 +21,6 @@ HANDLE handle_of(int fd);
 inline constexpr int64_t kSecondsFrom1601To1970 = 11'644'473'600;
 inline constexpr int64_t kFileTicksPerSecond = 10'000'000;
 
-inline int64_t epoch_seconds_of(const FILETIME& time) {
-  return (int64_t{time.dwHighDateTime} << 32 | time.dwLowDateTime) / kFileTicksPerSecond -
-         kSecondsFrom1601To1970;
-}
-
 // Returns whether a call succeeded, and if not, sets errno from its error.
 bool succeeded(bool result);
 

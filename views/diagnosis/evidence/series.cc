@@ -1,6 +1,7 @@
 #include "views/diagnosis/evidence/series.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace jfr {
 namespace {

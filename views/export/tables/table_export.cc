@@ -93,7 +93,7 @@ class TableExporter {
     const Chunk& chunk = *found.chunk;
     filters_.observe(chunk.metadata());
     for (const int64_t part :
-         {chunk.header().start_nanos, chunk.header().duration_nanos, std::ssize(chunk.bytes())})
+         {chunk.header().start_nanos, chunk.header().duration_nanos, int64_t{std::ssize(chunk.bytes())}})
       source_ = mix_hash(source_ ^ static_cast<uint64_t>(part));
     for (const Type& type : chunk.metadata().types()) {
       if (found.by_type[type.index].empty()) continue;

@@ -4,11 +4,11 @@
 #include <re2/re2.h>
 
 #include <cerrno>
-#include <filesystem>
 #include <set>
 #include <sstream>
 
 #include "libformat/base/error.h"
+#include "libformat/base/files/paths.h"
 #include "libformat/base/text/ascii.h"
 #include "libformat/os/system.h"
 #include "views/export/parquet/parquet_file.h"
@@ -86,7 +86,7 @@ void TableFolder::Draft::write(std::string_view bytes) {
 TableFolder::TableFolder(std::string path, const std::vector<std::string>& names, uint64_t source,
                          FilePolicy policy)
     : path_(std::move(path)), names_(names), source_(source), policy_(std::move(policy)) {
-  make_table_folder(path_, policy_);
+  make_table_folder(as_path(path_), policy_);
   sort_earlier_tables();
   const size_t most_open = os::most_open_files() / 4;
   for (const std::string& name : names_)
@@ -110,10 +110,10 @@ void TableFolder::sort_earlier_tables() {
   namespace fs = std::filesystem;
   const Listing listing = read_listing();
   const std::set<std::string> new_names(names_.begin(), names_.end());
-  const fs::path new_ending = fs::path(names_.front()).extension();
+  const fs::path new_ending = as_path(names_.front()).extension();
   std::set<std::string> unknown;
   std::error_code error;
-  for (fs::directory_iterator entry(path_, error); !error && entry != fs::directory_iterator();
+  for (fs::directory_iterator entry(as_path(path_), error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     const std::string name = entry->path().filename().string();
     const std::optional<os::FileStatus> file = os::status_of(path_of(name), os::Links::kNotFollowed);
