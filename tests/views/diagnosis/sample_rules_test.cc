@@ -165,12 +165,14 @@ TEST(Rules, FindHeldUpThreads) {
          const Scene::Values condition{
              {"parkedClass",
               s.java_class("java.util.concurrent.locks.AbstractQueuedSynchronizer$ConditionObject")}};
-         for (int i = 0; i < (fires ? 40 : 240); ++i)
+         for (int i = 0; i < (fires ? 40 : 240); ++i) {
+           const int second = 59 - i / 4;
            s.add(
-               "ThreadPark", 59 - i / 4, condition,
+               "ThreadPark", second, condition,
                {"java.util.concurrent.locks.LockSupport.park", "java.util.concurrent.ArrayBlockingQueue.take",
                 "shop.Db.query:5", "shop.Orders.load:3", "shop.Job.step:2", "shop.Job.run:1"},
                0.9, worker(i % 4));
+         }
        }},
       {"back-off, not a steady pace", "sleeping-threads", "critical", R"("culprit":"shop.Pay.retry:8")",
        [](Scene& s, bool fires) {
