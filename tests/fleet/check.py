@@ -41,6 +41,8 @@ def frames_of(values: dict[str, Any]) -> list[dict[str, Any]]:
 
 def comparable(value: Any) -> Any:
     """The JDK prints an unsigned long as signed, and a float with only the digits that tell it apart."""
+    if value in (-2**31, -2**63):  # The JDK prints these as N/A in text.
+        return None
     if isinstance(value, float):
         return struct.pack("f", value)
     return value % 2**64 if isinstance(value, int) else value
