@@ -47,6 +47,16 @@ size_t least_bytes_of(size_t frames, int64_t uses) {
              : frames / kFramesInAByte + static_cast<size_t>(std::min(uses, kCoarsestSteps)) * kBytesOfARow;
 }
 
+size_t least_bytes_after(const std::vector<StackId>& replacements, const StackTable& stacks,
+                         const std::vector<int64_t>& uses) {
+  std::vector<int64_t> new_uses(stacks.stacks().size());
+  for (StackId stack = 0; stack < uses.size(); ++stack) new_uses[replacements[stack]] += uses[stack];
+  size_t bytes = 0;
+  for (StackId stack = 0; stack < new_uses.size(); ++stack)
+    bytes += least_bytes_of(stacks.frames_of(stack).size(), new_uses[stack]);
+  return bytes;
+}
+
 void replace_stacks(Profile& profile, const std::vector<StackId>& replacements, size_t budget) {
   SampleRows merged(profile.resolution, budget);
   for (std::vector<Sample>* rows : {&profile.rows, &profile.idle_rows}) {
@@ -56,8 +66,7 @@ void replace_stacks(Profile& profile, const std::vector<StackId>& replacements, 
     }
   }
   profile.resolution = merged.resolution();
-  for (const Sample& row : merged.rows())
-    (row.is_idle && profile.kind == ProfileKind::kWait ? profile.idle_rows : profile.rows).push_back(row);
+  profile.set_rows(merged.take());
 }
 
 }  // namespace
@@ -87,12 +96,7 @@ std::optional<std::string> shorten_rare_stacks(Samples& samples, size_t most_byt
       replacements[stack] = stacks.add_stack(whole.first(depth), true);
       shortened += i < by_use.size() ? uses[stack] : 0;
     }
-    std::vector<int64_t> new_uses(stacks.stacks().size());
-    for (StackId stack = 0; stack < uses.size(); ++stack) new_uses[replacements[stack]] += uses[stack];
-    bytes = 0;
-    for (StackId stack = 0; stack < new_uses.size(); ++stack)
-      bytes += least_bytes_of(stacks.frames_of(stack).size(), new_uses[stack]);
-    if (depth > 1 && bytes > most_bytes) continue;
+    if (depth > 1 && least_bytes_after(replacements, stacks, uses) > most_bytes) continue;
 
     for (Profile& profile : samples.profiles) replace_stacks(profile, replacements, budget);
     for_whole /= 2;

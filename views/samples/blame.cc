@@ -40,14 +40,15 @@ std::span<const FrameId> frames_from_call(const SampleTables& tables, const Samp
   return frames;
 }
 
+bool is_queue_class(std::string_view type) { return type.ends_with("Queue") || type.ends_with("Deque"); }
+
 // All blocking queues, and much else, park on the same inner class of the JDK.
 std::string name_condition(const SampleTables& tables, const Sample& sample) {
   for (const FrameId frame : tables.stacks.frames_of(sample.stack)) {
     const ProfileFunction& function = tables.stacks.function_of(frame);
     if (function.owner != CodeOwner::kJdk) break;
     const std::string_view type = function.class_name();
-    if (type.ends_with("Queue") || type.ends_with("Deque") || type.ends_with("Barrier"))
-      return std::string(simple_name(type));
+    if (is_queue_class(type) || type.ends_with("Barrier")) return std::string(simple_name(type));
   }
   return "a condition";
 }
@@ -203,7 +204,7 @@ bool takes_from_own_queue(const SampleTables& tables, const Sample& sample) {
   const std::span<const FrameId> frames = frames_from_call(tables, sample);
   if (frames.size() < 2 || tables.stacks.function_of(frames[1]).owner != CodeOwner::kUser) return false;
   const ProfileFunction& called = tables.stacks.function_of(frames[0]);
-  return (called.class_name().ends_with("Queue") || called.class_name().ends_with("Deque")) &&
+  return is_queue_class(called.class_name()) &&
          (method_name(called).starts_with("take") || method_name(called).starts_with("poll"));
 }
 

@@ -69,18 +69,18 @@ FrameId ChunkNames::enter_frame(const FrameReader& frame) {
 void ChunkNames::read_frames(const Datum& stack_trace, StackExtent extent) {
   const uint32_t stack = ++stacks_read_;
   bool seeks_own_code = true;
+  const auto belongs_to_outline = [&](uint32_t library) {
+    if (library == kLandmark) {
+      seeks_own_code = true;
+      return true;
+    }
+    if (library == kNoId) return std::exchange(seeks_own_code, false);
+    return seeks_own_code && std::exchange(last_stack_[library], stack) != stack;
+  };
   size_t depth = 0;
   for (FrameReader reader(stack_trace); (depth++ < kNearFrames || seeks_own_code) && reader.next();) {
     RecentFrame& recent = recent_frame(reader);
-    if (extent == StackExtent::kOutline) {
-      if (recent.library == kLandmark) {
-        seeks_own_code = true;
-      } else if (recent.library == kNoId
-                     ? !std::exchange(seeks_own_code, false)
-                     : !seeks_own_code || std::exchange(last_stack_[recent.library], stack) == stack) {
-        continue;
-      }
-    }
+    if (extent == StackExtent::kOutline && !belongs_to_outline(recent.library)) continue;
     if (recent.frame == kNoId) recent.frame = enter_frame(reader);
     frames_.push_back(recent.frame);
     if (extent == StackExtent::kTopFrame) return;

@@ -200,17 +200,7 @@ Samples SampleCollector::finish(Coverage coverage) {
     const auto kind = static_cast<size_t>(profile.kind);
     if (has_earlier && request_.kinds.empty()) break;
     profile.resolution = rows_[kind].resolution();
-    profile.rows = rows_[kind].take();
-    if (profile.kind == ProfileKind::kWait) {
-      const auto idle = std::stable_partition(profile.rows.begin(), profile.rows.end(),
-                                              [](const Sample& row) { return !row.is_idle; });
-      profile.idle_rows.assign(idle, profile.rows.end());
-      profile.rows.erase(idle, profile.rows.end());
-    }
-    for (const Sample& row : profile.rows) {
-      profile.weight += row.weight;
-      profile.is_lower_bound |= row.is_throttled;
-    }
+    profile.set_rows(rows_[kind].take());
     if (profile.rows.empty()) continue;
     for (const auto& [index, jvm] : jvms_) {
       const SampleSource* source = jvm.sources[kind];

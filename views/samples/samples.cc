@@ -1,6 +1,23 @@
 #include "views/samples/samples.h"
 
+#include <algorithm>
+
 namespace jfr {
+
+void Profile::set_rows(std::vector<Sample> all) {
+  rows = std::move(all);
+  if (kind == ProfileKind::kWait) {
+    const auto idle =
+        std::stable_partition(rows.begin(), rows.end(), [](const Sample& row) { return !row.is_idle; });
+    idle_rows.assign(idle, rows.end());
+    rows.erase(idle, rows.end());
+  }
+  weight = {};
+  for (const Sample& row : rows) {
+    weight += row.weight;
+    is_lower_bound |= row.is_throttled;
+  }
+}
 
 bool weigh_in_nanoseconds(Profile& profile) {
   if (profile.unit != WeightUnit::kSamples) return true;

@@ -74,6 +74,8 @@ struct Profile {
   std::vector<std::string> notes;
 
   const ProfileDescription& description() const { return describe(kind); }
+  // Sets the idle ones apart, and weighs the others.
+  void set_rows(std::vector<Sample> all);
 };
 
 // What a sample is taken to stand for where the recording does not say: the JDK's default.

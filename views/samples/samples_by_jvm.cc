@@ -45,17 +45,15 @@ Samples SamplesByJvm::of_jvm(size_t jvm) const {
     Profile& profile = own.profiles[kind];
     profile = {whole.kind, whole.source, whole.unit, whole.period_nanos, whole.resolution};
     profile.is_by_wall_clock = whole.is_by_wall_clock;
+    std::vector<Sample> rows;
     for (const Sample* original : share.rows[kind]) {
-      const bool is_left_out = original->is_idle && profile.kind == ProfileKind::kWait;
-      Sample& row = (is_left_out ? profile.idle_rows : profile.rows).emplace_back(*original);
+      Sample& row = rows.emplace_back(*original);
       row.stack = renumber(row.stack, stacks, add_stack);
       row.subject = renumber(row.subject, classes, add_class);
       row.thread = threads.find(row.thread);
       row.owner = threads.find(row.owner);
-      if (is_left_out) continue;
-      profile.weight += row.weight;
-      profile.is_lower_bound |= row.is_throttled;
     }
+    profile.set_rows(std::move(rows));
   }
   note_charged_frames(own);
   return own;
