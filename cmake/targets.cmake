@@ -1,9 +1,9 @@
-# Reading these is a third of the work on a unit. The presets debug and lint go without precompiled headers, and so
-# notice a missing include.
+# Reading these is a third of the work on a folder.
 function(jfr_precompile_headers target)
-  if(JFR_UNITY)
+  if(JFR_UNITY AND NOT JFR_UNITY STREQUAL "TARGET")
     target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <deque> <filesystem> <functional> <map> <memory>
-      <mutex> <optional> <set> <span> <string> <thread> <unordered_map> <variant> <vector> <fmt/core.h>)
+      <mutex> <optional> <set> <span> <string> <thread> <unordered_map> <variant> <vector> <fmt/core.h>
+      ${ARGN})
   endif()
 endfunction()
 
@@ -15,12 +15,18 @@ function(jfr_add_sources target)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    # This takes a third of the time, since headers are read and templates compiled once. Each change costs it anew.
+    if(JFR_UNITY STREQUAL "TARGET")
+      set(folder all)
+    endif()
     string(MAKE_C_IDENTIFIER "${folder}" group)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
   endforeach()
+  if(JFR_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  endif()
   set_target_properties(${target} PROPERTIES
-    UNITY_BUILD ${JFR_UNITY} UNITY_BUILD_MODE GROUP CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
-    CXX_VISIBILITY_PRESET hidden)
+    CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_compile_options(${target} PRIVATE

@@ -26,8 +26,7 @@ target_link_libraries(jfr_tests PRIVATE
 add_dependencies(jfr_tests jfr)
 add_test(NAME jfr_tests COMMAND jfr_tests)
 
-jfr_precompile_headers(jfr_tests)
-target_precompile_headers(jfr_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
+jfr_precompile_headers(jfr_tests <gmock/gmock.h> <gtest/gtest.h>)
 
 set(JFR_TEST_FILES_WITH "" CACHE STRING "Build only the test files that match this regular expression")
 if(JFR_TEST_FILES_WITH)

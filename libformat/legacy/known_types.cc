@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::string_view kApplication = "Java Application";
 constexpr std::string_view kStatistics = "Java Application/Statistics";
-constexpr std::string_view kRecorder = "Flight Recorder";
+constexpr std::string_view kRecorderCategory = "Flight Recorder";
 constexpr std::string_view kSystem = "Operating System";
 constexpr std::string_view kProcessor = "Operating System/Processor";
 constexpr std::string_view kJvm = "Java Virtual Machine";
@@ -47,10 +47,10 @@ constexpr KnownLegacyEvent kKnownEvents[] = {
     {"jvm.java.statistics.threads", "JavaThreadStatistics", kStatistics},
     {"jvm.java.statistics.class_loading", "ClassLoadingStatistics", kStatistics},
     {"jvm.java.statistics.thread_allocation", "ThreadAllocationStatistics", kStatistics},
-    {"jfr_info.recordings.recording", "ActiveRecording", kRecorder,
+    {"jfr_info.recordings.recording", "ActiveRecording", kRecorderCategory,
      "id name destination maxAge:forever maxSize recordingStart=startTime "
      "recordingDuration=duration:forever"},
-    {"jfr_info.recordings.recording_setting", "ActiveSetting", kRecorder},
+    {"jfr_info.recordings.recording_setting", "ActiveSetting", kRecorderCategory},
     {"jvm.os.information", "OSInformation", kSystem},
     {"jvm.os.initial_environment_variable", "InitialEnvironmentVariable", kSystem},
     {"jvm.os.system_process", "SystemProcess", kSystem},

@@ -198,9 +198,9 @@ std::vector<std::string> TextRedactor::name_secrets(std::string_view text, TextC
 }
 
 std::string TextRedactor::describe(const Find& find) const {
-  constexpr size_t kLongestKey = 256;
+  constexpr size_t kLongestShownKey = 256;
   if (find.key.empty()) return std::string(find.kind);
-  const std::string_view key = find.key.size() <= kLongestKey ? find.key : kRedacted;
+  const std::string_view key = find.key.size() <= kLongestShownKey ? find.key : kRedacted;
   return with_markers(key, find_all(key, {})) + "=***";
 }
 

@@ -60,10 +60,10 @@ void Presets::warn_if_it_hides_a_file(const std::string& name, Diagnostics& diag
 }
 
 void Presets::refuse_if_misspelt(const std::string& name) {
-  constexpr size_t kMostEdits = 2;
+  constexpr size_t kMostTypos = 2;
   if (is_preset(name) || file_name_in(name) != name || path_exists(name)) return;
   for (const std::string_view preset : {"default", "profile"}) {
-    if (edit_distance(to_lower_ascii(without_jfc_suffix(name)), preset) > kMostEdits) continue;
+    if (edit_distance(to_lower_ascii(without_jfc_suffix(name)), preset) > kMostTypos) continue;
     throw Error(fmt::format("there is no file or preset '{}'; did you mean '{}'?", name, preset));
   }
 }

@@ -29,14 +29,14 @@ bool is_json_lines(const std::string& text) {
   return true;
 }
 
-struct Consumer {
+struct Subcommand {
   const char* name;
   std::function<void(Input&, Output&)> run;
   bool (*is_well_formed)(const std::string&) = nullptr;
 };
 
 // `events` picks the types to print.
-std::vector<Consumer> all_consumers(const std::string& events = "*") {
+std::vector<Subcommand> all_commands(const std::string& events = "*") {
   const auto print = [&events](PrintFormat format) {
     return [=](Input& input, Output& out) {
       TypeFilters filters;
@@ -71,20 +71,20 @@ struct Consumed {
   bool is_damaged = false;
 };
 
-Consumed consume(const Consumer& consumer, std::string bytes) {
+Consumed consume(const Subcommand& command, std::string bytes) {
   Diagnostics quiet;
   Input input(open_bytes(std::move(bytes), "in"), 1, quiet);
   StringOutput out;
   Consumed result;
   try {
-    consumer.run(input, out);
+    command.run(input, out);
   } catch (const Error&) {
     result.has_failed = true;
   }
   result.text = out.text();
   result.is_damaged = !input.damage().empty();
-  if (consumer.is_well_formed != nullptr && !(result.has_failed && result.text.empty())) {
-    EXPECT_TRUE(consumer.is_well_formed(result.text)) << consumer.name;
+  if (command.is_well_formed != nullptr && !(result.has_failed && result.text.empty())) {
+    EXPECT_TRUE(command.is_well_formed(result.text)) << command.name;
   }
   return result;
 }
@@ -120,17 +120,17 @@ std::string mutated(std::vector<std::string> chunks, unsigned seed) {
 }
 
 TEST(Mutation, ATinyRecordingCutAtEveryLengthGivesItsWholeChunks) {
-  const std::vector<Consumer> consumers = all_consumers();
+  const std::vector<Subcommand> commands = all_commands();
   std::string whole;
   for (const std::string& chunk : {tiny_chunks()[0], tiny_chunks()[1]}) {
     std::vector<Consumed> expected;
-    expected.reserve(consumers.size());
-    for (const Consumer& consumer : consumers) expected.push_back(consume(consumer, whole));
+    expected.reserve(commands.size());
+    for (const Subcommand& command : commands) expected.push_back(consume(command, whole));
     for (size_t length = 1; length < chunk.size(); ++length) {
-      // Most lengths go to the first consumer, because setting up all the views takes far longer than
+      // Most lengths go to the first command, because setting up all the views takes far longer than
       // reading.
-      const size_t turn = length % 50 == 0 ? length / 50 % consumers.size() : 0;
-      const Consumed got = consume(consumers[turn], whole + chunk.substr(0, length));
+      const size_t turn = length % 50 == 0 ? length / 50 % commands.size() : 0;
+      const Consumed got = consume(commands[turn], whole + chunk.substr(0, length));
       ASSERT_TRUE(got.is_damaged) << length;
       ASSERT_EQ(got.has_failed, whole.empty()) << length;
       ASSERT_EQ(got.text, expected[turn].text) << length;
@@ -140,30 +140,30 @@ TEST(Mutation, ATinyRecordingCutAtEveryLengthGivesItsWholeChunks) {
 }
 
 TEST(Mutation, ARealChunkCutAnywhereGivesItsFlushes) {
-  const std::vector<Consumer> consumers = all_consumers("CPULoad,GarbageCollection");
+  const std::vector<Subcommand> commands = all_commands("CPULoad,GarbageCollection");
   const std::string& chunk = hotspot_chunks()[1];
   const std::vector<size_t> flushes = flush_ends(chunk);
   size_t turn = 0;
   for (size_t length = 1; length < chunk.size(); length += 25'013) {
-    const Consumer& consumer = consumers[turn++ % consumers.size()];
+    const Subcommand& command = commands[turn++ % commands.size()];
     const auto count =
         static_cast<size_t>(std::upper_bound(flushes.begin(), flushes.end(), length) - flushes.begin());
-    const Consumed got = consume(consumer, chunk.substr(0, length));
+    const Consumed got = consume(command, chunk.substr(0, length));
     EXPECT_TRUE(got.is_damaged) << length;
     EXPECT_EQ(got.has_failed, count == 0) << length;
     if (count > 0) {
-      EXPECT_TRUE(got.text == consume(consumer, finished_at_flush(chunk, count - 1)).text) << length;
+      EXPECT_TRUE(got.text == consume(command, finished_at_flush(chunk, count - 1)).text) << length;
     }
   }
 }
 
 TEST(Mutation, SeededCorruptionsGiveWholeDocuments) {
-  const std::vector<Consumer> consumers = all_consumers();
+  const std::vector<Subcommand> commands = all_commands();
   constexpr unsigned kSeeds = 360;
   unsigned damaged = 0;
   for (unsigned seed = 0; seed < kSeeds; ++seed) {
     SCOPED_TRACE(seed);
-    const Consumed got = consume(consumers[seed % consumers.size()], mutated(tiny_chunks(), seed));
+    const Consumed got = consume(commands[seed % commands.size()], mutated(tiny_chunks(), seed));
     EXPECT_FALSE(got.has_failed) << "two chunks are sound";
     damaged += got.is_damaged ? 1 : 0;
   }
@@ -171,11 +171,11 @@ TEST(Mutation, SeededCorruptionsGiveWholeDocuments) {
 }
 
 TEST(Mutation, SeededCorruptionsOfARealRecordingGiveWholeDocuments) {
-  const std::vector<Consumer> consumers = all_consumers();
+  const std::vector<Subcommand> commands = all_commands();
   const std::vector<std::string> chunks = {read_file(testdata("values.jfr")), tiny_chunks()[0]};
-  for (unsigned seed = 0; seed < 2 * consumers.size(); ++seed) {
+  for (unsigned seed = 0; seed < 2 * commands.size(); ++seed) {
     SCOPED_TRACE(seed);
-    EXPECT_FALSE(consume(consumers[seed % consumers.size()], mutated(chunks, seed)).has_failed);
+    EXPECT_FALSE(consume(commands[seed % commands.size()], mutated(chunks, seed)).has_failed);
   }
 }
 

@@ -16,7 +16,7 @@ using enum OldChunk::Data;
 using enum OldChunk::Content;
 using enum OldChunk::Header;
 
-std::string printed(const std::string& recording, const std::string& events = "*") {
+std::string printed_legacy(const std::string& recording, const std::string& events = "*") {
   return jfr_output({"print", "--events", events, "-"}, {.input = recording});
 }
 
@@ -35,7 +35,7 @@ std::string with_u4(std::string bytes, size_t offset, uint32_t value) {
 }
 
 TEST(Format09, KnownTypesGetTodaysNamesFieldsAndUnits) {
-  const std::string all = printed(old_shop().bytes());
+  const std::string all = printed_legacy(old_shop().bytes());
   for (const char* expected : {
            "jdk.JavaMonitorEnter {\n"
            "  startTime = 00:00:01.000 (2015-01-01)\n"
@@ -138,8 +138,8 @@ TEST(Format09, ScrubKnowsWhereJRockitKeepsItsConfiguration) {
   const std::string copy = read_file(folder / "copy.jfr");
   for (const char* value : {"marigold", "foxglove", "larkspur"})
     EXPECT_EQ(copy.find(value), std::string::npos) << value;
-  EXPECT_THAT(printed(copy), AllOf(HasSubstr("CUSTOMER"), HasSubstr("-Xmx1g"),
-                                   HasSubstr("jvmStartTime = 00:00:00.000 (2015-01-01)")));
+  EXPECT_THAT(printed_legacy(copy), AllOf(HasSubstr("CUSTOMER"), HasSubstr("-Xmx1g"),
+                                          HasSubstr("jvmStartTime = 00:00:00.000 (2015-01-01)")));
 }
 
 TEST(Format09, LostDataIsTold) {
@@ -153,7 +153,7 @@ TEST(Format09, TheJdkReadsTheCopies) {
   const std::string old = write_file(folder / "old/a.jfr", old_shop().bytes());
   jfr_output({"scrub", "--no-redact", old, folder / "scrubbed.jfr"});
   jfr_output({"assemble", folder / "old", folder / "assembled.jfr"});
-  EXPECT_EQ(printed(read_file(folder / "scrubbed.jfr")), printed(read_file(old)));
+  EXPECT_EQ(printed_legacy(read_file(folder / "scrubbed.jfr")), printed_legacy(read_file(old)));
   jfr_output({"scrub", write_file(folder / "later.jfr", old_shop(10).bytes()), folder / "redacted.jfr"});
   const std::string both = write_file(
       folder / "both.jfr", read_file(folder / "assembled.jfr") + read_file(folder / "redacted.jfr"));

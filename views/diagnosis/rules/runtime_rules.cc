@@ -21,7 +21,7 @@ constexpr Probe kFreeCodeCache{"CodeCacheStatistics", "unallocatedCapacity",
                                "codeBlobType,startAddress,reservedTopAddress"};
 constexpr Probe kDeoptimizations{"Deoptimization", "", "method,lineNumber,reason"};
 constexpr Probe kClassLoadTimes{"ClassLoad", "duration", "loadedClass"};
-constexpr Probe kErrorsThrown{"JavaErrorThrow", "", "thrownClass,stackTrace:callers"};
+constexpr Probe kErrorsByPlace{"JavaErrorThrow", "", "thrownClass,stackTrace:callers"};
 constexpr Probe kShutdowns{"Shutdown", "", "reason"};
 constexpr Probe kDumpReasons{"DumpReason", "", "reason"};
 
@@ -169,7 +169,7 @@ void check_class_loading(const ExaminedJvm& jvm, Verdict& verdict) {
 }
 
 void check_errors(const ExaminedJvm& jvm, Verdict& verdict) {
-  for (const Readings::Group& errors : jvm[kErrorsThrown].ranked()) {
+  for (const Readings::Group& errors : jvm[kErrorsByPlace].ranked()) {
     // The JDK throws these to itself whenever it links a lambda, and each Error's constructor is on the
     // stack.
     if (errors.key[0] == "java.lang.NoSuchMethodError" ||
@@ -240,7 +240,7 @@ std::vector<Rule> runtime_rules() {
        {nullptr, &kCodeCacheFailures, &kCodeCacheFullCount, &kFreeCodeCache}},
       {"deoptimization-loop", check_deoptimizations, {&kDeoptimizations}},
       {"slow-class-loading", check_class_loading, {&kClassLoadTimes}},
-      {"errors-thrown", check_errors, {&kErrorsThrown}},
+      {"errors-thrown", check_errors, {&kErrorsByPlace}},
       {"jvm-crash", check_crash, {nullptr, &kShutdowns, &kDumpReasons}},
       {"out-of-memory", check_emergency_dump, {&kDumpReasons}},
       {"jvm-exit", check_shutdown, {&kShutdowns}},
