@@ -58,13 +58,11 @@ size_t least_bytes_after(const std::vector<StackId>& replacements, const StackTa
 }
 
 void replace_stacks(Profile& profile, const std::vector<StackId>& replacements, size_t budget) {
+  std::vector<Sample> rows = std::move(profile.rows);
+  rows.insert(rows.end(), profile.idle_rows.begin(), profile.idle_rows.end());
+  for (Sample& row : rows) row.stack = replacements[row.stack];
   SampleRows merged(profile.resolution, budget);
-  for (std::vector<Sample>* rows : {&profile.rows, &profile.idle_rows}) {
-    for (Sample& row : std::exchange(*rows, {})) {
-      row.stack = replacements[row.stack];
-      merged.add(row);
-    }
-  }
+  merged.assign(std::move(rows));
   profile.resolution = merged.resolution();
   profile.set_rows(merged.take());
 }

@@ -27,34 +27,49 @@ bool SampleRows::join(Sample& sample, size_t next) {
   const uint64_t hash = mix_hash(mix_hash(uint64_t{sample.stack} << 32 | sample.thread) ^
                                  (uint64_t{sample.subject} << 32 | sample.owner) ^
                                  mix_hash(static_cast<uint64_t>(sample.time)));
-  Recent& recent = recent_[hash & (recent_.size() - 1)];
   const auto check = static_cast<uint32_t>(hash >> 32);
-  if (recent.hash == check && recent.row < next && identity_of(rows_[recent.row]) == identity_of(sample)) {
-    rows_[recent.row].weight += sample.weight;
-    return true;
+  for (size_t probe = 0;; ++probe) {
+    Recent& recent = recent_[(hash + probe) & (recent_.size() - 1)];
+    if (recent.hash == check && recent.row < next && identity_of(rows_[recent.row]) == identity_of(sample)) {
+      rows_[recent.row].weight += sample.weight;
+      return true;
+    }
+    if (probe + 1 < probes_ && recent.row != kNoId) continue;
+    recent = {check, static_cast<uint32_t>(next)};
+    return false;
   }
-  recent = {check, static_cast<uint32_t>(next)};
-  return false;
 }
 
 // Rows come roughly in the order of time, so with short steps a table that fits the CPU's cache finds most.
 void SampleRows::join_all() {
   constexpr size_t kCachedPlaces = 16'384;
-  const size_t places = std::bit_ceil(8 * rows_.size() + 256);
-  const bool stays_small = resolution_ <= kNanosPerSecond && places >= kCachedPlaces;
-  recent_.assign(stays_small ? kCachedPlaces : places, {});
+  constexpr size_t kMostProbes = 8;
+  const size_t roomy = std::bit_ceil(8 * rows_.size() + 256);
+  const bool stays_small = resolution_ <= kNanosPerSecond && roomy >= kCachedPlaces;
+  // A large table would take more memory than the rows, so it is filled more densely.
+  const size_t places = std::min(
+      roomy, stays_small ? kCachedPlaces : std::max(kCachedPlaces, std::bit_ceil(rows_.size() * 3 / 2)));
+  probes_ = stays_small ? 1 : kMostProbes;
+  if (places != recent_.size()) recent_ = std::vector<Recent>();  // Before the next is made.
+  recent_.assign(places, {});
   size_t kept = 0;
   for (const Sample& row : rows_) {
     rows_[kept] = row;
     if (!join(rows_[kept], kept)) ++kept;
   }
   rows_.resize(kept);
-  next_upkeep_ = stays_small ? limit_ : std::min(limit_, places / 2);
+  next_upkeep_ = stays_small ? limit_ : std::min(limit_, places / 4 * 3);
 }
 
 void SampleRows::keep_up() {
   if (rows_.size() >= limit_) fit_budget();
   join_all();
+}
+
+void SampleRows::assign(std::vector<Sample> rows) {
+  rows_ = std::move(rows);
+  join_all();
+  if (rows_.size() >= limit_) keep_up();
 }
 
 std::vector<Sample> SampleRows::take() {

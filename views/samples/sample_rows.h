@@ -71,6 +71,8 @@ class SampleRows {
     if (resolution != resolution_ || resolution == kTimeless || rows_.size() >= next_upkeep_) return add(row);
     append(row);
   }
+  // As adding each of them to no rows, but in place.
+  void assign(std::vector<Sample> rows);
   void reserve(size_t rows) { rows_.reserve(rows); }
   void coarsen_to(int64_t resolution);
 
@@ -108,7 +110,8 @@ class SampleRows {
   size_t limit_;
   size_t next_upkeep_ = 0;
   std::vector<Sample> rows_;
-  std::vector<Recent> recent_;  // The last row with each hash.
+  std::vector<Recent> recent_;  // The last rows with each hash.
+  size_t probes_ = 1;           // The places in it that a row may take.
 };
 
 }  // namespace jfr
