@@ -36,7 +36,7 @@ class Cursor {
   Bytes rest() const { return {at_, end_}; }
   uint64_t offset() const { return reinterpret_cast<uintptr_t>(at_) - origin_; }
 
-  Bytes take(uint64_t size) {
+  [[gnu::always_inline]] Bytes take(uint64_t size) {
     if (size > remaining()) [[unlikely]] {
       fail_short(offset(), size, remaining());
     }

@@ -161,6 +161,8 @@ class Chunk {
 
 using ChunkPtr = std::shared_ptr<const Chunk>;
 
+inline void EventRecord::check_fields() const { check_value(*type, payload, chunk->bytes()); }
+
 inline bool tells_of_lost_events(const Type& type) { return type.is_jdk_event("DataLoss"); }
 
 // The metadata record that the header names, from its count of strings on. Throws FormatError.
@@ -168,19 +170,20 @@ Cursor find_metadata(const RawChunk& raw);
 
 [[gnu::always_inline]] inline Record Chunk::record_at(const uint8_t* at, const uint8_t* end) const {
   // Nearly every record has a size of one byte, or of four where the writer pads, and an id of one or two.
-  if (end - at >= 8) [[likely]] {
-    uint64_t word = load_little_endian(at);
-    size_t size = word & 0x7F;
-    size_t head = 1;
-    if ((word & 0x80) != 0) {
+  const auto left = static_cast<size_t>(end - at);
+  if (left >= 8) [[likely]] {
+    size_t size = *at;
+    const uint8_t* id = at + 1;
+    if (size >= 0x80) [[unlikely]] {
+      const uint64_t word = load_little_endian(at);
       size = (word & 0x80808080) == 0x808080 ? join_varint_bytes(word & 0xFFFFFFFF) : 0;
-      head = 4;
+      id = at + 4;
     }
-    word >>= 8 * head;
-    const uint64_t is_long = (word >> 7) & 1;
-    head += 1 + is_long;
-    if ((word & 0x8080) != 0x8080 && size >= head && size <= static_cast<size_t>(end - at)) [[likely]] {
-      return {(word & 0x7F) | ((word >> 1) & 0x3F80 & (0 - is_long)), at, at + head, at + size};
+    const size_t is_long = id[0] >> 7;
+    const size_t high = id[1] * is_long;
+    const uint8_t* const payload = id + 1 + is_long;
+    if (high < 0x80 && size <= left && payload <= at + size) [[likely]] {
+      return {(id[0] & 0x7FU) | high << 7, at, payload, at + size};
     }
   }
   return read_record(cursor({at, end}));

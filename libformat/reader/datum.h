@@ -28,7 +28,7 @@ inline int64_t integer_from_raw(uint64_t raw, Kind kind, bool is_unsigned) {
 }
 
 // Of any kind up to kLong.
-inline int64_t read_integer(Cursor& cursor, Kind kind, bool is_unsigned) {
+[[gnu::always_inline]] inline int64_t read_integer(Cursor& cursor, Kind kind, bool is_unsigned) {
   return integer_from_raw(kind <= Kind::kByte ? cursor.byte() : cursor.varint(), kind, is_unsigned);
 }
 

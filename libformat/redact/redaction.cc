@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "libformat/reader/chunk_parts.h"
 #include "libformat/redact/configured_secrets.h"
 #include "libformat/redact/metadata_texts.h"
 #include "libformat/writer/encoding.h"
@@ -52,6 +53,12 @@ EncodedString string_in(const Chunk& chunk, Slot slot) {
   return read_encoded_string(cursor);
 }
 
+struct SeenEvents {
+  size_t count = 0;
+  size_t covered = 0;  // Those that could be read, and have no text that the examples lack.
+  std::vector<size_t> examples;
+};
+
 // Learns secrets from the texts of one chunk.
 class ChunkCollector {
  public:
@@ -61,32 +68,23 @@ class ChunkCollector {
           return true;
         }) {}
 
-  ExampleEvents read_events(bool only_configuration) {
-    constexpr size_t kFrequent = 1000;
+  TypeSet types_with_texts() {
+    return TypeSet::events(chunk_.metadata(), [&](const Type& type) { return sites_.has_sites(type); });
+  }
+
+  // By type index.
+  std::vector<SeenEvents> read_events(const TypeSet& wanted, RecordRange records) {
     constexpr size_t kMostExamples = 100;
-    struct Seen {
-      size_t count = 0;
-      std::vector<size_t> examples;
-    };
-    const TypeSet wanted = TypeSet::events(chunk_.metadata(), [&](const Type& type) {
-      return only_configuration ? holds_configuration(type) : sites_.has_sites(type);
-    });
-    std::vector<Seen> by_type(chunk_.metadata().types().size());
-    size_t unreadable = 0;
-    chunk_.for_each_event_ignoring_selection(wanted, chunk_.body(), [&](const EventRecord& event) {
-      Seen& seen = by_type[event.type->index];
+    std::vector<SeenEvents> by_type(chunk_.metadata().types().size());
+    chunk_.for_each_event_ignoring_selection(wanted, records, [&](const EventRecord& event) {
+      SeenEvents& seen = by_type[event.type->index];
       ++seen.count;
-      ++unreadable;
-      if (sites_.for_each(*event.type, event.payload.rest(), visit_) && seen.examples.size() <= kMostExamples)
-        seen.examples.push_back(static_cast<size_t>(event.begin - chunk_.bytes().data()));
-      --unreadable;
+      const bool has_new_text = sites_.for_each(*event.type, event.payload.rest(), visit_);
+      if (has_new_text && seen.examples.size() == kMostExamples) return;
+      if (has_new_text) seen.examples.push_back(static_cast<size_t>(event.begin - chunk_.bytes().data()));
+      ++seen.covered;
     });
-    ExampleEvents result{chunk_.bytes().size(), chunk_.header().start_nanos};
-    for (uint32_t i = 0; i < by_type.size() && unreadable == 0; ++i) {
-      if (by_type[i].count >= kFrequent && by_type[i].examples.size() <= kMostExamples)
-        result.offsets.emplace(i, std::move(by_type[i].examples));
-    }
-    return result;
+    return by_type;
   }
 
   void read_constants() {
@@ -111,6 +109,34 @@ class ChunkCollector {
   std::string scratch_;
 };
 
+SecretSurvey survey_chunk(const Chunk& chunk, const SecretFinder& finder) {
+  constexpr size_t kFrequent = 1000;
+  ChunkCollector of_constants(chunk, finder);
+  const TypeSet wanted = of_constants.types_with_texts();
+  auto parts = scan_in_parts(chunk, kLeastRewrittenPart, [&](RecordRange records) {
+    ChunkCollector collector(chunk, finder);
+    std::vector<SeenEvents> by_type = collector.read_events(wanted, records);
+    return std::pair(std::move(by_type), collector.take_spellings());
+  });
+  of_constants.read_constants();
+  SecretSurvey survey{of_constants.take_spellings()};
+  for (auto& part : parts) survey.spellings.merge(part.second);
+  ExampleEvents found{chunk.bytes().size(), chunk.header().start_nanos};
+  for (const Type& type : chunk.metadata().types()) {
+    SeenEvents all;
+    for (const auto& part : parts) {
+      const SeenEvents& seen = part.first[type.index];
+      all.count += seen.count;
+      all.covered += seen.covered;
+      all.examples.insert(all.examples.end(), seen.examples.begin(), seen.examples.end());
+    }
+    if (all.count >= kFrequent && all.covered == all.count)
+      found.offsets.emplace(type.index, std::move(all.examples));
+  }
+  if (!found.offsets.empty()) survey.examples.emplace(chunk.index(), std::move(found));
+  return survey;
+}
+
 }  // namespace
 
 void RedactionTally::add(const std::string& place, const RedactedText& text, uint64_t uses) {
@@ -132,15 +158,7 @@ SecretSurvey survey_secrets(Input& input, const SecretFinder& finder) {
   SecretSurvey survey;
   std::shared_ptr<const Metadata> last_metadata;
   input.for_each_chunk(
-      [&](const ChunkPtr& chunk) {
-        Part part({}, chunk->shared_metadata());
-        ChunkCollector collector(*chunk, finder);
-        if (ExampleEvents examples = collector.read_events(false); !examples.offsets.empty())
-          part.first.examples.emplace(chunk->index(), std::move(examples));
-        collector.read_constants();
-        part.first.spellings = collector.take_spellings();
-        return part;
-      },
+      [&](const ChunkPtr& chunk) { return Part(survey_chunk(*chunk, finder), chunk->shared_metadata()); },
       [&](Part part) {
         survey.spellings.merge(part.first.spellings);
         survey.examples.merge(part.first.examples);
@@ -155,7 +173,7 @@ SecretSurvey survey_secrets(Input& input, const SecretFinder& finder) {
 
 SecretSpellings collect_configured_secrets(const Chunk& chunk, const SecretFinder& finder) {
   ChunkCollector collector(chunk, finder);
-  collector.read_events(true);
+  collector.read_events(TypeSet::events(chunk.metadata(), holds_configuration), chunk.body());
   return collector.take_spellings();
 }
 
@@ -263,13 +281,22 @@ bool ChunkRedactor::edit_site(const TextSite& site) {
 }
 
 std::optional<Bytes> ChunkRedactor::edit(const Type& type, Bytes value) {
-  if (clean_types_.contains(type)) return std::nullopt;
   edited_.clear();
   copied_ = value.data();
   sites_.for_each(type, value, visit_);
   if (edited_.empty()) return std::nullopt;
   put_bytes(edited_, {copied_, value.data() + value.size()});
   return bytes_of_encoded(edited_);
+}
+
+bool ChunkRedactor::take_over(ChunkRedactor& other) {
+  tally_.add(other.take_tally());
+  for (const auto& [type, constants] : other.added_) {
+    for (const auto& [key, encoded] : constants) {
+      if (added_[type].try_emplace(key, encoded).first->second != encoded) return false;
+    }
+  }
+  return true;
 }
 
 void ChunkRedactor::count_unreached(const Reachability& reachability) {

@@ -57,7 +57,12 @@ class ChunkRedactor : public ValueEditor {
   void pass_over_clean_types(const ExampleEvents& examples);
 
   std::optional<Bytes> edit(const Type& type, Bytes value) override;
+  const TypeSet& clean_types() const override { return clean_types_; }
   const AddedConstants& added_constants() const override { return added_; }
+
+  // Takes over the new constants and the counts of a redactor for another part of the chunk. Returns false,
+  // and is of no more use, if the two gave one key to different texts.
+  bool take_over(ChunkRedactor& other);
 
   // Counts what lies in constants that no event leads to. No tool shows them, but they are in the file.
   void count_unreached(const Reachability& reachability);

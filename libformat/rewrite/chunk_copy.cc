@@ -29,12 +29,26 @@ ChunkHeader header_of_selected_time(const Chunk& chunk) {
 bool is_marked_as_copy(Bytes chunk) { return chunk[kCopyMarkOffset] == kCopyMark; }
 
 ChunkCopier::ChunkCopier(ChunkPtr chunk, ValueEditor* editor)
-    : copy_{.source = std::move(chunk)}, editor_(editor), reachability_(*copy_.source) {}
+    : copy_{.source = std::move(chunk)},
+      editor_(editor),
+      clean_types_(editor != nullptr ? &editor->clean_types() : nullptr),
+      reachability_(*copy_.source) {}
 
 void ChunkCopier::add_event(const Type& type, std::string_view payload) {
-  Bytes fields = bytes_of_encoded(payload);
-  if (editor_ != nullptr) fields = editor_->edit(type, fields).value_or(fields);
-  add_record(type, fields.first(reachability_.visit(type, fields)));
+  const Bytes fields = bytes_of_encoded(payload);
+  if (editor_ == nullptr || !add_if_edited(type, fields))
+    add_record(type, fields.first(reachability_.visit(type, fields)));
+}
+
+bool ChunkCopier::add_if_edited(const Type& type, Bytes payload) {
+  const std::optional<Bytes> edited = editor_->edit(type, payload);
+  if (edited) add_record(type, edited->first(reachability_.visit(type, *edited)));
+  return edited.has_value();
+}
+
+void ChunkCopier::append(const ChunkCopier& later) {
+  copy_.events.add(later.copy_.events);
+  reachability_.add(later.reachability_);
 }
 
 void ChunkCopier::add_record(const Type& type, Bytes payload) {

@@ -15,6 +15,9 @@ inline Bytes bytes_of_encoded(std::string_view encoded) {
   return {reinterpret_cast<const uint8_t*>(encoded.data()), encoded.size()};
 }
 
+// Of a chunk that is shared between threads. Each part fills caches of its own.
+inline constexpr size_t kLeastRewrittenPart = size_t{3} << 20;
+
 // Encoded values by type index and key.
 using AddedConstants = std::map<uint32_t, std::map<uint64_t, std::string>>;
 
@@ -25,6 +28,8 @@ class ValueEditor {
 
   // The new encoding of the value at the start of `value`, valid until the next call. Nothing if it stays.
   virtual std::optional<Bytes> edit(const Type& type, Bytes value) = 0;
+  // Events of these types need not be shown to edit().
+  virtual const TypeSet& clean_types() const = 0;
   // What edited values refer to and the chunk lacks. These refer to nothing themselves.
   virtual const AddedConstants& added_constants() const = 0;
 };
@@ -45,23 +50,25 @@ class ChunkCopier {
   ChunkCopier(ChunkPtr chunk, ValueEditor* editor);
 
   // These throw FormatError, and add nothing, if the event cannot be read.
-  void keep(const Record& record, const Type& type) {
+  [[gnu::always_inline]] void keep(const Record& record, const Type& type) {
     const Bytes payload(record.payload, record.end);
-    const std::optional<Bytes> edited = editor_ != nullptr ? editor_->edit(type, payload) : std::nullopt;
-    const Bytes fields = edited.value_or(payload);
-    const size_t size = reachability_.visit(type, fields);
-    if (edited || size != payload.size()) [[unlikely]] {
-      return add_record(type, fields.first(size));
+    if (editor_ != nullptr && !clean_types_->contains(type) && add_if_edited(type, payload)) return;
+    const size_t size = reachability_.visit(type, payload);
+    if (size != payload.size()) [[unlikely]] {
+      return add_record(type, payload.first(size));
     }
     copy_.events.borrow(record.bytes());
   }
   void add_event(const Type& type, std::string_view payload);
+  // Takes over the events of a copier for a later part of the same chunk.
+  void append(const ChunkCopier& later);
 
   CopiedChunk finish();
   // Complete after finish().
   const Reachability& reachability() const { return reachability_; }
 
  private:
+  bool add_if_edited(const Type& type, Bytes payload);
   void add_record(const Type& type, Bytes payload);
   void visit_constants();
   // Returns the number of entries.
@@ -69,6 +76,7 @@ class ChunkCopier {
 
   CopiedChunk copy_;
   ValueEditor* editor_;
+  const TypeSet* clean_types_;  // The editor's.
   Reachability reachability_;
   std::map<Slot, std::string> edited_constants_;
 };

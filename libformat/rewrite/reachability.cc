@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "libformat/types/block_cursor.h"
+
 namespace jfr {
 namespace {
 
@@ -40,10 +42,10 @@ Reachability::RecentKeys& Reachability::recent_keys(const Type& type) {
 Reachability::Step Reachability::step_for(const Field& field) {
   using Op = Step::Op;
   const Type& type = *field.type;
-  if (field.is_pooled) return {field.is_array ? Op::kKeyArray : Op::kKey, 0, &type, &recent_keys(type)};
-  if (field.is_array) return {type.is_usual_frame ? Op::kFrames : Op::kArray, 0, &type};
+  if (field.is_pooled) return {field.is_array ? Op::kKeyArray : Op::kKey, 0, 0, &type, &recent_keys(type)};
+  if (field.is_array) return {type.is_usual_frame ? Op::kFrames : Op::kArray, 0, 0, &type};
   if (type.kind != Kind::kStruct) return steps_of(type).front();
-  return {type.skip_steps.empty() ? Op::kBytes : Op::kStruct, 0, &type};
+  return {type.skip_steps.empty() ? Op::kNothing : Op::kStruct, 0, 0, &type};
 }
 
 const std::vector<Reachability::Step>& Reachability::make_plan(const Type& type) {
@@ -51,19 +53,19 @@ const std::vector<Reachability::Step>& Reachability::make_plan(const Type& type)
   Plan& plan = plans_[type.index];
   plan.is_made = true;
   if (type.kind == Kind::kString) {
-    plan.steps.push_back({Op::kString, 0, &type, &recent_keys(type)});
+    plan.steps.push_back({Op::kString, 0, 0, &type, &recent_keys(type)});
   } else if (type.kind != Kind::kStruct) {
     const SkipStep& skip = type.skip_steps.front();
-    plan.steps.push_back({skip.op == SkipStep::Op::kBytes ? Op::kBytes : Op::kVarints, skip.count});
+    plan.steps.push_back(skip.op == SkipStep::Op::kBytes ? Step{Op::kBytes, 0, skip.count}
+                                                         : Step{Op::kNothing, 1});
   }
   for (const Field& field : type.fields) {
-    const Step step = step_for(field);
-    if (step.op == Op::kBytes && step.count == 0) continue;
-    if (step.op <= Op::kBytes && !plan.steps.empty() && plan.steps.back().op == step.op) {
-      plan.steps.back().count += step.count;
-    } else {
-      plan.steps.push_back(step);
+    Step step = step_for(field);
+    if (!plan.steps.empty() && plan.steps.back().op == Op::kNothing) {
+      step.varints += plan.steps.back().varints;
+      plan.steps.pop_back();
     }
+    if (step.op != Op::kNothing || step.varints > 0) plan.steps.push_back(step);
   }
   return plan.steps;
 }
@@ -86,6 +88,7 @@ void Reachability::mark(const Type& type, uint64_t key) {
   if (cell == encoded) [[likely]] {
     return;
   }
+  if (encoded == kNoEncodedKey) return;
   cell = encoded;
   mark(*keys.type, join_varint_bytes(encoded));
 }
@@ -105,12 +108,11 @@ void Reachability::mark(const Type& type, uint64_t key) {
 [[gnu::always_inline]] inline void Reachability::walk(const Type& type, Cursor& cursor, int depth) {
   using Op = Step::Op;
   for (const Step& step : steps_of(type)) {
+    cursor.skip_varints(step.varints);
     if (step.op == Op::kKey) {
       take_key(*step.keys, cursor);
-    } else if (step.op == Op::kVarints) {
-      cursor.skip_varints(step.count);
-    } else if (step.op == Op::kBytes) {
-      cursor.take(step.count);
+    } else if (step.op <= Op::kBytes) {
+      cursor.take(step.bytes);
     } else if (step.op != Op::kString) {
       cursor = after_composite(step, cursor, depth + 1);
     } else if (cursor.remaining() > 0 && *cursor.position() == static_cast<uint8_t>(StringTag::kPooled)) {
@@ -173,74 +175,50 @@ Cursor Reachability::after_frames(const Type& frame, Cursor cursor) {
   return cursor;
 }
 
-// Most events fit one block. With the ends of their varints known at once, passing a field is clearing a bit.
 // Anything unusual is left to walk(), which may mark the same constants again.
 [[gnu::always_inline]] inline bool Reachability::walk_block(const Type& type, Bytes value) {
   using Op = Step::Op;
-  const auto bits_below = [](size_t position) { return (uint64_t{1} << position) - 1; };
-  const uint8_t* const block = value.data();
-  uint64_t ends = varint_ends(top_bits_of_block(block)) & bits_below(value.size());
-  size_t at = 0;
-  const auto pass_varint = [&] {
-    if (ends == 0) return false;
-    at = static_cast<size_t>(std::countr_zero(ends)) + 1;
-    ends &= ends - 1;
-    return true;
-  };
-  const auto pass_bytes = [&](size_t count) {
-    at += count;
-    if (at > value.size()) return false;
-    ends &= ~bits_below(at);
-    return true;
-  };
-  const auto pass_key = [&](RecentKeys& keys) {
-    const uint64_t encoded = first_varint_of(load_little_endian(block + at));
-    if (!pass_varint()) return false;
-    mark_encoded(keys, encoded);
-    return true;
-  };
-  const auto pass_string = [&](RecentKeys& keys) {
-    const auto tag = static_cast<StringTag>(block[at]);
-    if (tag > StringTag::kLatin1 || !pass_varint()) return false;
-    if (tag <= StringTag::kPooled) return tag != StringTag::kPooled || pass_key(keys);
-    // A count of several bytes is too large for a block anyway.
-    size_t count = block[at];
-    if (count >= kMaskedBlock || !pass_varint()) return false;
-    const bool is_ascii = (~(ends >> at) & bits_below(count)) == 0;
-    if (tag != StringTag::kUtf16 || is_ascii) return pass_bytes(count);
-    while (count > 0 && pass_varint()) --count;
-    return count == 0;
-  };
+  BlockCursor cursor(value);
   for (const Step& step : steps_of(type)) {
+    cursor.pass_varints(step.varints);
+    const uint8_t* const at = cursor.position();
+    uint64_t key = 0;
     if (step.op == Op::kKey) {
-      if (!pass_key(*step.keys)) return false;
-    } else if (step.op == Op::kVarints) {
-      for (uint32_t i = 0; i < step.count; ++i) {
-        if (!pass_varint()) return false;
-      }
-    } else if (step.op == Op::kString ? !pass_string(*step.keys)
-                                      : step.op != Op::kBytes || !pass_bytes(step.count)) {
-      return false;
+      key = first_varint_of(load_little_endian(at));
+      cursor.pass_varint();
+    } else if (step.op == Op::kString) {
+      // Pooled and inline strings alternate, so this makes no branch of it.
+      const uint64_t is_inline = *at != static_cast<uint8_t>(StringTag::kPooled) ? 1 : 0;
+      key = first_varint_of(load_little_endian(at + 1)) | is_inline * kNoEncodedKey;
+      cursor.pass_string();
+    } else {
+      if (step.op > Op::kBytes) return false;
+      if (step.op == Op::kBytes) cursor.pass_bytes(step.bytes);
+      continue;
     }
+    if (!cursor.is_inside()) return false;
+    mark_encoded(*step.keys, key);
   }
-  return at == value.size();
+  return cursor.is_at_end();
 }
 
-[[gnu::noinline]] size_t Reachability::visit_any(const Type& type, Bytes bytes, const uint8_t* readable_end) {
+[[gnu::noinline]] size_t Reachability::visit_any(const Type& type, Bytes bytes) {
   // Numbers are read a word at a time, which needs room after them. So the cursor may go on to the end of the
   // chunk, and the value's own end is checked before each mark.
+  const Bytes around = lies_within(bytes, chunk_.bytes()) ? chunk_.bytes() : bytes;
   value_end_ = bytes.data() + bytes.size();
-  Cursor cursor = chunk_.cursor({bytes.data(), readable_end});
+  Cursor cursor = chunk_.cursor({bytes.data(), around.data() + around.size()});
   walk(type, cursor, 0);
   return static_cast<size_t>(cursor.position() - bytes.data());
 }
 
 size_t Reachability::visit(const Type& type, Bytes bytes) {
-  const Bytes around = lies_within(bytes, chunk_.bytes()) ? chunk_.bytes() : bytes;
-  const uint8_t* const readable_end = around.data() + around.size();
-  const bool fits_block = bytes.size() < kMaskedBlock &&
-                          static_cast<size_t>(readable_end - bytes.data()) >= kMaskedBlock + sizeof(uint64_t);
-  return fits_block && walk_block(type, bytes) ? bytes.size() : visit_any(type, bytes, readable_end);
+  return BlockCursor::suits(bytes, chunk_.bytes()) && walk_block(type, bytes) ? bytes.size()
+                                                                              : visit_any(type, bytes);
+}
+
+void Reachability::add(const Reachability& other) {
+  for (Slot slot = 0; slot < reached_.size(); ++slot) reached_[slot] |= other.reached_[slot];
 }
 
 Slot Reachability::next_unvisited() {

@@ -16,6 +16,9 @@ class Reachability {
   // Throws FormatError if it does not fit.
   size_t visit(const Type& type, Bytes bytes);
 
+  // Takes over the marks of another for the same chunk, before the first next_unvisited().
+  void add(const Reachability& other);
+
   // A marked constant that was not returned before, for the caller to visit. kNoSlot once there is none.
   Slot next_unvisited();
 
@@ -29,10 +32,12 @@ class Reachability {
     std::vector<uint64_t> cells;
     int shift = 0;
   };
+  // Some varints, then something else.
   struct Step {
-    enum class Op : uint8_t { kVarints, kBytes, kKey, kString, kStruct, kKeyArray, kFrames, kArray };
+    enum class Op : uint8_t { kNothing, kBytes, kKey, kString, kStruct, kKeyArray, kFrames, kArray };
     Op op;
-    uint32_t count = 0;
+    uint32_t varints = 0;
+    uint32_t bytes = 0;
     const Type* type = nullptr;
     RecentKeys* keys = nullptr;
   };
@@ -48,7 +53,7 @@ class Reachability {
   Step step_for(const Field& field);
   RecentKeys& recent_keys(const Type& type);
 
-  size_t visit_any(const Type& type, Bytes bytes, const uint8_t* readable_end);
+  size_t visit_any(const Type& type, Bytes bytes);
   bool walk_block(const Type& type, Bytes value);
   void walk(const Type& type, Cursor& cursor, int depth);
   Cursor after_composite(const Step& step, Cursor cursor, int depth);

@@ -13,7 +13,7 @@ namespace jfr {
 class Splice {
  public:
   // `bytes` must stay valid until write_to(). A stretch that follows the one before extends it.
-  void borrow(Bytes bytes) {
+  [[gnu::always_inline]] void borrow(Bytes bytes) {
     if (bytes.data() == borrowed_end_ && borrowed_end_ != nullptr) [[likely]] {
       pieces_.back().size += bytes.size();
     } else {

@@ -5,17 +5,38 @@
 #include <algorithm>
 
 #include "libformat/base/text/strings.h"
+#include "libformat/reader/chunk_parts.h"
 #include "libformat/reader/datum.h"
 #include "libformat/scrub/typo_guard.h"
 
 namespace jfr {
 namespace {
 
+struct EventCounts {
+  std::vector<ScrubReport::Events> by_type;  // By type index.
+  uint64_t undeclared = 0;
+  std::set<std::string> matched_thread_globs;
+};
+
+// The copy of some of a chunk's events.
+struct ScrubbedPart {
+  std::unique_ptr<ChunkRedactor> redactor;
+  ChunkCopier copier;
+  EventCounts counts;
+
+  // See ChunkRedactor::take_over() for the result.
+  bool append(ScrubbedPart& later) {
+    copier.append(later.copier);
+    for (size_t i = 0; i < counts.by_type.size(); ++i) counts.by_type[i].add(later.counts.by_type[i]);
+    counts.undeclared += later.counts.undeclared;
+    counts.matched_thread_globs.merge(later.counts.matched_thread_globs);
+    return redactor == nullptr || redactor->take_over(*later.redactor);
+  }
+};
+
 struct ScrubbedChunk {
   CopiedChunk copy;
-  std::vector<ScrubReport::Events> events;  // By type index.
-  uint64_t undeclared_events = 0;
-  std::set<std::string> matched_thread_globs;
+  EventCounts counts;
   RedactionTally redactions;
 };
 
@@ -165,23 +186,23 @@ class Scrubber {
   }
 
  private:
-  ScrubbedChunk scrub_chunk(const ChunkPtr& chunk) const {
+  ScrubbedPart scrub_part(const ChunkPtr& chunk, RecordRange records) const {
     const Metadata& metadata = chunk->metadata();
     EventFilter filter(request_.filters, *chunk);
     std::optional<ChunkThrottle> throttle;
     if (throttle_plan_) throttle.emplace(*throttle_plan_, *chunk, filter);
-    std::optional<ChunkRedactor> redactor;
-    if (redactor_) redactor.emplace(*chunk, *redactor_, !sequence_);
+    std::unique_ptr<ChunkRedactor> redactor;
+    if (redactor_) redactor = std::make_unique<ChunkRedactor>(*chunk, *redactor_, !sequence_);
     if (const auto examples = examples_.find(chunk->index()); redactor && examples != examples_.end())
       redactor->pass_over_clean_types(examples->second);
-    ChunkCopier copier(chunk, redactor ? &*redactor : nullptr);
+    ChunkCopier copier(chunk, redactor.get());
 
-    ScrubbedChunk result{.events = std::vector<ScrubReport::Events>(metadata.types().size())};
-    chunk->for_each_record(chunk->body(), [&](const Record& record) {
+    EventCounts counts{std::vector<ScrubReport::Events>(metadata.types().size())};
+    chunk->for_each_record(records, [&](const Record& record) {
       if (record.type_id <= kCheckpointTypeId) return;
       const Type* type = metadata.find(record.type_id);
       if (type == nullptr || !type->is_event) {
-        ++result.undeclared_events;
+        ++counts.undeclared;
         return;
       }
       bool is_kept = filter.keeps(record, *type);
@@ -190,19 +211,34 @@ class Scrubber {
       } else if (is_kept) {
         copier.keep(record, *type);
       }
-      ++result.events[type->index].total;
-      if (!is_kept) ++result.events[type->index].removed;
+      ++counts.by_type[type->index].total;
+      if (!is_kept) ++counts.by_type[type->index].removed;
     });
     if (throttle) throttle->record_rates(copier);
+    counts.matched_thread_globs = filter.matched_globs();
+    return {std::move(redactor), std::move(copier), std::move(counts)};
+  }
 
-    result.copy = copier.finish();
-    result.matched_thread_globs = filter.matched_globs();
-    if (!redactor) return result;
+  ScrubbedPart scrub_events(const ChunkPtr& chunk) const {
+    // A throttle chooses among all the events of a chunk.
+    if (throttle_plan_) return scrub_part(chunk, chunk->body());
+    std::vector<ScrubbedPart> parts = scan_in_parts(
+        *chunk, kLeastRewrittenPart, [&](RecordRange records) { return scrub_part(chunk, records); });
+    for (size_t i = 1; i < parts.size(); ++i) {
+      if (!parts.front().append(parts[i])) return scrub_part(chunk, chunk->body());
+    }
+    return std::move(parts.front());
+  }
+
+  ScrubbedChunk scrub_chunk(const ChunkPtr& chunk) const {
+    ScrubbedPart whole = scrub_events(chunk);
+    ScrubbedChunk result{whole.copier.finish(), std::move(whole.counts)};
+    if (whole.redactor == nullptr) return result;
     // A check without filters is about the input itself, so constants that no event uses count too.
-    const bool is_whole = request_.filters.by_type.empty() && request_.filters.by_thread.empty() &&
-                          !throttle && request_.selection.empty();
-    if (!sequence_ && is_whole) redactor->count_unreached(copier.reachability());
-    result.redactions = redactor->take_tally();
+    const bool is_unfiltered = request_.filters.by_type.empty() && request_.filters.by_thread.empty() &&
+                               !throttle_plan_ && request_.selection.empty();
+    if (!sequence_ && is_unfiltered) whole.redactor->count_unreached(whole.copier.reachability());
+    result.redactions = whole.redactor->take_tally();
     return result;
   }
 
@@ -213,14 +249,13 @@ class Scrubber {
       if (redactor_) redacted_metadata_ = redact_metadata(*metadata_, *redactor_, report_.redactions);
     }
     for (const Type& type : metadata_->types()) {
-      const ScrubReport::Events& events = chunk.events[type.index];
+      const ScrubReport::Events& events = chunk.counts.by_type[type.index];
       if (events.total == 0) continue;
-      ScrubReport::Events& sum = report_.events[std::string(type.name)];
-      sum = {sum.removed + events.removed, sum.total + events.total};
+      report_.events[std::string(type.name)].add(events);
       audit_.note_type_with_events(type);
     }
-    audit_.note_matched_threads(chunk.matched_thread_globs);
-    undeclared_events_ += chunk.undeclared_events;
+    audit_.note_matched_threads(chunk.counts.matched_thread_globs);
+    undeclared_events_ += chunk.counts.undeclared;
     report_.redactions.add(chunk.redactions);
     if (sequence_)
       sequence_->write(chunk.copy,

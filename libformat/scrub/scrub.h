@@ -26,6 +26,8 @@ struct ScrubReport {
   struct Events {
     uint64_t removed = 0;
     uint64_t total = 0;
+
+    void add(const Events& more) { *this = {removed + more.removed, total + more.total}; }
   };
 
   std::map<std::string, Events> events;  // By the name of each type that has any.

@@ -8,31 +8,51 @@
 namespace jfr {
 namespace {
 
-void append_repaired_utf8(std::string& out, std::string_view text) {
-  while (!text.empty()) {
-    const char32_t code_point = take_code_point(text);
-    append_utf8(out, is_surrogate(code_point) ? kReplacementCharacter : code_point);
-  }
+char32_t lone_unit(char16_t unit, LoneSurrogates surrogates) {
+  return is_surrogate(unit) && surrogates == LoneSurrogates::kQuestionMark ? U'?' : unit;
 }
 
-void append_utf16_varints(std::string& out, Bytes content, LoneSurrogates surrogates) {
+char* put_repaired_utf8(char* at, std::string_view text) {
+  while (!text.empty()) {
+    const char32_t code_point = take_code_point(text);
+    at = put_utf8(at, is_surrogate(code_point) ? kReplacementCharacter : code_point);
+  }
+  return at;
+}
+
+char* put_utf16_varints(char* at, Bytes content, LoneSurrogates surrogates) {
   Cursor units(content, 0);
   while (units.remaining() > 0) {
     const auto unit = static_cast<char16_t>(units.varint());
-    if (unit < 0x80) {
-      out += static_cast<char>(unit);
+    if (unit < 0x80) [[likely]] {
+      *at++ = static_cast<char>(unit);
       continue;
     }
     if (unit >= 0xD800 && unit < 0xDC00 && units.remaining() > 0) {
       Cursor ahead = units;
       if (const auto low = static_cast<char16_t>(ahead.varint()); low >= 0xDC00 && low < 0xE000) {
-        append_utf8(out, 0x10000U + ((unit - 0xD800U) << 10) + (low - 0xDC00U));
+        at = put_utf8(at, 0x10000U + ((unit - 0xD800U) << 10) + (low - 0xDC00U));
         units = ahead;
         continue;
       }
     }
-    append_lone_unit(out, unit, surrogates);
+    at = put_utf8(at, lone_unit(unit, surrogates));
   }
+  return at;
+}
+
+std::string_view chars_of(const EncodedString& string) {
+  return {reinterpret_cast<const char*>(string.content.data()), string.content.size()};
+}
+
+// At worst each byte is malformed UTF-8, and becomes U+FFFD.
+size_t most_decoded_size(const EncodedString& string) { return 3 * string.content.size(); }
+
+[[gnu::flatten]] char* put_decoded(char* at, const EncodedString& string, LoneSurrogates surrogates) {
+  if (string.tag == StringTag::kUtf8) return put_repaired_utf8(at, chars_of(string));
+  if (string.tag == StringTag::kUtf16) return put_utf16_varints(at, string.content, surrogates);
+  for (const uint8_t byte : string.content) at = put_utf8(at, byte);
+  return at;
 }
 
 }  // namespace
@@ -42,21 +62,19 @@ void fail_string_tag(uint64_t offset, uint8_t tag) {
 }
 
 void append_lone_unit(std::string& out, char16_t unit, LoneSurrogates surrogates) {
-  append_utf8(out, is_surrogate(unit) && surrogates == LoneSurrogates::kQuestionMark ? U'?' : unit);
+  append_utf8(out, lone_unit(unit, surrogates));
 }
 
 std::string_view decode_string(const EncodedString& string, std::string& scratch, LoneSurrogates surrogates) {
-  const std::string_view bytes(reinterpret_cast<const char*>(string.content.data()), string.content.size());
-  if (is_ascii(bytes)) return bytes;  // The same in all three encodings.
-  scratch.clear();
-  if (string.tag == StringTag::kUtf8) {
-    append_repaired_utf8(scratch, bytes);
-  } else if (string.tag == StringTag::kUtf16) {
-    append_utf16_varints(scratch, string.content, surrogates);
-  } else {
-    for (const uint8_t byte : string.content) append_utf8(scratch, byte);
-  }
+  if (is_ascii(chars_of(string))) return chars_of(string);  // The same in all three encodings.
+  scratch.resize(most_decoded_size(string));
+  scratch.erase(static_cast<size_t>(put_decoded(scratch.data(), string, surrogates) - scratch.data()));
   return scratch;
+}
+
+void append_decoded(TextBuffer& out, const EncodedString& string, LoneSurrogates surrogates) {
+  if (is_ascii(chars_of(string))) return void(out << chars_of(string));
+  out.advance_to(put_decoded(out.room(most_decoded_size(string)), string, surrogates));
 }
 
 }  // namespace jfr

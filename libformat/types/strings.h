@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "libformat/base/cursor.h"
+#include "libformat/base/text/text_buffer.h"
 
 namespace jfr {
 
@@ -63,6 +64,8 @@ enum class LoneSurrogates : uint8_t {
 // The content as UTF-8. ASCII is returned in place; anything else is built in `scratch`.
 std::string_view decode_string(const EncodedString& string, std::string& scratch,
                                LoneSurrogates surrogates = LoneSurrogates::kQuestionMark);
+void append_decoded(TextBuffer& out, const EncodedString& string,
+                    LoneSurrogates surrogates = LoneSurrogates::kQuestionMark);
 
 // Appends one UTF-16 unit that has no partner, such as a `char` field.
 void append_lone_unit(std::string& out, char16_t unit, LoneSurrogates surrogates);

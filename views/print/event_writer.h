@@ -14,7 +14,8 @@ namespace jfr {
 // that refer to each other in a circle or expand without end.
 //
 // A subclass passes itself as `writer`, so that no call is virtual. It has write_event(), kSurrogates, form()
-// for the cache, and write_null(), _integer(), _floating(), _string(), _array() and _structure().
+// for the cache, and write_null(), _integer(), _floating(), _string(), _inline_string(), _array() and
+// _structure().
 class EventWriter {
  public:
   EventWriter(const EventRecord& event, const PrintStyle& style, ConstantTextCache& cache, TextBuffer& out)
@@ -65,7 +66,7 @@ class EventWriter {
     } else if (string.tag == StringTag::kNull) {
       writer.write_null();
     } else {
-      writer.write_string(decode_string(string, scratch_, Writer::kSurrogates));
+      writer.write_inline_string(string);
     }
   }
 

@@ -15,7 +15,6 @@ class PrinterOf : public EventPrinter {
  public:
   PrinterOf(const Chunk& chunk, const PrintStyle& style) : style_(style), cache_(chunk) {}
 
-  void print(const EventRecord& event, TextBuffer& out) const override { writer(event, out).write_event(); }
   void prefetch(Slot stack_trace) const override { cache_.prefetch(stack_trace); }
 
  protected:
@@ -26,12 +25,34 @@ class PrinterOf : public EventPrinter {
   mutable ConstantTextCache cache_;
 };
 
+template <class Writer>
+class MarkupPrinter : public PrinterOf<Writer> {
+ public:
+  using PrinterOf<Writer>::PrinterOf;
+  void print(const EventRecord& event, TextBuffer& out) const override {
+    this->writer(event, out).write_event();
+  }
+};
+
 class TextPrinter : public PrinterOf<TextWriter> {
  public:
-  using PrinterOf::PrinterOf;
+  TextPrinter(const Chunk& chunk, const PrintStyle& style)
+      : PrinterOf(chunk, style),
+        is_exact_(style.format == PrintFormat::kExactText),
+        layouts_(chunk.metadata().types().size()) {}
+
+  void print(const EventRecord& event, TextBuffer& out) const override {
+    writer(event, out).write_event(layouts_[event.type->index].get([&] {
+      return EventLayout(*event.type, is_exact_);
+    }));
+  }
   void print_as_context(const EventRecord& event, TextBuffer& out) const override {
     writer(event, out).write_context_lines();
   }
+
+ private:
+  bool is_exact_;
+  mutable std::vector<Once<EventLayout>> layouts_;  // By type index.
 };
 
 template <class Printer>
@@ -44,14 +65,14 @@ constexpr EventFormat kPrintFormats[] = {
     {{"exact", ".txt", "text without rounding", true}, PrintFormat::kExactText, new_printer<TextPrinter>},
     {{"json", ".json", "one document", true},
      PrintFormat::kJson,
-     new_printer<PrinterOf<JsonWriter>>,
+     new_printer<MarkupPrinter<JsonWriter>>,
      JsonWriter::kDocument},
     {{"ndjson", ".ndjson .jsonl", "each event as one line of JSON", true},
      PrintFormat::kNdjson,
-     new_printer<PrinterOf<JsonWriter>>},
+     new_printer<MarkupPrinter<JsonWriter>>},
     {{"xml", ".xml", "one document", true},
      PrintFormat::kXml,
-     new_printer<PrinterOf<XmlWriter>>,
+     new_printer<MarkupPrinter<XmlWriter>>,
      XmlWriter::kDocument},
 };
 

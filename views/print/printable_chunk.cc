@@ -73,7 +73,8 @@ void PrintableChunk::append(Part part) {
   entries_.insert(entries_.end(), part.entries.begin(), part.entries.end());
 }
 
-inline void PrintableChunk::add_entry(Part& part, int64_t ticks, Action action, uint32_t item) const {
+[[gnu::always_inline]] inline void PrintableChunk::add_entry(Part& part, int64_t ticks, Action action,
+                                                             uint32_t item) const {
   part.entries.push_back(PrintEntry{order_at(ticks, action), 0, action, action == Action::kPrint, item});
 }
 

@@ -5,51 +5,79 @@
 #include "libformat/base/text/strings.h"
 #include "libformat/reader/frames.h"
 #include "libformat/reader/names.h"
+#include "views/text/numbers.h"
+#include "views/text/times.h"
 
 namespace jfr {
 
-inline void TextWriter::write_field(const Field& field, Cursor& cursor) {
+void TextWriter::write_field(const Field& field, Cursor& cursor) {
   indent();
   out_ << field.name << " = ";
   write_field_value(*this, field, cursor);
   out_ << '\n';
 }
 
-template <class Write>
-void TextWriter::write_standard_field(int index, Cursor cursor, Form form, Write&& write) {
-  if (index == kNoField) return;
-  const Field& field = event_.type->field(index);
-  if (field.is_pooled && copy_cached(chunk_.pools().find(*field.type, Cursor(cursor).varint()), form)) return;
-  if (const Datum value = Datum::read(chunk_, field, cursor))
-    write_cached(value, form, [&] { write(value); });
+inline void TextWriter::write_line(const EventLayout::Line& line, Cursor& cursor) {
+  using LineForm = EventLayout::Line::Form;
+  if (line.form == LineForm::kOther) {
+    if (line.hides_zero && Cursor(cursor).varint() == 0) return cursor.skip_varints(1);
+    out_ << line.lead;
+    return write_field_value(*this, *line.field, cursor);
+  }
+  const uint64_t raw = cursor.varint();
+  if (raw == 0 && line.hides_zero) return;
+  out_ << line.lead;
+  const auto value = static_cast<int64_t>(raw);
+  // Only numbers beyond this have a sign or a special meaning.
+  if (raw >= (line.kind == Kind::kInt ? uint64_t{INT32_MAX} : uint64_t{INT64_MAX})) {
+    const Content& content = line.field->content;
+    write_integer(integer_from_raw(raw, line.kind, content.is_unsigned), line.kind, content);
+  } else if (line.form == LineForm::kTicksTime) {
+    write_millisecond(chunk_.clock().instant(value));
+  } else if (line.form == LineForm::kTicksSpan) {
+    append_duration(out_, chunk_.clock().span(value));
+  } else if (line.form == LineForm::kByteCount) {
+    append_data_amount(out_, value, DataUnit::kBytes);
+  } else {
+    out_.append_unsigned(raw);
+  }
 }
 
-void TextWriter::write_event() {
-  const Type& type = *event_.type;
-  out_ << type.name << " {\n";
-  level_ = 1;
-  Cursor cursor = event_.payload;
-  Cursor at_thread = cursor;
-  Cursor at_stack_trace = cursor;
-  int index = 0;
-  for (const Field& field : type.fields) {
-    if (index == type.thread_field || index == type.stack_trace_field) {
-      (index == type.thread_field ? at_thread : at_stack_trace) = cursor;
-      skip_field(field, cursor);
-    } else if (index == type.duration_field && Cursor(cursor).varint() == 0) {
-      cursor.varint();
-    } else {
-      write_field(field, cursor);
-    }
-    ++index;
-  }
-  write_standard_field(type.thread_field, at_thread, kEventThreadForm, [&](const Datum& thread) {
+void TextWriter::write_standard_field(int index, Form form) {
+  Cursor cursor = event_.seek(index);
+  const Datum value = Datum::read(chunk_, event_.type->field(index), cursor);
+  if (!value) return;
+  write_cached(value, form, [&] {
+    if (form == kEventStackForm) return write_event_stack(value);
     out_ << "  eventThread = ";
-    write_thread(thread);
+    write_thread(value);
     out_ << '\n';
   });
-  write_standard_field(type.stack_trace_field, at_stack_trace, kEventStackForm,
-                       [&](const Datum& stack_trace) { write_event_stack(stack_trace); });
+}
+
+[[gnu::flatten]] void TextWriter::write_event(const EventLayout& layout) {
+  using LineForm = EventLayout::Line::Form;
+  const Type& type = *event_.type;
+  out_ << layout.head();
+  level_ = 1;
+  Cursor cursor = event_.payload;
+  Slot thread = kNoSlot;
+  Slot stack_trace = kNoSlot;
+  for (const EventLayout::Line& line : layout.lines()) {
+    if (line.form >= LineForm::kOther) {
+      write_line(line, cursor);
+    } else if (line.field->is_pooled) {
+      (line.form == LineForm::kThread ? thread : stack_trace) =
+          chunk_.pools().find(*line.field->type, cursor.varint());
+    } else {
+      skip_field(*line.field, cursor);
+    }
+  }
+  out_ << '\n';
+  if (type.thread_field != kNoField && !copy_cached(thread, kEventThreadForm))
+    write_standard_field(type.thread_field, kEventThreadForm);
+  if (type.stack_trace_field != kNoField && !copy_cached(stack_trace, kEventStackForm))
+    write_standard_field(type.stack_trace_field, kEventStackForm);
   out_ << "}\n\n";
 }
 

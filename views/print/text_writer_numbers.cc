@@ -15,8 +15,11 @@ void append_time_and_date(TextBuffer& out, WideNanos time, int32_t zone_seconds,
   out << ')';
 }
 
+}  // namespace
+
 // Events are printed in order of time, so in a busy recording most repeat the text of the one before.
-void append_time_to_the_millisecond(TextBuffer& out, WideNanos time, int32_t zone_seconds) {
+void TextWriter::write_millisecond(WideNanos time) {
+  const int32_t zone_seconds = chunk_.run().zone_seconds;
   struct LastTime {
     WideNanos millisecond = kUnsetTime;  // Its start.
     int32_t zone_seconds = 0;
@@ -25,16 +28,14 @@ void append_time_to_the_millisecond(TextBuffer& out, WideNanos time, int32_t zon
   thread_local LastTime last;
   if (time < last.millisecond || time >= last.millisecond + kNanosPerMilli ||
       zone_seconds != last.zone_seconds) {
-    if (time < 0 || time > INT64_MAX) return append_time_and_date(out, time, zone_seconds, 3);
+    if (time < 0 || time > INT64_MAX) return append_time_and_date(out_, time, zone_seconds, 3);
     last.text.clear();
     append_time_and_date(last.text, time, zone_seconds, 3);
     last.millisecond = time - static_cast<int64_t>(time) % kNanosPerMilli;
     last.zone_seconds = zone_seconds;
   }
-  out << last.text.view();
+  out_ << last.text.padded();
 }
-
-}  // namespace
 
 void TextWriter::write_integer(int64_t value, Kind kind, const Content& content) {
   if (kind == Kind::kChar) {
@@ -91,7 +92,7 @@ void TextWriter::write_time(WideNanos time, const Content& content) {
   } else if (content.timespan == TimeUnit::kNone && is_exact_) {
     append_time_and_date(out_, time, chunk_.run().zone_seconds, 9);
   } else if (content.timespan == TimeUnit::kNone) {
-    append_time_to_the_millisecond(out_, time, chunk_.run().zone_seconds);
+    write_millisecond(time);
   } else if (time == kForever) {
     out_ << "Forever";
   } else if (is_exact_) {

@@ -24,7 +24,7 @@ void append_number_cell(TextBuffer& out, const RowCell& cell, ScalarKind kind, b
     out << (cell.bits != 0 ? "true" : "false");
   } else if (kind == ScalarKind::kTimestamp) {
     if (as_json) out << '"';
-    append_sortable_time(out, to_civil_time(cell.timestamp(), 0));
+    append_sortable_time(out, cell.timestamp());
     if (as_json) out << '"';
   } else if (kind != ScalarKind::kFloating) {
     // An unsigned long too, since a late value beyond 63 bits would break the type that a loader guessed.

@@ -12,7 +12,8 @@ namespace jfr {
 
 // A whole number of any kind, as read_integer() gives it for a field with this content. A time that is unset
 // or "forever", or that no database could read, is null.
-inline RowCell whole_cell(int64_t raw, ScalarKind kind, const Content& content, const Clock& clock) {
+[[gnu::always_inline]] inline RowCell whole_cell(int64_t raw, ScalarKind kind, const Content& content,
+                                                 const Clock& clock) {
   if (kind == ScalarKind::kDuration) {
     const WideNanos nanos = clock.timespan(raw, content.timespan);
     return nanos == kUnsetTime || nanos == kForever ? RowCell() : RowCell::of(saturate_nanos(nanos));

@@ -21,7 +21,10 @@ class RowReader {
 
   EventRows take(EventStarts& events) && {
     constexpr size_t kMostText = size_t{16} << 20;
-    for (RowValues& column : columns_) column.cells.resize(events.size());
+    for (RowValues& column : columns_) {
+      column.cells.resize(events.size());
+      cells_.push_back(column.cells.data());
+    }
     for (; !events.empty() && text_size_ < kMostText; events = events.subspan(1)) add_row(events.front());
     for (RowValues& column : columns_) column.cells.resize(row_);
     fill(RowSchema::kSourceColumn, chunk_.origin().name);
@@ -55,27 +58,48 @@ class RowReader {
     columns_[column].cells.assign(row_, RowCell::of(columns_[column].texts.add(valid)));
   }
 
-  RowCell& cell(size_t column) { return columns_[column].cells[row_]; }
+  RowCell& cell(size_t column) { return cells_[column][row_]; }
 
   void read_fields(const Type& type, Cursor cursor, const std::vector<RowField>& fields) {
     int index = 0;
     for (const RowField& row : fields) {
       for (; index < row.index; ++index) skip_field(type.field(index), cursor);
       const Field& field = type.field(index++);
-      const Kind stored = field.type->kind;
-      if (field.is_array || (!field.is_pooled && (stored == Kind::kStruct || stored == Kind::kChar))) {
-        set_value(Datum::read(chunk_, field, cursor), field, row);
-      } else if (field.is_pooled) {
-        set_constant(cursor.varint(), field, row);
-      } else if (stored == Kind::kString) {
-        set_string(read_encoded_string(cursor), field, row);
-      } else if (is_floating(stored)) {
-        set_number(floating_cell(read_floating(cursor, stored), stored), stored, field.content, row);
+      if (row.shortcut == RowField::Shortcut::kNone) {
+        cursor = read_field(field, cursor, row);
+        continue;
+      }
+      const uint64_t raw = cursor.varint();
+      const auto number = static_cast<int64_t>(raw);
+      if (row.shortcut == RowField::Shortcut::kKey) {
+        set_constant(raw, field, row);
+      } else if (row.shortcut == RowField::Shortcut::kTicksTime) {
+        cell(row.columns[0]) =
+            whole_cell(number, ScalarKind::kTimestamp, {.timestamp = TimeUnit::kTicks}, chunk_.clock());
+      } else if (row.shortcut == RowField::Shortcut::kTicksSpan) {
+        cell(row.columns[0]) =
+            whole_cell(number, ScalarKind::kDuration, {.timespan = TimeUnit::kTicks}, chunk_.clock());
       } else {
-        const int64_t raw = read_integer(cursor, stored, field.content.is_unsigned);
-        set_number(whole_cell(raw, row.kind, field.content, chunk_.clock()), stored, field.content, row);
+        set_number(RowCell::of(integer_from_raw(raw, field.type->kind, field.content.is_unsigned)),
+                   field.type->kind, field.content, row);
       }
     }
+  }
+
+  // Returns the cursor past it.
+  [[gnu::noinline]] Cursor read_field(const Field& field, Cursor cursor, const RowField& row) {
+    const Kind stored = field.type->kind;
+    if (field.is_array || stored == Kind::kStruct || stored == Kind::kChar) {
+      set_value(Datum::read(chunk_, field, cursor), field, row);
+    } else if (stored == Kind::kString) {
+      set_string(read_encoded_string(cursor), field, row);
+    } else if (is_floating(stored)) {
+      set_number(floating_cell(read_floating(cursor, stored), stored), stored, field.content, row);
+    } else {
+      const int64_t raw = read_integer(cursor, stored, field.content.is_unsigned);
+      set_number(whole_cell(raw, row.kind, field.content, chunk_.clock()), stored, field.content, row);
+    }
+    return cursor;
   }
 
   // A table for SQL has null for what the JVM writes as "unset", so that sums are those of a query.
@@ -96,17 +120,18 @@ class RowReader {
   }
 
   // A constant is decoded once. After that its cells are copied.
-  void set_constant(uint64_t key, const Field& field, const RowField& row) {
-    KeyMap& by_key = constants_by_key_[row.number];
-    if (const uint32_t index = by_key.find(key); index != KeyMap::kAbsent) [[likely]] {
-      const RowCell* known = &constant_cells_[constants_[index].first_cell];
-      for (const size_t column : row.columns) cell(column) = *known++;
-      if (is_flat_) count_text(constants_[index].text_size);
-      return;
-    }
+  [[gnu::always_inline]] void set_constant(uint64_t key, const Field& field, const RowField& row) {
+    const uint32_t index = constants_by_key_[row.number].find(key);
+    if (index == KeyMap::kAbsent) return decode_constant(key, field, row);
+    const RowCell* known = &constant_cells_[constants_[index].first_cell];
+    for (const size_t column : row.columns) cell(column) = *known++;
+    if (is_flat_) count_text(constants_[index].text_size);
+  }
+
+  [[gnu::noinline]] void decode_constant(uint64_t key, const Field& field, const RowField& row) {
     const size_t text_before = text_size_;
     set_value(Datum::constant_in(chunk_, chunk_.pools().find(*field.type, key), field.content), field, row);
-    by_key.insert(key, static_cast<uint32_t>(constants_.size()));
+    constants_by_key_[row.number].insert(key, static_cast<uint32_t>(constants_.size()));
     constants_.push_back({constant_cells_.size(), text_size_ - text_before});
     for (const size_t column : row.columns) constant_cells_.push_back(cell(column));
   }
@@ -142,6 +167,7 @@ class RowReader {
   std::string scratch_;
 
   std::vector<RowValues> columns_;
+  std::vector<RowCell*> cells_;  // Of each column.
   std::vector<IdentifiedStack> identified_;
   size_t row_ = 0;
   size_t text_size_ = 0;  // A flat row has its own copy of each constant, so every use counts.

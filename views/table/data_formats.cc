@@ -38,7 +38,7 @@ void append_raw_scalar(TextBuffer& out, Scalar value) {
   if (value.kind() == ScalarKind::kBoolean) {
     out << (value.is_true() ? "true" : "false");
   } else if (value.kind() == ScalarKind::kTimestamp) {
-    append_sortable_time(out, to_civil_time(value.whole(), 0));
+    append_sortable_time(out, value.whole());
   } else if (value.kind() == ScalarKind::kFloating) {
     out << (value.stored_bits() != 0 ? fmt::format("{}", static_cast<float>(value.number()))
                                      : fmt::format("{}", value.number()));

@@ -193,9 +193,18 @@ void append_date(TextBuffer& out, const CivilTime& time) {
   append_year_month_day(out, time.year > 0 ? time.year : 1 - time.year, time);
 }
 
-void append_sortable_time(TextBuffer& out, const CivilTime& utc) {
-  append_date(out, utc);
-  append_time_of_day(out << 'T', utc, 9);
+// Neighbouring rows are mostly of the same second.
+void append_sortable_time(TextBuffer& out, WideNanos epoch_nanos) {
+  thread_local WideNanos second = kUnsetTime;  // Its start.
+  thread_local TextBuffer text;
+  if (epoch_nanos < second || epoch_nanos >= second + kNanosPerSecond || text.empty()) {
+    const CivilTime utc = to_civil_time(epoch_nanos, 0);
+    text.clear();
+    append_date(text, utc);
+    append_clock_digits(text << 'T', utc.second_of_day, true);
+    second = epoch_nanos - utc.nanos;
+  }
+  append_fraction(out << text.padded(), static_cast<uint32_t>(epoch_nanos - second), 9);
   out << 'Z';
 }
 

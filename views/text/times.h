@@ -37,7 +37,7 @@ void append_time_of_day(TextBuffer& out, const CivilTime& time, int decimals);
 // "2023-11-14". A year before 1 is counted backwards from 1 BC, without a sign.
 void append_date(TextBuffer& out, const CivilTime& time);
 
-// "2023-11-14T22:13:20.100000000Z" for a time in UTC. The length is fixed, so that times sort as text.
-void append_sortable_time(TextBuffer& out, const CivilTime& utc);
+// "2023-11-14T22:13:20.100000000Z" in UTC. The length is fixed, so that times sort as text.
+void append_sortable_time(TextBuffer& out, WideNanos epoch_nanos);
 
 }  // namespace jfr

@@ -8,6 +8,11 @@
 
 namespace jfr {
 
+// A part of a TextBuffer. Bytes after its end may be read, so a short one is copied without a branch.
+struct PaddedText {
+  std::string_view text;
+};
+
 // An append-only buffer for hot output paths. Unlike std::string it appends inline, keeps no terminator
 // and hands out uninitialised room.
 class TextBuffer {
@@ -21,7 +26,7 @@ class TextBuffer {
   ~TextBuffer();
 
   // Room for at least `size` bytes. Pass the end of what was written to advance_to().
-  char* room(size_t size) {
+  [[gnu::always_inline]] char* room(size_t size) {
     if (size >= static_cast<size_t>(limit_ - end_)) [[unlikely]] {
       grow(size);
     }
@@ -41,30 +46,46 @@ class TextBuffer {
     copy(at, text.data(), text.size());
     return *this;
   }
+  [[gnu::always_inline]] TextBuffer& operator<<(PaddedText padded) {
+    if (padded.text.size() - 1 >= kPadding) return *this << padded.text;
+    char* const at = room(kPadding);
+    end_ = at + padded.text.size();
+    std::memcpy(at, padded.text.data(), kPadding);
+    return *this;
+  }
   void repeat(char c, size_t count) {
     std::memset(room(count), c, count);
     end_ += count;
   }
   // Like repeat(' ', count), but a short run takes one store and no call.
   void indent(size_t count) {
-    constexpr size_t kShort = 32;
-    if (count > kShort) return repeat(' ', count);
-    std::memset(room(kShort), ' ', kShort);
+    if (count > kPadding) return repeat(' ', count);
+    std::memset(room(kPadding), ' ', kPadding);
     end_ += count;
   }
   // Inserts `text`, which must not be part of this buffer.
   void insert(size_t position, std::string_view text);
-  void append_signed(int64_t value);
-  void append_unsigned(uint64_t value);
+  void append_signed(int64_t value) {
+    if (value < 0) *this << '-';
+    append_unsigned(value < 0 ? 0 - static_cast<uint64_t>(value) : static_cast<uint64_t>(value));
+  }
+  void append_unsigned(uint64_t value) {
+    if (value < 10) return void(*this << static_cast<char>('0' + value));
+    append_digits(value);
+  }
 
   size_t size() const { return static_cast<size_t>(end_ - begin_); }
   bool empty() const { return end_ == begin_; }
   std::string_view view() const { return {begin_, size()}; }
+  PaddedText padded(size_t begin, size_t end) const { return {{begin_ + begin, end - begin}}; }
+  PaddedText padded() const { return {view()}; }
   std::string str() const { return std::string(view()); }
   void truncate(size_t size) { end_ = begin_ + size; }
   void clear() { end_ = begin_; }
 
  private:
+  static constexpr size_t kPadding = 32;  // Allocated beyond limit_.
+
   // Most pieces are short names, for which two overlapping moves beat a call.
   [[gnu::always_inline]] static void copy(char* to, const char* from, size_t size) {
     if (__builtin_constant_p(size) != 0 || size > 16) {
@@ -82,6 +103,7 @@ class TextBuffer {
     }
   }
 
+  void append_digits(uint64_t value);
   void grow(size_t extra);
   void swap(TextBuffer& other) noexcept {
     std::swap(begin_, other.begin_);

@@ -12,13 +12,8 @@ bool is_ascii(std::string_view text) {
 }
 
 void append_utf8(std::string& out, char32_t code_point) {
-  if (code_point < 0x80) {
-    out += static_cast<char>(code_point);
-    return;
-  }
-  const int trailing = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
-  out += static_cast<char>((0xFF80U >> trailing) | (code_point >> (6 * trailing)));
-  for (int i = trailing - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code_point >> (6 * i)) & 0x3F));
+  char bytes[4];
+  out.append(bytes, static_cast<size_t>(put_utf8(bytes, code_point) - bytes));
 }
 
 char32_t take_code_point(std::string_view& text) {

@@ -14,6 +14,19 @@ constexpr bool is_surrogate(char32_t c) { return c >= 0xD800 && c <= 0xDFFF; }
 bool is_ascii(std::string_view text);
 
 // A surrogate is written in three bytes like its neighbours, which is not valid UTF-8.
+inline char* put_utf8(char* at, char32_t code_point) {
+  const auto put = [&](char32_t byte) { *at++ = static_cast<char>(byte); };
+  const auto trailing = [&](int shift) { return 0x80 | (code_point >> shift & 0x3F); };
+  if (code_point < 0x80) {
+    put(code_point);
+    return at;
+  }
+  if (code_point >= 0x10000) put(0xF0 | code_point >> 18);
+  if (code_point >= 0x800) put(code_point < 0x10000 ? 0xE0 | code_point >> 12 : trailing(12));
+  put(code_point < 0x800 ? 0xC0 | code_point >> 6 : trailing(6));
+  put(trailing(0));
+  return at;
+}
 void append_utf8(std::string& out, char32_t code_point);
 
 // Removes the first code point from `text`, which must not be empty. A malformed sequence gives U+FFFD

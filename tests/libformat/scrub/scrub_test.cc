@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "libformat/reader/chunk_parts.h"
 #include "libformat/reader/datum.h"
 #include "tests/support/chunk_builder.h"
 #include "tests/support/recording_builder.h"
@@ -286,6 +287,33 @@ TEST(ScrubRedact, FindsOneLateCopyAmongThousandsOfRepeatedTexts) {
     EXPECT_EQ(copy.bytes.find("hunter2x"), std::string::npos) << distinct;
     EXPECT_EQ(copy.report.redactions.counts.at({"t.Order.note", "copy of a secret"}), 1);
   }
+}
+
+TEST(ScrubRedact, ThePartsOfALargeChunkAddUp) {
+  ChunkBuilder chunk;
+  chunk.event_type("t.Note", {kStartTimeField, "java.lang.String password", "java.lang.String note"});
+  chunk.event_type("t.Gone", {kStartTimeField, "java.lang.String note"});
+  constexpr int kRounds = 2 * kLeastRewrittenPart / 200 + 1;
+  // The first part has a copy of a secret that only the last part names, and each has constants of its own.
+  chunk.event("t.Note", Wire().varint(1).null_text().pooled_text(1));
+  for (int i = 0; i < kRounds; ++i) chunk.event("t.Gone", Wire().varint(2).text(std::string(200, 'x')));
+  chunk.event("t.Note", Wire().varint(3).pooled_text(2).pooled_text(3));
+  chunk.checkpoint(
+      {{"java.lang.String",
+        {{1, Wire().text("for hunter2x")}, {2, Wire().text("hunter2x")}, {3, Wire().text("late")}}}});
+  ScrubRequest request = excluding_events("Gone");
+  request.secrets = &SecretFinder::built_in();
+  const Scrubbed copy = scrub_bytes(chunk.bytes(), request);
+  EXPECT_THAT(spelled_events(copy.bytes), ElementsAre("null for [REDACTED]", "[REDACTED] late"));
+  EXPECT_EQ(copy.bytes.find("hunter2x"), std::string::npos);
+  EXPECT_EQ(copy.report.events.at("t.Gone").removed, kRounds);
+  EXPECT_EQ(copy.report.events.at("t.Note").total, 2);
+  EXPECT_EQ(copy.report.redactions.counts.size(), 2);
+
+  Diagnostics silent;
+  Input input(open_bytes(chunk.bytes(), "test"), 1, silent);
+  input.for_each_chunk([](const ChunkPtr& read) { return guess_parts(*read, kLeastRewrittenPart).size(); },
+                       [](size_t parts) { EXPECT_EQ(parts, 2); });
 }
 
 TEST(Scrub, AnExcludedThreadsNameLeavesTheBytes) {

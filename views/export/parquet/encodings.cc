@@ -29,10 +29,14 @@ void append_packed(TextBuffer& out, Words values, int width, size_t group) {
   out.advance_to(begin + size);
 }
 
+void append_run(TextBuffer& out, uint64_t value, size_t count, int width) {
+  append_varint(out, count << 1);
+  append_little_endian(out, value, static_cast<size_t>(width + 7) / 8);
+}
+
 void append_hybrid(TextBuffer& out, Words values, int width) {
   if (std::adjacent_find(values.begin(), values.end(), std::not_equal_to()) == values.end()) {
-    append_varint(out, values.size() << 1);
-    append_little_endian(out, values.front(), static_cast<size_t>(width + 7) / 8);
+    append_run(out, values.front(), values.size(), width);
   } else {
     append_varint(out, (values.size() + 7) / 8 << 1 | 1);
     append_packed(out, values, width, 8);

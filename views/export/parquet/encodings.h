@@ -13,6 +13,9 @@ using Words = std::span<const uint64_t>;
 // Low bits first, padded with zeros to a multiple of `group` values. The width is at most 56.
 void append_packed(TextBuffer& out, Words values, int width, size_t group);
 
+// A run of the hybrid below.
+void append_run(TextBuffer& out, uint64_t value, size_t count, int width);
+
 // The hybrid of runs and packed bits, as one run: finding shorter runs is left to the compressor.
 void append_hybrid(TextBuffer& out, Words values, int width);
 

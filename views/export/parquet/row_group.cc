@@ -71,13 +71,8 @@ class RowGroupEncoder {
   void encode_column(const RowValues& values, const RowColumn& column) {
     ColumnChunk& chunk = group_.columns.emplace_back();
     page_.clear();
-    if (column.is_repeated) {
-      gather_lists(values);
-    } else {
-      gather_cells(values.cells);
-    }
-    chunk.values = levels_.size();
-    chunk.nulls = levels_.size() - words_.size();
+    chunk.values = column.is_repeated ? gather_lists(values) : gather_cells(values.cells);
+    chunk.nulls = chunk.values - words_.size();
     if (!words_.empty()) {
       chunk.encoding = physical_type_of(column) == kByteArray ? encode_texts(values.texts, chunk)
                                                               : encode_numbers(column, chunk);
@@ -85,20 +80,29 @@ class RowGroupEncoder {
     write_page(page_.view(), chunk.values, false, chunk);
   }
 
-  // These two put the values that are present into words_, and start the page with their levels.
-  void gather_cells(const std::vector<RowCell>& cells) {
-    levels_.resize(cells.size());
+  // These two put the values that are present into words_, start the page with their levels, and return how
+  // many levels there are.
+  size_t gather_cells(const std::vector<RowCell>& cells) {
     words_.resize(cells.size());
-    size_t present = 0;
-    for (size_t i = 0; i < cells.size(); ++i) {
-      words_[present] = static_cast<uint64_t>(cells[i].bits);
-      present += levels_[i] = cells[i].is_present ? 1 : 0;
+    uint64_t* end = words_.data();
+    for (const RowCell& cell : cells) {
+      *end = static_cast<uint64_t>(cell.bits);
+      end += cell.is_present ? 1 : 0;
     }
-    words_.resize(present);
-    append_levels();
+    words_.resize(static_cast<size_t>(end - words_.data()));
+    if (words_.empty() || words_.size() == cells.size()) {
+      scratch_.clear();
+      append_run(scratch_, words_.empty() ? 0 : 1, cells.size(), 1);
+      append_plain_text(page_, scratch_.view());
+    } else {
+      levels_.clear();
+      for (const RowCell& cell : cells) levels_.push_back(cell.is_present ? 1 : 0);
+      append_levels();
+    }
+    return cells.size();
   }
 
-  void gather_lists(const RowValues& values) {
+  size_t gather_lists(const RowValues& values) {
     for (const bool is_repetition : {true, false}) {
       levels_.clear();
       size_t begin = 0;
@@ -112,6 +116,7 @@ class RowGroupEncoder {
     }
     words_.resize(values.cells.size());
     for (size_t i = 0; i < words_.size(); ++i) words_[i] = static_cast<uint64_t>(values.cells[i].bits);
+    return levels_.size();
   }
 
   void append_levels() {

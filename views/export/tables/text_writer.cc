@@ -30,26 +30,28 @@ class TextRowWriter : public RowWriter {
 
   Step encode(size_t index, RowBatch batch) override {
     const TextTable& table = tables_[index];
-    std::vector<EscapedTexts> escaped;
-    escaped.reserve(batch.columns.size());
+    std::vector<ColumnTexts> columns;
+    columns.reserve(batch.columns.size());
     for (size_t i = 0; i < batch.columns.size(); ++i)
-      escaped.push_back(escape(batch.columns[i].texts, table.columns[i].kind));
+      columns.push_back(texts_of(batch.columns[i], table.columns[i].kind, table.leads[i]));
 
     const auto text = std::make_shared<TextBuffer>();
     TextBuffer& out = *text;
     for (size_t row = 0; row < batch.rows; ++row) {
-      for (size_t i = 0; i < batch.columns.size(); ++i) {
-        const RowCell& cell = batch.columns[i].cells[row];
-        out << table.leads[i];
+      for (const ColumnTexts& column : columns) {
+        const RowCell& cell = column.cells[row];
         if (!cell.is_present) {
-          if (is_json_) out << "null";
-        } else if (is_symbol(table.columns[i].kind)) {
-          out << escaped[i][static_cast<size_t>(cell.bits)];
+          out << column.null;
+        } else if (is_symbol(column.kind)) {
+          out << column.texts[static_cast<size_t>(cell.bits)];
+        } else if (column.kind == ScalarKind::kInteger || column.kind == ScalarKind::kDuration) {
+          (out << column.lead).append_signed(cell.bits);
         } else {
-          append_number_cell(out, cell, table.columns[i].kind, is_json_);
+          append_number_cell(out << column.lead, cell, column.kind, is_json_);
         }
       }
-      out << (is_json_ ? "}\n" : "\n");
+      if (is_json_) out << '}';
+      out << '\n';
     }
     return [&table, text] { table.file.write(text->view()); };
   }
@@ -60,30 +62,40 @@ class TextRowWriter : public RowWriter {
     Output& file;
     std::vector<std::string> leads;  // What comes before each cell of a row.
   };
-  struct EscapedTexts {
+  // The escaped texts of one column of a batch, each after the lead.
+  struct ColumnTexts {
+    const RowCell* cells;
+    ScalarKind kind;
     TextBuffer bytes;
-    std::vector<size_t> starts{0};
-
-    std::string_view operator[](size_t index) const {
-      return {bytes.view().data() + starts[index], starts[index + 1] - starts[index]};
-    }
+    PaddedText lead;
+    PaddedText null;
+    std::vector<PaddedText> texts;
   };
 
-  EscapedTexts escape(const TextDictionary& texts, ScalarKind kind) const {
-    EscapedTexts escaped;
-    for (size_t i = 0; i < texts.size(); ++i) {
-      if (is_json_ && kind == ScalarKind::kList) {
-        escaped.bytes << texts[i];
-      } else if (is_json_) {
-        append_json_string(escaped.bytes, texts[i]);
-      } else if (texts[i].empty()) {
-        escaped.bytes << "\"\"";  // An empty cell is null.
-      } else {
-        append_csv_text(escaped.bytes, texts[i]);
-      }
-      escaped.starts.push_back(escaped.bytes.size());
+  ColumnTexts texts_of(const RowValues& values, ScalarKind kind, std::string_view lead) const {
+    ColumnTexts column{values.cells.data(), kind};
+    std::vector<size_t> ends{(column.bytes << lead << (is_json_ ? "null" : "")).size()};
+    for (size_t i = 0; i < values.texts.size(); ++i) {
+      append_text(column.bytes << lead, values.texts[i], kind);
+      ends.push_back(column.bytes.size());
     }
-    return escaped;
+    column.lead = column.bytes.padded(0, lead.size());
+    column.null = column.bytes.padded(0, ends.front());
+    for (size_t i = 1; i < ends.size(); ++i)
+      column.texts.push_back(column.bytes.padded(ends[i - 1], ends[i]));
+    return column;
+  }
+
+  void append_text(TextBuffer& out, std::string_view text, ScalarKind kind) const {
+    if (is_json_ && kind == ScalarKind::kList) {
+      out << text;
+    } else if (is_json_) {
+      append_json_string(out, text);
+    } else if (text.empty()) {
+      out << "\"\"";  // An empty cell is null.
+    } else {
+      append_csv_text(out, text);
+    }
   }
 
   bool is_json_;
