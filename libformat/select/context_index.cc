@@ -59,11 +59,11 @@ std::optional<ContextValue> read_context_value(const Field& field, const Datum& 
 }
 
 // A sample is about the thread that was sampled, whichever thread wrote it.
-std::optional<uint64_t> subject_thread_key(const EventRecord& event) {
+Slot subject_thread(const EventRecord& event) {
   const Type& type = *event.type;
   const int index = type.sampled_thread_field != kNoField ? type.sampled_thread_field : type.thread_field;
-  if (index == kNoField || !type.field(index).is_pooled) return std::nullopt;
-  return event.varint(index);
+  if (index == kNoField || !type.field(index).is_pooled) return kNoSlot;
+  return event.chunk->pools().find(*type.field(index).type, event.varint(index));
 }
 
 }  // namespace
@@ -71,12 +71,26 @@ std::optional<uint64_t> subject_thread_key(const EventRecord& event) {
 struct ContextIndex::ChunkContexts {
   struct Found {
     Thread thread;
-    EventTicks ticks;
+    Span span;
     ContextValue value;
   };
   std::shared_ptr<const Metadata> metadata;
   std::vector<Found> found;
 };
+
+ContextIndex::Thread ContextIndex::identify(const Datum& thread) {
+  const size_t jvm = thread.chunk().jvm().index();
+  // A profiler does not always know the Java id.
+  if (const int64_t id = thread["osThreadId"].integer(); id > 0 && !thread["virtual"].boolean())
+    return {jvm, ThreadId::kOfSystem, id};
+  if (const int64_t id = thread["javaThreadId"].integer(); id > 0) return {jvm, ThreadId::kOfJava, id};
+  return {jvm, ThreadId::kKey, thread.key()};
+}
+
+ContextIndex::Span ContextIndex::span_of(const EventRecord& event, const ContextValue* value) {
+  const EventTicks ticks = event.ticks();
+  return {event.chunk->clock().instant(ticks.start), event.chunk->clock().instant(ticks.end()), value};
+}
 
 ContextIndex::ChunkContexts ContextIndex::read_contexts(const Chunk& chunk, std::string_view field,
                                                         const std::optional<std::string>& only_text) {
@@ -87,10 +101,11 @@ ContextIndex::ChunkContexts ContextIndex::read_contexts(const Chunk& chunk, std:
       TypeSet::events(chunk.metadata(), [&](const Type& type) { return indexes[type.index] != kNoField; });
   chunk.for_each_event_ignoring_selection(wanted, chunk.body(), [&](const EventRecord& event) {
     const int index = indexes[event.type->index];
-    const std::optional<uint64_t> thread = subject_thread_key(event);
+    const Slot thread = subject_thread(event);
     std::optional<ContextValue> value = read_context_value(event.type->field(index), event.fields()[index]);
-    if (!thread || !value || (only_text && value->text != *only_text)) return;
-    contexts.found.push_back({{chunk.jvm().index(), *thread}, event.ticks(), std::move(*value)});
+    if (thread == kNoSlot || !value || (only_text && value->text != *only_text)) return;
+    contexts.found.push_back(
+        {identify(Datum::constant_in(chunk, thread)), span_of(event, nullptr), std::move(*value)});
   });
   return contexts;
 }
@@ -113,7 +128,7 @@ ContextIndex::ContextIndex(Input& input, std::string_view field,
                          for (const Type& type : contexts.metadata->types()) note_declarations(type);
                          for (ChunkContexts::Found& found : contexts.found) {
                            const ContextValue& value = values_.emplace_back(std::move(found.value));
-                           spans_[found.thread].push_back({found.ticks.start, found.ticks.end(), &value});
+                           spans_[found.thread].push_back({found.span.start, found.span.end, &value});
                          }
                        });
   if (!is_declared) {
@@ -135,11 +150,9 @@ ContextIndex::ContextIndex(Input& input, const EventTest& test, const ClockTimes
     Found found;
     chunk->for_each_event_ignoring_selection(
         TypeSet::all_events(chunk->metadata()), chunk->body(), [&](const EventRecord& event) {
-          const std::optional<uint64_t> key =
-              selector->accepts(event) ? subject_thread_key(event) : std::nullopt;
-          if (!key) return;
-          const EventTicks ticks = event.ticks();
-          found.push_back({{chunk->jvm().index(), *key}, {ticks.start, ticks.end(), value}});
+          const Slot thread = selector->accepts(event) ? subject_thread(event) : kNoSlot;
+          if (thread != kNoSlot)
+            found.emplace_back(identify(Datum::constant_in(*chunk, thread)), span_of(event, value));
         });
     return found;
   };
@@ -153,37 +166,43 @@ ContextIndex::ContextIndex(Input& input, const EventTest& test, const ClockTimes
 // Where spans overlap, the one that began last wins.
 std::vector<ContextIndex::Span> ContextIndex::flatten(std::vector<Span> nested) {
   std::stable_sort(nested.begin(), nested.end(), [](const Span& a, const Span& b) {
-    return a.start_ticks != b.start_ticks ? a.start_ticks < b.start_ticks : a.end_ticks > b.end_ticks;
+    return a.start != b.start ? a.start < b.start : a.end > b.end;
   });
   std::vector<Span> flat;
   std::vector<Span> open;
   WideNanos covered_to = INT64_MIN;  // Exclusive, and so perhaps one more than a long holds.
   const auto cover_until = [&](WideNanos limit) {
     while (!open.empty() && covered_to < limit) {
-      const WideNanos end = std::min(WideNanos{open.back().end_ticks} + 1, limit);
+      const WideNanos end = std::min(WideNanos{open.back().end} + 1, limit);
       if (end > covered_to)
         flat.push_back({static_cast<int64_t>(covered_to), static_cast<int64_t>(end - 1), open.back().value});
       covered_to = std::max(covered_to, end);
-      if (open.back().end_ticks < covered_to) open.pop_back();
+      if (open.back().end < covered_to) open.pop_back();
     }
     covered_to = limit;
   };
   for (const Span& span : nested) {
-    cover_until(span.start_ticks);
+    cover_until(span.start);
     open.push_back(span);
   }
   cover_until(WideNanos{INT64_MAX} + 1);
   return flat;
 }
 
-const ContextValue* ContextIndex::find(const EventRecord& event) const {
-  const std::optional<uint64_t> key = subject_thread_key(event);
-  const auto thread = key ? spans_.find({event.chunk->jvm().index(), *key}) : spans_.end();
-  if (thread == spans_.end()) return nullptr;
-  const int64_t end = event.ticks().end();
-  const auto span = std::partition_point(thread->second.begin(), thread->second.end(),
-                                         [end](const Span& candidate) { return candidate.end_ticks < end; });
-  return span != thread->second.end() && span->start_ticks <= end ? span->value : nullptr;
+const ContextValue* ContextIndex::Finder::find(const EventRecord& event) const {
+  static const std::vector<Span> kNone;
+  const Slot slot = subject_thread(event);
+  if (slot == kNoSlot) return nullptr;
+  const std::vector<Span>* spans = by_slot_[slot].load(std::memory_order_acquire);
+  if (spans == nullptr) {
+    const auto thread = index_.spans_.find(identify(Datum::constant_in(*event.chunk, slot)));
+    spans = thread == index_.spans_.end() ? &kNone : &thread->second;
+    by_slot_[slot].store(spans, std::memory_order_release);
+  }
+  const int64_t end = event.chunk->clock().instant(event.ticks().end());
+  const auto span = std::partition_point(spans->begin(), spans->end(),
+                                         [end](const Span& candidate) { return candidate.end < end; });
+  return span != spans->end() && span->start <= end ? span->value : nullptr;
 }
 
 }  // namespace jfr

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -30,6 +32,8 @@ class UnknownContextField : public Error {
 // ends, perhaps chunks after the events inside it, so this takes a pass of its own: call
 // Input::expect_second_pass() first.
 class ContextIndex {
+  struct Span;
+
  public:
   // `field` may begin with its type's name, as in "Request.traceId". With `only_text`, other values are left
   // out. Throws UnknownContextField, with the nearest name, if no type has such a contextual field.
@@ -38,23 +42,39 @@ class ContextIndex {
   // Every event that passes `test` is a context, and all have one empty value.
   ContextIndex(Input& input, const EventTest& test, const ClockTimes& times);
 
-  // That of the innermost contextual event within which `event` ended, on its eventThread or sampledThread.
-  // A contextual event is inside itself. Null if there is none. May be called from many threads.
-  const ContextValue* find(const EventRecord& event) const;
+  // For the events of one chunk. It may be called from many threads.
+  class Finder {
+   public:
+    Finder(const ContextIndex& index, const Chunk& chunk) : index_(index), by_slot_(chunk.pools().size()) {}
+
+    // That of the innermost contextual event within which `event` ended, on its eventThread or sampledThread.
+    // A contextual event is inside itself. Null if there is none.
+    const ContextValue* find(const EventRecord& event) const;
+
+   private:
+    const ContextIndex& index_;
+    mutable std::vector<std::atomic<const std::vector<Span>*>>
+        by_slot_;  // Of each thread that was asked for.
+  };
 
   bool empty() const { return spans_.empty(); }
   // The kind and content of the field's first declaration.
   const ContextValue& prototype() const { return prototype_; }
 
  private:
-  using Thread = std::pair<size_t, uint64_t>;  // A JVM's index, and a key in that JVM.
+  // A profiler that writes its chunks beside the JVM's has other keys for the threads, and another clock. So
+  // these go by ids and by nanoseconds.
+  enum class ThreadId : uint8_t { kOfSystem, kOfJava, kKey };
+  using Thread = std::tuple<size_t, ThreadId, uint64_t>;  // After its JVM's index.
   struct Span {
-    int64_t start_ticks;
-    int64_t end_ticks;  // Inclusive.
+    int64_t start;
+    int64_t end;  // Inclusive.
     const ContextValue* value;
   };
   struct ChunkContexts;
 
+  static Thread identify(const Datum& thread);
+  static Span span_of(const EventRecord& event, const ContextValue* value);
   static ChunkContexts read_contexts(const Chunk& chunk, std::string_view field,
                                      const std::optional<std::string>& only_text);
   static std::vector<Span> flatten(std::vector<Span> nested);

@@ -23,7 +23,7 @@ struct SelectedEvents final : EventSelector {
   std::optional<std::vector<bool>> threads;  // Which are selected, by slot.
   std::optional<StacksWithFrame> wanted_stacks;
   std::optional<StacksWithFrame> unwanted_stacks;
-  std::vector<const ContextIndex*> contexts;
+  std::vector<ContextIndex::Finder> contexts;
   std::vector<std::unique_ptr<const EventSelector>> conditions;
 
   bool accepts_all() const {
@@ -41,8 +41,8 @@ struct SelectedEvents final : EventSelector {
       return false;
     if (wanted_stacks && !wanted_stacks->includes_that_of(event)) return false;
     if (unwanted_stacks && unwanted_stacks->includes_that_of(event)) return false;
-    return std::ranges::all_of(contexts,
-                               [&](const ContextIndex* index) { return index->find(event) != nullptr; }) &&
+    return std::ranges::all_of(
+               contexts, [&](const ContextIndex::Finder& finder) { return finder.find(event) != nullptr; }) &&
            std::ranges::all_of(conditions, [&](const auto& condition) { return condition->accepts(event); });
   }
 
@@ -136,7 +136,7 @@ class UserSelector : public ChunkSelector {
     selected->threads = select_threads(chunk);
     if (!with_frame_.empty()) selected->wanted_stacks.emplace(with_frame_, chunk);
     if (!without_frame_.empty()) selected->unwanted_stacks.emplace(without_frame_, chunk);
-    for (const ContextIndex& context : contexts_) selected->contexts.push_back(&context);
+    for (const ContextIndex& context : contexts_) selected->contexts.emplace_back(context, chunk);
     for (const auto& test : selection_.where)
       selected->conditions.push_back(test->for_chunk(chunk, clock_times_));
     stack_filter_.apply(chunk);

@@ -109,6 +109,34 @@ TEST_F(SeveralJvms, AreOneWhereAProfilerSharesTheFile) {
               ::testing::UnorderedElementsAre("2", "1"));
 }
 
+TEST_F(SeveralJvms, ShareTheirThreadsAndTimesWithAProfiler) {
+  RecordingBuilder own;
+  describe_jvm(own, 0, "Shop", 11);
+  own.event("jdk.GarbageCollection", {.at = 1});
+  own.event("shop.Order", {.at = 100 * kNanosPerMilli, .duration = 100 * kNanosPerMilli, .thread = "worker"},
+            {{"customer", contextual_value("Ann")}});
+  ChunkBuilder profiler;
+  profiler.header.start_nanos += kNanosPerMilli;
+  profiler.header.start_ticks = kNanosPerHour;
+  profiler.jdk_types();
+  profiler.event_type("jdk.ExecutionSample", {kStartTimeField, kThreadField, "int number"});
+  ChunkBuilder::Pool threads{"java.lang.Thread"};
+  // The worker has the system's id 101. A stranger has the key 1.
+  for (const uint64_t id : {1, 101})
+    threads.entries.emplace_back(id, Wire().text("t").varint(id).null_text().varint(0));
+  profiler.checkpoint({threads});
+  uint64_t number = 0;
+  for (const uint64_t thread : {1, 101}) {
+    for (const int64_t millis : {50, 150, 250})
+      profiler.event("jdk.ExecutionSample",
+                     Wire().varint(kNanosPerHour + millis * kNanosPerMilli).varints({thread, ++number}));
+  }
+  const std::string both = write_file(folder_ / "both.jfr", own.bytes() + profiler.bytes());
+  const std::string query = "SELECT number FROM ExecutionSample";
+  EXPECT_THAT(csv_rows({"query", "--during", "Order", query, both}), ElementsAre("5"));
+  EXPECT_THAT(csv_rows({"query", "--context", "customer=Ann", query, both}), ElementsAre("5"));
+}
+
 TEST_F(SeveralJvms, AreFieldsOfEveryEvent) {
   EXPECT_THAT(
       csv_rows({"query", "SELECT jvm, source_file, MAX(longestPause) FROM GarbageCollection GROUP BY 1, 2",
