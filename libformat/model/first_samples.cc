@@ -41,7 +41,7 @@ void FirstSamples::read_history(const EventRecord& event) {
   if (counter.ticks < known.ticks) known = counter;
 }
 
-const uint8_t* FirstSamples::offer(const EventRecord& sample) {
+[[gnu::flatten]] const uint8_t* FirstSamples::offer(const EventRecord& sample) {
   // A virtual thread's samples weigh what its carrier allocated, and each busy carrier is among the first
   // few.
   constexpr size_t kMostVirtual = 1024;

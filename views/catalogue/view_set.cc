@@ -84,14 +84,11 @@ size_t ViewSet::add(const View& view) {
   if (!view.remark.query.empty()) entry.remark_query = add_query(std::string(view.remark.query));
   if (!view.samples) entry.variants.push_back({add_query(text)});
   for (const SampleSource* source : sources_for(view)) {
-    const bool weighs_past = may_weigh_the_past(*source);
-    const std::string_view condition = weighs_past ? "weightInRecording IS NOT NULL" : source->condition();
+    const std::string_view condition =
+        may_weigh_the_past(*source) ? "weightInRecording IS NOT NULL" : source->condition();
     Variant& variant =
         entry.variants.emplace_back(Variant{add_query(fill_in_samples(text, *source, condition)), source});
-    if (weighs_past) {
-      variant.left_out_query = add_query(
-          fill_in_samples("SELECT SUM(weight) - COALESCE({weight}, 0) FROM {samples}", *source, ""));
-    } else if (source->filter == SampleSource::Filter::kAwake) {
+    if (source->filter == SampleSource::Filter::kAwake) {
       variant.left_out_query =
           add_query(fill_in_samples("SELECT {weight} FROM {samples}", *source, "isAsleep"));
     } else if (source->filter == SampleSource::Filter::kOnCpu) {
@@ -127,9 +124,8 @@ void ViewSet::explain_samples(const Entry& entry, const Variant& chosen, ViewRes
         "this counts only Java code that runs; for all CPU time, native calls included, give --samples "
         "CPUTimeSample");
   }
-  if (!chosen.left_out_query) return;
-  const Table table = queries_.finish(*chosen.left_out_query).table;
-  WideNanos left_out = 0;
+  WideNanos left_out = may_weigh_the_past(source) ? queries_.bytes_before_recording() : 0;
+  const Table table = chosen.left_out_query ? queries_.finish(*chosen.left_out_query).table : Table();
   for (size_t row = 0; row < table.row_count(); ++row) {
     const Scalar weight = table.value(row, table.columns.size() - 1);
     if (!weight.is_null()) left_out += truncate_to_long(weight.number());

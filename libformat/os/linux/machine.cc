@@ -28,7 +28,7 @@ void widen_pipe(int fd) { ::fcntl(fd, F_SETPIPE_SZ, 1 << 20); }
 void keep_freed_memory() {
 #ifdef __GLIBC__
   ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  ::mallopt(M_TRIM_THRESHOLD, 16 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 48 << 20);
   ::mallopt(M_TOP_PAD, 1 << 20);
 #endif
 }
