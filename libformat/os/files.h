@@ -42,7 +42,7 @@ inline constexpr int kStandardError = 2;
 // The characters that part the names in a path.
 extern const std::string_view kPathSeparators;
 
-// As for chmod. On Windows a file takes its folder's rights, and every file seems to have 0777.
+// As for chmod. windows/rights.h says what they mean there.
 using Permissions = uint32_t;
 
 struct FileStatus {

@@ -65,9 +65,7 @@ class Outputs : public ::testing::Test {
   void set_mode(const std::string& name, mode_t mode) const {
     ASSERT_EQ(::chmod((folder_ / name).c_str(), mode), 0);
   }
-  unsigned mode_of(const std::string& name) const {
-    return static_cast<unsigned>(std::filesystem::status(folder_ / name).permissions());
-  }
+  unsigned mode_of(const std::string& name) const { return mode_of_file(folder_ / name); }
 
   const mode_t mask_ = ::umask(022);
   const TemporaryFolder folder_;
@@ -81,7 +79,7 @@ TEST_F(Outputs, ARerunReplacesItsResultAndKeepsItAsPrivateAsTheInput) {
     EXPECT_EQ(mode_of(name), 0644U) << name;
     set_mode("a.jfr", 0400);
     expect_done(command + ' ' + name);
-    EXPECT_TRUE(is_testing_windows() || mode_of(name) == 0600U) << name;
+    EXPECT_EQ(mode_of(name), 0600U) << name;
   }
   for (int i = 0; i < 2; ++i) expect_done("configure --output a.jfc");
 }
@@ -154,13 +152,14 @@ TEST_F(Outputs, AnInputIsNeverReplaced) {
   expect_kept("flamegraph dir --force --output dir/b.gz", "dir/b.gz", 2, "is being read");
   expect_kept("flamegraph dir --force --output soft", "soft", 2, "is being read");
   expect_kept("diff dir a.jfr --force --output hard", "hard", 2, "is being read");
+  for (int i = 0; i < 2; ++i) expect_done("flamegraph dir --output dir/page.html");
+  if (is_testing_windows()) return;  // Wine cannot tell which file a Unix parent has opened as a stream.
   expect_kept("report - --force --output hard", "hard", 2, "is being read",
               {.stdin_path = folder_ / "a.jfr"});
   for (const char* words : {"scrub a.jfr -", "flamegraph a.jfr"}) {
     const std::string command = jfr_program() + ' ' + words + " >> a.jfr";
     EXPECT_EQ(run_program({"sh", "-c", command}, {.directory = folder_.path()}).status, 2) << words;
   }
-  for (int i = 0; i < 2; ++i) expect_done("flamegraph dir --output dir/page.html");
 }
 
 TEST_F(Outputs, ScrubWithAWildcardReplacesOnlyACopyOfItsOwnInput) {
@@ -187,8 +186,9 @@ TEST_F(Outputs, NoFileIsMoreReadableThanAnyInput) {
   set_mode("r/2.jfr", 0640);
   expect_done("assemble r joined.jfr");
   expect_done("disassemble --max-chunks 1 joined.jfr");
-  EXPECT_EQ(mode_of("joined.jfr"), 0640U);
-  EXPECT_EQ(mode_of("joined_1.jfr"), 0640U);
+  const unsigned with_group = is_testing_windows() ? 0600 : 0640;  // Wine shows no group's rights.
+  EXPECT_EQ(mode_of("joined.jfr"), with_group);
+  EXPECT_EQ(mode_of("joined_1.jfr"), with_group);
   set_mode("r", 0700);
   expect_done("scrub r");
   EXPECT_EQ(mode_of("r-scrubbed.jfr"), 0600U);

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <sys/types.h>
 
+#include <filesystem>
 #include <iosfwd>
 #include <optional>
 #include <string>
@@ -98,6 +99,11 @@ std::string jfr_program();
 // As for ./dev --target. Empty unless jfr is emulated.
 std::string tested_target();
 inline bool is_testing_windows() { return tested_target() == "windows-x64"; }
+// Wine takes all rights on a file to include running it.
+inline unsigned mode_of_file(const std::string& path) {
+  return static_cast<unsigned>(std::filesystem::status(path).permissions()) &
+         (is_testing_windows() ? 0677 : 0777);
+}
 // What jfr puts between a folder and a name that it found there.
 inline std::string listed_separator() { return is_testing_windows() ? "\\" : "/"; }
 

@@ -47,6 +47,22 @@ TEST_F(SystemLayer, TellsWhatAFileIs) {
   EXPECT_FALSE(os::is_terminal(os::open_to_read(path).get()));
 }
 
+TEST_F(SystemLayer, KeepsAFileFromOthers) {
+  const auto others_read = [&](const std::string& name) {
+    return (os::status_of(folder_ / name).value().permissions & 0044) != 0;
+  };
+  put("private");
+  EXPECT_FALSE(others_read("private"));
+  ASSERT_TRUE(os::make_folder(folder_ / "closed", 0700));
+  EXPECT_FALSE(others_read("closed"));
+  const UniqueFd open = os::create_file(folder_ / "open", 0666);
+  if (!others_read("open")) GTEST_SKIP() << "every new file is private here";
+  os::set_permissions(open.get(), 0644);
+  EXPECT_TRUE(others_read("open"));
+  os::set_permissions(open.get(), 0600);
+  EXPECT_FALSE(others_read("open"));
+}
+
 TEST_F(SystemLayer, SaysWhyACallFailed) {
   const auto error_of = [](const auto& result) { return result ? 0 : errno; };
   const std::string path = put("a");

@@ -9,7 +9,7 @@
 #include <cerrno>
 
 #include "libformat/os/terminal.h"
-#include "libformat/os/windows/win32.h"
+#include "libformat/os/windows/rights.h"
 
 namespace jfr {
 
@@ -21,10 +21,11 @@ namespace {
 DWORD size_for_one_call(size_t size) { return static_cast<DWORD>(std::min<size_t>(size, 1 << 24)); }
 
 // Others may write, rename and delete the file meanwhile, as a JVM does with its chunks.
-UniqueFd open_with(const std::string& path, DWORD access, DWORD creation, DWORD flags = 0) {
-  const HANDLE file = ::CreateFileW(to_utf16(path).c_str(), access | FILE_READ_ATTRIBUTES,
-                                    FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr, creation,
-                                    flags, nullptr);
+UniqueFd open_with(const std::string& path, DWORD access, DWORD creation, DWORD flags = 0,
+                   Permissions permissions = 0777) {
+  const HANDLE file = ::CreateFileW(to_utf16(path).c_str(), access | FILE_READ_ATTRIBUTES | READ_CONTROL,
+                                    FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                                    rights_for(permissions), creation, flags, nullptr);
   if (!succeeded(file != INVALID_HANDLE_VALUE)) return UniqueFd();
   UniqueFd fd(::_open_osfhandle(reinterpret_cast<intptr_t>(file), _O_NOINHERIT));
   if (!fd) ::CloseHandle(file);
@@ -72,12 +73,14 @@ std::optional<FileStatus> status_of(int fd) {
   FILE_STANDARD_INFO standard{};
   FILE_BASIC_INFO times{};
   if (!ask(file, FileStandardInfo, standard) || !ask(file, FileBasicInfo, times)) return std::nullopt;
-  return FileStatus{
+  FileStatus status{
       .kind = standard.Directory ? FileStatus::kFolder : FileStatus::kRegular,
       .size = static_cast<uint64_t>(standard.EndOfFile.QuadPart),
       .modified_seconds = times.LastWriteTime.QuadPart / kFileTicksPerSecond - kSecondsFrom1601To1970,
       .identity = identity_of(file),
       .is_deleted = standard.DeletePending != 0};
+  read_rights(file, status);
+  return status;
 }
 
 std::optional<FileStatus> status_of(const std::string& path, Links links) {
@@ -109,14 +112,14 @@ UniqueFd open_folder(const std::string& path) {
   return UniqueFd();
 }
 
-UniqueFd create_file(const std::string& path, Permissions) {
-  return open_with(path, GENERIC_WRITE, CREATE_NEW);
+UniqueFd create_file(const std::string& path, Permissions permissions) {
+  return open_with(path, GENERIC_WRITE, CREATE_NEW, 0, permissions);
 }
 
 UniqueFd create_scratch_file(const std::string& path) {
   // With no other right to write, a write goes to the end wherever a read has left the position.
   return open_with(path, GENERIC_READ | FILE_APPEND_DATA, CREATE_NEW,
-                   FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE);
+                   FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, 0600);
 }
 
 UniqueFd duplicate(int fd) { return UniqueFd(::_dup(fd)); }
@@ -144,7 +147,6 @@ int64_t write_some(int fd, std::string_view bytes) {
 bool is_at_start(int fd) { return ::_telli64(fd) == 0; }
 bool has_room(int) { return true; }  // There is no asking.
 bool flush_to_disk(int fd) { return succeeded(::FlushFileBuffers(handle_of(fd))); }
-void set_permissions(int, Permissions) {}
 
 bool rename_unless_taken(const std::string& from, const std::string& to) {
   return succeeded(::MoveFileExW(to_utf16(from).c_str(), to_utf16(to).c_str(), 0));

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "libformat/os/files.h"
-#include "libformat/os/windows/win32.h"
+#include "libformat/os/windows/rights.h"
 
 namespace jfr::os {
 namespace {
@@ -78,8 +78,8 @@ void add_matches(const std::string& pattern, size_t settled, std::vector<std::st
 
 }  // namespace
 
-bool make_folder(const std::string& path, Permissions) {
-  return succeeded(::CreateDirectoryW(to_utf16(path).c_str(), nullptr));
+bool make_folder(const std::string& path, Permissions permissions) {
+  return succeeded(::CreateDirectoryW(to_utf16(path).c_str(), rights_for(permissions)));
 }
 
 std::string temporary_folder() {

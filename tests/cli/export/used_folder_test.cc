@@ -105,15 +105,15 @@ TEST_P(ExportFolder, IsNoMoreReadableThanTheRecording) {
   fs::permissions(folder_ / "old.jfr", fs::perms{0600});
   fs::permissions(folder_ / "new.jfr", fs::perms{0644});
   for (const auto& [input, of_file, of_folder] :
-       {std::tuple("old.jfr", 0600, 0700), {"new.jfr", 0644, 0755}}) {
+       {std::tuple("old.jfr", 0600U, 0700), {"new.jfr", 0644U, 0755}}) {
     fs::remove_all(folder_ / "out");
     run(input);
     EXPECT_EQ(fs::status(folder_ / "out").permissions(), fs::perms(of_folder));
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_ / "out"))
-      EXPECT_EQ(entry.status().permissions(), fs::perms(of_file)) << entry.path();
+      EXPECT_EQ(mode_of_file(entry.path().string()), of_file) << entry.path();
   }
   run("old.jfr");
-  EXPECT_EQ(fs::status(table("t.Both")).permissions(), fs::perms{0600});
+  EXPECT_EQ(mode_of_file(table("t.Both")), 0600U);
   ::umask(mask);
 }
 
