@@ -2,8 +2,7 @@
 function(jfr_precompile_headers target)
   if(JFR_UNITY AND NOT JFR_UNITY STREQUAL "TARGET")
     target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <deque> <filesystem> <functional> <map> <memory>
-      <mutex> <optional> <set> <span> <string> <thread> <unordered_map> <variant> <vector> <fmt/core.h>
-      ${ARGN})
+      <mutex> <optional> <set> <span> <string> <thread> <unordered_map> <variant> <vector> <fmt/core.h>)
   endif()
 endfunction()
 
@@ -15,14 +14,16 @@ function(jfr_add_sources target)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
-    # This takes a third of the time, since headers are read and templates compiled once. Each change costs it anew.
-    if(JFR_UNITY STREQUAL "TARGET")
-      set(folder all)
-    endif()
     string(MAKE_C_IDENTIFIER "${folder}" group)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
   endforeach()
-  if(JFR_UNITY)
+  if(JFR_UNITY STREQUAL "TARGET")
+    # This takes under half the time, since headers are read and templates compiled once. Each change costs it anew.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    if(MINGW) # Its assembler allows the names of a unit's sections 10 MB.
+      set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 36)
+    endif()
+  elseif(JFR_UNITY)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   endif()
   set_target_properties(${target} PROPERTIES

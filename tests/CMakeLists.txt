@@ -26,7 +26,10 @@ target_link_libraries(jfr_tests PRIVATE
 add_dependencies(jfr_tests jfr)
 add_test(NAME jfr_tests COMMAND jfr_tests)
 
-jfr_precompile_headers(jfr_tests <gmock/gmock.h> <gtest/gtest.h>)
+# Each unit pays much for googletest's templates, so there are few.
+if(NOT JFR_UNITY STREQUAL "TARGET")
+  set_target_properties(jfr_tests PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 30)
+endif()
 
 set(JFR_TEST_FILES_WITH "" CACHE STRING "Build only the test files that match this regular expression")
 if(JFR_TEST_FILES_WITH)

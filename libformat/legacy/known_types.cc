@@ -48,8 +48,8 @@ constexpr KnownLegacyEvent kKnownEvents[] = {
     {"jvm.java.statistics.class_loading", "ClassLoadingStatistics", kStatistics},
     {"jvm.java.statistics.thread_allocation", "ThreadAllocationStatistics", kStatistics},
     {"jfr_info.recordings.recording", "ActiveRecording", kRecorderCategory,
-     "id name destination maxAge:forever maxSize recordingStart=startTime "
-     "recordingDuration=duration:forever"},
+     "id name destination maxAge:unlimited maxSize recordingStart=startTime "
+     "recordingDuration=duration:unlimited"},
     {"jfr_info.recordings.recording_setting", "ActiveSetting", kRecorderCategory},
     {"jvm.os.information", "OSInformation", kSystem},
     {"jvm.os.initial_environment_variable", "InitialEnvironmentVariable", kSystem},

@@ -77,8 +77,8 @@ struct FieldChange {
 };
 
 FieldChange parse_change(const std::string& word) {
-  static constexpr std::array<std::string_view, 7> kRules{"",        "loader", "KiB",  "park",
-                                                          "forever", "hertz",  "epoch"};
+  static constexpr std::array<std::string_view, 7> kRules{"",          "loader", "KiB",  "park",
+                                                          "unlimited", "hertz",  "epoch"};
   const std::vector<std::string> parts = split_list(word, ':');
   const std::vector<std::string> names = split_list(parts.front(), '=');
   const auto rule = parts.size() == 1 ? 0 : std::ranges::find(kRules, parts.back()) - kRules.begin();

@@ -16,7 +16,7 @@ enum class LegacyRule : uint8_t {
   kLoader,     // It names a loader by its class.
   kKibibytes,  // It is declared as bytes.
   kPark,       // It is declared as milliseconds but holds nanoseconds, and 0 for none.
-  kForever,    // 0 stands for no limit.
+  kUnlimited,  // 0 stands for no limit.
   kHertz,
   kEpoch,  // It is declared as a span, but is a time.
 };

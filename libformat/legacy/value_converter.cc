@@ -29,7 +29,7 @@ void put_legacy_number(std::string& out, Cursor& in, LegacyData data, LegacyRule
   if (data == LegacyData::kFloat) return put_big_endian(out, static_cast<uint32_t>(bits));
   if (data == LegacyData::kDouble) return put_big_endian(out, bits);
   if (bits == 0 && rule == LegacyRule::kPark) return put_varint(out, static_cast<uint64_t>(INT64_MIN));
-  if (bits == 0 && rule == LegacyRule::kForever) return put_varint(out, INT64_MAX);
+  if (bits == 0 && rule == LegacyRule::kUnlimited) return put_varint(out, INT64_MAX);
   put_varint(out, rule == LegacyRule::kKibibytes ? bits << 10 : bits);
 }
 

@@ -41,6 +41,7 @@ set(zip_reader acl check_magic cryptor entry entry_sparse entry_xattr hmac ppmd8
   read_add_passphrase read_support_filter_none read_support_format_zip string string_sprintf util virtual windows)
 list(TRANSFORM zip_reader REPLACE ".+" "libarchive/archive_\\0.c")
 set(FMT_INSTALL ON CACHE BOOL "")
+set(BUILD_GMOCK OFF CACHE BOOL "")
 
 with_its_cmake(fmtlib)
 with_its_cmake(googletest)
