@@ -12,6 +12,8 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
       DEPENDS ${assets} "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
       COMMENT "Embedding the pages' assets" VERBATIM)
     target_sources(${target} PRIVATE "${source}")
+    # The linter reads the units without building.
+    set_source_files_properties("${source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   endfunction()
   return()
 endif()

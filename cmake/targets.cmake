@@ -21,7 +21,7 @@ function(jfr_add_sources target)
     # This takes under half the time, since headers are read and templates compiled once. Each change costs it anew.
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     if(MINGW) # Its assembler allows the names of a unit's sections 10 MB.
-      set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 36)
+      set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 48)
     endif()
   elseif(JFR_UNITY)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

@@ -10,7 +10,8 @@ namespace {
 TEST(BlockCursor, FindsTheBitThatCountingFinds) {
   std::mt19937_64 random(3);
   for (int round = 0; round < 500; ++round) {
-    const uint64_t bits = (round % 2 == 0 ? random() : random() & random() & random()) >> (1 + round % 63);
+    uint64_t bits = random() >> (1 + round % 63);
+    for (int thinnings = round % 3; thinnings > 0; --thinnings) bits &= random();
     uint64_t rest = bits;
     for (size_t skipped = 0; skipped <= 256; ++skipped, rest &= rest - 1)
       ASSERT_EQ(find_set_bit(bits, skipped), std::min(std::countr_zero(rest), 63)) << bits << ' ' << skipped;
