@@ -146,7 +146,7 @@ void TableFolder::sort_earlier_tables() {
 size_t TableFolder::commit() {
   Listing listing = kept_;
   for (size_t i = 0; i < names_.size(); ++i) listing[names_[i]] = {source_, drafts_[i].size()};
-  std::string lines = std::string(kListingTitle) + '\n';
+  std::string lines = fmt::format("{}\n", kListingTitle);
   for (const auto& [name, table] : listing)
     lines += fmt::format("{} {} {}\n", table.source, table.size, name);
   AtomicFile list(path_of(kListingName), {policy_.most_permissions, policy_.group});
