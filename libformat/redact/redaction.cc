@@ -113,7 +113,7 @@ SecretSurvey survey_chunk(const Chunk& chunk, const SecretFinder& finder) {
   constexpr size_t kFrequent = 1000;
   ChunkCollector of_constants(chunk, finder);
   const TypeSet wanted = of_constants.types_with_texts();
-  auto parts = scan_in_parts(chunk, kLeastRewrittenPart, [&](RecordRange records) {
+  auto parts = scan_in_parts(chunk, least_rewritten_part(chunk), [&](RecordRange records) {
     ChunkCollector collector(chunk, finder);
     std::vector<SeenEvents> by_type = collector.read_events(wanted, records);
     return std::pair(std::move(by_type), collector.take_spellings());

@@ -15,8 +15,12 @@ inline Bytes bytes_of_encoded(std::string_view encoded) {
   return {reinterpret_cast<const uint8_t*>(encoded.data()), encoded.size()};
 }
 
-// Of a chunk that is shared between threads. Each part fills caches of its own.
-inline constexpr size_t kLeastRewrittenPart = size_t{3} << 20;
+// For scan_in_parts(). Each part fills tables of its own, some as large as the chunk's pools, so they are
+// few.
+inline size_t least_rewritten_part(const Chunk& chunk) {
+  constexpr size_t kMostParts = 32;
+  return std::max(size_t{3} << 20, chunk.bytes().size() / kMostParts);
+}
 
 // Encoded values by type index and key.
 using AddedConstants = std::map<uint32_t, std::map<uint64_t, std::string>>;

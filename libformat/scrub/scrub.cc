@@ -222,8 +222,9 @@ class Scrubber {
   ScrubbedPart scrub_events(const ChunkPtr& chunk) const {
     // A throttle chooses among all the events of a chunk.
     if (throttle_plan_) return scrub_part(chunk, chunk->body());
-    std::vector<ScrubbedPart> parts = scan_in_parts(
-        *chunk, kLeastRewrittenPart, [&](RecordRange records) { return scrub_part(chunk, records); });
+    std::vector<ScrubbedPart> parts =
+        scan_in_parts(*chunk, least_rewritten_part(*chunk),
+                      [&](RecordRange records) { return scrub_part(chunk, records); });
     for (size_t i = 1; i < parts.size(); ++i) {
       if (!parts.front().append(parts[i])) return scrub_part(chunk, chunk->body());
     }

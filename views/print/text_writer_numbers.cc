@@ -3,6 +3,7 @@
 
 #include "views/print/text_writer.h"
 #include "views/text/numbers.h"
+#include "views/text/short_text.h"
 #include "views/text/times.h"
 
 namespace jfr {
@@ -23,18 +24,20 @@ void TextWriter::write_millisecond(WideNanos time) {
   struct LastTime {
     WideNanos millisecond = kUnsetTime;  // Its start.
     int32_t zone_seconds = 0;
-    TextBuffer text;
+    ShortText text;
   };
   thread_local LastTime last;
   if (time < last.millisecond || time >= last.millisecond + kNanosPerMilli ||
       zone_seconds != last.zone_seconds) {
     if (time < 0 || time > INT64_MAX) return append_time_and_date(out_, time, zone_seconds, 3);
-    last.text.clear();
-    append_time_and_date(last.text, time, zone_seconds, 3);
+    const size_t begin = out_.size();
+    append_time_and_date(out_, time, zone_seconds, 3);
+    last.text.assign(out_.view().substr(begin));
     last.millisecond = time - static_cast<int64_t>(time) % kNanosPerMilli;
     last.zone_seconds = zone_seconds;
+  } else {
+    out_ << last.text.padded();
   }
-  out_ << last.text.padded();
 }
 
 void TextWriter::write_integer(int64_t value, Kind kind, const Content& content) {

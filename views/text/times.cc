@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "views/text/numbers.h"
+#include "views/text/short_text.h"
 
 namespace jfr {
 namespace {
@@ -196,15 +197,18 @@ void append_date(TextBuffer& out, const CivilTime& time) {
 // Neighbouring rows are mostly of the same second.
 void append_sortable_time(TextBuffer& out, WideNanos epoch_nanos) {
   thread_local WideNanos second = kUnsetTime;  // Its start.
-  thread_local TextBuffer text;
+  thread_local ShortText text;
   if (epoch_nanos < second || epoch_nanos >= second + kNanosPerSecond || text.empty()) {
     const CivilTime utc = to_civil_time(epoch_nanos, 0);
-    text.clear();
-    append_date(text, utc);
-    append_clock_digits(text << 'T', utc.second_of_day, true);
+    const size_t begin = out.size();
+    append_date(out, utc);
+    append_clock_digits(out << 'T', utc.second_of_day, true);
+    text.assign(out.view().substr(begin));
     second = epoch_nanos - utc.nanos;
+  } else {
+    out << text.padded();
   }
-  append_fraction(out << text.padded(), static_cast<uint32_t>(epoch_nanos - second), 9);
+  append_fraction(out, static_cast<uint32_t>(epoch_nanos - second), 9);
   out << 'Z';
 }
 

@@ -8,7 +8,7 @@
 
 namespace jfr {
 
-// A part of a TextBuffer. Bytes after its end may be read, so a short one is copied without a branch.
+// A text with TextBuffer::kPadding readable bytes from its start, so that a short one is copied in one go.
 struct PaddedText {
   std::string_view text;
 };
@@ -17,6 +17,8 @@ struct PaddedText {
 // and hands out uninitialised room.
 class TextBuffer {
  public:
+  static constexpr size_t kPadding = 32;  // Allocated beyond the room.
+
   TextBuffer() = default;
   TextBuffer(TextBuffer&& other) noexcept { swap(other); }
   TextBuffer& operator=(TextBuffer&& other) noexcept {
@@ -84,8 +86,6 @@ class TextBuffer {
   void clear() { end_ = begin_; }
 
  private:
-  static constexpr size_t kPadding = 32;  // Allocated beyond limit_.
-
   // Most pieces are short names, for which two overlapping moves beat a call.
   [[gnu::always_inline]] static void copy(char* to, const char* from, size_t size) {
     if (__builtin_constant_p(size) != 0 || size > 16) {

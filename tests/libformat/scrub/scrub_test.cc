@@ -293,7 +293,7 @@ TEST(ScrubRedact, ThePartsOfALargeChunkAddUp) {
   ChunkBuilder chunk;
   chunk.event_type("t.Note", {kStartTimeField, "java.lang.String password", "java.lang.String note"});
   chunk.event_type("t.Gone", {kStartTimeField, "java.lang.String note"});
-  constexpr int kRounds = 2 * kLeastRewrittenPart / 200 + 1;
+  constexpr int kRounds = 32'000;
   // The first part has a copy of a secret that only the last part names, and each has constants of its own.
   chunk.event("t.Note", Wire().varint(1).null_text().pooled_text(1));
   for (int i = 0; i < kRounds; ++i) chunk.event("t.Gone", Wire().varint(2).text(std::string(200, 'x')));
@@ -312,8 +312,9 @@ TEST(ScrubRedact, ThePartsOfALargeChunkAddUp) {
 
   Diagnostics silent;
   Input input(open_bytes(chunk.bytes(), "test"), 1, silent);
-  input.for_each_chunk([](const ChunkPtr& read) { return guess_parts(*read, kLeastRewrittenPart).size(); },
-                       [](size_t parts) { EXPECT_EQ(parts, 2); });
+  input.for_each_chunk(
+      [](const ChunkPtr& read) { return guess_parts(*read, least_rewritten_part(*read)).size(); },
+      [](size_t parts) { EXPECT_EQ(parts, 2); });
 }
 
 TEST(Scrub, AnExcludedThreadsNameLeavesTheBytes) {

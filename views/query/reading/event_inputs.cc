@@ -45,10 +45,7 @@ Scalar EventInputs::is_asleep(Source& source) {
 Scalar EventInputs::look_up(Source& source) {
   using Mode = FieldAccess::Mode;
   const FieldAccess& access = *source.access;
-  if (access.mode == Mode::kContext) {
-    if (!source.contexts) source.contexts.emplace(*access.context, reader_.chunk());
-    return reader_.read_context(source.contexts->find(*event_));
-  }
+  if (access.mode == Mode::kContext) return reader_.read_context(*access.context, *event_);
   if (source.is_weight) {
     const auto weight = static_cast<int64_t>(source.raw->bits);
     return weight > first_sample_.second ? Scalar::bytes(weight - first_sample_.second) : Scalar();

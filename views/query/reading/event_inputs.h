@@ -86,7 +86,6 @@ class EventInputs {
     Unit unit = Unit::kNone;
     TopMethods* top_methods = nullptr;
     ScalarCache by_key;
-    std::optional<ContextIndex::Finder> contexts;
   };
 
   int64_t ticks_in(int field) const {

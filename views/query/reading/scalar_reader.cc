@@ -54,7 +54,8 @@ Scalar ScalarReader::read_string(const EncodedString& string, const Type& string
   return recent.text;
 }
 
-Scalar ScalarReader::read_context(const ContextValue* value) {
+Scalar ScalarReader::read_context(const ContextIndex& index, const EventRecord& event) {
+  const ContextValue* value = context_finders_.try_emplace(&index, index, chunk_).first->second.find(event);
   if (value == nullptr) return {};
   if (value->kind == Kind::kBoolean) return Scalar::boolean(value->integer != 0);
   if (is_floating(value->kind)) return scalar_of_floating(value->floating, value->kind, value->content);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -40,7 +41,7 @@ class ScalarReader {
   Scalar read_method(Slot slot) {
     return names_.of_constant(chunk_, slot, [&] { return convert_method(Datum::constant_in(chunk_, slot)); });
   }
-  Scalar read_context(const ContextValue* value);
+  Scalar read_context(const ContextIndex& index, const EventRecord& event);
   Scalar read_chunk_field(FieldAccess::Mode mode);
   Scalar label_of_type(uint64_t id);
 
@@ -66,6 +67,7 @@ class ScalarReader {
   SymbolTable& symbols_;
   ScalarCache by_slot_;
   ScalarCache by_string_key_;
+  std::map<const ContextIndex*, ContextIndex::Finder> context_finders_;
   ScalarCache by_context_;
   ScalarCache frame_verdicts_;
   std::optional<OwnCode> own_code_;
