@@ -38,7 +38,7 @@ PSECURITY_DESCRIPTOR private_rights() {
   PSECURITY_DESCRIPTOR rights = nullptr;
   if (!::ConvertSidToStringSidW(own_user(), &user)) throw std::bad_alloc();
   // It inherits nothing, and what is made inside a folder inherits this.
-  const std::wstring text = L"D:P(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)(A;OICI;FA;;;" + std::wstring(user) + L')';
+  const std::wstring text = L"D:P(A;OICI;FA;;;SY)(A;OICI;FA;;;" + std::wstring(user) + L')';
   ::LocalFree(user);
   if (!::ConvertStringSecurityDescriptorToSecurityDescriptorW(text.c_str(), SDDL_REVISION_1, &rights,
                                                               nullptr))
