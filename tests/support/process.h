@@ -99,10 +99,11 @@ std::string jfr_program();
 // As for ./dev --target. Empty unless jfr is emulated.
 std::string tested_target();
 inline bool is_testing_windows() { return tested_target() == "windows-x64"; }
-// Wine takes all rights on a file to include running it.
+// Wine gives a user's rights to their Unix group too, and takes all rights on a file to include running it.
 inline unsigned mode_of_file(const std::string& path) {
-  return static_cast<unsigned>(std::filesystem::status(path).permissions()) &
-         (is_testing_windows() ? 0677 : 0777);
+  const auto mode = static_cast<unsigned>(std::filesystem::status(path).permissions());
+  if (!is_testing_windows()) return mode;
+  return ((mode & 0707) | (mode & 07) << 3) & (std::filesystem::is_directory(path) ? 0777 : 0666);
 }
 // What jfr puts between a folder and a name that it found there.
 inline std::string listed_separator() { return is_testing_windows() ? "\\" : "/"; }

@@ -105,10 +105,10 @@ TEST_P(ExportFolder, IsNoMoreReadableThanTheRecording) {
   fs::permissions(folder_ / "old.jfr", fs::perms{0600});
   fs::permissions(folder_ / "new.jfr", fs::perms{0644});
   for (const auto& [input, of_file, of_folder] :
-       {std::tuple("old.jfr", 0600U, 0700), {"new.jfr", 0644U, 0755}}) {
+       {std::tuple("old.jfr", 0600U, 0700U), {"new.jfr", 0644U, 0755U}}) {
     fs::remove_all(folder_ / "out");
     run(input);
-    EXPECT_EQ(fs::status(folder_ / "out").permissions(), fs::perms(of_folder));
+    EXPECT_EQ(mode_of_file(folder_ / "out"), of_folder);
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_ / "out"))
       EXPECT_EQ(mode_of_file(entry.path().string()), of_file) << entry.path();
   }
