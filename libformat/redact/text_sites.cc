@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "libformat/base/text/strings.h"
+#include "libformat/types/block_cursor.h"
 
 namespace jfr {
 namespace {
@@ -83,6 +84,28 @@ int find_key_field(const Type& owner, const Field& field) {
     }
   }
   return kNoField;
+}
+
+void pass(Cursor& cursor, size_t varints, size_t bytes) {
+  cursor.skip_varints(varints);
+  cursor.take(bytes);
+}
+
+void pass(BlockCursor& cursor, size_t varints, size_t bytes) {
+  cursor.pass_varints(varints);
+  if (bytes > 0) cursor.pass_bytes(bytes);
+}
+
+// Unlike memcmp, it has no branch on the size of a short site. Both must have kShort bytes that can be read.
+bool begins_with(const uint8_t* at, Bytes site) {
+  constexpr size_t kShort = 3 * sizeof(uint64_t);
+  static constexpr uint64_t kMasks[2 * kShort / sizeof(uint64_t)] = {UINT64_MAX, UINT64_MAX, UINT64_MAX};
+  if (site.size() > kShort) return std::memcmp(at, site.data(), site.size()) == 0;
+  const uint8_t* const mask = reinterpret_cast<const uint8_t*>(kMasks) + kShort - site.size();
+  const auto differing = [&](size_t i) {
+    return (load_little_endian(at + i) ^ load_little_endian(site.data() + i)) & load_little_endian(mask + i);
+  };
+  return (differing(0) | differing(8) | differing(16)) == 0;
 }
 
 }  // namespace
@@ -168,41 +191,45 @@ std::vector<TextSites::FlatStep> TextSites::flat_steps_of(const Type& type, cons
 // Texts of all kinds alternate, so this has no branch that depends on them. It hashes both ends of as many
 // bytes as the site surely has: all of them, except in UTF-16 beyond ASCII and in long strings.
 inline TextSites::SettledSite* TextSites::cell_for(const Field& field, const uint8_t* at) {
-  constexpr size_t kMostRead = 2 + 0x7F;
+  constexpr size_t kMostRead = sizeof(uint64_t) + 1 + 0x7F;
   const Bytes chunk = chunk_.bytes();
   if (!lies_within({at, 0}, chunk.first(chunk.size() - std::min(chunk.size(), kMostRead)))) return nullptr;
   const uint64_t word = load_little_endian(at);
   const auto tag = static_cast<StringTag>(field.is_pooled ? 0 : word & 0xFF);
   // A key, or a tag and a key, or a tag alone, which reads as a number of one byte.
-  const uint64_t stops = ~word & kTopBits & (tag == StringTag::kPooled ? ~uint64_t{0xFF} : ~uint64_t{0});
+  const uint64_t stops = ~word & (kTopBits - 0x80 * static_cast<uint64_t>(tag == StringTag::kPooled));
   const size_t size_of_key = static_cast<size_t>(std::countr_zero(stops | uint64_t{1} << 63)) / 8 + 1;
-  const size_t size = tag > StringTag::kPooled ? 2 + (word >> 8 & 0x7F) : size_of_key;
-  const size_t in_word = std::min(size, sizeof word);
+  const size_t size = size_of_key + static_cast<size_t>(tag > StringTag::kPooled) * (1 + (word >> 8 & 0x7F));
+  const size_t in_word = size - static_cast<size_t>(size > sizeof word) * (size - sizeof word);
   const uint64_t ends =
       word + 3 * load_little_endian(at + (size - in_word) / 2) + 5 * load_little_endian(at + size - in_word);
   const uint64_t hash = mix_hash((ends << 8 * (sizeof word - in_word)) + reinterpret_cast<uintptr_t>(&field));
   return &settled_[hash >> (64 - kSettledSiteBits)];
 }
 
+// An encoding tells its own end, so bytes that begin with a whole site are that site.
+inline size_t TextSites::settled_size(const Field& field, const uint8_t* at, const uint8_t* end) {
+  const SettledSite* seen = cell_for(field, at);
+  if (seen == nullptr || seen->field != &field || std::cmp_greater(seen->bytes.size(), end - at)) return 0;
+  return begins_with(at, seen->bytes) ? seen->bytes.size() : 0;
+}
+
 [[gnu::flatten]] bool TextSites::is_settled(const Plan& plan, Bytes value) {
   if (plan.flat_steps.empty() || !lies_within(value, chunk_.bytes())) return false;
-  // Numbers are read a word at a time, which needs room after them. The value's own end is checked last.
   const uint8_t* const end = value.data() + value.size();
-  Cursor cursor = chunk_.cursor({value.data(), chunk_.bytes().data() + chunk_.bytes().size()});
-  for (const FlatStep& step : plan.flat_steps) {
-    cursor.skip_varints(step.varints);
-    cursor.take(step.bytes);
-    if (step.text == nullptr) continue;
-    // An encoding tells its own end, so bytes that begin with a whole site are that site.
-    const uint8_t* const at = cursor.position();
-    const SettledSite* seen = cell_for(*step.text, at);
-    if (seen == nullptr || seen->field != step.text || std::cmp_greater(seen->bytes.size(), end - at) ||
-        std::memcmp(at, seen->bytes.data(), seen->bytes.size()) != 0) {
-      return false;
+  const auto passes_texts = [&](auto cursor) {
+    for (const FlatStep& step : plan.flat_steps) {
+      pass(cursor, step.varints, step.bytes);
+      if (step.text == nullptr) continue;
+      const size_t size = settled_size(*step.text, cursor.position(), end);
+      if (size == 0) return false;
+      pass(cursor, 0, size);
     }
-    cursor.take(seen->bytes.size());
-  }
-  return true;
+    return true;
+  };
+  if (BlockCursor::suits(value, chunk_.bytes()) && passes_texts(BlockCursor(value))) return true;
+  // Numbers are read a word at a time, which needs room after them. The value's own end is checked last.
+  return passes_texts(chunk_.cursor({value.data(), chunk_.bytes().data() + chunk_.bytes().size()}));
 }
 
 EncodedString TextSites::pooled_string(const Type& type, uint64_t key) const {

@@ -82,6 +82,8 @@ class TextSites {
 
   // The one place where the site that begins at `at` can be remembered. Null near the end of the chunk.
   SettledSite* cell_for(const Field& field, const uint8_t* at);
+  // Of the site at `at`, if it is remembered and lies before `end`. Otherwise 0.
+  size_t settled_size(const Field& field, const uint8_t* at, const uint8_t* end);
   // Whether `visit` has lately settled every text of the value. This is all that most events cost.
   bool is_settled(const Plan& plan, Bytes value);
 
