@@ -121,8 +121,9 @@ void SampleCollector::merge(PartReader& reader) {
       const bool is_throttled = reaches_throttle(of_event.most_in_a_second, throttle);
       if (is_throttled) throttled_[of_event.event->name] = throttle;
       // Memory that is only reserved costs nothing, whereas growing would hold the rows twice.
-      if (request_.budget != SIZE_MAX && of_event.rows.rows().size() > request_.budget / 16)
-        rows_[kind].reserve(2 * request_.budget);
+      if (request_.budget != SIZE_MAX &&
+          rows_[kind].rows().size() + of_event.rows.rows().size() > request_.budget / 16)
+        rows_[kind].reserve(8 * request_.budget);
       for (Sample& row : of_event.rows.take()) {
         renumber(row);
         if (factor != 1) row.weight.scale(factor);
