@@ -48,6 +48,14 @@ std::vector<ChunkHeader> chunk_headers_of(const std::string& path) {
   return headers;
 }
 
+bool has_flushed(const std::string& repository, int64_t ticks) {
+  try {
+    return std::ssize(ticks_in_file(repository)) == ticks;
+  } catch (const Error&) {
+    return false;  // The JVM is amid the first flush of a chunk.
+  }
+}
+
 void request_dump(ChildProcess& stream) {
   stream.signal(SIGUSR1);
   EXPECT_THAT(stream.read_error_line().value_or(""), ::testing::HasSubstr("wrote"));
@@ -82,7 +90,7 @@ TEST(Stream, DeliversEachEventOnceAndSoonAndDumpsWithinItsBounds) {
     }
     for (int flush = 0; flush < 2; ++flush, count += 20) {
       jvm.tell("tick 20");
-      ASSERT_TRUE(comes_true([&] { return std::ssize(ticks_in_file(repository)) == count + 20; }));
+      ASSERT_TRUE(comes_true([&] { return has_flushed(repository, count + 20); }));
       expect_everywhere(count, count + 20);
     }
 
