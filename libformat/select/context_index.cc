@@ -78,13 +78,14 @@ struct ContextIndex::ChunkContexts {
   std::vector<Found> found;
 };
 
-ContextIndex::Thread ContextIndex::identify(const Datum& thread) {
-  const size_t jvm = thread.chunk().jvm().index();
+ContextIndex::Thread ContextIndex::identify(const Chunk& chunk, Slot slot) {
+  const Datum thread = Datum::constant_in(chunk, slot);
+  const size_t jvm = chunk.jvm().index();
   // A profiler does not always know the Java id.
   if (const int64_t id = thread["osThreadId"].integer(); id > 0 && !thread["virtual"].boolean())
     return {jvm, ThreadId::kOfSystem, id};
   if (const int64_t id = thread["javaThreadId"].integer(); id > 0) return {jvm, ThreadId::kOfJava, id};
-  return {jvm, ThreadId::kKey, thread.key()};
+  return {jvm, ThreadId::kKey, chunk.pools()[slot].key};
 }
 
 ContextIndex::Span ContextIndex::span_of(const EventRecord& event, const ContextValue* value) {
@@ -104,8 +105,7 @@ ContextIndex::ChunkContexts ContextIndex::read_contexts(const Chunk& chunk, std:
     const Slot thread = subject_thread(event);
     std::optional<ContextValue> value = read_context_value(event.type->field(index), event.fields()[index]);
     if (thread == kNoSlot || !value || (only_text && value->text != *only_text)) return;
-    contexts.found.push_back(
-        {identify(Datum::constant_in(chunk, thread)), span_of(event, nullptr), std::move(*value)});
+    contexts.found.push_back({identify(chunk, thread), span_of(event, nullptr), std::move(*value)});
   });
   return contexts;
 }
@@ -151,8 +151,7 @@ ContextIndex::ContextIndex(Input& input, const EventTest& test, const ClockTimes
     chunk->for_each_event_ignoring_selection(
         TypeSet::all_events(chunk->metadata()), chunk->body(), [&](const EventRecord& event) {
           const Slot thread = selector->accepts(event) ? subject_thread(event) : kNoSlot;
-          if (thread != kNoSlot)
-            found.emplace_back(identify(Datum::constant_in(*chunk, thread)), span_of(event, value));
+          if (thread != kNoSlot) found.emplace_back(identify(*chunk, thread), span_of(event, value));
         });
     return found;
   };
@@ -195,7 +194,7 @@ const ContextValue* ContextIndex::Finder::find(const EventRecord& event) const {
   if (slot == kNoSlot) return nullptr;
   const std::vector<Span>* spans = by_slot_[slot].load(std::memory_order_acquire);
   if (spans == nullptr) {
-    const auto thread = index_.spans_.find(identify(Datum::constant_in(*event.chunk, slot)));
+    const auto thread = index_.spans_.find(identify(*event.chunk, slot));
     spans = thread == index_.spans_.end() ? &kNone : &thread->second;
     by_slot_[slot].store(spans, std::memory_order_release);
   }

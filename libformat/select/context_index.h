@@ -73,7 +73,7 @@ class ContextIndex {
   };
   struct ChunkContexts;
 
-  static Thread identify(const Datum& thread);
+  static Thread identify(const Chunk& chunk, Slot slot);
   static Span span_of(const EventRecord& event, const ContextValue* value);
   static ChunkContexts read_contexts(const Chunk& chunk, std::string_view field,
                                      const std::optional<std::string>& only_text);

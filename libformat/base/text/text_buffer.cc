@@ -47,7 +47,7 @@ void TextBuffer::insert(size_t position, std::string_view text) {
   std::rotate(begin_ + position, end_ - text.size(), end_);
 }
 
-// This takes half the instructions of std::to_chars, and has no branch for each length.
+// Unlike std::to_chars, this has no branch for each length.
 void TextBuffer::append_digits(uint64_t value) {
   if (value < kBeyondEightDigits) [[likely]] {
     const uint64_t digits = eight_digits(static_cast<uint32_t>(value));

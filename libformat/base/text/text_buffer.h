@@ -80,7 +80,6 @@ class TextBuffer {
   bool empty() const { return end_ == begin_; }
   std::string_view view() const { return {begin_, size()}; }
   PaddedText padded(size_t begin, size_t end) const { return {{begin_ + begin, end - begin}}; }
-  PaddedText padded() const { return {view()}; }
   std::string str() const { return std::string(view()); }
   void truncate(size_t size) { end_ = begin_ + size; }
   void clear() { end_ = begin_; }
