@@ -172,9 +172,16 @@ SecretSurvey survey_secrets(Input& input, const SecretFinder& finder) {
 }
 
 SecretSpellings collect_configured_secrets(const Chunk& chunk, const SecretFinder& finder) {
-  ChunkCollector collector(chunk, finder);
-  collector.read_events(TypeSet::events(chunk.metadata(), holds_configuration), chunk.body());
-  return collector.take_spellings();
+  const TypeSet wanted = TypeSet::events(chunk.metadata(), holds_configuration);
+  SecretSpellings spellings;
+  for (SecretSpellings& part : scan_in_parts(chunk, least_rewritten_part(chunk), [&](RecordRange records) {
+         ChunkCollector collector(chunk, finder);
+         collector.read_events(wanted, records);
+         return collector.take_spellings();
+       })) {
+    spellings.merge(part);
+  }
+  return spellings;
 }
 
 std::optional<std::string> redact_metadata(const Metadata& metadata, const TextRedactor& redactor,

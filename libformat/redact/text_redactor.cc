@@ -29,6 +29,14 @@ bool fit_to_markers(Find& find, std::string_view text) {
   return !rest.empty();
 }
 
+bool lies_in_one_of(std::span<const std::string> paths, const Find& find, std::string_view text) {
+  return std::any_of(paths.begin(), paths.end(), [&](const std::string& path) {
+    if (path.size() < find.end - find.begin) return false;
+    const size_t from = find.end - std::min(find.end, path.size());
+    return text.substr(from, find.begin + path.size() - from).find(path) != std::string_view::npos;
+  });
+}
+
 std::string with_markers(std::string_view text, const std::vector<Find>& finds) {
   std::string result;
   size_t done = 0;
@@ -142,9 +150,11 @@ std::vector<Find> TextRedactor::find_overlapping(std::string_view text, TextCont
   return finds;
 }
 
-std::vector<Find> TextRedactor::find_all(std::string_view text, TextContext context) const {
+std::vector<Find> TextRedactor::find_all(std::string_view text, TextContext context,
+                                         std::span<const std::string> spared_paths) const {
   std::vector<Find> finds;
   for (const Find& find : find_overlapping(text, context)) {
+    if (find.secrecy == Secrecy::kNone && lies_in_one_of(spared_paths, find, text)) continue;
     if (finds.empty() || find.begin > finds.back().end) {
       finds.push_back(find);
       continue;
@@ -160,9 +170,10 @@ std::vector<Find> TextRedactor::find_all(std::string_view text, TextContext cont
   return finds;
 }
 
-RedactedText TextRedactor::redact(std::string_view text, TextContext context) const {
+RedactedText TextRedactor::redact(std::string_view text, TextContext context,
+                                  std::span<const std::string> spared_paths) const {
   constexpr int kMostRounds = 8;
-  std::vector<Find> finds = find_all(text, context);
+  std::vector<Find> finds = find_all(text, context, spared_paths);
   RedactedText result;
   if (finds.empty()) return result;
   for (size_t i = 0; i < finds.size(); ++i) {
@@ -173,7 +184,7 @@ RedactedText TextRedactor::redact(std::string_view text, TextContext context) co
   }
   // A replacement can change how the text around it reads.
   result.text = with_markers(text, finds);
-  for (int round = 0; !(finds = find_all(result.text, context)).empty(); ++round) {
+  for (int round = 0; !(finds = find_all(result.text, context, spared_paths)).empty(); ++round) {
     if (round == kMostRounds) return {std::string(kRedacted), std::move(result.reasons)};
     result.text = with_markers(result.text, finds);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,7 +32,9 @@ class TextRedactor {
   const SecretFinder* finder() const { return finder_; }
   bool knows_secrets() const { return !known_.empty(); }
 
-  RedactedText redact(std::string_view text, TextContext context = {}) const;
+  // Where the text holds one of `spared_paths`, that keeps its personal values and copies.
+  RedactedText redact(std::string_view text, TextContext context = {},
+                      std::span<const std::string> spared_paths = {}) const;
   // The reasons for only those replacements that are surely secrets.
   std::vector<std::string> name_secrets(std::string_view text, TextContext context) const;
   bool holds_known_secret(std::string_view text) const;
@@ -40,7 +43,8 @@ class TextRedactor {
   // In order, and each with something left to hide.
   std::vector<Find> find_overlapping(std::string_view text, TextContext context) const;
   // The same, joined where they touch.
-  std::vector<Find> find_all(std::string_view text, TextContext context) const;
+  std::vector<Find> find_all(std::string_view text, TextContext context,
+                             std::span<const std::string> spared_paths = {}) const;
   void find_hidden_threads(std::string_view text, TextContext context, std::vector<Find>& finds) const;
   std::string describe(const Find& find) const;
 

@@ -122,12 +122,12 @@ TEST(Report, FitsOneScreenAndPassesNoControlCharacter) {
     report.answers.push_back(
         {.question = "Why?", .suspects = {suspect, suspect, suspect}, .command = "jfr view"});
   }
-  const std::string text = report_as_text(report, {.files = {"a.jfr"}}, {.columns = 80, .rows = 24});
+  const std::string text = report_as_text(report, {.files = {"a.jfr"}}, {}, {.columns = 80, .rows = 24});
   const std::vector<std::string> lines = lines_of(text);
   EXPECT_EQ(lines.size(), 2 + 5 * 4) << "two suspects for each question";
   for (const std::string& line : lines) EXPECT_LE(line.size(), 80) << line;
   EXPECT_EQ(text.find_first_of("\x1b\x9b"), std::string::npos);
-  EXPECT_EQ(lines_of(report_as_text(report, {.files = {"a.jfr"}}, {})).size(), 3 + 5 * 6);
+  EXPECT_EQ(lines_of(report_as_text(report, {.files = {"a.jfr"}}, {}, {})).size(), 3 + 5 * 6);
 }
 
 }  // namespace

@@ -84,7 +84,7 @@ void Console::say(std::string_view label, std::string_view colour, std::string_v
   clear_progress();
   std::string lead = fmt::format("{}: {}", program_, label);
   if (err_takes_escapes_ && colour_is_wanted()) lead = fmt::format("\x1b[1;{}m{}\x1b[0m", colour, lead);
-  write_to_stderr(lead + escape_controls(message) + '\n');
+  write_to_stderr(lead + escape_controls(edit_(message)) + '\n');
 }
 
 void Console::progress(uint64_t done, uint64_t total) {

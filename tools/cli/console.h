@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -27,6 +28,9 @@ class Console : public Diagnostics {
   bool out_is_terminal() const { return out_is_terminal_; }
   bool out_takes_colour() const;
 
+  // Every later message goes through `edit`, also that of an error which ends the command.
+  void edit_messages(std::function<std::string(std::string_view)> edit) { edit_ = std::move(edit); }
+
   void note(std::string_view message) override;
   void warning(std::string_view message) override;
   void error(std::string_view message);
@@ -41,6 +45,9 @@ class Console : public Diagnostics {
   void say(std::string_view label, std::string_view colour, std::string_view message);
 
   std::string program_;
+  std::function<std::string(std::string_view)> edit_ = [](std::string_view text) {
+    return std::string(text);
+  };
   bool out_is_terminal_;
   bool err_takes_escapes_;
   bool progress_is_shown_ = false;

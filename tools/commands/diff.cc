@@ -4,6 +4,7 @@
 #include "tools/commands/commands.h"
 #include "tools/options/input_options.h"
 #include "tools/options/profile_options.h"
+#include "tools/options/redacted_messages.h"
 #include "tools/options/result_file.h"
 #include "tools/options/table_options.h"
 #include "views/diff/comparison.h"
@@ -60,6 +61,26 @@ void declare_range(CommandLine& line, const std::string& name, std::optional<Tim
   line.option(name, "FROM..TO", set, help);
 }
 
+Scalar redacted(Scalar value, const ResultRedactor& redactor, SymbolTable& symbols) {
+  if (!is_symbol(value.kind())) return value;
+  Symbol symbol = value.symbol();
+  const std::string text = redactor.redact(symbol.text);
+  std::vector<Scalar> members;
+  for (const Scalar member : symbol.members) members.push_back(redacted(member, redactor, symbols));
+  symbol.text = text;
+  symbol.members = members;
+  return symbols.intern(symbol);
+}
+
+Table redacted(Table table, const ResultRedactor& redactor) {
+  table.title = redactor.redact(table.title);
+  for (Column& column : table.columns) {
+    column.heading = redactor.redact(column.heading);
+    for (Scalar& value : column.values) value = redacted(value, redactor, table.symbols);
+  }
+  return table;
+}
+
 const View& view_to_compare(const std::string& name) {
   if (const View* view = find_view(name)) return *view;
   throw UsageError(describe_unknown_view(name));
@@ -107,6 +128,7 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   line.example("jfr diff --fail-above 5 --format markdown main.jfr branch.jfr", "Guard a benchmark in CI.");
   line.example("jfr diff --after -2s.. app.jfr", "See how the end of a recording differs from the rest.");
   std::vector<std::string> files = line.parse();
+  ResultRedactor redactor = redact_messages(console, files, output);
   if (files.size() == 1 && ranges[1]) {
     if (!ranges[0] && !ranges[1]->from) throw UsageError("nothing precedes --after, so give --before too");
     if (!ranges[0]) ranges[0] = {options.selection().from, ranges[1]->from};
@@ -132,7 +154,9 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
                           usual = TimeRange{options.selection().from, options.selection().to}](size_t side) {
     const TimeRange range = ranges[side].value_or(usual);
     options.select_time(range.from, range.to);
-    return options.open({files[side]}, console);
+    std::unique_ptr<Input> input = options.open({files[side]}, console);
+    redactor.watch(*input);
+    return input;
   };
   const std::unique_ptr<Input> before = open_side(0);
   const std::unique_ptr<Input> after = open_side(1);
@@ -140,27 +164,24 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
     const ExitStatus first = finish_reading(*before);
     return std::max(first, finish_reading(*after));
   };
+  const auto write = [&](Table changes) {
+    write_table(redacted(std::move(changes), redactor), format, draws_page ? console.out() : result.out());
+  };
   if (view != nullptr) {
-    write_table(compare_view(*view, *before, *after, most_rows), format, result.out());
+    write(compare_view(*view, *before, *after, most_rows));
     result.commit();
     return finish_both();
   }
 
   StackDetail detail = draws_page ? kFlameGraphDetail : StackDetail{.extent = StackExtent::kTopFrame};
   detail.parameters = true;
-  PageRedactor redactor;
-  if (draws_page) {
-    redactor.watch(*before);
-    redactor.watch(*after);
-  }
   Comparison samples = read_comparison(*before, *after, profile.request(detail));
   const ExitStatus status = finish_both();
   require_samples(samples);
 
   const std::vector<MethodChange> changes = compare_methods(samples, profile.by_thread());
   console.note(describe_comparison(samples));
-  write_table(method_changes_as_table({changes.data(), std::min(changes.size(), most_rows)}, samples), format,
-              draws_page ? console.out() : result.out());
+  write(method_changes_as_table({changes.data(), std::min(changes.size(), most_rows)}, samples));
   if (draws_page) {
     write_diff_page(std::move(samples), changes, {before->notes(), after->notes()},
                     {.by_thread = profile.by_thread()}, {redactor, after->tasks(), result.out(), files});

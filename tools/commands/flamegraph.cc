@@ -1,6 +1,7 @@
 #include "tools/commands/commands.h"
 #include "tools/options/input_options.h"
 #include "tools/options/profile_options.h"
+#include "tools/options/redacted_messages.h"
 #include "tools/options/result_file.h"
 #include "views/html/flame_graph.h"
 #include "views/html/page.h"
@@ -24,9 +25,9 @@ ExitStatus run_flamegraph(CommandLine& line, Console& console) {
   line.example("jfr flamegraph --profile alloc --app --lines app.jfr --output alloc.html",
                "See which lines of your own code allocate.");
   const std::vector<std::string> files = line.parse();
+  ResultRedactor redactor = redact_messages(console, files, output);
   ResultFile page(output, kPageFormat, ResultFile::kPage, outputs.reading(files), console);
   const std::unique_ptr<Input> input = options.open(files, console);
-  PageRedactor redactor;
   redactor.watch(*input);
 
   const SampleRequest request = profile.request(kFlameGraphDetail);

@@ -7,6 +7,7 @@
 #include "tools/options/format_option.h"
 #include "tools/options/input_options.h"
 #include "tools/options/profile_options.h"
+#include "tools/options/redacted_messages.h"
 #include "tools/options/result_file.h"
 #include "views/html/page.h"
 #include "views/report/report_documents.h"
@@ -53,7 +54,8 @@ ExitStatus run_report(CommandLine& line, Console& console) {
       "allocates, what threads wait for, what holds on to memory and which exceptions are thrown. Each part "
       "names a "
       "command that digs deeper.\n"
-      "The report holds no value of an environment variable, a system property or an argument.");
+      "The report holds no value of an environment variable, a system property or an argument, and other "
+      "secrets are redacted.");
   std::optional<std::string> output;
   line.option("--output", "FILE", output, "Where to write it. A name that ends in .html gives the page.");
   FormatOption<OutputFormat> formats(line, kReportFormats);
@@ -71,13 +73,13 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   line.example("jfr report --fail-on critical --format markdown app.jfr", "Guard a load test in CI.");
   line.example("jfr report app.jfr --output report.html", "Make a page for a colleague.");
   const std::vector<std::string> files = line.parse();
+  ResultRedactor redactor = redact_messages(console, files, output);
   const OutputFormat& format = formats.format(output);
   const bool is_page = format.name == kPageFormat.name;
   ResultFile result(output, format, is_page ? ResultFile::kPage : ResultFile::kText, outputs.reading(files),
                     console, is_page ? "" : ", or in .html for a page, without --format");
   const std::unique_ptr<Input> input = options.open(files, console);
-  PageRedactor redactor;
-  if (format.name != "text") redactor.watch(*input);
+  redactor.watch(*input);
 
   const CommandOperands operands = operands_for_suggestions(line, files, is_page);
   const Report report =
@@ -92,7 +94,7 @@ ExitStatus run_report(CommandLine& line, Console& console) {
     ReportScreen screen = result.is_standard_output() ? report_screen_of(console) : ReportScreen();
     screen.shows_all = shows_all;
     (result.is_standard_output() ? console.raw_out() : result.out())
-        .write(report_as_text(report, operands, screen));
+        .write(report_as_text(report, operands, redactor.sparing(files), screen));
   }
   result.commit();
   const ExitStatus status = finish_reading(*input);

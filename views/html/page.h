@@ -11,7 +11,7 @@
 #include "libformat/base/files/output.h"
 #include "libformat/base/text/text_buffer.h"
 #include "libformat/input/input.h"
-#include "libformat/redact/page_redactor.h"
+#include "libformat/redact/result_redactor.h"
 #include "views/text/output_format.h"
 
 namespace jfr {
@@ -63,7 +63,7 @@ struct PageHead {
 };
 
 struct PageTarget {
-  const PageRedactor& redactor;
+  const ResultRedactor& redactor;
   TaskPool& tasks;
   Output& out;
   std::vector<std::string> paths;  // As the user named the input. A page keeps their folders to itself.

@@ -68,7 +68,7 @@ ReportJson answer_as_json(const Answer& answer, const CommandOperands& operands)
           {"command", text_or_null(answer.command.empty() ? "" : answer.command + ' ' + operands.text())}};
 }
 
-void redact_texts(ReportJson& json, const PageRedactor& redactor) {
+void redact_texts(ReportJson& json, const ResultRedactor& redactor) {
   if (json.is_string()) json = redactor.redact(json.get_ref<const std::string&>());
   if (!json.is_structured()) return;
   for (ReportJson& member : json) redact_texts(member, redactor);
@@ -76,7 +76,7 @@ void redact_texts(ReportJson& json, const PageRedactor& redactor) {
 
 class MarkdownReport {
  public:
-  explicit MarkdownReport(const PageRedactor& redactor) : redactor_(redactor) {}
+  explicit MarkdownReport(const ResultRedactor& redactor) : redactor_(redactor) {}
 
   void block(std::string_view markup, const std::string& text) {
     if (!text.empty()) append(out_ << (out_.empty() ? "" : "\n") << markup, text) << '\n';
@@ -109,14 +109,14 @@ class MarkdownReport {
     return out;
   }
 
-  const PageRedactor& redactor_;
+  const ResultRedactor& redactor_;
   TextBuffer out_;
 };
 
 }  // namespace
 
 std::string report_as_json(const Report& report, const CommandOperands& operands,
-                           const PageRedactor& redactor) {
+                           const ResultRedactor& redactor) {
   const Diagnosis& diagnosis = report.diagnosis;
   const RecordedTime& time = report.samples.coverage.time;
   ReportJson json = {{"title", report.title},
@@ -135,7 +135,7 @@ std::string report_as_json(const Report& report, const CommandOperands& operands
 }
 
 std::string report_as_markdown(const Report& report, const CommandOperands& operands,
-                               const PageRedactor& redactor, bool shows_all) {
+                               const ResultRedactor& redactor, bool shows_all) {
   const Diagnosis& diagnosis = report.diagnosis;
   MarkdownReport out(redactor);
   out.block("# ", report.title);

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "libformat/redact/page_redactor.h"
+#include "libformat/redact/result_redactor.h"
 #include "views/diagnosis/wording.h"
 #include "views/report/report.h"
 
@@ -11,9 +11,9 @@ namespace jfr {
 
 // It always has all findings.
 std::string report_as_json(const Report& report, const CommandOperands& operands,
-                           const PageRedactor& redactor);
+                           const ResultRedactor& redactor);
 
 std::string report_as_markdown(const Report& report, const CommandOperands& operands,
-                               const PageRedactor& redactor, bool shows_all);
+                               const ResultRedactor& redactor, bool shows_all);
 
 }  // namespace jfr

@@ -12,17 +12,6 @@
 namespace jfr {
 namespace {
 
-// At most `width` characters, with a space for each control character.
-std::string fit_report_text(std::string_view text, size_t width) {
-  const bool is_cut = utf16_length(text) > width;
-  std::string fitted;
-  for (size_t length = is_cut ? 3 : 0; !text.empty() && length < width; ++length) {
-    const char32_t c = take_code_point(text);
-    append_utf8(fitted, c < 0x20 || (c >= 0x7F && c < 0xA0) ? ' ' : c);
-  }
-  return is_cut ? fitted + "..." : fitted;
-}
-
 // How much of the report is shown.
 struct ReportDensity {
   size_t stories;  // Findings that are told in full, with their symptoms.
@@ -33,8 +22,9 @@ struct ReportDensity {
 
 class ReportPrinter {
  public:
-  ReportPrinter(const ReportScreen& screen, const ReportDensity& density)
-      : columns_(std::max<size_t>(screen.columns, 40)),
+  ReportPrinter(const ResultRedactor& redactor, const ReportScreen& screen, const ReportDensity& density)
+      : redactor_(redactor),
+        columns_(std::max<size_t>(screen.columns, 40)),
         has_colour_(screen.has_colour),
         shows_all_(screen.shows_all),
         density_(density) {}
@@ -73,10 +63,24 @@ class ReportPrinter {
 
   static constexpr std::string_view kIndent = "          ";
 
+  // Every text is printed through this. It is redacted, and then has at most `width` characters, with a space
+  // for each control character.
+  std::string fit(std::string_view raw, size_t width) const {
+    const std::string redacted = redactor_.redact(raw);
+    std::string_view text = redacted;
+    const bool is_cut = utf16_length(text) > width;
+    std::string fitted;
+    for (size_t length = is_cut ? 3 : 0; !text.empty() && length < width; ++length) {
+      const char32_t c = take_code_point(text);
+      append_utf8(fitted, c < 0x20 || (c >= 0x7F && c < 0xA0) ? ' ' : c);
+    }
+    return is_cut ? fitted + "..." : fitted;
+  }
+
   void print_findings(const Diagnosis& diagnosis, const CommandOperands& operands) {
     if (!has_finding(diagnosis, Severity::kWarning)) {
       space();
-      line(styled("1;32", fit_report_text(say_nothing_wrong(diagnosis), columns_)));
+      line(styled("1;32", fit(say_nothing_wrong(diagnosis), columns_)));
     }
     size_t stories = 0;
     for (size_t i = 0; i < diagnosis.findings.size(); ++i) {
@@ -119,14 +123,13 @@ class ReportPrinter {
 
   // `label` is as wide as kIndent.
   void print_hanging(std::string_view label, const std::string& text, std::string_view style = "") {
-    for (const std::string& row :
-         wrap_words(split_list(fit_report_text(text, SIZE_MAX), ' '), columns_ - kIndent.size()))
+    for (const std::string& row : wrap_words(split_list(fit(text, SIZE_MAX), ' '), columns_ - kIndent.size()))
       line(std::string(std::exchange(label, kIndent)) + styled(style, row));
   }
 
   // Whole, so that it can be copied.
   void print_command(std::string_view indent, const std::string& command) {
-    const std::string text = fit_report_text(fmt::format("{}$ {}", indent, command), SIZE_MAX);
+    const std::string text = fmt::format("{}$ {}", indent, fit(command, SIZE_MAX));
     rows_ += (utf16_length(text) - 1) / columns_;
     line(styled(kFaint, text));
   }
@@ -149,9 +152,9 @@ class ReportPrinter {
 
   std::string code_of(const Suspect& suspect) const {
     const size_t widest = columns_ / 2;
-    const std::string code =
-        suspect.code.size() > widest * 2 / 3 ? without_package(suspect.code) : suspect.code;
-    return fit_report_text((suspect.is_under ? "  " : "") + code, widest);
+    std::string code = fit(suspect.code, SIZE_MAX);
+    if (code.size() > widest * 2 / 3) code = without_package(code);
+    return fit((suspect.is_under ? "  " : "") + code, widest);
   }
 
   std::string styled(std::string_view style, const std::string& text) const {
@@ -164,8 +167,8 @@ class ReportPrinter {
   }
 
   void heading(const std::string& title, const std::string& remark) {
-    const std::string start = fit_report_text(title, columns_ - 8);
-    const std::string rest = fit_report_text(remark, columns_ - utf16_length(start) - 2);
+    const std::string start = fit(title, columns_ - 8);
+    const std::string rest = fit(remark, columns_ - utf16_length(start) - 2);
     line(styled(kBold, start) + (rest.empty() ? "" : "  " + rest));
   }
 
@@ -173,17 +176,17 @@ class ReportPrinter {
     constexpr size_t kShareAndGaps = 10;
     const std::string code = code_of(suspect);
     const std::string padding(code_width_ - std::min(code_width_, utf16_length(code)), ' ');
-    line(fmt::format(
-        "  {:>4}  {}{}  {}", suspect.share ? fmt::format("{:.0f}%", 100 * *suspect.share) : "",
-        styled(kCyan, code), padding,
-        fit_report_text(suspect.detail, columns_ - std::min(code_width_, columns_ / 2) - kShareAndGaps)));
+    line(fmt::format("  {:>4}  {}{}  {}", suspect.share ? fmt::format("{:.0f}%", 100 * *suspect.share) : "",
+                     styled(kCyan, code), padding,
+                     fit(suspect.detail, columns_ - std::min(code_width_, columns_ / 2) - kShareAndGaps)));
   }
 
   void print_wrapped(const std::string& text, std::string_view style) {
-    for (const std::string& row : wrap_words(split_list(fit_report_text(text, SIZE_MAX), ' '), columns_ - 2))
+    for (const std::string& row : wrap_words(split_list(fit(text, SIZE_MAX), ' '), columns_ - 2))
       line(styled(style, "  " + row));
   }
 
+  const ResultRedactor& redactor_;
   size_t columns_;
   bool has_colour_;
   bool shows_all_;
@@ -196,14 +199,14 @@ class ReportPrinter {
 }  // namespace
 
 std::string report_as_text(const Report& report, const CommandOperands& operands,
-                           const ReportScreen& screen) {
+                           const ResultRedactor& redactor, const ReportScreen& screen) {
   constexpr ReportDensity kAll{SIZE_MAX, SIZE_MAX, 3, true};
   constexpr ReportDensity kDensities[] = {{3, 10, 3, true}, {3, 10, 3}, {3, 10, 2}, {3, 6, 1},
                                           {2, 6, 1},        {3, 6, 0},  {2, 6, 0},  {1, 4, 0}};
   std::string text;
   for (const ReportDensity& density :
        screen.shows_all ? std::span(&kAll, 1) : std::span(kDensities, std::size(kDensities))) {
-    ReportPrinter printer(screen, density);
+    ReportPrinter printer(redactor, screen, density);
     printer.print(report, operands);
     text = printer.text();
     if (printer.rows() < screen.rows) break;  // The prompt takes a row too.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "libformat/redact/result_redactor.h"
 #include "views/diagnosis/wording.h"
 #include "views/report/report.h"
 
@@ -15,7 +16,9 @@ struct ReportScreen {
   bool shows_all = false;  // Then it drops nothing.
 };
 
-// `operands` end each command that it suggests. No control character of a recording gets into the text.
-std::string report_as_text(const Report& report, const CommandOperands& operands, const ReportScreen& screen);
+// `operands` end each command that it suggests. No secret and no control character of a recording gets into
+// the text.
+std::string report_as_text(const Report& report, const CommandOperands& operands,
+                           const ResultRedactor& redactor, const ReportScreen& screen);
 
 }  // namespace jfr

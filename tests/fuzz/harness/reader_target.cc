@@ -126,7 +126,7 @@ void show_profile(Invocation& call) {
       .detail = {has(0), has(1), has(2), has(3) ? StackExtent::kOutline : StackExtent::kWhole}};
   if (call.choices.subject % 2 != 0)
     request.kinds = {kProfileKinds[call.choices.subject / 2 % kProfileKinds.size()]};
-  const PageRedactor redactor;
+  const ResultRedactor redactor;
   const PageTarget target{redactor, call.input.tasks(), call.out};
   const FlameGraphLook look{.by_thread = has(4), .reversed = has(7)};
   if (has(5) && has(6)) {
@@ -146,12 +146,12 @@ void show_profile(Invocation& call) {
 
 void show_report(Invocation& call) {
   if ((call.choices.style & 1) != 0) {
-    write_report_page(call.input, {}, {}, {PageRedactor(), call.input.tasks(), call.out});
+    write_report_page(call.input, {}, {}, {ResultRedactor(), call.input.tasks(), call.out});
     return;
   }
   const Report report = make_report(call.input, {});
   const ReportScreen screen{.columns = 1U + call.choices.subject, .rows = 1U + call.choices.style / 2U};
-  call.out.write(report_as_text(report, {.files = {"fuzz.jfr"}}, screen));
+  call.out.write(report_as_text(report, {.files = {"fuzz.jfr"}}, {}, screen));
   require(call.out.text().find('\x1B') == std::string::npos, "a report holds no escapes", call.out.text());
 }
 
