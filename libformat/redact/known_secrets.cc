@@ -124,12 +124,20 @@ void add_ascii_runs(std::string_view value, Secrecy secrecy, SecretSpellings& sp
   }
 }
 
+// Names such as -XX:+UseG1GC and -Dlog4j2.level look random, and have copies all over a recording.
+bool begins_with_option(std::string_view text) {
+  return text.starts_with("-X") || text.starts_with("-D") || text.starts_with("--");
+}
+
 // As the token in a URL, a cookie among several or a key in JSON.
 void add_random_parts(std::string_view value, SecretSpellings& spellings) {
   if (is_file_path(value)) return;
   while (!value.empty()) {
-    const std::string_view part = value.substr(0, value.find_first_of(" \t\r\n,;&=:/?@\"'()[]{}<>"));
-    if (is_worth_chasing(part, Secrecy::kPossible)) add_spelling(part, spellings);
+    const size_t name_from = value.starts_with("-XX:") ? 4 : 0;
+    const std::string_view part =
+        value.substr(0, value.find_first_of(" \t\r\n,;&=:/?@\"'()[]{}<>", name_from));
+    if (!begins_with_option(part) && is_worth_chasing(part, Secrecy::kPossible))
+      add_spelling(part, spellings);
     value.remove_prefix(std::min(part.size() + 1, value.size()));
   }
 }
@@ -189,7 +197,8 @@ uint64_t push_start_byte(uint64_t start, char next) {
 void add_spellings(const Find& find, std::string_view text, SecretSpellings& spellings) {
   if (find.secrecy == Secrecy::kNone) return;
   const std::string_view value = trim(find.in(text));
-  const bool is_chased = is_worth_chasing(value, find.secrecy);
+  const bool is_chased = is_worth_chasing(value, find.secrecy) &&
+                         (find.secrecy > Secrecy::kPossible || !begins_with_option(value));
   if (is_chased) add_spelling(value, spellings);
   if (value.size() > kLongestEncoded || std::all_of(value.begin(), value.end(), [](char c) {
         return is_alnum_char(c) || is_one_of(c, "-_.");

@@ -64,7 +64,9 @@ class ChunkCollector {
  public:
   ChunkCollector(const Chunk& chunk, const SecretFinder& finder)
       : chunk_(chunk), finder_(finder), sites_(chunk, &finder, false), visit_([this](const TextSite& site) {
-          collect_secrets(finder_, text_of(site.string, scratch_), site.context, spellings_);
+          const std::string number = site.number != 0 ? std::to_string(site.number) : "";
+          collect_secrets(finder_, number.empty() ? text_of(site.string, scratch_) : std::string_view(number),
+                          site.context, spellings_);
           return true;
         }) {}
 
@@ -210,7 +212,8 @@ void ChunkRedactor::pass_over_clean_types(const ExampleEvents& examples) {
     const Type& type = chunk_.metadata().types()[index];
     bool is_clean = chunk_.pools().count(type) == 0;
     const TextSites::Visit try_site = [&](const TextSite& site) {
-      is_clean = is_clean && redactor_.redact(text_of(site.string, scratch_), site.context).reasons.empty();
+      is_clean = is_clean && site.number == 0 &&
+                 redactor_.redact(text_of(site.string, scratch_), site.context).reasons.empty();
       return false;
     };
     for (const size_t offset : offsets)
@@ -247,6 +250,9 @@ RedactionTally ChunkRedactor::take_tally() {
   for (const std::unique_ptr<Replacement>& entry : replacements_) {
     if (entry) add_to_tally(*entry);
   }
+  for (const auto& [place, count] : std::exchange(zeroed_, {}))
+    tally_.counts[{fmt::format("{}.{}", place.first->name, place.second->name), "secret number, set to 0"}] +=
+        count;
   return std::move(tally_);
 }
 
@@ -265,6 +271,13 @@ bool ChunkRedactor::edit_site(const TextSite& site) {
   if (site.context.syntax == TextSyntax::kCodeName) {
     tally_.kept_names += redactor_.holds_known_secret(text_of(site.string, scratch_)) ? 1 : 0;
     return true;
+  }
+  if (site.number != 0) {
+    ++zeroed_[{site.owner, site.field}];
+    if (only_counts_) return false;
+    put_bytes(edited_, {std::exchange(copied_, site.bytes.data() + site.bytes.size()), site.bytes.data()});
+    put_varint(edited_, 0);
+    return false;
   }
   Replacement* const replacement = replacement_for(site);
   if (replacement == nullptr) return true;

@@ -92,7 +92,8 @@ class ChunkRedactor : public ValueEditor {
   TextSites sites_;
   TextSites::Visit visit_;
   TypeSet clean_types_;
-  std::vector<std::unique_ptr<Replacement>> replacements_;  // By a hash of the text.
+  std::vector<std::unique_ptr<Replacement>> replacements_;           // By a hash of the text.
+  std::map<std::pair<const Type*, const Field*>, uint64_t> zeroed_;  // Not yet in the tally.
   RedactionTally tally_;
   AddedConstants added_;
   std::string scratch_;

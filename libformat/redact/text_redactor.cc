@@ -173,7 +173,16 @@ std::vector<Find> TextRedactor::find_all(std::string_view text, TextContext cont
 RedactedText TextRedactor::redact(std::string_view text, TextContext context,
                                   std::span<const std::string> spared_paths) const {
   constexpr int kMostRounds = 8;
-  std::vector<Find> finds = find_all(text, context, spared_paths);
+  // A key that the field beside the text holds is redacted too, and the result must be clean under that.
+  const bool has_key = !context.key.empty() && context.syntax != TextSyntax::kThreadName;
+  const RedactedText later_key = has_key ? redact(context.key) : RedactedText();
+  const auto find_in = [&](std::string_view current) {
+    std::vector<Find> found = find_all(current, context, spared_paths);
+    if (found.empty() && !later_key.reasons.empty())
+      found = find_all(current, {context.syntax, later_key.text});
+    return found;
+  };
+  std::vector<Find> finds = find_in(text);
   RedactedText result;
   if (finds.empty()) return result;
   for (size_t i = 0; i < finds.size(); ++i) {
@@ -184,7 +193,7 @@ RedactedText TextRedactor::redact(std::string_view text, TextContext context,
   }
   // A replacement can change how the text around it reads.
   result.text = with_markers(text, finds);
-  for (int round = 0; !(finds = find_all(result.text, context, spared_paths)).empty(); ++round) {
+  for (int round = 0; !(finds = find_in(result.text)).empty(); ++round) {
     if (round == kMostRounds) return {std::string(kRedacted), std::move(result.reasons)};
     result.text = with_markers(result.text, finds);
   }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "libformat/base/text/strings.h"
+#include "libformat/redact/rules/key_names.h"
 #include "libformat/types/block_cursor.h"
 
 namespace jfr {
@@ -53,6 +54,13 @@ bool is_encoded_as_string(const Type& type) {
   if (type.kind == Kind::kString) return true;
   if (type.fields.size() != 1 || (!type.is_simple && simple_name(type.name) != "Symbol")) return false;
   return !type.field(0).is_pooled && !type.field(0).is_array && is_encoded_as_string(*type.field(0).type);
+}
+
+// Not a time, a size or the like.
+bool holds_plain_integer(const Field& field) {
+  return !field.is_pooled && field.type->kind >= Kind::kShort && field.type->kind <= Kind::kLong &&
+         field.content.timespan == TimeUnit::kNone && field.content.timestamp == TimeUnit::kNone &&
+         field.content.data_amount == DataUnit::kNone;
 }
 
 bool holds_code_names(const Type& type) {
@@ -117,7 +125,15 @@ TextSyntax syntax_of_field(const Type& owner, const Field& field) {
     if (owner.name == type) return syntax_of_jdk_field(twin, field.name);
   }
   const std::string_view event = simple_name(owner.name);
-  return owner.is_jdk_event(event) ? syntax_of_jdk_field(event, field.name) : TextSyntax::kAny;
+  const TextSyntax known =
+      owner.is_jdk_event(event) ? syntax_of_jdk_field(event, field.name) : TextSyntax::kAny;
+  if (known != TextSyntax::kAny) return known;
+  // Names such as "command" are judged with each text, so that a frequent event does not count as
+  // configuration.
+  const bool is_command_line = syntax_of_key_name(field.name) == TextSyntax::kCommandLine ||
+                               syntax_of_key_name(field.label().value_or("")) == TextSyntax::kCommandLine;
+  return is_command_line && !field.is_array && is_encoded_as_string(*field.type) ? TextSyntax::kCommandLine
+                                                                                 : TextSyntax::kAny;
 }
 
 TextSyntax syntax_of_jdk_field(std::string_view event, std::string_view field) {
@@ -145,12 +161,17 @@ TextSites::Plan& TextSites::make_plan(const Type& type, int depth) {
   for (const Field& field : type.fields) {
     FieldPlan& made = plan.fields.emplace_back();
     if (is_encoded_as_string(*field.type)) {
-      made.has_secret_name = finder_ != nullptr && finder_->secrecy_of(field.name) != Secrecy::kNone;
+      made.has_telling_name = finder_ != nullptr && (finder_->secrecy_of(field.name) != Secrecy::kNone ||
+                                                     syntax_of_key_name(field.name) != TextSyntax::kAny);
       made.key_field = find_key_field(type, field);
       made.syntax = syntax_of_field(type, field);
       // Other wrappers are enumerations, which are cheaper to see once than at each use.
-      made.is_site = is_shared_text(*field.type) || made.has_secret_name || made.key_field != kNoField;
+      made.is_site = is_shared_text(*field.type) || made.has_telling_name || made.key_field != kNoField;
       if (made.syntax == TextSyntax::kCodeName && !sees_code_names_) made.is_site = false;
+    } else if (finder_ != nullptr && holds_plain_integer(field) && type.role == Role::kNone &&
+               finder_->hides_number(field.name)) {
+      made.is_site = made.has_telling_name = true;
+      made.syntax = TextSyntax::kNumber;
     }
     if (!has_sites && !made.is_site && std::cmp_less(plan.leading_varints, type.leading_varints))
       ++plan.leading_varints;
@@ -161,7 +182,7 @@ TextSites::Plan& TextSites::make_plan(const Type& type, int depth) {
   plan.has_sites = has_sites && !is_shared_text(type);
   // A field "key" that names the value beside it is no secret itself.
   for (const FieldPlan& made : plan.fields) {
-    if (made.key_field != kNoField) plan.fields[static_cast<size_t>(made.key_field)].has_secret_name = false;
+    if (made.key_field != kNoField) plan.fields[static_cast<size_t>(made.key_field)].has_telling_name = false;
   }
   plan.flat_steps = flat_steps_of(type, plan);
   return plan;
@@ -171,7 +192,9 @@ std::vector<TextSites::FlatStep> TextSites::flat_steps_of(const Type& type, cons
   std::vector<FlatStep> steps(1);
   for (size_t i = 0; i < type.fields.size(); ++i) {
     const Field& field = type.fields[i];
-    if (field.is_array || plan.fields[i].key_field != kNoField) return {};
+    if (field.is_array || plan.fields[i].key_field != kNoField ||
+        plan.fields[i].syntax == TextSyntax::kNumber)
+      return {};
     if (plan.fields[i].is_site) {
       steps.back().text = &field;
       steps.emplace_back();
@@ -272,8 +295,8 @@ void TextSites::walk(const Type& type, Cursor& cursor, int depth, const Visit& v
     }
     std::string scratch;
     TextContext context{how.syntax};
-    const bool has_own_key = how.key_field == kNoField || how.has_secret_name;
-    if (has_own_key && (how.has_secret_name || is_configuration(how.syntax))) context.key = field.name;
+    const bool has_own_key = how.key_field == kNoField || how.has_telling_name;
+    if (has_own_key && (how.has_telling_name || is_configuration(how.syntax))) context.key = field.name;
     if (!has_own_key && how.is_site) {
       Cursor at_key = start;
       skip_to_field(type, how.key_field, at_key);
@@ -291,6 +314,12 @@ void TextSites::walk(const Type& type, Cursor& cursor, int depth, const Visit& v
 
 void TextSites::visit_site(TextSite site, FieldPlan& how, Cursor& cursor, const Visit& visit) {
   const uint8_t* begin = cursor.position();
+  if (how.syntax == TextSyntax::kNumber) {
+    site.number = cursor.varint();
+    site.bytes = {begin, cursor.position()};
+    if (site.number != 0) visit(site);
+    return;
+  }
   site.string = read_text(*site.field, cursor);
   site.bytes = {begin, cursor.position()};
   const bool is_empty = site.string.content.empty();

@@ -15,13 +15,14 @@ TextSyntax syntax_of_field(const Type& owner, const Field& field);
 // `event` is the simple name of one of the JDK's events.
 TextSyntax syntax_of_jdk_field(std::string_view event, std::string_view field);
 
-// A place in an event or a constant that holds a text, or refers to one.
+// A place in an event or a constant that holds a text or a secret number, or refers to a text.
 struct TextSite {
   const Type* owner;
   const Field* field;
   Bytes bytes;           // The string, or the key that leads to it.
   EncodedString string;  // Neither pooled nor empty.
   TextContext context;
+  uint64_t number = 0;  // In place of the string, for TextSyntax::kNumber. Not 0.
 };
 
 // Finds the texts in the values of one chunk. A pooled string or symbol is seen through each field that
@@ -51,8 +52,8 @@ class TextSites {
  private:
   struct FieldPlan {
     bool is_site = false;
-    bool has_secret_name = false;
-    int key_field = kNoField;  // Holds the name that goes with this value.
+    bool has_telling_name = false;  // That of a secret or of a command.
+    int key_field = kNoField;       // Holds the name that goes with this value.
     TextSyntax syntax = TextSyntax::kAny;
     KeyMap settled_constants;  // By address.
   };

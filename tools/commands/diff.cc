@@ -127,8 +127,8 @@ ExitStatus run_diff(CommandLine& line, Console& console) {
   line.example("jfr diff --view exception-by-type old.jfr new.jfr", "See which exceptions are new.");
   line.example("jfr diff --fail-above 5 --format markdown main.jfr branch.jfr", "Guard a benchmark in CI.");
   line.example("jfr diff --after -2s.. app.jfr", "See how the end of a recording differs from the rest.");
-  std::vector<std::string> files = line.parse();
-  ResultRedactor redactor = redact_messages(console, files, output);
+  ResultRedactor redactor;
+  std::vector<std::string> files = parse_and_redact_messages(line, console, redactor, output);
   if (files.size() == 1 && ranges[1]) {
     if (!ranges[0] && !ranges[1]->from) throw UsageError("nothing precedes --after, so give --before too");
     if (!ranges[0]) ranges[0] = {options.selection().from, ranges[1]->from};

@@ -24,8 +24,8 @@ ExitStatus run_flamegraph(CommandLine& line, Console& console) {
   line.example("jfr flamegraph app.jfr --output cpu.html", "See where CPU time goes.");
   line.example("jfr flamegraph --profile alloc --app --lines app.jfr --output alloc.html",
                "See which lines of your own code allocate.");
-  const std::vector<std::string> files = line.parse();
-  ResultRedactor redactor = redact_messages(console, files, output);
+  ResultRedactor redactor;
+  const std::vector<std::string> files = parse_and_redact_messages(line, console, redactor, output);
   ResultFile page(output, kPageFormat, ResultFile::kPage, outputs.reading(files), console);
   const std::unique_ptr<Input> input = options.open(files, console);
   redactor.watch(*input);

@@ -27,6 +27,8 @@ constexpr OutputFormat kReportFormats[] = {{"text", ".txt", "one screen"},
 CommandOperands operands_for_suggestions(const CommandLine& line, const std::vector<std::string>& files,
                                          bool is_page) {
   CommandOperands operands{words_that_select_events(line)};
+  // Now, since quoting for a shell hides where a filter's values end.
+  for (std::string& word : operands.selection) word = ResultRedactor().redact(word);
   constexpr size_t kMostFiles = 4;
   for (const std::string& path : files) {
     const std::string shown = is_page ? path.substr(path.rfind('/', path.size() - 2) + 1) : path;
@@ -72,8 +74,8 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   line.example("jfr report --own-code 'com.acme.*' app.jfr", "Say which code is yours.");
   line.example("jfr report --fail-on critical --format markdown app.jfr", "Guard a load test in CI.");
   line.example("jfr report app.jfr --output report.html", "Make a page for a colleague.");
-  const std::vector<std::string> files = line.parse();
-  ResultRedactor redactor = redact_messages(console, files, output);
+  ResultRedactor redactor;
+  const std::vector<std::string> files = parse_and_redact_messages(line, console, redactor, output);
   const OutputFormat& format = formats.format(output);
   const bool is_page = format.name == kPageFormat.name;
   ResultFile result(output, format, is_page ? ResultFile::kPage : ResultFile::kText, outputs.reading(files),

@@ -5,20 +5,25 @@
 #include <vector>
 
 #include "libformat/redact/result_redactor.h"
+#include "tools/cli/command_line.h"
 #include "tools/cli/console.h"
 
 namespace jfr {
 
-// For a command whose output people paste. Redacts all later messages, and returns the redactor for the
-// result, which must still be told to watch the input.
-inline ResultRedactor redact_messages(Console& console, std::vector<std::string> files,
-                                      const std::optional<std::string>& output) {
-  if (output) files.push_back(*output);
-  ResultRedactor redactor;
-  console.edit_messages([for_messages = redactor.sparing(std::move(files))](std::string_view message) {
-    return for_messages.redact(message);
-  });
-  return redactor;
+// line.parse() for a command whose output people paste: every message from here on is redacted. `output` is
+// the target of --output.
+inline std::vector<std::string> parse_and_redact_messages(CommandLine& line, Console& console,
+                                                          const ResultRedactor& redactor,
+                                                          const std::optional<std::string>& output) {
+  const auto redact_messages_with = [&](const ResultRedactor& chosen) {
+    console.edit_messages([chosen](std::string_view message) { return chosen.redact(message); });
+  };
+  redact_messages_with(redactor);
+  std::vector<std::string> files = line.parse();
+  std::vector<std::string> typed_paths = files;
+  if (output) typed_paths.push_back(*output);
+  redact_messages_with(redactor.sparing(std::move(typed_paths)));
+  return files;
 }
 
 }  // namespace jfr

@@ -1,8 +1,10 @@
 #include "libformat/redact/rules/configured_values.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "libformat/base/text/strings.h"
+#include "libformat/redact/rules/key_names.h"
 #include "libformat/redact/rules/secret_finder.h"
 #include "libformat/redact/rules/value_forms.h"
 
@@ -62,20 +64,37 @@ bool begins_jvm_option(Piece text) {
                         "-ea -da -esa -dsa -enableassertions -disableassertions -server -client [REDACTED]");
 }
 
-// After one dash, letters are a name, as in -config, or one letter and its value, as in -psecret.
-bool is_name_after_one_dash(Piece name) {
+// No other program's option looks like these, so they are known under any launcher.
+bool is_surely_jvm_option(Piece word) {
+  return word.starts_with("-XX:") || word.starts_with("-javaagent:") || word.starts_with("-agentlib:") ||
+         (word.starts_with("-D") && word.find('=') != Piece::npos) ||
+         (is_listed_word(word.substr(0, 4), "-Xmx -Xms -Xmn -Xss") && is_harmless_value(word.substr(4)));
+}
+
+// After one dash, letters are a name, as in -config, or one letter and its value, as in -psecret. Nothing
+// tells which, so only well-known names stay.
+bool is_name_after_one_dash(Piece name, bool is_assigned) {
   if (name.size() <= 1) return true;
   const bool is_words = is_lower_char(name[0]) && !is_upper_char(name[1]) && !looks_random(name) &&
                         std::none_of(name.begin(), name.end(), is_digit_char);
-  // These letters often take a password, a key or a user.
-  if (!is_words || !is_one_of(name.front(), "akpuw")) return is_words;
-  if (name.size() <= 3 && is_one_of(name.front(), "ak")) return true;  // Flags, as in -avz.
+  if (!is_words) return false;
+  // Flags, as in -avz, unless the letter often takes a password or a user.
+  if (name.size() <= 3 && !is_one_of(name.front(), "puw")) return true;
+  if (is_assigned && !is_one_of(name.front(), "akpuw")) return true;
   return is_listed_word(
       Piece(name.begin(), std::find_if_not(name.begin(), name.end(), is_lower_char)),
       "accept access account action add addr address admin after agent algorithm alias all allow api apikey "
-      "app append application archive args async attach auth auto keep keepalive kerberos kernel key keyalg "
-      "keyfile keypass keys keysize keystore keytab kill kind pass passin passout passwd password path pid "
-      "port prefix print profile properties protocol proxy pwd update uri url user username wait workers");
+      "app append application archive args async attach auth auto background batch bind cache cert check "
+      "class classpath client cluster conf config connect count daemon data database debug delete dest dir "
+      "directory disable domain dry enable encoding exec file filter force foreground format group headless "
+      "help home host hostname import input insecure interval iterations jar keep keepalive kerberos kernel "
+      "key keyalg "
+      "keyfile keypass keys keysize keystore keytab kill kind level limit list listen local log login master "
+      "max memory min mode module name no nogui node output pass passin passout passwd password path pid "
+      "port prefix print profile properties protocol proxy pwd quiet rate recursive region release retries "
+      "role root secret "
+      "server service size source start stop storepass storetype target test threads time timeout token type "
+      "update uri url user username verbose version wait workers");
 }
 
 // Windows and macOS give programs whose paths hold spaces.
@@ -98,6 +117,26 @@ bool is_main_class(Piece word, bool must_be_qualified) {
          std::all_of(word.begin(), word.end(), [](char c) { return is_java_name_char(c) || c == '.'; });
 }
 
+bool is_java_launcher(Piece program) {
+  return is_listed_word(program.substr(program.find_last_of("/\\\"'") + 1), "java java.exe javaw.exe");
+}
+
+// Whether `word` is the program in `timeout 30 java -jar a.jar`, and not the value in `--language java`.
+bool starts_jvm(Piece word, Piece rest) {
+  if (!is_java_launcher(word)) return false;
+  const Piece next = take_word(rest);
+  return (begins_jvm_option(next) && next != kRedacted) ||
+         is_listed_word(next, "-jar -cp -classpath --class-path") ||
+         is_main_class(next, /*must_be_qualified=*/!word.ends_with("bin/java"));
+}
+
+// As in "SELECT 1", "GET k" and {"find": "orders"}.
+bool is_database_command(Piece text) {
+  const Piece first = take_word(text);
+  return first.starts_with('{') || std::all_of(first.begin(), first.end(), is_upper_char) ||
+         is_listed_word(first, "select insert update delete merge with call");
+}
+
 class ConfigurationScanner {
  public:
   ConfigurationScanner(std::string_view text, const SecretFinder& finder, std::vector<Find>& finds)
@@ -118,7 +157,12 @@ class ConfigurationScanner {
     if (finder_.keeps(name)) return;
     if (finder_.secrecy_of(name) == Secrecy::kCertain) return value(name, text);
     if (is_quantity(text, kDigitsOfALong) || is_listed_word(name, kTuningTexts)) return;
-    if (name == "OnError" || name == "OnOutOfMemoryError") return command_line(text);
+    // Only one level deep, since a command can hold such a flag again.
+    if ((name == "OnError" || name == "OnOutOfMemoryError") && !std::exchange(is_in_flag_, true)) {
+      command_line(text);
+      is_in_flag_ = false;
+      return;
+    }
     if (name == "StartFlightRecording" || name == "FlightRecorderOptions") return option_list(text);
     value(name, text);
   }
@@ -159,9 +203,30 @@ class ConfigurationScanner {
     const Piece program = line.substr(0, size_of_program(line));
     if (program.find('=') != Piece::npos) return arguments(line);
     Piece rest = line.substr(program.size());
-    const Piece file = program.substr(program.find_last_of("/\\") + 1);
-    if (is_listed_word(file, "java java.exe javaw.exe")) rest = after_main_class(rest);
+    if (is_java_launcher(program)) rest = after_main_class(rest);
     arguments(rest);
+  }
+
+  void arguments(Piece rest) {
+    Piece option;  // The one whose value may come next.
+    bool may_continue_secret = false;
+    for (Piece word; !(word = take_word(rest)).empty();) {
+      if (word.starts_with('-') && !is_harmless_value(word)) {
+        option = program_option(word);
+        may_continue_secret = false;
+      } else if (may_continue_secret) {
+        withhold(word);
+      } else if (finder_.secrecy_of(option) >= Secrecy::kLikely) {
+        value(option, word);
+        may_continue_secret = true;
+      } else if (starts_jvm(word, rest) && word.find('=') == Piece::npos) {
+        rest = after_main_class(rest);
+        option = {};
+      } else {
+        if (!finder_.keeps(option)) assignment(word);
+        option = {};
+      }
+    }
   }
 
  private:
@@ -234,28 +299,9 @@ class ConfigurationScanner {
     return rest;
   }
 
-  void arguments(Piece rest) {
-    Piece option;  // The one whose value may come next.
-    bool may_continue_secret = false;
-    for (Piece word; !(word = take_word(rest)).empty();) {
-      if (word.starts_with('-') && !is_harmless_value(word)) {
-        option = program_option(word);
-        may_continue_secret = false;
-      } else if (may_continue_secret) {
-        withhold(word);
-      } else if (finder_.secrecy_of(option) >= Secrecy::kLikely) {
-        value(option, word);
-        may_continue_secret = true;
-      } else {
-        if (!finder_.keeps(option)) assignment(word);
-        option = {};
-      }
-    }
-  }
-
   // Returns the option's name if its value did not come with it.
   Piece program_option(Piece word) {
-    if (word.starts_with("-D") && word.find('=') != Piece::npos) {
+    if (is_surely_jvm_option(word)) {
       jvm_option(word);
       return {};
     }
@@ -263,7 +309,7 @@ class ConfigurationScanner {
     word.remove_prefix(is_long ? 2 : 1);
     const Piece name = leading_name(word);
     const Piece rest = word.substr(name.size());
-    const bool is_name = is_long ? !looks_random(name) : is_name_after_one_dash(name);
+    const bool is_name = is_long ? !looks_random(name) : is_name_after_one_dash(name, rest.starts_with('='));
     if (is_name && rest.empty()) return name;
     if (is_name && is_one_of(rest.front(), "=:")) {
       value(name, rest.substr(1));
@@ -276,9 +322,25 @@ class ConfigurationScanner {
   std::string_view text_;
   const SecretFinder& finder_;
   std::vector<Find>& finds_;
+  bool is_in_flag_ = false;
 };
 
 }  // namespace
+
+TextSyntax syntax_of_any_text(std::string_view text, std::string_view key, const SecretFinder& finder) {
+  const bool starts_with_path =
+      text.starts_with('/') || text.starts_with("./") || text.substr(0, 3).ends_with(":\\");
+  TextSyntax syntax = key.empty() ? TextSyntax::kAny : syntax_of_key_name(key);
+  if (syntax == TextSyntax::kAny && starts_with_path) {
+    const size_t end = size_of_program(text);
+    const Piece rest = text.substr(end);
+    const bool has_option =
+        rest.size() > 2 && rest.starts_with(" -") &&
+        (is_letter_char(rest[2]) || (rest[2] == '-' && rest.size() > 3 && is_letter_char(rest[3])));
+    if (has_option && text[end - 1] != ':') syntax = TextSyntax::kCommandLine;
+  }
+  return syntax == TextSyntax::kAny || finder.keeps(key) ? TextSyntax::kAny : syntax;
+}
 
 void find_configured_values(std::string_view text, TextContext context, const SecretFinder& finder,
                             std::vector<Find>& finds) {
@@ -292,6 +354,10 @@ void find_configured_values(std::string_view text, TextContext context, const Se
       return scanner.option_list(text);
     case TextSyntax::kProgramArguments:
       return scanner.program_arguments(text);
+    case TextSyntax::kArguments:
+      return scanner.arguments(text);
+    case TextSyntax::kCommand:
+      return is_database_command(text) ? void() : scanner.command_line(text);
     case TextSyntax::kCommandLine:
       return scanner.command_line(text);
     case TextSyntax::kPropertyValue:

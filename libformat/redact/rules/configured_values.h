@@ -9,6 +9,9 @@ namespace jfr {
 
 class SecretFinder;
 
+// Any field may hold a command line. Its name tells, or a program's path with an option after it.
+TextSyntax syntax_of_any_text(std::string_view text, std::string_view key, const SecretFinder& finder);
+
 // Appends every value in a piece of configuration that is not known to be harmless. No list of secret keys is
 // ever complete, so here the list is of what stays.
 void find_configured_values(std::string_view text, TextContext context, const SecretFinder& finder,

@@ -36,12 +36,15 @@ enum class TextSyntax : uint8_t {
   kThreadName,  // The key is the thread's Java name.
   kThreadDump,
   kCodeName,  // Of a class, a method or the like, and never rewritten.
+  kNumber,    // An integer field with a secret name. It becomes 0.
   // The rest is configuration.
   kJvmArguments,      // Joined by spaces without quotes.
   kJvmFlags,          // The same without "-XX:", from a flags file.
   kAgentOptions,      // One argument, so a space ends nothing.
   kProgramArguments,  // After the main class or jar.
+  kArguments,         // Of a program that is named elsewhere.
   kCommandLine,
+  kCommand,        // A command line, unless it reads as a command to a database.
   kPropertyValue,  // Of the property or environment variable that the key names.
   kFlagValue,      // Of the -XX flag that the key names.
 };

@@ -75,7 +75,7 @@ Secrecy secrecy_of_word(std::string_view word, std::string_view previous, bool i
   if (contains({"password", "passwd", "passphrase", "passcode", "pwd", "secret", "credential"})) {
     secrecy = Secrecy::kCertain;
   } else if (ends_in({"pass", "pw", "salt", "creds", "token", "authorization"}) ||
-             is_listed_word(word, "pin otp cvv jwt cred")) {
+             is_listed_word(word, "pin otp totp cvv cvc jwt cred")) {
     secrecy = is_last ? Secrecy::kCertain : Secrecy::kLikely;
   } else if (ends_in({"key", "keys"})) {
     const std::string_view stem = word.substr(0, word.rfind("key"));
@@ -106,10 +106,54 @@ Secrecy secrecy_of_key_name(std::string_view key) {
     const bool is_last = i + 1 == words.size();
     secrecy = std::max(secrecy, secrecy_of_word(words[i], previous, is_last));
     if (previous == "pass" && is_listed_word(words[i], "word phrase code")) secrecy = Secrecy::kCertain;
+    if (words[i] == "code" && is_listed_word(previous, "security verification")) secrecy = Secrecy::kCertain;
   }
   if (secrecy == Secrecy::kNone) return secrecy;
   const bool describes = is_listed_word(words.back(), kDescribingWords) || words.back().ends_with("name");
   return describes ? Secrecy::kPossible : secrecy;
+}
+
+bool is_name_of_secret_number(std::string_view key) {
+  std::vector<std::string> words = words_of_key(key);
+  if (words.empty()) return false;
+  if (words.size() > 1 && is_listed_word(words.back(), "code digits hash no num number value")) {
+    const std::string what = words[words.size() - 2] + '-' + words.back();
+    if (is_listed_word(what,
+                       "access-code auth-code card-no card-num card-number confirmation-code mfa-code "
+                       "pass-code reset-code security-code security-number sms-code verification-code"))
+      return true;
+    words.pop_back();
+  }
+  if (words.back() == "key") return secrecy_of_key_name(key) == Secrecy::kCertain;
+  return is_listed_word(words.back(),
+                        "credential cvc cvv iban otp passcode passwd password pin pincode puk pw pwd salt "
+                        "secret ssn token totp");
+}
+
+TextSyntax syntax_of_key_name(std::string_view key) {
+  using enum TextSyntax;
+  constexpr std::pair<std::string_view, TextSyntax> kEndings[] = {{"commandline", kCommandLine},
+                                                                  {"cmdline", kCommandLine},
+                                                                  {"command", kCommand},
+                                                                  {"cmd", kCommand},
+                                                                  {"argv", kCommand},
+                                                                  {"vmarguments", kJvmArguments},
+                                                                  {"vmargs", kJvmArguments},
+                                                                  {"vmoptions", kJvmArguments},
+                                                                  {"javaopts", kJvmArguments},
+                                                                  {"arguments", kArguments},
+                                                                  {"args", kArguments}};
+  for (auto [ending, syntax] : kEndings) {
+    for (std::string_view rest = key; !rest.empty() && !ending.empty(); rest.remove_suffix(1)) {
+      if ((rest.back() | ' ') == ending.back()) {
+        ending.remove_suffix(1);
+      } else if (!is_one_of(rest.back(), "._- ")) {
+        break;
+      }
+    }
+    if (ending.empty()) return syntax;
+  }
+  return kAny;
 }
 
 bool ends_in_secret_word(std::string_view text) {

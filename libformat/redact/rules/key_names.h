@@ -9,10 +9,16 @@ namespace jfr {
 
 // One of these is in every key with any secrecy; see Signs.
 inline constexpr std::string_view kSignsOfSecretKey =
-    "pass pw key salt cred cook sess sid secr toke auth jaas pin otp cvv jwt";
+    "pass pw key salt cred cook sess sid secr toke auth jaas pin otp cvv cvc jwt secu veri";
 
 // By the words of the key, however it joins them: db.pass, dbPass, DB_PASS or DBPASS.
 Secrecy secrecy_of_key_name(std::string_view key);
+
+// Whether a number of this name is a secret, as in pin and cardNumber, and not a count, as in passwordResets.
+bool is_name_of_secret_number(std::string_view key);
+
+// What a field of this name holds, whoever wrote it: cmdLine, command, argv, jvmArgs and the like.
+TextSyntax syntax_of_key_name(std::string_view key);
 
 // Whether a text ends in a word such as "password", "token" or "key". Cheap enough to ask at every space.
 bool ends_in_secret_word(std::string_view text);

@@ -28,7 +28,11 @@ class KeyedValueScanner {
   std::optional<Find> find_at(size_t i) const {
     switch (text_[i]) {
       case '=':
+        if (const std::optional<Find> find = in_comparison(i)) return find;
         return after_equals(i);
+      case '!':
+      case '<':
+        return in_comparison(i);
       case ':':
         return after_colon(i);
       case '-':
@@ -41,6 +45,7 @@ class KeyedValueScanner {
         return after_bracket(i);
       case ' ':
       case '\t':
+        if (const std::optional<Find> find = in_comparison(i + 1)) return find;
         return after_space(i);
       default:
         return std::nullopt;
@@ -137,6 +142,52 @@ class KeyedValueScanner {
     const bool is_empty = begin > i + 1 && !is_blank_char(at(i - 1)) &&
                           (key->is_option || key->secrecy != Secrecy::kCertain || is_assignment_at(begin));
     return is_empty ? std::nullopt : value_from(begin, *key);
+  }
+
+  size_t size_of_comparison(size_t i) const {
+    if (!is_one_of(at(i), "=!<lLiInN")) return 0;
+    for (const std::string_view name :
+         {"==", "=", "!=", "<>", "like ", "ilike ", "in ", "not like ", "not ilike ", "not in "}) {
+      if ((at(i) | ' ') == name[0] && equals_ignoring_case(text_.substr(i, name.size()), name))
+        return name.size();
+    }
+    return 0;
+  }
+
+  // As SQL and filters have them: password != 'x', LOWER(token) LIKE 'x%', pin IN (1234) and 'x' = password.
+  std::optional<Find> in_comparison(size_t i) const {
+    const size_t size = size_of_comparison(i);
+    if (size == 0) return std::nullopt;
+    const size_t left_end = before_spaces(i);
+    const size_t right = after_spaces(i + size);
+    if (at(left_end - 1) == '\'' && is_letter_char(at(right))) return before_key(left_end - 1, right);
+    const bool is_call = at(left_end - 1) == ')';
+    const bool is_list = equals_ignoring_case(text_.substr(i + size - std::min<size_t>(size, 3), 3), "in ");
+    const size_t value = is_list ? right + 1 : right;
+    const bool is_literal =
+        is_quote_char(at(value)) ||
+        (is_digit_char(at(value)) && is_digit_char(at(value + 1)) && is_digit_char(at(value + 2)));
+    if (!is_literal || (is_list && at(right) != '(') || (size == 1 && !is_call)) return std::nullopt;
+    const std::optional<Key> key = secret_key_before(is_call ? left_end - 1 : left_end);
+    if (!key || key->secrecy < Secrecy::kLikely) return std::nullopt;
+    if (!is_list) return value_from(value, *key);
+    size_t end = value;
+    for (bool is_quoted = false; end < text_.size() && (is_quoted || text_[end] != ')'); ++end)
+      is_quoted ^= text_[end] == '\'';
+    return found(value, end, *key);
+  }
+
+  // The text that the quote at `closing` ends, if a secret key starts at `key_begin`.
+  std::optional<Find> before_key(size_t closing, size_t key_begin) const {
+    size_t key_end = key_begin;
+    while (key_end - key_begin < kLongestKey && is_key_char(at(key_end))) ++key_end;
+    const std::optional<Key> key = secret_key_before(key_end);
+    const size_t opening = text_.substr(0, closing).rfind('\'');
+    const bool is_compared = key_end == text_.size() || is_one_of(at(key_end), " )");
+    if (!key || key->secrecy != Secrecy::kCertain || !is_compared || opening == std::string_view::npos ||
+        secret_key_before(closing))
+      return std::nullopt;
+    return found(opening + 1, closing, *key);
   }
 
   // PASSWORD('x') and setToken("x").
@@ -311,12 +362,33 @@ class KeyedValueScanner {
     return Find{find->begin, find->end, {}, "value after -p", Secrecy::kPossible};
   }
 
+  // Of the tag that ends at `end`: <password>, <wsse:Password Type="x"> or <entry key="password">.
+  std::optional<Key> key_of_tag(size_t end) const {
+    end = before_spaces(end);
+    if (is_quote_char(at(end - 1))) {
+      const size_t opening = text_.substr(0, end).find_last_of("<>");
+      if (at(opening) != '<') return std::nullopt;
+      const std::string_view tag = text_.substr(opening, end - opening);
+      for (const std::string_view attribute : {" key=", " name="}) {
+        const size_t found_at = tag.find(attribute);
+        if (found_at == std::string_view::npos) continue;
+        size_t name_end = text_.find_first_not_of("\\\"'", opening + found_at + attribute.size());
+        while (is_key_char(at(name_end))) ++name_end;
+        if (const std::optional<Key> key = secret_key_before(std::min(name_end, end))) return key;
+      }
+      end = opening + std::min(tag.find_first_of(" \t\r\n"), tag.size());
+    }
+    const std::optional<Key> key = secret_key_before(end);
+    return key && is_one_of(at(key->begin - 1), "<:") ? key : std::nullopt;
+  }
+
   std::optional<Find> after_tag(size_t i) const {
-    const std::optional<Key> key = secret_key_before(i);
-    if (!key || !is_one_of(at(key->begin - 1), "<:")) return std::nullopt;
+    const std::optional<Key> key = key_of_tag(i);
+    if (!key) return std::nullopt;
     const bool is_raw = text_.substr(i + 1).starts_with("<![CDATA[");
     const size_t size = text_.substr(i, kLongestElement).find(is_raw ? "</" : "<");
-    if (size == std::string_view::npos || at(i + size + 1) != '/') return std::nullopt;
+    // JSON may put a backslash before the slash.
+    if (size == std::string_view::npos || !is_one_of(at(i + size + 1), "/\\")) return std::nullopt;
     return found(i + 1, i + size, *key);
   }
 

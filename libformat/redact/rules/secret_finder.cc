@@ -10,6 +10,7 @@
 
 #include "jfr/error.h"
 #include "libformat/base/threads/once.h"
+#include "libformat/redact/rules/account_numbers.h"
 #include "libformat/redact/rules/accounts.h"
 #include "libformat/redact/rules/configured_values.h"
 #include "libformat/redact/rules/key_names.h"
@@ -33,11 +34,15 @@ bool is_more_than_a_port(std::string_view value) {
 
 bool is_no_common_word(std::string_view value) { return !is_common_word(value); }
 
+// Not a status or a country.
+bool is_more_than_a_short_code(std::string_view value) { return value.size() > 3; }
+
 struct CredentialShape {
   std::string_view kind;
   std::string_view signs;  // One of these is in every match.
   std::string_view regex;  // Its one group is the secret.
   bool (*confirms)(std::string_view value) = nullptr;
+  Secrecy secrecy = Secrecy::kCertain;
 };
 
 constexpr CredentialShape kCredentialShapes[] = {
@@ -64,6 +69,18 @@ constexpr CredentialShape kCredentialShapes[] = {
     {"Azure key", "key=", R"((?:AccountKey|SharedAccessKey)=([A-Za-z0-9+/]{20,}=*))"},
     {"signature of a URL",
      "sig= ure=", R"([?&](?:sig|Signature|X-Amz-Signature|X-Goog-Signature)=([\w%+/=-]{20,}))"},
+    {"code in a link", "ode= ode% ket= ket% fier amlr ion=",
+     R"((?i:(?:[?&#]|&amp;|\\u0026|%3F|%26)(?:(?:\w+[_-])?code|code_verifier|ticket|SAMLResponse|(?:client_)?assertion)(?:=|%3D))((?:[\w.~+/=!*$-]|%[^2]|%2[^6])*[\w~+/=*$-]))",
+     is_more_than_a_short_code, Secrecy::kLikely},
+    {"password hash", "$2a$ $2b$ $2x$ $2y$", R"((\$2[abxy]\$\d\d\$[\w./]{22,}))"},
+    {"password hash", "$1$ $5$ $6$ $y$ $apr",
+     R"((?:^|[^\w$])(\$(?:[156]|apr1|y\$[\w./]+)\$(?:rounds=\d+\$)?[\w./]*\$[\w./]{22,}))"},
+    {"password hash", "$arg ypt$ ypt: kdf2 am-s",
+     R"((\$?\b(?:argon2(?:id|i|d)|scrypt|pbkdf2|SCRAM-SHA)[\w:-]*\$[\w=,:$./+-]*\$[\w./+=:-]{20,}))"},
+    {"password hash", "sha} md5} 256} 512} ypt} df2} on2} oop}",
+     R"((\{(?i:S?SHA-?(?:256|512)?|S?MD5|[bs]?crypt|pbkdf2|argon2|noop)\}[^\s"'<>&;)\]]{6,}))"},
+    {"password hash", "md5", R"(\b(md5[0-9a-f]{32})\b)"},
+    {"password hash", "*", R"((\*[0-9A-F]{40})\b)"},
     {"GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ _pat", R"((gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}))"},
     {"GitLab token", "glpa glrt gldt glpt glcb gloa",
      R"((gl(?:pat|rt|dt|ptt|cbt|oas)-[\w-]{20,}(?:\.[\w-]+\.[\w-]+)?))"},
@@ -130,7 +147,7 @@ void find_matches(const RE2& regex, int group, const CredentialShape& shape, std
                     place_of(groups.back()) + groups.back().size(),
                     {},
                     shape.kind,
-                    Secrecy::kCertain};
+                    shape.secrecy};
     if (shape.confirms == nullptr || shape.confirms(find.in(text))) finds.push_back(find);
   }
 }
@@ -143,7 +160,8 @@ struct SecretFinder::Patterns {
         kept_keys(rules.kept_keys),
         kept_secret_keys(globs_with_secret_words(rules.kept_keys)),
         key_signs(signs.add(kSignsOfSecretKey) | signs.add(kSignOfPasswordOption)),
-        account_signs(signs.add(kSignsOfAccount)) {
+        account_signs(signs.add(kSignsOfAccount)),
+        number_signs(signs.add(kSignOfAccountNumber)) {
     for (size_t i = 0; i < shapes.size(); ++i) shapes[i].signs = signs.add(kCredentialShapes[i].signs);
     for (const std::string& regex : rules.regexes) {
       const RE2& added = own.emplace_back(regex, regex_options(RE2::Options::EncodingUTF8));
@@ -166,6 +184,7 @@ struct SecretFinder::Patterns {
   Signs signs;
   Signs::Set key_signs;
   Signs::Set account_signs;
+  Signs::Set number_signs;
   std::array<Shape, std::size(kCredentialShapes)> shapes;
   std::deque<RE2> own;
 };
@@ -185,6 +204,10 @@ Secrecy SecretFinder::secrecy_of(std::string_view key) const {
   return secrecy == Secrecy::kNone || keeps(key) ? Secrecy::kNone : secrecy;
 }
 
+bool SecretFinder::hides_number(std::string_view key) const {
+  return patterns_->secret_keys.matches(key) || (is_name_of_secret_number(key) && !keeps(key));
+}
+
 bool SecretFinder::keeps(std::string_view key) const {
   if (key.empty() || patterns_->secret_keys.matches(key)) return false;
   if (is_descriptive_property(key) || patterns_->kept_secret_keys.matches(key)) return true;
@@ -197,12 +220,14 @@ void SecretFinder::find(std::string_view text, TextContext context, std::vector<
 
 void SecretFinder::find_with_signs(std::string_view text, TextContext context, Signs::Set signs,
                                    std::vector<Find>& finds) const {
-  if (is_configuration(context.syntax)) {
-    find_configured_values(text, context, *this, finds);
-  } else if (context.syntax == TextSyntax::kAny && !context.key.empty() && !text.empty()) {
+  if (context.syntax == TextSyntax::kNumber && !text.empty())
+    return finds.push_back({0, text.size(), context.key, {}, Secrecy::kCertain});
+  if (context.syntax == TextSyntax::kAny && !context.key.empty() && !text.empty()) {
     const Secrecy secrecy = secrecy_of(context.key);
     if (is_worth_hiding(text, secrecy)) finds.push_back({0, text.size(), context.key, {}, secrecy});
   }
+  if (context.syntax == TextSyntax::kAny) context.syntax = syntax_of_any_text(text, context.key, *this);
+  if (is_configuration(context.syntax)) find_configured_values(text, context, *this, finds);
   if ((signs & patterns_->key_signs) != 0 || !patterns_->secret_keys.empty())
     find_keyed_values(text, context.syntax, *this, finds);
   for (size_t i = 0; signs != 0 && i < patterns_->shapes.size(); ++i) {
@@ -214,6 +239,7 @@ void SecretFinder::find_with_signs(std::string_view text, TextContext context, S
     find_matches(regex, 1, kCredentialShapes[i], text, finds);
   }
   if ((signs & patterns_->account_signs) != 0) find_accounts(text, finds);
+  if ((signs & patterns_->number_signs) != 0) find_account_numbers(text, finds);
   for (const RE2& regex : patterns_->own) {
     const auto& named = regex.NamedCapturingGroups();
     const auto secret = named.find("secret");

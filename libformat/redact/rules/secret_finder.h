@@ -30,6 +30,8 @@ class SecretFinder {
   static const SecretFinder& built_in();
 
   Secrecy secrecy_of(std::string_view key) const;
+  // Whether an integer field of this name loses its value.
+  bool hides_number(std::string_view key) const;
   // Whether configuration keeps this key's value, whatever it is.
   bool keeps(std::string_view key) const;
   // Appends finds in no particular order. They may overlap.

@@ -6,17 +6,22 @@
 namespace jfr {
 
 Signs::Set Signs::add(std::string_view signs) {
+  // A short sign allows any byte at its last places, so a long one that shared its bit would be found too
+  // often.
+  constexpr size_t kBitsForShort = 26;
   Set added = 0;
   for (const std::string& sign : split_list(signs, ' ')) {
-    const Set bit = Set{1} << count_++ % 64;
+    const Set bit = Set{1} << (sign.size() < kLongest ? short_count_++ % kBitsForShort
+                                                      : kBitsForShort + long_count_++ % (64 - kBitsForShort));
     added |= bit;
     for (size_t place = 0; place < kLongest; ++place) {
       if (place >= sign.size()) {
         for (Set& allowing : allowed_[place]) allowing |= bit;
         continue;
       }
-      if (sign[place] == '~') {
-        for (const char c : {' ', '\t', '"', '\''}) allowed_[place][static_cast<uint8_t>(c)] |= bit;
+      if (is_one_of(sign[place], "~#")) {
+        for (const char c : std::string_view(sign[place] == '~' ? " \t\"'" : "0123456789"))
+          allowed_[place][static_cast<uint8_t>(c)] |= bit;
         continue;
       }
       const auto byte = static_cast<uint8_t>(sign[place]);

@@ -13,8 +13,8 @@ class Signs {
   using Set = uint64_t;
   static constexpr Set kAll = ~Set{0};
 
-  // Takes signs between spaces, in which a "~" stands for a blank or a quote. Beyond 64 of them they share
-  // bits, which only causes false alarms.
+  // Takes signs between spaces, in which a "~" stands for a blank or a quote and a "#" for a digit. Many
+  // signs share bits, which only causes false alarms.
   Set add(std::string_view signs);
   // Those that may be in `text`.
   Set in(std::string_view text) const;
@@ -24,7 +24,8 @@ class Signs {
 
   // For each place in a sign and each byte, the signs that allow the byte there.
   std::array<std::array<Set, 256>, kLongest> allowed_{};
-  size_t count_ = 0;
+  size_t short_count_ = 0;
+  size_t long_count_ = 0;
 };
 
 }  // namespace jfr

@@ -132,6 +132,118 @@ TEST(TextRedactor, TellsAnOptionsNameFromALetterWithItsValue) {
                           "a.Main -config «x» -logLevel 3 -avz -all -appName=«x» -keystore «x»"});
 }
 
+TEST(TextRedactor, KeepsOnlyWellKnownNamesAfterOneDash) {
+  expect_marked_parts_go({TextSyntax::kProgramArguments},
+                         {"a.Main -t«swordfishtaco» -s«velvetotter» -d«ormouse» -x«y-z-w»",
+                          "a.Main -threads 3 -timeout 5s -xzf -verbose -shard=«x»"});
+}
+
+TEST(TextRedactor, KnowsAJvmUnderAnyWrapper) {
+  expect_marked_parts_go(
+      {TextSyntax::kCommandLine},
+      {"timeout 30 /opt/bin/java -XX:+HeapDumpOnOutOfMemoryError -XX:OnError=kill -9 %p -Dx=«z» a.G «z»",
+       "sudo -u «bob» java -jar shop.jar «z»", "env A=«b» java -cp a.jar Shop «z»",
+       "nohup java shop.Main «z»", "launcher -Xmx512m -XX:+UseG1GC -XX:HeapDumpPath=«/x» -X«POST»",
+       "tool --lang «java» --user «Bob»", "tool --lang «java» «Bob»", "tool --password «java» -Xmx1g"});
+}
+
+TEST(TextRedactor, TakesNoNameOfAnOptionForASecret) {
+  for (const char* option :
+       {"-XX:+UseG1GC", "-Xmx512m", "-XX:OnOutOfMemoryError=1", "-Dlog4j2.isWebApp=true"}) {
+    for (const std::string before : {"", "-ea "}) {
+      EXPECT_EQ(
+          redact_among(built_in_finder(), option, {TextSyntax::kJvmArguments}, "JAVA_OPTS", before + option),
+          option);
+    }
+  }
+  EXPECT_EQ(redact_among(built_in_finder(), "got 9fA3kk20Zq", {}, "JAVA_OPTS", "-Dx=9fA3kk20Zq -ea"),
+            "got #");
+}
+
+TEST(TextRedactor, ScansFlagsWithinFlagsOnlyOneLevelDeep) {
+  std::string text;
+  for (int i = 0; i < 50'000; ++i) text += "-XX:OnError=";
+  EXPECT_EQ(TextRedactor(&built_in_finder(), {}).redact(text, {TextSyntax::kJvmArguments}).text,
+            "-XX:OnError=-XX:OnError=[REDACTED]");
+}
+
+TEST(TextRedactor, KnowsACommandLineInAnyField) {
+  for (const char* key : {"cmdLine", "process.command_line", "command", "shellCmd", "ARGV"})
+    expect_marked_parts_go({.key = key}, {"deploy «heron» --licence «marmot»"});
+  expect_marked_parts_go({.key = "programArgs"}, {"«heron» --licence «marmot»"});
+  expect_marked_parts_go({.key = "jvm_args"}, {"-Xmx1g -Dx=«a b»"});
+  expect_marked_parts_go({.key = "command"}, {"SELECT a FROM b", "GET orders", "select 1 from b"});
+  expect_marked_parts_go(
+      {}, {"/bin/deploy --licence «marmot»", R"(C:\A B\x.exe -t «marmot»)",
+           "/bin/sh: -c requires an argument", "/data/a - copy.txt", "/data/a (No such file)"});
+}
+
+TEST(TextRedactor, FindsTheTextOfATagWithAttributes) {
+  expect_marked_parts_go(
+      {}, {R"(<wsse:Password Type="http://a/b#PasswordText">«a b»</wsse:Password>)",
+           R"(<wsse:Password Type=\"x\">«a»<\/wsse:Password>)", "<token\n a='1' b='2' >«a»</token>",
+           R"(<entry key="«db.password»">«a»</entry>)", R"(<p name="pwd" id="1">«a»</p>)",
+           R"(<user Type="x">bob</user>)", R"(<password type="x"/>bob</a>)"});
+}
+
+TEST(TextRedactor, FindsWhatAComparisonHolds) {
+  expect_marked_parts_go(
+      {}, {"password != '«a b»'", "token<>'«a»'", "pin == «1234»", "pw NOT LIKE '«a%»' OR x",
+           "LOWER(secret) = '«a»'", "pin IN («1234, 5678») OR x", "token in («'a)', 'b'»)",
+           "x AND '«a»' = password", "'password' = «secret»", "no key in (the) map", "name != 'a'",
+           "token != null"});
+}
+
+TEST(TextRedactor, FindsCodesInLinks) {
+  expect_marked_parts_go(
+      {}, {"https://h/cb?code=«SplxlOBeZQ»&state=1", "see https://h/r?a=1&amp;code=«482913».",
+           "/cb#code=«4/0Ab-c%2Fd»", "next=%2Fcb%3Fcode%3D«abcdef»%26x%3D1", "/in?ticket=«ST-1-abc»",
+           "/t?device_code=«abcdef»", "/error?code=404", "/a?zipcode=90210", "exit code=1234"});
+}
+
+TEST(TextRedactor, FindsPasswordHashes) {
+  const std::string tail = "N9qo8uLOickgx2ZMRZoMye";
+  for (const std::string& hash :
+       {"$2a$10$" + tail + tail + "./abcdefg", "$2y$12$" + tail + tail, "$1$salt$" + tail,
+        "$apr1$salt$" + tail, "$5$rounds=5000$salt$" + tail + tail, "$6$salt$" + tail + "/" + tail,
+        "$y$j9T$salt$" + tail, "$argon2id$v=19$m=65536,t=3,p=4$c2FsdA$" + tail,
+        "$scrypt$ln=16,r=8,p=1$c2FsdA$" + tail, "pbkdf2_sha256$600000$c2FsdA$" + tail + "=",
+        "pbkdf2:sha256:600000$c2FsdA$" + tail, "SCRAM-SHA-256$4096:c2FsdA==$" + tail + "=:" + tail,
+        "{SSHA}" + tail, "{bcrypt}$2a$10$" + tail, std::string("{noop}marmot"), "md5" + std::string(32, 'a'),
+        "*" + std::string(40, 'A')}) {
+    expect_marked_parts_go({}, {"Duplicate entry '«" + hash + "»' in users"});
+  }
+  expect_marked_parts_go(
+      {}, {"a.B$1$2$SomeVeryLongNameOfAnInnerClass", "$anonfun$1$apply$SomeVeryLongNameOfAMethod"});
+}
+
+// The numbers are those that the networks and the banks publish for tests.
+TEST(TextRedactor, FindsCardsAndIbansByTheirCheckDigits) {
+  for (const std::string number :
+       {"4111111111111111", "4111 1111 1111 1111", "5555-5555-5555-4444", "2223003122003222",
+        "378282246310005", "3782 822463 10005", "30569309025904", "6011111111111117", "3566002020360505",
+        "6205500000000000004", "6205 5000 0000 0000 004", "DE89370400440532013000",
+        "DE89 3704 0044 0532 0130 00", "de89370400440532013000", "GB82 WEST 1234 5698 7654 32",
+        "FR1420041010050500013M02606", "NL91ABNA0417164300", "NO9386011117947"}) {
+    expect_marked_parts_go({}, {"«" + number + "»", "paid with «" + number + "».", "job-«" + number + "»_1"});
+    std::string wrong = number;
+    wrong.back() ^= 1;
+    expect_marked_parts_go({}, {wrong});
+  }
+  expect_marked_parts_go({}, {"cardNumber=«4222222222222»", "«4111 1111 1111 1111» 12/28", "id 4222222222222",
+                              "0.4111111111111111", "4111111111111111.5", "0x4111111111111111",
+                              "n=-4111111111111111", "4111111111111111ab", "ports 4111 1111 1111 1111 4000"});
+}
+
+TEST(TextRedactor, TakesNoTimeForACard) {
+  const TextRedactor redactor(&built_in_finder(), {});
+  // Of each ten in a row, one has a right check digit.
+  for (const int64_t time :
+       {1'704'067'200'000, 1'704'067'200'000'000, 1'704'067'200'000'000'000, 20'240'101'120'000}) {
+    for (int64_t i = 0; i < 10; ++i) EXPECT_EQ(redactor.redact(std::to_string(time + i)).text, "");
+  }
+}
+
 TEST(TextRedactor, LeavesFileNamesAndTheMessagesOfParsersAndLoaders) {
   expect_marked_parts_go(
       {}, {"console@2x.gif", "read img/console@2x.gif.", "/static/logo@dark.PNG", "«jane@example.com».png",
@@ -428,7 +540,8 @@ TEST(TextRedactor, ThePrefilterHidesNothing) {
 TEST(Signs, AgreeWithAPlainSearch) {
   const std::string words[] = {"@", "pw", "key", "pass"};
   Signs signs;
-  for (const std::string& word : words) signs.add(word);
+  std::vector<Signs::Set> bits;
+  for (const std::string& word : words) bits.push_back(signs.add(word));
   std::mt19937 random(2);
   const std::string_view parts[] = {"@", "p", "P", "w", "ke", "Y", "aS", "s", "`", "\xD0"};
   for (int round = 0; round < 3000; ++round) {
@@ -436,7 +549,7 @@ TEST(Signs, AgreeWithAPlainSearch) {
     for (auto left = random() % 8; left > 0; --left) text += parts[random() % std::size(parts)];
     Signs::Set expected = 0;
     for (size_t i = 0; i < std::size(words); ++i)
-      expected |= Signs::Set{to_lower_ascii(text).find(words[i]) != std::string::npos} << i;
+      expected |= to_lower_ascii(text).find(words[i]) != std::string::npos ? bits[i] : 0;
     EXPECT_EQ(signs.in(text), expected) << text;
   }
 }
@@ -452,7 +565,8 @@ TEST(TextRedactor, FindsNothingInItsOwnResults) {
     for (auto left = random() % 12; left > 0; --left)
       text += parts[random() % 3 == 0 ? random() % 3 : random() % std::size(parts)];
     SCOPED_TRACE(text);
-    redact_among(built_in_finder(), text, {static_cast<TextSyntax>(round % 11)});
+    redact_among(built_in_finder(), text,
+                 {static_cast<TextSyntax>(round % (static_cast<int>(TextSyntax::kFlagValue) + 1))});
   }
 }
 
