@@ -5,7 +5,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Compiler flags for Release builds")
 endif()
 
-project(jfrkit VERSION 0.1.0 DESCRIPTION "A native toolchain for Java Flight Recorder files" LANGUAGES CXX)
+project(jfrkit VERSION 0.3.0 DESCRIPTION "A native toolchain for Java Flight Recorder files" LANGUAGES CXX)
 
 option(JFR_BUILD_PROGRAM "Build the jfr program" ${PROJECT_IS_TOP_LEVEL})
 option(JFR_BUILD_TESTS "Build the tests" OFF)
