@@ -37,10 +37,10 @@ void ChunkStore::set_retention(const Retention& retention) {
   drop_beyond_bounds();
 }
 
-ChunkImage ChunkStore::append(const Increment& increment) {
+ChunkImage ChunkStore::append(const Increment& increment, bool awaited) {
   const uint64_t number = current_ ? current_->number_ + (increment.begins_chunk() ? 1 : 0) : 0;
   if (increment.begins_chunk()) {
-    if (current_ && retention_.keeps_chunks) retire_current();
+    if (current_ && (retention_.keeps_chunks || awaited)) retire_current();
     buffer_ = std::make_shared<std::vector<uint8_t>>(ChunkHeader::kSize);
   }
   // Images point into the buffer, so it is replaced rather than grown.
@@ -65,12 +65,13 @@ void ChunkStore::retire_current() {
     file_size_ = 0;
   }
   FdOutput(file_->get(), std::string(kStoreFileName)).write_bytes(*buffer_);
-  ChunkImage& retired = earlier_.emplace_back(*current_);
+  ChunkImage& retired = last_retired_.emplace(*current_);
   retired.memory_.reset();
   retired.file_ = file_;
   retired.file_offset_ = file_size_;
-  last_retired_ = retired;
   file_size_ += retired.header_.size;
+  if (!retention_.keeps_chunks) return;
+  earlier_.push_back(retired);
   earlier_size_ += retired.header_.size;
 }
 

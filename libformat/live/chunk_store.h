@@ -50,8 +50,9 @@ class ChunkStore {
   // Applies at once. The current chunk stays, whatever its size.
   void set_retention(const Retention& retention);
 
-  // The chunk with the increment added.
-  ChunkImage append(const Increment& increment);
+  // The chunk with the increment added. If that begins a new one while images of the last are still
+  // `awaited`, the last goes to a file even if it is not to be retained.
+  ChunkImage append(const Increment& increment, bool awaited = false);
   // Oldest first.
   std::vector<ChunkImage> retained() const;
   bool retains(const ChunkImage& image) const;

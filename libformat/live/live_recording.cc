@@ -13,7 +13,7 @@ bool LiveRecording::take_in() try {
   if (failure_ || is_closed_) return false;
   const std::optional<Increment> increment = feed_->poll();
   if (!increment) return false;
-  ChunkImage image = store_.append(*increment);
+  ChunkImage image = store_.append(*increment, /*awaited=*/!unread_.empty());
   if (increment->begins_chunk()) {
     for (Flush& waiting : unread_) store_.move_to_file(waiting.chunk);
   }

@@ -138,6 +138,22 @@ TEST(StreamCommand, WarnsIfItEndsBehindTheJvm) {
   const Outcome outcome = stream.wait();
   EXPECT_EQ(ticks_in_ndjson(outcome.out), ticks_between(4001, 6000));
   EXPECT_THAT(outcome.err, ::testing::HasSubstr("the last flushes were not passed on"));
+  EXPECT_EQ(outcome.status, 3);
+}
+
+TEST(StreamCommand, PassesOnAllOfItsDurationAndNoMoreToASlowReader) {
+  FakeJvm jvm;
+  // Each is more than a pipe holds.
+  for (int i = 0; i < 5; ++i) jvm.tick(2000).rotate();
+  ChildProcess stream =
+      start_jfr({"stream", jvm.repository(), "--from-start", "--ndjson", "--duration", "100ms"});
+  std::vector<int64_t> ticks = next_streamed_ticks(stream, 4001);
+  std::this_thread::sleep_for(std::chrono::milliseconds(2500));
+  jvm.tick(1).flush().delete_old_chunks();
+  const Outcome outcome = stream.wait();
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  for (const int64_t tick : ticks_in_ndjson(outcome.out)) ticks.push_back(tick);
+  EXPECT_TRUE(ticks == ticks_between(0, 10'000)) << ticks.size();
 }
 
 TEST(StreamCommand, EndsAfterItsDurationAndWarnsOfAMistypedName) {

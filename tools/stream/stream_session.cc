@@ -20,7 +20,8 @@ class StreamSession {
   // What can fail without the JVM comes first.
   StreamSession(const StreamPlan& plan, Console& console) : plan_(plan), messages_(console) {
     Output* out = plan.raw ? &console.raw_out() : &console.out();
-    if (plan.dump_path) out = &attended_.emplace(*out, [this] { work_while_output_waits(); });
+    if (plan.dump_path || plan.duration_nanos)
+      out = &attended_.emplace(*out, [this] { work_while_output_waits(); });
     if (!plan.raw) printer_.emplace(plan.filter, plan.style, out, messages_);
     if (plan.dump_on_match)
       matcher_.emplace(plan.filter, plan.style, nullptr, plan.quiet ? messages_ : silence_);
@@ -43,7 +44,7 @@ class StreamSession {
       wind_up();
     } catch (const Error&) {
       // Dump what was retained even after a failure, since that is when it is needed most.
-      if (dumper_ && !has_dumped_last_ && !recording_->retained().empty()) write_last_dump();
+      if (dumper_ && !has_closed_intake_ && !recording_->retained().empty()) close_intake();
       throw;
     }
     // Ctrl-C reaches both ends of a pipe, and the sender may exit first.
@@ -94,26 +95,27 @@ class StreamSession {
 
   void look_at_feed() {
     recording_->catch_up();
-    if (recording_->skip_overdue(kPatienceWithReader) && !std::exchange(has_skipped_output_, true))
+    if (recording_->takes_more() && recording_->skip_overdue(kPatienceWithReader) &&
+        !std::exchange(has_skipped_output_, true))
       messages_.warning(
           "the reader is over 10 minutes behind, so the output skips chunks that are no longer retained");
     do_what_is_due();
-    if (time_left().count() <= 0 || !recording_->takes_more()) end_retention();
+    if (time_left().count() <= 0 || !recording_->takes_more()) end_intake();
   }
 
-  void end_retention() {
-    if (has_dumped_last_) return;
+  void end_intake() {
+    if (has_closed_intake_) return;
     // Stopping makes the JVM delete its chunks, so they are read first.
     recording_->catch_up();
     source_->stop_own_recording();
-    write_last_dump();
+    close_intake();
   }
 
-  void write_last_dump() {
-    has_dumped_last_ = true;
+  void close_intake() {
+    has_closed_intake_ = true;
     recording_->catch_up();
     recording_->close();
-    dumper_->finish(*recording_);
+    if (dumper_) dumper_->finish(*recording_);
   }
 
   void dump_on_match(const Flush& flush) {
@@ -122,7 +124,7 @@ class StreamSession {
   }
 
   void wind_up() {
-    if (dumper_) end_retention();
+    if (attended_) end_intake();
     pass_on_next_flush();
     source_->stop_own_recording();
     pass_on_last_flushes();
@@ -133,14 +135,18 @@ class StreamSession {
     }
   }
 
-  // A reader that is slower than the JVM would never get to the end.
+  // All that was taken in is passed on, however slow the reader, unless the user wants the stream to end.
   void pass_on_last_flushes() {
+    while (signals_.interrupts() == 0) {
+      if (!pass_on_next_flush()) return;
+    }
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
     while (std::chrono::steady_clock::now() < deadline) {
       if (!pass_on_next_flush()) return;
     }
-    if (recording_->next())
-      messages_.warning("the stream was behind the JVM, so the last flushes were not passed on");
+    if (!recording_->next()) return;
+    has_skipped_output_ = true;
+    messages_.warning("the stream was behind the JVM, so the last flushes were not passed on");
   }
 
   bool pass_on_next_flush() {
@@ -176,7 +182,7 @@ class StreamSession {
   std::chrono::steady_clock::time_point next_look_;
   bool has_seen_news_ = false;
   bool has_skipped_output_ = false;
-  bool has_dumped_last_ = false;
+  bool has_closed_intake_ = false;
 };
 
 }  // namespace
