@@ -103,15 +103,16 @@ WideNanos Datum::timestamp() const {
   return *this ? chunk_->clock().timestamp(integer(INT64_MIN), content_.timestamp) : kUnsetTime;
 }
 
-std::optional<std::string_view> Datum::text(std::string& scratch, LoneSurrogates surrogates) const {
+std::optional<std::string_view> Datum::text(std::string& scratch, LoneSurrogates surrogates,
+                                            ModifiedUtf8 modified) const {
   if (!is(Kind::kString)) return std::nullopt;
   Cursor at = cursor();
-  return decode_string(read_encoded_string(at), scratch, surrogates);
+  return decode_string(read_encoded_string(at), scratch, surrogates, modified);
 }
 
-std::optional<std::string> Datum::string() const {
+std::optional<std::string> Datum::string(ModifiedUtf8 modified) const {
   std::string scratch;
-  const std::optional<std::string_view> decoded = text(scratch);
+  const std::optional<std::string_view> decoded = text(scratch, LoneSurrogates::kQuestionMark, modified);
   if (!decoded) return std::nullopt;
   return std::string(*decoded);
 }

@@ -77,8 +77,9 @@ class Datum {
 
   // UTF-8 that points into the chunk or into `scratch`. Nothing unless this is a string.
   std::optional<std::string_view> text(std::string& scratch,
-                                       LoneSurrogates surrogates = LoneSurrogates::kQuestionMark) const;
-  std::optional<std::string> string() const;
+                                       LoneSurrogates surrogates = LoneSurrogates::kQuestionMark,
+                                       ModifiedUtf8 modified = ModifiedUtf8::kDecode) const;
+  std::optional<std::string> string(ModifiedUtf8 modified = ModifiedUtf8::kDecode) const;
 
   Datum operator[](int field_index) const;  // kNoField gives null.
   Datum operator[](std::string_view field_name) const {

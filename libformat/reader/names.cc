@@ -47,12 +47,12 @@ std::string take_descriptor_type(std::string_view& descriptor, int64_t length) {
 
 }  // namespace
 
-std::optional<std::string> thread_name(const Datum& thread) {
-  return thread[thread["javaThreadId"].integer() > 0 ? "javaName" : "osName"].string();
+std::optional<std::string> thread_name(const Datum& thread, ModifiedUtf8 modified) {
+  return thread[thread["javaThreadId"].integer() > 0 ? "javaName" : "osName"].string(modified);
 }
 
-std::optional<std::string> binary_class_name(const Datum& type) {
-  std::optional<std::string> name = type["name"].string();
+std::optional<std::string> binary_class_name(const Datum& type, ModifiedUtf8 modified) {
+  std::optional<std::string> name = type["name"].string(modified);
   if (name) std::replace(name->begin(), name->end(), '/', '.');
   return name;
 }
@@ -72,18 +72,20 @@ std::string parameter_list(std::string_view descriptor) {
   return list;
 }
 
-std::string qualified_method_name(const Datum& method) {
+std::string qualified_method_name(const Datum& method, ModifiedUtf8 modified) {
   std::string scratch;
-  std::string name = binary_class_name(method["type"]).value_or("null");
+  std::string name = binary_class_name(method["type"], modified).value_or("null");
   name += '.';
-  name += method["name"].text(scratch).value_or("null");
+  name += method["name"].text(scratch, LoneSurrogates::kQuestionMark, modified).value_or("null");
   return name;
 }
 
-std::string method_signature(const Datum& method) {
+std::string method_signature(const Datum& method, ModifiedUtf8 modified) {
   std::string scratch;
-  return qualified_method_name(method) + '(' +
-         parameter_list(method["descriptor"].text(scratch).value_or("")) + ')';
+  return qualified_method_name(method, modified) + '(' +
+         parameter_list(
+             method["descriptor"].text(scratch, LoneSurrogates::kQuestionMark, modified).value_or("")) +
+         ')';
 }
 
 }  // namespace jfr

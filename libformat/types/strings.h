@@ -30,6 +30,13 @@ enum class LoneSurrogates : uint8_t {
   kKeep,          // In three bytes, for take_code_point().
 };
 
+// The JVM writes the names of threads, classes and methods in modified UTF-8, where NUL takes two bytes and a
+// character above U+FFFF is a pair of surrogates.
+enum class ModifiedUtf8 : uint8_t {
+  kDecode,
+  kReplace,  // Each of those becomes two U+FFFD. Only for output that must equal the JDK's.
+};
+
 [[noreturn]] void fail_string_tag(uint64_t offset, uint8_t tag);
 
 [[gnu::always_inline]] inline EncodedString read_encoded_string(Cursor& cursor) {
@@ -63,9 +70,11 @@ enum class LoneSurrogates : uint8_t {
 
 // The content as UTF-8. ASCII is returned in place; anything else is built in `scratch`.
 std::string_view decode_string(const EncodedString& string, std::string& scratch,
-                               LoneSurrogates surrogates = LoneSurrogates::kQuestionMark);
+                               LoneSurrogates surrogates = LoneSurrogates::kQuestionMark,
+                               ModifiedUtf8 modified = ModifiedUtf8::kDecode);
 void append_decoded(TextBuffer& out, const EncodedString& string,
-                    LoneSurrogates surrogates = LoneSurrogates::kQuestionMark);
+                    LoneSurrogates surrogates = LoneSurrogates::kQuestionMark,
+                    ModifiedUtf8 modified = ModifiedUtf8::kDecode);
 
 // Appends one UTF-16 unit that has no partner, such as a `char` field.
 void append_lone_unit(std::string& out, char16_t unit, LoneSurrogates surrogates);

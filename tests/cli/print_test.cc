@@ -5,6 +5,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
+#include <regex>
 
 #include "tests/support/expected.h"
 #include "tests/support/files.h"
@@ -50,14 +51,17 @@ TEST(PrintThreaded, GivesTheSameWithAnyNumberOfJobs) {
   }
 }
 
-TEST(Print, NdjsonHasTheValuesOfTheJdksJson) {
+TEST(Print, NdjsonHasTheValuesOfTheJdksJsonWithTimesInRfc3339) {
+  std::string jdk_json = expected_output("values/print.json");
+  jdk_json = std::regex_replace(jdk_json, std::regex(R"("[-+]\d{4,}-\d\d-\d\dT[^"]*")"), "null");
+  jdk_json = std::regex_replace(jdk_json, std::regex(R"((T\d\d:\d\d)Z)"), "$1:00Z");
   nlohmann::json events = nlohmann::json::array();
   for (const std::string& line : lines_of(jfr_output(
            {"print", "--ndjson", "--stack-depth", "2", "--events", "values.*", testdata("values.jfr")}))) {
     events.push_back(nlohmann::json::parse(line));
   }
   nlohmann::json expected = nlohmann::json::array();
-  const nlohmann::json document = nlohmann::json::parse(expected_output("values/print.json"));
+  const nlohmann::json document = nlohmann::json::parse(jdk_json);
   for (const nlohmann::json& event : document["recording"]["events"]) {
     if (event["type"].get<std::string>().starts_with("values.")) expected.push_back(event);
   }

@@ -5,13 +5,14 @@ values that the JDK's tool prints.
 """
 
 import json
+import runpy
 import struct
 import subprocess
 import sys
 import tempfile
 import unittest
 from collections import Counter, defaultdict
-from datetime import datetime
+from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
@@ -83,6 +84,18 @@ class Fleet(unittest.TestCase):
     def test_one_private_recording_makes_the_result_private(self) -> None:
         self.assertEqual(LAKE.stat().st_mode & 0o777, 0o700)
         self.assertEqual(sorted(path.name for path in LAKE.iterdir()), ["events", "findings", "problems", "stacks"])
+
+
+class Findings(unittest.TestCase):
+    def test_times_of_any_release_become_timestamps(self) -> None:
+        job = runpy.run_path(str(TESTDATA.parent / "tools/spark/fleet.py"))
+        finding = dict.fromkeys(job["FINDING_MEMBERS"], "")
+        times = ["2024-01-01T12:45Z", "2024-01-01T12:45:00Z", "2024-01-01T12:45:00.250Z", None]  # 0.2.0 wrote the first.
+        rows = [job["finding_row"]("id", {**finding, "from": time, "to": time}) for time in times]
+        table = spark.createDataFrame(rows, job["FINDING_COLUMNS"])
+        minute = int(datetime(2024, 1, 1, 12, 45, tzinfo=timezone.utc).timestamp()) * 1000
+        self.assertEqual([row[0] for row in table.selectExpr("unix_millis(to_time)").collect()],
+                         [minute, minute, minute + 250, None])
 
 
 class Readers(unittest.TestCase):

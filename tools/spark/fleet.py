@@ -13,6 +13,7 @@ import stat
 import subprocess
 import sys
 from collections import defaultdict
+from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,9 +23,9 @@ from pyspark import SparkFiles  # type: ignore[import]
 from pyspark.sql import SparkSession  # type: ignore[import]
 
 DAMAGED = 3  # jfr's exit status when its result covers only the readable part of the input.
-FINDING_MEMBERS = ["jvm", "severity", "kind", "title", "culprit", "from", "to"]
+FINDING_MEMBERS = ["jvm", "severity", "kind", "title", "culprit"]
 FINDING_COLUMNS = ("jvm_id string, jvm string, severity string, kind string, title string, culprit string, "
-                   "from_time string, to_time string, json string")
+                   "from_time timestamp, to_time timestamp, json string")
 PROBLEM_COLUMNS = "jvm_id string, files array<string>, command string, status int, message string"
 
 Columns = dict[str, pyarrow.DataType]
@@ -50,6 +51,12 @@ def identify(program: str, file: Path) -> str:
     return f"{name}-{hashlib.sha256(ascii(jvms or file).encode()).hexdigest()[:12]}"
 
 
+def finding_row(jvm_id: str, finding: dict[str, Any]) -> tuple[Any, ...]:
+    # Not left to Spark, which cannot read the times without seconds that jfr 0.2.0 writes.
+    period = (finding[end] and datetime.fromisoformat(finding[end].replace("Z", "+00:00")) for end in ("from", "to"))
+    return jvm_id, *(finding[member] for member in FINDING_MEMBERS), *period, json.dumps(finding)
+
+
 def convert(program: str, jvm_id: str, files: list[Path], drafts: Path) -> Converted:
     """Takes a JVM's files together, so that overlapping dumps count once and slow trends show."""
     export = run_jfr(program, "export", "--format", "parquet", "--output", drafts / jvm_id, *files)
@@ -61,7 +68,7 @@ def convert(program: str, jvm_id: str, files: list[Path], drafts: Path) -> Conve
     return Converted(
         {path.stem: {field.name: field.type for field in pyarrow.parquet.read_schema(path)}
          for path in (drafts / jvm_id).glob("*.parquet") if path.stem != "stacks"},
-        [(jvm_id, *(finding[member] for member in FINDING_MEMBERS), json.dumps(finding)) for finding in findings],
+        [finding_row(jvm_id, finding) for finding in findings],
         problems[:1] if export.returncode == report.returncode else problems)
 
 
@@ -113,9 +120,7 @@ def run(spark: SparkSession, jfr: Path, files: list[Path], output: Path) -> int:
 
     findings = [finding for jvm in converted for finding in jvm.findings]
     problems = [problem for jvm in converted for problem in jvm.problems]
-    table = spark.createDataFrame(findings, FINDING_COLUMNS)
-    table = table.withColumns({name: table[name].cast("timestamp") for name in ("from_time", "to_time")})
-    table.coalesce(1).write.parquet(f"file://{output}/findings")
+    spark.createDataFrame(findings, FINDING_COLUMNS).coalesce(1).write.parquet(f"file://{output}/findings")
     spark.createDataFrame(problems, PROBLEM_COLUMNS).coalesce(1).write.parquet(f"file://{output}/problems")
     if parts:
         # JVMs share stacks, and a join would count a sample once for each copy.

@@ -11,7 +11,7 @@ void EventWriter::append_iso(WideNanos time, const Content& content) {
   if (content.timespan != TimeUnit::kNone) {
     append_iso_duration(out_, time);
   } else {
-    append_iso_time(out_, time, chunk_.run().zone_seconds);
+    append_java_time(out_, time, chunk_.run().zone_seconds);
   }
 }
 

@@ -91,8 +91,9 @@ class EventWriter {
     } else if (value.is(Kind::kStruct)) {
       write_cached(value, writer.form(), [&] { writer.write_structure(value); });
     } else if (value.is(Kind::kString)) {
-      write_cached(value, writer.form(),
-                   [&] { writer.write_string(value.text(scratch_, Writer::kSurrogates).value_or("")); });
+      write_cached(value, writer.form(), [&] {
+        writer.write_string(value.text(scratch_, Writer::kSurrogates, modified_).value_or(""));
+      });
     } else if (is_floating(value.type().kind)) {
       writer.write_floating(value);
     } else {
@@ -180,6 +181,9 @@ class EventWriter {
   TextBuffer& out_;
   std::string scratch_;
   int level_ = 0;
+  // NDJSON is the one format here that the JDK lacks.
+  ModifiedUtf8 modified_ =
+      style_.format == PrintFormat::kNdjson ? ModifiedUtf8::kDecode : ModifiedUtf8::kReplace;
 
  private:
   [[noreturn]] void fail_limit() const;

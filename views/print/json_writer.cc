@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "views/text/escaping.h"
+#include "views/text/times.h"
 
 namespace jfr {
 
@@ -55,11 +56,22 @@ void JsonWriter::write_array(const Datum& array) {
 
 void JsonWriter::write_string(std::string_view text) { append_json_string(out_, text); }
 
+// NDJSON is our own format, so its times are RFC 3339.
+void JsonWriter::write_time(WideNanos time, const Content& content) {
+  const bool is_rfc3339 = is_compact_ && content.timespan == TimeUnit::kNone;
+  if (is_rfc3339 && !fits_rfc3339(time)) return write_null();
+  out_ << '"';
+  if (is_rfc3339) {
+    append_iso_time(out_, time, chunk_.run().zone_seconds);
+  } else {
+    append_iso(time, content);
+  }
+  out_ << '"';
+}
+
 void JsonWriter::write_integer(int64_t value, Kind kind, const Content& content) {
   if (is_time(kind, content)) {
-    out_ << '"';
-    append_iso(time_of(value, content), content);
-    out_ << '"';
+    write_time(time_of(value, content), content);
   } else if (kind == Kind::kChar) {
     append_json_string(out_, char_text(value, LoneSurrogates::kKeep));
   } else {
@@ -71,9 +83,7 @@ void JsonWriter::write_floating(const Datum& value) {
   if (!std::isfinite(value.floating())) {
     write_null();
   } else if (is_time(value.type().kind, value.content())) {
-    out_ << '"';
-    append_iso(time_of(value), value.content());
-    out_ << '"';
+    write_time(time_of(value), value.content());
   } else {
     append_plain_floating(value);
   }

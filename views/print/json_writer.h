@@ -18,7 +18,7 @@ class JsonWriter : public EventWriter {
   void write_integer(int64_t value, Kind kind, const Content& content);
   void write_floating(const Datum& value);
   void write_inline_string(const EncodedString& string) {
-    write_string(decode_string(string, scratch_, kSurrogates));
+    write_string(decode_string(string, scratch_, kSurrogates, modified_));
   }
   void write_string(std::string_view text);
   void write_array(const Datum& array);
@@ -27,6 +27,7 @@ class JsonWriter : public EventWriter {
 
  private:
   void write_object(const Type& type, Cursor cursor);
+  void write_time(WideNanos time, const Content& content);
   void begin_member(std::string_view name, bool is_first);
   void begin_line();
 

@@ -104,10 +104,10 @@ void TextWriter::write_structure(const Datum& value) {
     case Role::kOldObject:
       return write_path_to_root(value);
     case Role::kMethod:
-      out_ << method_signature(value);
+      out_ << method_signature(value, modified_);
       return;
     case Role::kStackFrame:
-      out_ << (value["method"] ? method_signature(value["method"]) : "N/A");
+      out_ << (value["method"] ? method_signature(value["method"], modified_) : "N/A");
       return write_line_number(value["lineNumber"].integer(-1));
     default:
       out_ << "{\n";
@@ -142,7 +142,7 @@ void TextWriter::write_array(const Datum& array) {
 void TextWriter::write_thread(const Datum& thread) {
   const int64_t java_id = thread["javaThreadId"].integer();
   const bool is_virtual = thread["virtual"].boolean();
-  out_ << '"' << thread_name(thread).value_or("null");
+  out_ << '"' << thread_name(thread, modified_).value_or("null");
   if (java_id > 0) {
     (out_ << "\" (javaThreadId = ").append_signed(java_id);
     out_ << (is_virtual ? ", virtual)" : ")");
@@ -154,15 +154,15 @@ void TextWriter::write_thread(const Datum& thread) {
 
 void TextWriter::write_class(const Datum& type) {
   const Datum loader = type["classLoader"];
-  std::optional<std::string> loader_name = loader["name"].string();
-  if (!loader_name) loader_name = binary_class_name(loader["type"]);
-  out_ << source_class_name(binary_class_name(type).value_or("null"))
+  std::optional<std::string> loader_name = loader["name"].string(modified_);
+  if (!loader_name) loader_name = binary_class_name(loader["type"], modified_);
+  out_ << source_class_name(binary_class_name(type, modified_).value_or("null"))
        << " (classLoader = " << loader_name.value_or("null") << ')';
 }
 
 void TextWriter::write_class_loader(const Datum& loader) {
   const Datum type = loader["type"];
-  out_ << binary_class_name(type).value_or("null");
+  out_ << binary_class_name(type, modified_).value_or("null");
   if (!type) return;
   (out_ << " (id = ").append_signed(static_cast<int64_t>(loader.key()));
   out_ << ')';
@@ -175,7 +175,7 @@ void TextWriter::write_line_number(int64_t line) {
 // Writes nothing for a hidden method.
 void TextWriter::write_frame_method(const Datum& method) {
   write_cached(method, kFrameForm, [&] {
-    if (!method["hidden"].boolean()) out_ << "    " << (method ? method_signature(method) : "N/A");
+    if (!method["hidden"].boolean()) out_ << "    " << (method ? method_signature(method, modified_) : "N/A");
   });
 }
 
@@ -200,8 +200,9 @@ void TextWriter::write_event_stack(const Datum& stack_trace) {
 void TextWriter::write_object_on_path(const Datum& old_object, int64_t array_length) {
   const Datum type = old_object["type"];
   if (!type) return;
-  out_ << source_class_name(binary_class_name(type).value_or("null"), array_length);
-  if (const auto description = old_object["description"].text(scratch_)) out_ << ' ' << *description;
+  out_ << source_class_name(binary_class_name(type, modified_).value_or("null"), array_length);
+  if (const auto description = old_object["description"].text(scratch_, kSurrogates, modified_))
+    out_ << ' ' << *description;
 }
 
 void TextWriter::write_path_to_root(const Datum& old_object) {
@@ -220,7 +221,7 @@ void TextWriter::write_path_to_root(const Datum& old_object) {
     indent();
     const Datum array = step["array"];
     if (const Datum field = step["field"]) {
-      out_ << field["name"].text(scratch_).value_or("null");
+      out_ << field["name"].text(scratch_, kSurrogates, modified_).value_or("null");
     } else if (array) {
       (out_ << '[').append_signed(array["index"].integer());
       out_ << ']';

@@ -20,7 +20,7 @@ class TextWriter : public EventWriter {
   void write_floating(const Datum& value);
   void write_string(std::string_view text);
   void write_inline_string(const EncodedString& string) {
-    append_decoded(out_ << '"', string, kSurrogates);
+    append_decoded(out_ << '"', string, kSurrogates, modified_);
     out_ << '"';
   }
   void write_array(const Datum& array);

@@ -21,7 +21,7 @@ class XmlWriter : public EventWriter {
   void write_integer(int64_t value, Kind kind, const Content& content);
   void write_floating(const Datum& value);
   void write_inline_string(const EncodedString& string) {
-    write_string(decode_string(string, scratch_, kSurrogates));
+    write_string(decode_string(string, scratch_, kSurrogates, modified_));
   }
   void write_string(std::string_view text);
   void write_array(const Datum& array);

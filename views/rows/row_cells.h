@@ -6,6 +6,7 @@
 
 #include "libformat/reader/datum.h"
 #include "views/rows/row_batch.h"
+#include "views/text/times.h"
 #include "views/value/scalar.h"
 
 namespace jfr {
@@ -19,13 +20,11 @@ namespace jfr {
     return nanos == kUnsetTime || nanos == kForever ? RowCell() : RowCell::of(saturate_nanos(nanos));
   }
   if (kind != ScalarKind::kTimestamp) return RowCell::of(raw);
-  constexpr WideNanos kYear1 = WideNanos{-62'135'596'800} * kNanosPerSecond;
-  constexpr WideNanos kYear10000 = WideNanos{253'402'300'800} * kNanosPerSecond;
   const WideNanos nanos = clock.timestamp(raw, content.timestamp);
   if (const auto narrow = static_cast<int64_t>(nanos); narrow == nanos && narrow >= 0) [[likely]] {
     return {narrow / kNanosPerMicro, true, false, static_cast<uint16_t>(narrow % kNanosPerMicro)};
   }
-  if (nanos < kYear1 || nanos >= kYear10000) return {};
+  if (!fits_rfc3339(nanos)) return {};
   const WideNanos since = nanos - kYear1;  // Not negative, so that the division rounds down.
   return {static_cast<int64_t>(since / kNanosPerMicro + kYear1 / kNanosPerMicro), true, false,
           static_cast<uint16_t>(since % kNanosPerMicro)};

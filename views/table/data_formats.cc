@@ -30,6 +30,7 @@ std::vector<std::string> distinct_headings(const Table& table) {
 
 bool has_raw_form(Scalar value) {
   if (value.kind() == ScalarKind::kFloating) return std::isfinite(value.number());
+  if (value.kind() == ScalarKind::kTimestamp) return fits_rfc3339(value.whole());
   return has_members(value.kind()) || (!is_missing(value) && !value.is_forever());
 }
 

@@ -105,6 +105,25 @@ void append_clock_digits(TextBuffer& out, uint32_t seconds, bool with_seconds) {
   out.advance_to(at);
 }
 
+void append_offset_time(TextBuffer& out, WideNanos epoch_nanos, int32_t zone_seconds, bool always_seconds) {
+  const CivilTime time = to_civil_time(epoch_nanos, zone_seconds);
+  append_year_month_day(out, time.year, time);
+  out << 'T';
+  append_clock_digits(out, time.second_of_day,
+                      always_seconds || time.second_of_day % 60 != 0 || time.nanos != 0);
+  append_fraction(out, time.nanos,
+                  time.nanos % 1000 != 0        ? 9
+                  : time.nanos % 1'000'000 != 0 ? 6
+                  : time.nanos != 0             ? 3
+                                                : 0);
+  if (zone_seconds == 0) {
+    out << 'Z';
+  } else {
+    out << (zone_seconds < 0 ? '-' : '+');
+    append_clock_digits(out, static_cast<uint32_t>(std::abs(zone_seconds)), zone_seconds % 60 != 0);
+  }
+}
+
 }  // namespace
 
 void append_duration(TextBuffer& out, WideNanos nanos, int ms_decimals) {
@@ -212,26 +231,18 @@ void append_sortable_time(TextBuffer& out, WideNanos epoch_nanos) {
   out << 'Z';
 }
 
-void append_iso_time(TextBuffer& out, WideNanos epoch_nanos, int32_t zone_seconds) {
+void append_java_time(TextBuffer& out, WideNanos epoch_nanos, int32_t zone_seconds) {
   if (epoch_nanos == kUnsetTime) {
     out << "-999999999-01-01T00:00+18:00";
-    return;
-  }
-  const CivilTime time = to_civil_time(epoch_nanos, zone_seconds);
-  append_year_month_day(out, time.year, time);
-  out << 'T';
-  append_clock_digits(out, time.second_of_day, time.second_of_day % 60 != 0 || time.nanos != 0);
-  append_fraction(out, time.nanos,
-                  time.nanos % 1000 != 0        ? 9
-                  : time.nanos % 1'000'000 != 0 ? 6
-                  : time.nanos != 0             ? 3
-                                                : 0);
-  if (zone_seconds == 0) {
-    out << 'Z';
   } else {
-    out << (zone_seconds < 0 ? '-' : '+');
-    append_clock_digits(out, static_cast<uint32_t>(std::abs(zone_seconds)), zone_seconds % 60 != 0);
+    append_offset_time(out, epoch_nanos, zone_seconds, /*always_seconds=*/false);
   }
+}
+
+void append_iso_time(TextBuffer& out, WideNanos epoch_nanos, int32_t zone_seconds) {
+  const bool zone_fits = zone_seconds % 60 == 0 && std::abs(zone_seconds) < kSecondsPerDay &&
+                         fits_rfc3339(epoch_nanos + WideNanos{zone_seconds} * kNanosPerSecond);
+  append_offset_time(out, epoch_nanos, zone_fits ? zone_seconds : 0, /*always_seconds=*/true);
 }
 
 }  // namespace jfr

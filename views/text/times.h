@@ -1,9 +1,10 @@
-// Times as the JDK writes them.
+// Times as the JDK writes them, and as RFC 3339 does for our own formats.
 #pragma once
 
 #include <cstdint>
 
 #include "libformat/base/text/text_buffer.h"
+#include "libformat/base/text/units.h"
 #include "libformat/reader/clock.h"
 
 namespace jfr {
@@ -18,7 +19,20 @@ void append_exact_duration(TextBuffer& out, WideNanos nanos);
 // "PT1M0.5S", like Duration.toString.
 void append_iso_duration(TextBuffer& out, WideNanos nanos);
 
-// "2023-11-14T22:13:20.100+02:00", like OffsetDateTime.toString.
+// "2023-11-14T22:13:20.100+02:00", like OffsetDateTime.toString, which leaves out the seconds of a whole
+// minute.
+void append_java_time(TextBuffer& out, WideNanos epoch_nanos, int32_t zone_seconds);
+
+inline constexpr WideNanos kYear1 = WideNanos{-62'135'596'800} * kNanosPerSecond;
+inline constexpr WideNanos kYear10000 = WideNanos{253'402'300'800} * kNanosPerSecond;
+
+// RFC 3339 has four digits for the year. kUnsetTime does not fit.
+constexpr bool fits_rfc3339(WideNanos epoch_nanos) {
+  return epoch_nanos >= kYear1 && epoch_nanos < kYear10000;
+}
+
+// "2023-11-14T22:14:00+02:00", as RFC 3339 has it, for a time that fits. UTC stands in for a zone that it
+// cannot express.
 void append_iso_time(TextBuffer& out, WideNanos epoch_nanos, int32_t zone_seconds);
 
 struct CivilTime {

@@ -27,12 +27,20 @@ TEST(EncodedStrings, EveryEncodingGivesUtf8) {
   EXPECT_EQ(decoded_string(Wire().varints({4, 2}).padded('a', 3).padded('b', 9)), "ab");
 }
 
+TEST(EncodedStrings, ModifiedUtf8IsDecodedUnlessTheJdkIsToBeMatched) {
+  const Wire wire = Wire().text("\xC0\x80 \xED\xA0\xBD\xED\xB8\x80 \xED\xA0\xBDx\xED\xA0\xBD");
+  EXPECT_EQ(decoded_string(wire), std::string(1, '\0') + " \U0001F600 ?x?");
+  Cursor cursor(bytes_in(wire.bytes), 0);
+  std::string scratch;
+  EXPECT_EQ(
+      decode_string(read_encoded_string(cursor), scratch, LoneSurrogates::kKeep, ModifiedUtf8::kReplace),
+      "\uFFFD\uFFFD \uFFFD\uFFFD \uFFFDx\uFFFD");
+}
+
 TEST(EncodedStrings, InvalidUtf8IsReplacedAsByJava) {
   const std::vector<std::pair<const char*, const char*>> cases{
-      {"\xC0\x80", "\uFFFD\uFFFD"},                  // NUL in the JVM's modified UTF-8.
-      {"\xED\xA0\xBD\xED\xB8\x80", "\uFFFD\uFFFD"},  // And a surrogate pair in it.
-      {"x\xE5y", "x\uFFFDy"},                        // Latin-1 from the operating system.
-      {"\xF0\x9F\x98", "\uFFFD"},                    // Cut short.
+      {"x\xE5y", "x\uFFFDy"},      // Latin-1 from the operating system.
+      {"\xF0\x9F\x98", "\uFFFD"},  // Cut short.
       {"\xF4\x90\x80\x80", "\uFFFD\uFFFD\uFFFD\uFFFD"},
   };
   for (const auto& [bytes, text] : cases) EXPECT_EQ(decoded_string(Wire().text(bytes)), text);

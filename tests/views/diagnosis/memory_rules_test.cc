@@ -11,7 +11,7 @@ TEST(Rules, JudgeTheCollector) {
        [](Scene& s, bool fires) {
          for (int at = 0; at < 60; ++at) s.gc(at, fires ? 0.5 : 0.12);
        }},
-      {"five bad seconds in an hour", "gc-pressure", "warning", R"("from":"2024-01-01T00:30Z")",
+      {"five bad seconds in an hour", "gc-pressure", "warning", R"("from":"2024-01-01T00:30:00Z")",
        [](Scene& s, bool fires) {
          s.length = 3600;
          for (int at = 0; at < 3600; ++at) s.gc(at, at >= 1800 && at < (fires ? 1805 : 1802) ? 0.4 : 0.002);

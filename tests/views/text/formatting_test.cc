@@ -101,11 +101,19 @@ TEST(TimeText, IsoFormsLeaveOutZeroParts) {
   EXPECT_EQ(text_from(append_iso_duration, -kNanosPerSecond / 2), "PT-0.5S");
   EXPECT_EQ(text_from(append_iso_duration, kUnsetTime), "PT-2562047788015215H-30M-8S");
   EXPECT_EQ(text_from(append_iso_duration, kForever), "PT2562047788015215H30M7.999999999S");
-  EXPECT_EQ(text_from(append_iso_time, 1'700'000'040 * kNanosPerSecond, 0), "2023-11-14T22:14Z");
-  EXPECT_EQ(text_from(append_iso_time, 1'700'000'000'100'000'000, -9000), "2023-11-14T19:43:20.100-02:30");
-  EXPECT_EQ(text_from(append_iso_time, -1, 0), "1969-12-31T23:59:59.999999999Z");
-  EXPECT_EQ(text_from(append_iso_time, WideNanos{253'402'300'800} * kNanosPerSecond, 0),
+  EXPECT_EQ(text_from(append_java_time, 1'700'000'040 * kNanosPerSecond, 0), "2023-11-14T22:14Z");
+  EXPECT_EQ(text_from(append_java_time, 1'700'000'000'100'000'000, -9000), "2023-11-14T19:43:20.100-02:30");
+  EXPECT_EQ(text_from(append_java_time, -1, 0), "1969-12-31T23:59:59.999999999Z");
+  EXPECT_EQ(text_from(append_java_time, WideNanos{253'402'300'800} * kNanosPerSecond, 0),
             "+10000-01-01T00:00Z");
+}
+
+TEST(Rfc3339, AlwaysHasSecondsAndAZoneOfWholeMinutes) {
+  constexpr WideNanos kWholeMinute = 1'700'000'040 * kNanosPerSecond;
+  EXPECT_EQ(text_from(append_iso_time, kWholeMinute, 0), "2023-11-14T22:14:00Z");
+  EXPECT_EQ(text_from(append_iso_time, kWholeMinute, -9000), "2023-11-14T19:44:00-02:30");
+  EXPECT_EQ(text_from(append_iso_time, kWholeMinute, 61), "2023-11-14T22:14:00Z");
+  EXPECT_EQ(text_from(append_iso_time, kYear10000 - kNanosPerSecond, 3600), "9999-12-31T23:59:59Z");
 }
 
 TEST(Wrapping, FillsLinesByCharactersAndNeverCutsAWord) {

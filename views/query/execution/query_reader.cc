@@ -32,7 +32,11 @@ class PlanRunner final : public QueryReader {
     run = chunk.run();
     chunk_index = chunk.index();
     result.queries.resize(queries.size());
-    reader_.emplace(chunk, *names, result.symbols);
+    // Only a view's text table, which is what hidden rows are measured for, must equal the JDK's.
+    const bool is_jdk_table =
+        options.measures_hidden_rows && std::ranges::any_of(queries, &Query::shows_unsigned_as_signed);
+    reader_.emplace(chunk, *names, result.symbols,
+                    is_jdk_table ? ModifiedUtf8::kReplace : ModifiedUtf8::kDecode);
     for (const QueryShape& shape : plan->shapes) keys_.resize(std::max(keys_.size(), shape.keys.size()));
     types_.reserve(plan->types.size());
     for (const TypePlan& type_plan : plan->types) {

@@ -50,7 +50,8 @@ Scalar ScalarReader::read_string(const EncodedString& string, const Type& string
   RecentString& recent = recent_strings_[sketch % recent_strings_.size()];
   const Bytes known = recent.encoded.content;
   if (recent.encoded.tag != string.tag || !std::equal(bytes.begin(), bytes.end(), known.begin(), known.end()))
-    recent = {string, symbols_.text(decode_string(string, scratch_))};
+    recent = {string,
+              symbols_.text(decode_string(string, scratch_, LoneSurrogates::kQuestionMark, modified_))};
   return recent.text;
 }
 
@@ -96,7 +97,8 @@ Scalar ScalarReader::convert(const Datum& datum, int depth) {
 Scalar ScalarReader::convert_primitive(const Datum& datum) {
   const Kind kind = datum.type().kind;
   const Content& content = datum.content();
-  if (kind == Kind::kString) return symbols_.text(datum.text(scratch_).value_or(""));
+  if (kind == Kind::kString)
+    return symbols_.text(datum.text(scratch_, LoneSurrogates::kQuestionMark, modified_).value_or(""));
   if (kind == Kind::kBoolean) return Scalar::boolean(datum.boolean());
   if (kind == Kind::kChar) {
     scratch_.clear();
@@ -112,11 +114,11 @@ Scalar ScalarReader::convert_primitive(const Datum& datum) {
 Scalar ScalarReader::convert_structure(const Datum& structure, int depth) {
   switch (structure.type().role) {
     case Role::kThread: {
-      const std::optional<std::string> name = thread_name(structure);
+      const std::optional<std::string> name = thread_name(structure, modified_);
       return named(ScalarKind::kThread, structure.key(), name, name == "" ? thread_label(structure) : "");
     }
     case Role::kThreadGroup:
-      return named(ScalarKind::kThread, 0, structure["name"].string(),
+      return named(ScalarKind::kThread, 0, structure["name"].string(modified_),
                    structure["parent"]["name"].string().value_or(""));
     case Role::kClass:
       return class_named_by(structure, structure.key());
@@ -135,7 +137,8 @@ Scalar ScalarReader::convert_structure(const Datum& structure, int depth) {
     case Role::kNone:
       break;
   }
-  if (const std::optional<std::string> name = structure["name"].string()) return symbols_.text(*name);
+  if (const std::optional<std::string> name = structure["name"].string(modified_))
+    return symbols_.text(*name);
   if (depth > 1) return symbols_.text("{...}");
   TextBuffer text;
   structure.for_each_field([&](const Field& field, const Datum& value) {
@@ -152,13 +155,13 @@ Scalar ScalarReader::named(ScalarKind kind, uint64_t id, const std::optional<std
 }
 
 Scalar ScalarReader::class_named_by(const Datum& type, uint64_t id) {
-  std::optional<std::string> name = binary_class_name(type);
+  std::optional<std::string> name = binary_class_name(type, modified_);
   if (name && name->starts_with('[')) name = source_class_name(*name);
   return named(ScalarKind::kClass, id, name);
 }
 
 Scalar ScalarReader::convert_method(const Datum& method) {
-  return named(ScalarKind::kMethod, method["type"].key(), method_signature(method),
+  return named(ScalarKind::kMethod, method["type"].key(), method_signature(method, modified_),
                method["descriptor"].text(scratch_).value_or(""));
 }
 

@@ -29,8 +29,9 @@ namespace jfr {
 class ScalarReader {
  public:
   // Threads, classes and methods go to `names`, and all other symbols to `symbols`.
-  ScalarReader(const Chunk& chunk, SharedNames& names, SymbolTable& symbols)
-      : chunk_(chunk), names_(names), symbols_(symbols) {}
+  ScalarReader(const Chunk& chunk, SharedNames& names, SymbolTable& symbols,
+               ModifiedUtf8 modified = ModifiedUtf8::kDecode)
+      : chunk_(chunk), names_(names), symbols_(symbols), modified_(modified) {}
 
   const Chunk& chunk() const { return chunk_; }
   SymbolTable& symbols() { return symbols_; }
@@ -65,6 +66,7 @@ class ScalarReader {
   const Chunk& chunk_;
   SharedNames& names_;
   SymbolTable& symbols_;
+  ModifiedUtf8 modified_;
   ScalarCache by_slot_;
   ScalarCache by_string_key_;
   std::map<const ContextIndex*, ContextIndex::Finder> context_finders_;
