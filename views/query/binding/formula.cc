@@ -1,8 +1,32 @@
 #include "views/query/binding/formula.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "jfr/error.h"
+
 namespace jfr {
+
+size_t Formula::size_as_text(Scalar value) {
+  constexpr size_t kLongestNumber = 32;
+  return is_symbol(value.kind()) ? value.symbol().text.size() : kLongestNumber;
+}
+
+size_t Formula::size_of_literals(const Expr& expr) {
+  size_t size = expr.op == Op::kLiteral ? size_as_text(expr.literal) : 0;
+  for (const Expr& operand : expr.operands) size += size_of_literals(operand);
+  return size;
+}
+
+// The literals count as they were written, since a constant of the formula may have grown already.
+void Formula::check_growth(size_t result_size, size_t fields_size) const {
+  if (result_size <= limits::kComputedTextGrowth * (fields_size + size_of_literals(*call))) return;
+  throw Error(fmt::format(
+      "{} gives a text of {} bytes; the limit is {} bytes, or {} times the fields and literals that it is "
+      "made from",
+      call->function->name, result_size, limits::kShortComputedText, limits::kComputedTextGrowth));
+}
 
 Scalar FunctionCaller::call(const Formula& formula, std::span<const Scalar> arguments) {
   const QueryFunction& function = *formula.call->function;

@@ -46,6 +46,20 @@ struct Formula {
   template <class Inputs>
   [[gnu::noinline]] Scalar compute(Inputs& inputs) const;
 
+  // Of all the text that this formula reads.
+  template <class Inputs>
+  size_t size_of_fields(Inputs& inputs) const {
+    if (op == Op::kInput || (op == Op::kCall && call->function->result == ScalarKind::kMethod))
+      return size_as_text(evaluate(inputs));
+    size_t size = 0;
+    for (const Formula& operand : operands) size += operand.size_of_fields(inputs);
+    return size;
+  }
+  static size_t size_as_text(Scalar value);
+  static size_t size_of_literals(const Expr& expr);
+  // For kCall. Throws Error.
+  void check_growth(size_t result_size, size_t fields_size) const;
+
   // True if any `test(operand)` is `deciding`, as for OR. With `deciding` false it is AND.
   template <class Test>
   Scalar decide(size_t first, bool deciding, const Test& test) const {
@@ -75,7 +89,12 @@ Scalar Formula::compute(Inputs& inputs) const {
     case Op::kCall: {
       std::array<Scalar, QueryFunction::kMostOperands> arguments{first};
       for (size_t i = 1; i < operands.size(); ++i) arguments[i] = operands[i].evaluate(inputs);
-      return inputs.functions().call(*this, {arguments.data(), operands.size()});
+      const Scalar result = inputs.functions().call(*this, {arguments.data(), operands.size()});
+      if (result.kind() == ScalarKind::kText && result.symbol().text.size() > limits::kShortComputedText)
+          [[unlikely]] {
+        check_growth(result.symbol().text.size(), size_of_fields(inputs));
+      }
+      return result;
     }
     case Op::kCase:
       for (size_t i = 0; i + 1 < operands.size(); i += 2) {

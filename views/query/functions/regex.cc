@@ -16,6 +16,7 @@ re2::StringPiece as_piece(std::string_view text) { return {text.empty() ? "" : t
 QueryRegex::QueryRegex(std::string_view pattern, std::string_view options) {
   RE2::Options settings;
   settings.set_log_errors(false);
+  settings.set_max_mem(2 << 20);  // Mostly for a cache of states, which an unlucky pattern fills.
   for (const char letter : options) {
     if (letter == 'c' || letter == 'i') {
       settings.set_case_sensitive(letter == 'c');
@@ -35,6 +36,8 @@ QueryRegex::QueryRegex(std::string_view pattern, std::string_view options) {
 }
 
 QueryRegex::~QueryRegex() = default;
+
+size_t QueryRegex::size() const { return static_cast<size_t>(compiled_->ProgramSize()); }
 
 void QueryRegex::check_groups(Scalar number_or_replacement) const {
   const Scalar given = number_or_replacement;

@@ -22,6 +22,8 @@ class QueryRegex {
   void check_groups(Scalar number_or_replacement) const;
 
   const re2::RE2& compiled() const { return *compiled_; }
+  // In RE2's instructions.
+  size_t size() const;
   bool replaces_all() const { return replaces_all_; }
 
  private:

@@ -4,12 +4,22 @@
 #include <optional>
 #include <string>
 
+#include "jfr/error.h"
 #include "libformat/base/text/unicode.h"
 #include "libformat/model/stable_names.h"
 #include "views/query/functions/call.h"
 
 namespace jfr {
 namespace {
+
+// A search can compare the whole pattern at each place of the text.
+void check_search(std::string_view pattern, std::string_view text) {
+  constexpr size_t kShortPattern = 1024;
+  constexpr uint64_t kMostComparisons = 1'000'000'000;
+  if (pattern.size() <= kShortPattern || uint64_t{pattern.size()} * text.size() <= kMostComparisons) return;
+  throw Error(fmt::format("a search for {} bytes in {} is past the limit: the product may be {}",
+                          pattern.size(), text.size(), kMostComparisons));
+}
 
 std::string with_case(std::string_view text, utf8proc_int32_t (*change)(utf8proc_int32_t)) {
   std::string changed;
@@ -59,6 +69,7 @@ bool matches_like(std::string_view pattern, std::string_view text) {
     if (pattern.starts_with('%')) {
       pattern.remove_prefix(1);
       if (pattern.empty()) return true;
+      check_search(pattern, text);
       after_percent = pattern;
       retry = text;
     } else if (pattern.starts_with('_')) {
@@ -107,6 +118,7 @@ Scalar sql::substr(const Call& call) {
 Scalar sql::replace(const Call& call) {
   std::string_view rest = call.text(0);
   const std::string_view unwanted = call.text(1);
+  check_search(unwanted, rest);
   std::string replaced;
   for (size_t at = 0; !unwanted.empty() && (at = rest.find(unwanted)) != std::string_view::npos;) {
     check_cell_size(replaced.append(rest.substr(0, at)).append(call.text(2)).size());
@@ -119,6 +131,7 @@ Scalar sql::replace(const Call& call) {
 Scalar sql::split_part(const Call& call) {
   std::string_view rest = call.text(0);
   const std::string_view separator = call.text(1);
+  check_search(separator, rest);
   int64_t number = call.integer(2);
   if (separator.empty()) {
     if (number < 0) number += count_code_points(rest) + 1;

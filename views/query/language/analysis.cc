@@ -68,6 +68,7 @@ class Analyser {
       resolve_column(key.expr);
     }
     for (SelectItem& item : query_.items) item.computed = item.written;
+    check_counts(keys);
 
     bool aggregates = false;
     for_each_output([&](const Expr& expr) { aggregates |= find_aggregation(expr) != nullptr; });
@@ -97,10 +98,31 @@ class Analyser {
     for (SortKey& key : query_.order) visit(key.expr);
   }
 
+  void check_limit(size_t count, size_t limit, std::string_view what, TextSpan place) const {
+    if (count > limit) fail(place, fmt::format("the query has more than {} {}", limit, what));
+  }
+
   void charge(const Expr& expr, TextSpan place) {
-    terms_ += count_terms(expr);
-    if (terms_ > limits::kQueryTerms)
-      fail(place, fmt::format("the query has more than {} terms", limits::kQueryTerms));
+    check_limit(++terms_, limits::kQueryTerms, "terms", place);
+    if (expr.op == Op::kCall && expr.function->result == ScalarKind::kText)
+      check_limit(++text_functions_, limits::kQueryTextFunctions, "functions that give text", place);
+    for (const Expr& operand : expr.operands) charge(operand, place);
+  }
+
+  void check_counts(const std::vector<Expr>& keys) const {
+    size_t columns = 0;
+    for (const SelectItem& item : query_.items) {
+      columns += item.written.op == Op::kStar ? limits::kColumnsOfStar : 1;
+      check_limit(columns, limits::kQueryColumns, "columns", item.written.place);
+    }
+    if (!keys.empty()) check_limit(keys.size(), limits::kQueryColumns, "keys to group by", keys.back().place);
+    if (const auto& order = query_.order; !order.empty())
+      check_limit(order.size(), limits::kQueryColumns, "keys to order by", order.back().expr.place);
+    size_t contexts = 0;
+    for (const FieldName& field : query_.fields) {
+      if (field.is_context)
+        check_limit(++contexts, limits::kQueryContexts, "fields of contexts", field.place);
+    }
   }
 
   void forbid_aggregation(const Expr& expr, std::string_view problem) const {
@@ -190,6 +212,7 @@ class Analyser {
         grouping_->readings, {state, aggregate, expr.literal.number()}, [](const auto& a, const auto& b) {
           return a.accumulation == b.accumulation && a.aggregate == b.aggregate && a.fraction == b.fraction;
         });
+    check_limit(grouping_->readings.size(), limits::kQueryColumns, "aggregates", expr.place);
     replace_by_input(expr, grouping_->keys.size() + reading);
   }
 
@@ -208,6 +231,7 @@ class Analyser {
   Query& query_;
   Grouping* grouping_ = nullptr;
   size_t terms_ = 0;
+  size_t text_functions_ = 0;
   size_t known_aliases_ = 0;  // Of the first items.
 };
 

@@ -269,7 +269,7 @@ void ExpressionParser::finish_aggregate(Expr& called, bool is_distinct) {
   called.depth = std::max(called.depth, called.operands.back().depth + 1);
 }
 
-void ExpressionParser::compile_regex(Expr& called) const {
+void ExpressionParser::compile_regex(Expr& called) {
   const auto written_text = [&](const Expr& given) {
     if (given.op != Op::kLiteral || given.literal.kind() != ScalarKind::kText)
       tokens_.fail(given.place, "a regular expression and its options must be text in single quotes");
@@ -285,6 +285,16 @@ void ExpressionParser::compile_regex(Expr& called) const {
   } catch (const Error& error) {
     tokens_.fail(called.place, error.what());
   }
+  if (++regexes_ > limits::kQueryRegexes)
+    tokens_.fail(
+        called.place,
+        fmt::format("the query has more than {} regular expressions; one can hold several, as in 'a|b'",
+                    limits::kQueryRegexes));
+  regex_size_ += called.regex->size();
+  if (regex_size_ > limits::kQueryRegexSize)
+    tokens_.fail(called.place, fmt::format("the query's regular expressions compile to more than {} steps; "
+                                           "counts such as {{100}} and classes such as \\pL take the most",
+                                           limits::kQueryRegexSize));
 }
 
 std::vector<NamePart> ExpressionParser::path(std::string_view wanted) {

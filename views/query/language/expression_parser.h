@@ -35,7 +35,7 @@ class ExpressionParser {
   Expr choice();
   Expr call();
   void finish_aggregate(Expr& called, bool is_distinct);
-  void compile_regex(Expr& called) const;
+  void compile_regex(Expr& called);
   Expr field();
 
   // Bounds the parser's own recursion, as combine() bounds the tree's depth.
@@ -53,6 +53,8 @@ class ExpressionParser {
   std::map<std::string, size_t> field_indexes_;
   int nesting_ = 0;
   size_t copied_terms_ = 0;
+  size_t regexes_ = 0;
+  size_t regex_size_ = 0;
 };
 
 }  // namespace jfr

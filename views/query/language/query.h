@@ -20,6 +20,21 @@ namespace limits {
 inline constexpr int kQueryNesting = 64;
 // Names, literals and operators, with each use of an alias counted in full.
 inline constexpr size_t kQueryTerms = 10'000;
+// Each of these costs memory for every row or group: selected items, keys of GROUP BY, keys of ORDER BY, and
+// aggregates.
+inline constexpr size_t kQueryColumns = 256;
+inline constexpr size_t kColumnsOfStar = 64;
+// Each result is kept while its chunk is read.
+inline constexpr size_t kQueryTextFunctions = 256;
+// Each takes a pass over the input.
+inline constexpr size_t kQueryContexts = 16;
+inline constexpr size_t kQueryRegexes = 64;
+// RE2's instructions, in all. A match can take one step of each for every byte.
+inline constexpr size_t kQueryRegexSize = 20'000;
+// Beyond a short length, a computed text may be this many times as long as the fields and literals that it
+// is made from. Nested replacements would otherwise grow exponentially.
+inline constexpr size_t kShortComputedText = 1024;
+inline constexpr size_t kComputedTextGrowth = 8;
 }  // namespace limits
 
 enum class Op : uint8_t {
