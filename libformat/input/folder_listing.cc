@@ -65,14 +65,10 @@ std::optional<ChunkHeader> read_live_header(int fd, std::string_view name) {
 
 std::vector<ListedRecording> list_recordings(const std::string& folder) {
   std::vector<ListedRecording> recordings;
-  std::error_code failure;
-  for (std::filesystem::directory_iterator entry(as_path(folder), failure), end; !failure && entry != end;
-       entry.increment(failure)) {
-    std::error_code vanished;
-    if (!entry->is_regular_file(vanished)) continue;
-    if (auto listed = examine_folder_entry(entry->path())) recordings.push_back(std::move(*listed));
+  for (const std::string& path : paths_in_folder(folder)) {
+    if (!os::status_of(path).value_or(os::FileStatus()).is_regular()) continue;
+    if (auto listed = examine_folder_entry(as_path(path))) recordings.push_back(std::move(*listed));
   }
-  if (failure) throw Error(fmt::format("could not list {}: {}", folder, failure.message()));
   const auto key = [](const ListedRecording& listed) {
     return std::pair<int64_t, std::string_view>(listed.start_nanos.value_or(INT64_MAX), listed.path);
   };
@@ -83,12 +79,9 @@ std::vector<ListedRecording> list_recordings(const std::string& folder) {
 
 std::string hint_at_inner_folder(const std::string& folder) {
   std::string latest;
-  std::error_code failure;
-  for (std::filesystem::directory_iterator entry(as_path(folder), failure), end; !failure && entry != end;
-       entry.increment(failure)) {
+  for (const std::string& path : paths_in_folder(folder)) {
     try {
-      const std::string path = entry->path().string();
-      if (path > latest && entry->is_directory() && !list_recordings(path).empty()) latest = path;
+      if (is_folder(path) && !list_recordings(path).empty()) latest = path;
     } catch (const std::runtime_error&) {
       // A folder that cannot be read makes no hint.
     }
@@ -97,9 +90,9 @@ std::string hint_at_inner_folder(const std::string& folder) {
 }
 
 bool is_placeholder_for_part(const std::string& path) {
-  std::error_code missing;
-  return path.ends_with(".jfr") && std::filesystem::file_size(as_path(path), missing) == 0 &&
-         std::filesystem::exists(as_path(path).replace_extension(".part"), missing);
+  const std::optional<os::FileStatus> status = path.ends_with(".jfr") ? os::status_of(path) : std::nullopt;
+  return status && status->is_regular() && status->size == 0 &&
+         path_exists(as_path(path).replace_extension(".part").string());
 }
 
 }  // namespace jfr

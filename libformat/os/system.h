@@ -7,16 +7,18 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <thread>
 #include <vector>
+
+#include "libformat/os/thread.h"
 
 namespace jfr::os {
 
 // What ends the name of a program's file, and what parts the folders in PATH.
 extern const std::string_view kProgramEnding;
 extern const char kPathListSeparator;
-// Where they do not, a program must expand its operands itself.
-extern const bool kShellsExpandWildcards;
+// Those of Windows, cmd and PowerShell, quote in other ways, and leave wildcards for the program to expand.
+enum class Shells : uint8_t { kUnix, kWindows };
+extern const Shells kShells;
 
 // The first call in main(). Returns the arguments after the program's name, in UTF-8.
 std::vector<std::string> start_program(int count, char** words);
@@ -38,7 +40,7 @@ size_t most_open_files();
 size_t schedulable_cpus();
 // For a new thread, which is then free to move. Some kernels otherwise leave it on its creator's CPU for up
 // to 20 ms, which is longer than most scans take.
-void move_to_other_cpu(std::thread& thread);
+void move_to_other_cpu(const Thread& thread);
 
 // How far local time is ahead of UTC at a time since 1970.
 int32_t local_zone_seconds(int64_t epoch_seconds);

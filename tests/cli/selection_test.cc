@@ -107,7 +107,8 @@ TEST_F(SelectionOptions, GiveAScrubbedCopyTheTimeOfTheRange) {
 TEST_F(SelectionOptions, AreRepeatedInTheCommandsThatAReportSuggests) {
   EXPECT_THAT(
       jfr_output({"report", "--threads", "pool-*", "--jobs", "1", "--from=+2s", testdata("shop.jfr")}),
-      HasSubstr("cpu.html --from +2s --threads 'pool-*' "));
+      HasSubstr(is_testing_windows() ? R"(cpu.html --from +2s --threads "pool-*" )"
+                                     : "cpu.html --from +2s --threads 'pool-*' "));
 }
 
 TEST_F(SelectionOptions, DoNotDecodeChunksLongBeforeTheRange) {

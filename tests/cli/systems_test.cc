@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <regex>
 
 #include "tests/support/expected.h"
 #include "tests/support/files.h"
@@ -28,6 +29,21 @@ TEST(EverySystem, ReadsAndWritesPathsBeyondAscii) {
   for (const char* name : {"día 記録-scrubbed.jfr", "таблицы/recording_0.jfr", "größe.jfc"})
     EXPECT_TRUE(file_exists(folder / name)) << name;
   EXPECT_THAT(run_jfr({"summary", "нет.jfr"}, there).err, ::testing::HasSubstr("нет.jfr: No such file"));
+}
+
+TEST(EverySystem, ReadsAndWritesPathsOfOver260Characters) {
+  const TemporaryFolder folder;
+  const std::string deep = std::string(150, 'a') + '/' + std::string(150, 'b');
+  write_file(folder / (deep + "/in/shop.jfr"), read_file(testdata("shop.jfr")));
+  const RunOptions there{.directory = folder.path()};
+  EXPECT_TRUE(same_text(jfr_output({"summary", deep + "/in"}, there), expected_output("shop/summary.txt")));
+  jfr_output({"scrub", deep + "/in"}, there);
+  jfr_output({"disassemble", "--max-chunks", "1", "--output", deep, testdata("shop-chunks.jfr")}, there);
+  for (const char* format : {"csv", "parquet"})
+    jfr_output({"export", "--format", format, "--output", deep + "/out/tables", deep + "/in/shop.jfr"},
+               there);
+  for (const char* name : {"/in-scrubbed.jfr", "/shop-chunks_0.jfr", "/out/tables/stacks.parquet"})
+    EXPECT_TRUE(file_exists(folder / (deep + name))) << name;
 }
 
 TEST(EverySystem, PassesEveryByteThroughPipes) {
@@ -100,7 +116,12 @@ TEST(OtherSystem, GivesTheResultsOfThisOne) {
     const RunOptions there{.directory = testdata("")};
     const std::string theirs = jfr_output(command, there);
     command.insert(command.begin(), JFR_PROGRAM);
-    EXPECT_TRUE(same_text(theirs, run_program(command, there).out)) << command[1];
+    const std::string ours = run_program(command, there).out;
+    // A report suggests commands, which each system quotes for its own shells.
+    const auto unquoted = [&](const std::string& text) {
+      return command[1] == "report" ? std::regex_replace(text, std::regex(R"(\\"|'|& (?=jfr ))"), "") : text;
+    };
+    EXPECT_TRUE(same_text(unquoted(theirs), unquoted(ours))) << command[1];
   }
 }
 

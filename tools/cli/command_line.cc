@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "libformat/base/text/strings.h"
 #include "libformat/base/text/units.h"
+#include "libformat/os/system.h"
 #include "views/text/wrapping.h"
 
 namespace jfr {
@@ -33,7 +36,11 @@ CommandLine::CommandLine(std::string_view command, std::vector<std::string> argu
     : command_(command), arguments_(std::move(arguments)) {}
 
 void CommandLine::example(std::string_view command, std::string_view purpose) {
-  examples_.push_back({std::string(command), std::string(purpose)});
+  std::string text(command);
+  // cmd knows only double quotes.
+  if (os::kShells == os::Shells::kWindows && text.find('"') == std::string::npos)
+    std::ranges::replace(text, '\'', '"');
+  examples_.push_back({std::move(text), std::string(purpose)});
 }
 
 void CommandLine::flag(std::string_view name, bool& target, std::string_view help) {

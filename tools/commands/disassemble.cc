@@ -99,7 +99,7 @@ ExitStatus run_disassemble(CommandLine& line, Console& console) {
   // Not wrong usage, because the JDK's tool exits with 1 here.
   if (max_chunks.value_or(1) < 1) throw Error("--max-chunks must be at least 1");
   if (max_size.value_or(1) < 1) throw Error("--max-size must be at least 1");
-  if (folder && !std::filesystem::is_directory(as_path(*folder))) {
+  if (folder && !is_folder(*folder)) {
     throw Error(fmt::format("there is no folder {}; create it first", *folder));
   }
   if (!max_chunks && !max_size) max_chunks = kDefaultChunksPerFile;

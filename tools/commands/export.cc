@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "libformat/base/files/paths.h"
+#include "libformat/base/files/file.h"
 #include "tools/commands/commands.h"
 #include "tools/options/format_option.h"
 #include "tools/options/input_options.h"
@@ -29,10 +29,9 @@ ExitStatus export_profile(Input& input, const ProfileOptions& profile,
 std::string folder_for_events(const std::optional<std::string>& output, const ExportFormat& format) {
   if (!output || output->empty() || *output == "-")
     throw UsageError("missing --output: the folder for a file of each type");
-  std::error_code unknown;
   const bool names_a_file =
       has_known_suffix(*output) || compression_for_name(*output) != OutputCompression::kNone;
-  if (names_a_file && !std::filesystem::is_directory(as_path(*output), unknown)) {
+  if (names_a_file && !is_folder(*output)) {
     throw UsageError(
         fmt::format("{} is the name of a file, but {} gives a folder with a file for each type; "
                     "'jfr query' and 'jfr print' write a single one",

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "libformat/base/files/atomic_file.h"
-#include "libformat/base/files/paths.h"
+#include "libformat/base/files/file.h"
 #include "libformat/base/threads/cpus.h"
 #include "libformat/input/input.h"
 #include "libformat/settings/jfc_file.h"
@@ -17,8 +17,7 @@ bool holds_settings_text(const std::string& path) {
   // Byte-order marks, white space, and the zeros of UTF-16.
   using std::string_view_literals::operator""sv;
   constexpr std::string_view kBeforeMarkup = "\xEF\xBB\xBF\xFE\xFF \t\r\n\0"sv;
-  std::error_code missing;
-  if (std::filesystem::is_directory(as_path(path), missing)) return false;
+  if (is_folder(path)) return false;
   std::string head(kSniffedBytes, '\0');
   head.resize(read_fully(open_for_reading(path).get(), head.data(), head.size(), path));
   if (head.empty()) return true;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "views/text/shell_words.h"
 #include "views/text/times.h"
 #include "views/value/cell_text.h"
 
@@ -34,27 +35,6 @@ std::string clock_time(int64_t nanos, int32_t zone_seconds, bool with_date) {
   }
   append_time_of_day(text, time, 0);
   return std::string(text.view());
-}
-
-// A control character is written as an escape, which keeps it off the terminal and the command right.
-std::string quote_for_shell(const std::string& word) {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:+,@%=-";
-  if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) return word;
-  std::string quoted = "'";
-  for (const char c : word) {
-    const auto byte = static_cast<unsigned char>(c);
-    quoted += c == '\''                     ? "'\\''"
-              : byte < 0x20 || byte == 0x7F ? fmt::format("'$'\\{:03o}''", byte)
-                                            : std::string(1, c);
-  }
-  return quoted + '\'';
-}
-
-std::string shell_text(const std::vector<std::string>& words) {
-  std::string text;
-  for (const std::string& word : words) text += (text.empty() ? "" : " ") + quote_for_shell(word);
-  return text;
 }
 
 }  // namespace
@@ -175,14 +155,14 @@ std::vector<std::string> say_unchecked(const Diagnosis& diagnosis) {
 std::string CommandOperands::text() const {
   std::vector<std::string> words = selection;
   words.insert(words.end(), files.begin(), files.end());
-  return shell_text(words);
+  return shell_words(words);
 }
 
 std::string command_text(const Diagnosis& diagnosis, const Finding& finding, const NextCommand& command,
                          const CommandOperands& operands) {
   std::vector<std::string> words{"jfr"};
   words.insert(words.end(), command.words.begin(), command.words.end());
-  if (!command.takes_files) return shell_text(words);
+  if (!command.takes_files) return shell_command(words);
   const DiagnosedJvm& jvm = diagnosis.jvms[finding.jvm];
   if (command.takes_period && finding.period) {
     const auto bound = [&](int64_t nanos) {
@@ -205,7 +185,7 @@ std::string command_text(const Diagnosis& diagnosis, const Finding& finding, con
       words.insert(words.end(), {option, operands.selection[i + 1]});
   }
   words.insert(words.end(), operands.files.begin(), operands.files.end());
-  return shell_text(words);
+  return shell_command(words);
 }
 
 }  // namespace jfr

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "libformat/model/stable_names.h"
+#include "libformat/os/system.h"
 #include "views/html/page_paths.h"
 #include "views/html/page_size.h"
 #include "views/report/timeline.h"
@@ -255,6 +256,7 @@ Report write_report_page(Input& input, ReportRequest request, const PageCommands
   data.update({{"span", span_for_page(time.begin_nanos(), time.end_nanos())},
                {"options", operands.selection},
                {"files", operands.files},
+               {"isFromWindows", os::kShells == os::Shells::kWindows},
                {"ownCode", report.own_code}});
   add_findings_to_page(report.diagnosis, operands, places, data);
   for (const Answer& answer : report.answers) data["answers"].push_back(answer_for_page(answer, operands));

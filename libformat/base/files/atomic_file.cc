@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <system_error>
 
 #include "libformat/base/error.h"
 #include "libformat/base/files/paths.h"
@@ -106,8 +107,10 @@ void AtomicFile::move_into_place() {
     if (!policy_.keeps_refused_draft) throw;
     throw Error(fmt::format("{}; the new file is kept as {}", error.what(), std::exchange(draft_, {})));
   }
-  if (!os::rename_over(draft_, destination_)) throw_system_error("replace", path_);
-  draft_.clear();
+  if (os::rename_over(draft_, destination_)) return draft_.clear();
+  const std::string cause = std::generic_category().message(errno);
+  throw Error(fmt::format("could not replace {}: {}; the new file is kept as {}", path_, cause,
+                          std::exchange(draft_, {})));
 }
 
 }  // namespace jfr

@@ -79,6 +79,16 @@ std::string absolute_path(const std::string& path) {
 
 bool path_exists(const std::string& path) { return os::status_of(path).has_value(); }
 
+bool is_folder(const std::string& path) { return os::status_of(path).value_or(os::FileStatus()).is_folder(); }
+
+std::vector<std::string> paths_in_folder(const std::string& folder) {
+  const UniqueFd fd = os::open_folder(folder);
+  if (!fd) throw_system_error("list", folder);
+  std::vector<std::string> paths = os::names_in(fd.get());
+  for (std::string& name : paths) name = (as_path(folder) / as_path(name)).string();
+  return paths;
+}
+
 bool is_same_file(const std::string& a, const std::string& b) {
   const std::optional<os::FileStatus> first = os::status_of(a);
   const std::optional<os::FileStatus> second = os::status_of(b);

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "libformat/os/files.h"
 
@@ -35,7 +36,11 @@ std::string_view file_name_in(std::string_view path);
 // `path` with the working directory before it if it is relative. Links and dots stay.
 std::string absolute_path(const std::string& path);
 
+// Unlike those of <filesystem>, these take a path of any length on Windows.
 bool path_exists(const std::string& path);
+bool is_folder(const std::string& path);
+// Sorted. Throws Error.
+std::vector<std::string> paths_in_folder(const std::string& folder);
 
 // Whether both paths exist and lead to one file.
 bool is_same_file(const std::string& a, const std::string& b);

@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
-#include <system_error>
-#include <thread>
 #include <utility>
-#include <vector>
 
 #include "libformat/os/system.h"
 
@@ -61,7 +58,7 @@ struct TaskPool::Shared {
   std::condition_variable task_queued;
   std::condition_variable task_changed;  // Queued or done.
   std::deque<Task*> queue;
-  std::vector<std::thread> threads;
+  std::deque<os::Thread> threads;
   size_t idle = 0;
   bool stopping = false;
 };
@@ -74,7 +71,7 @@ TaskPool::~TaskPool() {
     shared_->stopping = true;
   }
   shared_->task_queued.notify_all();
-  for (std::thread& thread : shared_->threads) thread.join();
+  shared_->threads.clear();
 }
 
 void TaskPool::submit(Task& task, const void* group) {
@@ -85,11 +82,11 @@ void TaskPool::submit(Task& task, const void* group) {
   shared.queue.push_back(&task);
   // A single task is run by the thread that queued it, so a file of one chunk starts no thread.
   if (shared.queue.size() > shared.idle + 1 && shared.threads.size() + 1 < jobs_) {
-    try {
-      os::move_to_other_cpu(shared.threads.emplace_back([&shared] { shared.serve(); }));
+    if (shared.threads.emplace_back([&shared] { shared.serve(); }).has_started()) {
+      os::move_to_other_cpu(shared.threads.back());
       ++shared.idle;
-    } catch (const std::system_error&) {
-      // Under a tight resource limit, the threads that exist do the work.
+    } else {
+      shared.threads.pop_back();  // Under a tight resource limit, the threads that exist do the work.
     }
   }
   lock.unlock();

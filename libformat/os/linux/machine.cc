@@ -39,14 +39,14 @@ size_t schedulable_cpus() {
   return static_cast<size_t>(CPU_COUNT(&allowed));
 }
 
-void move_to_other_cpu(std::thread& thread) {
+void move_to_other_cpu(const Thread& thread) {
   cpu_set_t allowed;
   // A filter on system calls, such as systemd's, may answer sched_setaffinity by killing the process.
   if (::prctl(PR_GET_SECCOMP) > 0 || ::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
   cpu_set_t others = allowed;
   CPU_CLR(::sched_getcpu(), &others);
-  ::pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
-  ::pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+  ::pthread_setaffinity_np(thread.handle(), sizeof others, &others);
+  ::pthread_setaffinity_np(thread.handle(), sizeof allowed, &allowed);
 }
 
 void call_in_utf8_locale(const std::function<void()>& call) {

@@ -10,6 +10,6 @@ bool name_file(int, const std::string&) { return false; }
 void widen_pipe(int) {}
 void keep_freed_memory() {}
 size_t schedulable_cpus() { return std::thread::hardware_concurrency(); }
-void move_to_other_cpu(std::thread&) {}
+void move_to_other_cpu(const Thread&) {}
 
 }  // namespace jfr::os

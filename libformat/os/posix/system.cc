@@ -14,7 +14,7 @@ namespace jfr::os {
 
 const std::string_view kProgramEnding;
 const char kPathListSeparator = ':';
-const bool kShellsExpandWildcards = true;
+const Shells kShells = Shells::kUnix;
 
 std::vector<std::string> start_program(int count, char** words) {
   // A file size limit should fail the write, with a message, and not kill the program.

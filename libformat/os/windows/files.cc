@@ -23,13 +23,33 @@ DWORD size_for_one_call(size_t size) { return static_cast<DWORD>(std::min<size_t
 // Others may write, rename and delete the file meanwhile, as a JVM does with its chunks.
 UniqueFd open_with(const std::string& path, DWORD access, DWORD creation, DWORD flags = 0,
                    Permissions permissions = 0777) {
-  const HANDLE file = ::CreateFileW(to_utf16(path).c_str(), access | FILE_READ_ATTRIBUTES | READ_CONTROL,
+  const HANDLE file = ::CreateFileW(system_path(path).c_str(), access | FILE_READ_ATTRIBUTES | READ_CONTROL,
                                     FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
                                     rights_for(permissions), creation, flags, nullptr);
   if (!succeeded(file != INVALID_HANDLE_VALUE)) return UniqueFd();
   UniqueFd fd(::_open_osfhandle(reinterpret_cast<intptr_t>(file), _O_NOINHERIT));
   if (!fd) ::CloseHandle(file);
   return fd;
+}
+
+// A virus scanner or an indexer opens a file as soon as it is closed, and keeps others out for a while.
+template <class Attempt>
+bool when_file_is_free(const Attempt& attempt) {
+  constexpr DWORD kLongestPauseMillis = 4096;  // About eight seconds in all.
+  for (DWORD pause = 8; !attempt(); pause *= 2) {
+    const DWORD error = ::GetLastError();
+    const bool may_be_held =
+        error == ERROR_SHARING_VIOLATION || error == ERROR_LOCK_VIOLATION || error == ERROR_ACCESS_DENIED;
+    if (!may_be_held || pause > kLongestPauseMillis) return succeeded(false);
+    ::Sleep(pause);
+  }
+  return true;
+}
+
+bool move_file(const std::string& from, const std::string& to, DWORD flags) {
+  const std::wstring source = system_path(from);
+  const std::wstring target = system_path(to);
+  return when_file_is_free([&] { return ::MoveFileExW(source.c_str(), target.c_str(), flags) != 0; });
 }
 
 // Windows calls it a lack of rights.
@@ -100,7 +120,11 @@ UniqueFd open_to_write(const std::string& path) {
 }
 
 UniqueFd open_to_append(const std::string& path) {
-  UniqueFd fd = open_with(path, GENERIC_WRITE, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT);
+  UniqueFd fd;
+  when_file_is_free([&] {
+    fd = open_with(path, GENERIC_WRITE, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT);
+    return static_cast<bool>(fd);
+  });
   if (fd && !succeeded(::SetFilePointerEx(handle_of(fd.get()), {}, nullptr, FILE_END))) return UniqueFd();
   return fd;
 }
@@ -148,15 +172,13 @@ bool is_at_start(int fd) { return ::_telli64(fd) == 0; }
 bool has_room(int) { return true; }  // There is no asking.
 bool flush_to_disk(int fd) { return succeeded(::FlushFileBuffers(handle_of(fd))); }
 
-bool rename_unless_taken(const std::string& from, const std::string& to) {
-  return succeeded(::MoveFileExW(to_utf16(from).c_str(), to_utf16(to).c_str(), 0));
-}
+bool rename_unless_taken(const std::string& from, const std::string& to) { return move_file(from, to, 0); }
 
 bool rename_over(const std::string& from, const std::string& to) {
-  return succeeded(::MoveFileExW(to_utf16(from).c_str(), to_utf16(to).c_str(), MOVEFILE_REPLACE_EXISTING));
+  return move_file(from, to, MOVEFILE_REPLACE_EXISTING);
 }
 
-bool remove_file(const std::string& path) { return succeeded(::DeleteFileW(to_utf16(path).c_str())); }
+bool remove_file(const std::string& path) { return succeeded(::DeleteFileW(system_path(path).c_str())); }
 
 }  // namespace os
 }  // namespace jfr

@@ -6,8 +6,6 @@
 namespace jfr::os {
 namespace {
 
-constexpr DWORD kLongestPath = 32'768;
-
 // Where the folder is now.
 std::string path_in(int folder, const std::string& name) {
   std::wstring path(kLongestPath, L'\0');
@@ -20,7 +18,7 @@ std::string path_in(int folder, const std::string& name) {
 std::vector<std::string> names_after(const std::string& folder) {
   std::vector<std::string> names;
   WIN32_FIND_DATAW entry{};
-  const HANDLE search = ::FindFirstFileW(to_utf16(folder + '*').c_str(), &entry);
+  const HANDLE search = ::FindFirstFileW(system_path(folder + '*').c_str(), &entry);
   if (search == INVALID_HANDLE_VALUE) return names;
   do {
     std::string name = to_utf8(entry.cFileName);
@@ -79,7 +77,7 @@ void add_matches(const std::string& pattern, size_t settled, std::vector<std::st
 }  // namespace
 
 bool make_folder(const std::string& path, Permissions permissions) {
-  return succeeded(::CreateDirectoryW(to_utf16(path).c_str(), rights_for(permissions)));
+  return succeeded(::CreateDirectoryW(system_path(path).c_str(), rights_for(permissions)));
 }
 
 std::string temporary_folder() {

@@ -12,7 +12,7 @@ namespace jfr::os {
 
 const std::string_view kProgramEnding = ".exe";
 const char kPathListSeparator = ';';
-const bool kShellsExpandWildcards = false;
+const Shells kShells = Shells::kWindows;
 
 std::vector<std::string> start_program(int count, char**) {
   wchar_t** words = ::CommandLineToArgvW(::GetCommandLineW(), &count);

@@ -2,6 +2,7 @@
 
 #include <io.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -20,6 +21,18 @@ std::string to_utf8(std::wstring_view text) {
   narrow.resize(
       ::WideCharToMultiByte(CP_UTF8, 0, text.data(), size, narrow.data(), 3 * size, nullptr, nullptr));
   return narrow;
+}
+
+std::wstring system_path(const std::string& path) {
+  // A new folder must leave room for a name of 8.3 characters.
+  constexpr size_t kLongestPlainPath = MAX_PATH - 13;
+  std::wstring plain = to_utf16(path);
+  if (plain.starts_with(LR"(\\?\)")) return plain;
+  // The long form is taken literally, so it must be absolute and have no slash, "." or "..".
+  std::wstring full(::GetFullPathNameW(plain.c_str(), 0, nullptr, nullptr), L'\0');
+  full.resize(::GetFullPathNameW(plain.c_str(), static_cast<DWORD>(full.size()), full.data(), nullptr));
+  if (std::max(full.size(), plain.size()) <= kLongestPlainPath || full.starts_with(LR"(\\.\)")) return plain;
+  return full.starts_with(LR"(\\)") ? LR"(\\?\UNC)" + full.substr(1) : LR"(\\?\)" + full;
 }
 
 HANDLE handle_of(int fd) {

@@ -140,7 +140,7 @@ std::vector<std::string> CommandLine::parse() {
     for (const std::string& value : entry.values) entry.handler(value);
   }
   if (wants_help) throw HelpRequested(help_text());
-  return os::kShellsExpandWildcards ? operands : with_wildcards_expanded(operands);
+  return os::kShells == os::Shells::kUnix ? operands : with_wildcards_expanded(operands);
 }
 
 }  // namespace jfr

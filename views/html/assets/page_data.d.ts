@@ -120,6 +120,8 @@ interface ReportData extends PageHead {
   /** What the page was made with: options that select events, each before its value, and then the files. */
   options: string[];
   files: string[];
+  /** Commands are for the shells of the system that has those files. */
+  isFromWindows: boolean;
   findings: FindingData[];
   /** Empty if there is a warning. */
   allClear: string;

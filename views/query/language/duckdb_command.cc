@@ -10,6 +10,7 @@
 #include "libformat/base/text/strings.h"
 #include "views/export/tables/table_folder.h"
 #include "views/query/language/token_reader.h"
+#include "views/text/shell_words.h"
 
 namespace jfr {
 namespace {
@@ -77,7 +78,11 @@ class DuckDbTranslator {
   }
 
   const std::set<std::string>& aliases() const { return aliases_; }
-  DuckDbCommand result() const { return {"duckdb -c \"" + sql_ + '"', notes_}; }
+  DuckDbCommand result() const {
+    return {is_for_unix_ ? "duckdb -c \"" + sql_ + '"'
+                         : shell_command(std::vector<std::string>{"duckdb", "-c", sql_}),
+            notes_};
+  }
 
  private:
   bool sees_any(SqlWords words, size_t ahead = 0) const {
@@ -104,10 +109,10 @@ class DuckDbTranslator {
                                              "ASOF", "SEMI", "ANTI"}));
   }
 
-  // The text stands between a shell's double quotes.
+  // On Unix, the text stands between a shell's double quotes.
   void write(std::string_view text) {
     for (const char c : text) {
-      if (is_one_of(c, "\"$`\\")) sql_ += '\\';
+      if (is_for_unix_ && is_one_of(c, "\"$`\\")) sql_ += '\\';
       sql_ += c;
     }
   }
@@ -145,11 +150,13 @@ class DuckDbTranslator {
     if (is_subquery) {
       write_name(name);
     } else {
+      if (parts.size() == 1 && !is_for_unix_)
+        note("give each file its type's full name, as in tables/jdk.CPULoad.parquet");
       // DuckDB would unite all the files that a pattern matches. This way it fails and names them.
-      const std::string file =
-          fmt::format(fmt::runtime(parts.size() > 1 ? "'tables/{}.parquet'"
-                                                    : "'$(find tables -regex '.*[/.]{}.parquet')'"),
-                      safe_file_name(name));
+      const std::string file = fmt::format(
+          fmt::runtime(parts.size() > 1 || !is_for_unix_ ? "'tables/{}.parquet'"
+                                                         : "'$(find tables -regex '.*[/.]{}.parquet')'"),
+          safe_file_name(name));
       sql_ += counts_nanos_ && name != "stacks"
                   ? "(SELECT * REPLACE (epoch_ns(startTime) AS startTime) FROM " + file + ')'
                   : file;
@@ -276,6 +283,7 @@ class DuckDbTranslator {
   std::set<std::string> aliases_;                          // Whatever may stand before a field's name.
   std::set<std::string> subqueries_;                       // Those that WITH names.
   std::vector<Bracket> brackets_ = {Bracket{")", false}};  // The whole query, and those that are open.
+  bool is_for_unix_ = os::kShells == os::Shells::kUnix;
   bool counts_nanos_ = false;
   bool has_case_ = false;
   bool expects_type_ = false;

@@ -3,16 +3,9 @@ import { Clock } from "../common/format.js";
 import { Memo } from "../common/store.js";
 import { Paths } from "../flame/paths.js";
 import { Side } from "../flame/side.js";
+import { commandText } from "./command_text.js";
 import { Rows, stepAround } from "./rows.js";
 import { globOf, globTest } from "./threads.js";
-
-/**
- * @param {string} word
- * @returns {string}
- */
-function quoteForShell(word) {
-  return /^[\w./:+,@%=-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`;
-}
 
 export class Recording {
   /**
@@ -138,6 +131,6 @@ export class Recording {
       !chosen.some(([name]) => name === word || name === options[at - 1]));
     const { profile, options: own } = this.profile().data;
     const words = ["jfr", "flamegraph", "--profile", profile, ...own, ...kept, ...chosen.flat(), ...files];
-    return [...words, "--output", `${profile}.html`].map(quoteForShell).join(" ");
+    return commandText([...words, "--output", `${profile}.html`], this.data.isFromWindows);
   }
 }
