@@ -103,6 +103,8 @@ bool remove_file(const std::string& path);
 
 bool make_folder(const std::string& path, Permissions permissions);
 std::string temporary_folder();
+// Sorted.
+std::optional<std::vector<std::string>> names_in_folder(const std::string& path);
 // What `*` and `?` stand for in a shell, sorted.
 std::vector<std::string> matching_paths(const std::string& pattern);
 

@@ -90,7 +90,8 @@ class Findings(unittest.TestCase):
     def test_times_of_any_release_become_timestamps(self) -> None:
         job = runpy.run_path(str(TESTDATA.parent / "tools/spark/fleet.py"))
         finding = dict.fromkeys(job["FINDING_MEMBERS"], "")
-        times = ["2024-01-01T12:45Z", "2024-01-01T12:45:00Z", "2024-01-01T12:45:00.250Z", None]  # 0.2.0 wrote the first.
+        # jfr 0.2.0 wrote the first.
+        times = ["2024-01-01T12:45Z", "2024-01-01T12:45:00Z", "2024-01-01T12:45:00.250Z", None]
         rows = [job["finding_row"]("id", {**finding, "from": time, "to": time}) for time in times]
         table = spark.createDataFrame(rows, job["FINDING_COLUMNS"])
         minute = int(datetime(2024, 1, 1, 12, 45, tzinfo=timezone.utc).timestamp()) * 1000

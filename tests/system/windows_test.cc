@@ -24,7 +24,7 @@ TEST(LongPaths, CanBeMadeWrittenReplacedAndListed) {
     file.commit();
   }
   EXPECT_EQ(read_file(deep + "/a.jfr", 10), "new");
-  EXPECT_EQ(os::names_in(os::open_folder(deep).get()), std::vector<std::string>{"a.jfr"});
+  EXPECT_EQ(os::names_in_folder(deep), std::vector<std::string>{"a.jfr"});
   EXPECT_EQ(os::matching_paths(deep + "/*.jfr"), std::vector<std::string>{deep + "/a.jfr"});
   EXPECT_TRUE(os::remove_file(deep + "/a.jfr"));
 }

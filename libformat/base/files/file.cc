@@ -82,10 +82,10 @@ bool path_exists(const std::string& path) { return os::status_of(path).has_value
 bool is_folder(const std::string& path) { return os::status_of(path).value_or(os::FileStatus()).is_folder(); }
 
 std::vector<std::string> paths_in_folder(const std::string& folder) {
-  const UniqueFd fd = os::open_folder(folder);
-  if (!fd) throw_system_error("list", folder);
-  std::vector<std::string> paths = os::names_in(fd.get());
-  for (std::string& name : paths) name = (as_path(folder) / as_path(name)).string();
+  const std::optional<std::vector<std::string>> names = os::names_in_folder(folder);
+  if (!names) throw_system_error("list", folder);
+  std::vector<std::string> paths;
+  for (const std::string& name : *names) paths.push_back((as_path(folder) / as_path(name)).string());
   return paths;
 }
 

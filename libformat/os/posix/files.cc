@@ -149,6 +149,11 @@ std::vector<std::string> matching_paths(const std::string& pattern) {
   return paths;
 }
 
+std::optional<std::vector<std::string>> names_in_folder(const std::string& path) {
+  const UniqueFd folder = open_folder(path);
+  return folder ? std::optional(names_in(folder.get())) : std::nullopt;
+}
+
 std::vector<std::string> names_in(int folder, const std::string& below) {
   std::vector<std::string> names;
   UniqueFd opened(::openat(folder, below.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));

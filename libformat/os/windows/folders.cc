@@ -93,6 +93,11 @@ std::vector<std::string> matching_paths(const std::string& pattern) {
   return paths;
 }
 
+std::optional<std::vector<std::string>> names_in_folder(const std::string& path) {
+  if (!open_folder(path)) return std::nullopt;
+  return names_after(path.find_last_of("/\\:") + 1 == path.size() ? path : path + '\\');
+}
+
 std::vector<std::string> names_in(int folder, const std::string& below) {
   const std::string path = path_in(folder, below);
   return path.empty() ? std::vector<std::string>() : names_after(path + '\\');
