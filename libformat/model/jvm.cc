@@ -112,6 +112,10 @@ bool describes_recording(const Type& type) {
 // Before JDK 9, the first version in the text is HotSpot's own.
 std::string java_version(const JvmFacts& facts) {
   const std::string& text = facts.version;
+  // async-profiler gives only HotSpot's, such as "25.402-b06". Java 25 has "25.0.2+10".
+  const size_t build = text.find_first_not_of("0123456789", 3);
+  if (text.starts_with("25.") && build != std::string::npos && text.compare(build, 2, "-b") == 0)
+    return "1.8.0_" + text.substr(3);
   const size_t runtime = text.find("JRE (");
   const size_t open = text.find('(', runtime == std::string::npos ? 0 : runtime);
   return open == std::string::npos ? text : text.substr(open + 1, text.find(')', open) - open - 1);

@@ -29,12 +29,17 @@ constexpr SampleEvent kSampleEvents[] = {
     {"jdk.ObjectAllocationOutsideTLAB", kAllocating, "allocationSize", "", "objectClass"},
     // Datadog's weight is the number of objects that the sample stands for.
     {"datadog.ObjectSample", kAllocating, "size", "weight", "objectClass"},
-    {"profiler.Malloc", kAllocating, "size"},
+    // Only Datadog's has a weight.
+    {"profiler.Malloc", kAllocating, "size", "weight"},
+    {"datadog.NativeMemoryAllocation", kAllocating, "size", "weight"},
+    {"profiler.LiveObject", kAllocating, "allocationSize", "", "objectClass"},
+    {"datadog.HeapLiveObject", kAllocating, "size", "weight", "objectClass"},
     {"profiler.Free", kFreeing},
     {"jdk.JavaExceptionThrow", kThrowing, "", "", "thrownClass"},
     {"jdk.JavaErrorThrow", kThrowing, "", "", "thrownClass"},
     {"datadog.ExceptionSample", kThrowing, "", "", "type", true},
     {"jdk.JavaMonitorEnter", kMonitor, "duration", "", "monitorClass"},
+    {"profiler.NativeLock", kLock, "duration"},
     {"jdk.ThreadPark", kSignal, "duration", "", "parkedClass"},
     {"jdk.JavaMonitorWait", kSignal, "duration", "", "monitorClass"},
     {"jdk.ThreadSleep", kSleep, "duration"},
@@ -68,14 +73,17 @@ constexpr auto kAllocationSamples = events_named("jdk.ObjectAllocationSample");
 constexpr auto kTlabEvents = events_named("jdk.ObjectAllocationInNewTLAB", "jdk.ObjectAllocationOutsideTLAB");
 constexpr auto kDatadogObjectSamples = events_named("datadog.ObjectSample");
 constexpr auto kMallocs = events_named("profiler.Malloc");
+constexpr auto kDatadogMallocs = events_named("datadog.NativeMemoryAllocation");
+constexpr auto kLiveObjects = events_named("profiler.LiveObject");
+constexpr auto kDatadogLiveObjects = events_named("datadog.HeapLiveObject");
 constexpr auto kMallocsAndFrees = events_named("profiler.Free", "profiler.Malloc");
 constexpr auto kThrows = events_named("jdk.JavaExceptionThrow", "jdk.JavaErrorThrow");
 constexpr auto kDatadogThrows = events_named("datadog.ExceptionSample");
 constexpr auto kErrorThrows = events_named("jdk.JavaErrorThrow");
-constexpr auto kLockEvents = events_named("jdk.JavaMonitorEnter", "jdk.ThreadPark");
-constexpr auto kWaitEvents =
-    events_named("jdk.JavaMonitorEnter", "jdk.ThreadPark", "jdk.JavaMonitorWait", "jdk.ThreadSleep",
-                 "jdk.SocketRead", "jdk.SocketWrite", "jdk.FileRead", "jdk.FileWrite", "jdk.FileForce");
+constexpr auto kLockEvents = events_named("jdk.JavaMonitorEnter", "jdk.ThreadPark", "profiler.NativeLock");
+constexpr auto kWaitEvents = events_named(
+    "jdk.JavaMonitorEnter", "jdk.ThreadPark", "jdk.JavaMonitorWait", "jdk.ThreadSleep", "jdk.SocketRead",
+    "jdk.SocketWrite", "jdk.FileRead", "jdk.FileWrite", "jdk.FileForce", "profiler.NativeLock");
 
 using Filter = SampleSource::Filter;
 
@@ -99,11 +107,16 @@ constexpr SampleSource kSampleSources[] = {
     {ProfileKind::kAlloc, kDatadogObjectSamples},
     {ProfileKind::kLock, kLockEvents, Filter::kContention},
     {ProfileKind::kNative, kMallocs},
+    {ProfileKind::kNative, kDatadogMallocs},
     {ProfileKind::kWait, kWaitEvents},
     {ProfileKind::kExceptions, kThrows, Filter::kAll, "", true},
     {ProfileKind::kExceptions, kDatadogThrows},
     {ProfileKind::kExceptions, kErrorThrows, Filter::kAll, "only errors were recorded"},
     {ProfileKind::kNativeLeak, kMallocsAndFrees, Filter::kAll, "", true},
+    {ProfileKind::kLive, kLiveObjects},
+    {ProfileKind::kLive, kDatadogLiveObjects},
+    {ProfileKind::kEvents, kExecutionSamples, Filter::kOnCpu},
+    {ProfileKind::kEvents, kExecutionSamples, Filter::kAwake},
 };
 
 // By ProfileKind.
@@ -118,6 +131,9 @@ constexpr ProfileDescription kProfileDescriptions[] = {
     {"exceptions", "Exceptions", WeightUnit::kExceptions, "record with jdk.JavaExceptionThrow#enabled=true"},
     {"native-leak", "Native memory not freed", WeightUnit::kBytes,
      "record with async-profiler's --nativemem, without --nofree"},
+    {"live", "Live objects", WeightUnit::kBytes, "record with async-profiler's --live"},
+    {"events", "Counted events", WeightUnit::kSamples,
+     "record with async-profiler's -e and a method or a counter, such as page-faults"},
 };
 
 // async-profiler gives its own options as settings of this event.
@@ -125,6 +141,12 @@ constexpr std::string_view kProfilerOptions = "jdk.ActiveRecording";
 
 int64_t positive_setting(const RecordedSettings& settings, std::string_view event, std::string_view name) {
   return std::max<int64_t>(parse_integer(settings.value(event, name)).value_or(0), 0);
+}
+
+// Whether async-profiler's interval for this event is a time. For any other it is a count.
+bool is_profiler_clock(std::string_view event) {
+  return event.empty() || event == "wall" || event == "cpu" || event == "itimer" || event == "ctimer" ||
+         event == "cpu-clock" || event == "task-clock";
 }
 
 Datum field_of_sample(const EventRecord& event, int index) {
@@ -170,7 +192,7 @@ std::string advise_on_missing(ProfileKind kind, const RecordedSettings& settings
   std::string thresholds;
   for (const SampleSource& source : sample_sources(kind)) {
     // These have no setting, or one that does not tell.
-    if (!source.caveat.empty() || kind == ProfileKind::kNativeLeak) continue;
+    if (!source.caveat.empty() || kind >= ProfileKind::kNativeLeak) continue;
     for (const SampleEvent* event : source.events.first(is_of_waits ? source.events.size() : 1)) {
       was_on |= settings.was_on(event->name);
       if (settings.was_on(event->name) && settings.threshold_nanos(event->name) > 0 && thresholds.empty())
@@ -198,6 +220,26 @@ const SampleEvent* find_sample_event(const Type& type) {
     if (event.name == name) return &event;
   }
   return nullptr;
+}
+
+bool is_profiler_event(const Type& type) {
+  return type.is_event && (type.name.starts_with("profiler.") || type.name.starts_with("datadog."));
+}
+
+std::string counted_event(const RecordedSettings& settings) {
+  const std::string_view event = settings.value(kProfilerOptions, "event");
+  const bool is_cpu_time = is_profiler_clock(event) || event == "cycles" || event == "cpu-cycles";
+  // Old versions name the modes that write other events here too.
+  if (is_cpu_time || event == "alloc" || event == "lock" || event == "nativemem") return "";
+  return (settings.value(kProfilerOptions, "engine") == "instrument" ? "calls of " : "") + std::string(event);
+}
+
+const SampleSource* SampleSource::under(const RecordedSettings& settings) const {
+  if (events.front() != kExecutionSamples[0]) return this;
+  if (counted_event(settings).empty()) return kind == ProfileKind::kEvents ? nullptr : this;
+  const bool has_wall = !settings.value("jdk.ExecutionSample", "wall").empty();
+  if (kind == ProfileKind::kWall) return has_wall ? this : nullptr;
+  return &sample_sources(ProfileKind::kEvents)[filter == Filter::kOnCpu ? 0 : 1];
 }
 
 bool SampleSource::includes(const SampleEvent* event) const {
@@ -232,7 +274,7 @@ Activity activity_of_state(std::string_view state) {
 }
 
 bool SampleSource::is_by_wall_clock(const RecordedSettings& settings) const {
-  if (filter != Filter::kAwake) return false;
+  if (kind != ProfileKind::kCpu || filter != Filter::kAwake) return false;
   return events.front() != kExecutionSamples[0] || settings.value(kProfilerOptions, "event") == "wall" ||
          !settings.value("jdk.ExecutionSample", "wall").empty();
 }
@@ -243,15 +285,11 @@ int64_t SampleSource::period_nanos(const RecordedSettings& settings) const {
   if (name.starts_with("datadog.")) return positive_setting(settings, name, "interval");
   if (settings.value(kProfilerOptions, "version").empty())
     return parse_setting_timespan(settings.value(name, "period")).value_or(0);
-  // An interval of 0 stands for async-profiler's default. Of other events, such as cache misses, it is a
-  // count.
+  // An interval of 0 stands for async-profiler's default.
   const bool is_wall = kind == ProfileKind::kWall || is_by_wall_clock(settings);
-  const std::string_view clock = settings.value(kProfilerOptions, "event");
   if (const int64_t wall = positive_setting(settings, "jdk.ExecutionSample", "wall"); is_wall && wall > 0)
     return wall;
-  if (!clock.empty() && clock != "wall" && clock != "cpu" && !clock.ends_with("timer") &&
-      clock != "cpu-clock")
-    return 0;
+  if (!is_profiler_clock(settings.value(kProfilerOptions, "event"))) return 0;
   const int64_t interval = positive_setting(settings, "jdk.ExecutionSample", "interval");
   return interval > 0 ? interval : (is_wall ? 50 : 10) * kNanosPerMilli;
 }

@@ -16,10 +16,25 @@
 namespace jfr {
 
 // In the order in which a command looks for samples when the user names no profile.
-enum class ProfileKind : uint8_t { kCpu, kWall, kAlloc, kLock, kNative, kWait, kExceptions, kNativeLeak };
+enum class ProfileKind : uint8_t {
+  kCpu,
+  kWall,
+  kAlloc,
+  kLock,
+  kNative,
+  kWait,
+  kExceptions,
+  kNativeLeak,
+  kLive,
+  kEvents
+};
 inline constexpr std::array kProfileKinds{
-    ProfileKind::kCpu,    ProfileKind::kWall, ProfileKind::kAlloc,      ProfileKind::kLock,
-    ProfileKind::kNative, ProfileKind::kWait, ProfileKind::kExceptions, ProfileKind::kNativeLeak};
+    ProfileKind::kCpu,    ProfileKind::kWall,  ProfileKind::kAlloc,      ProfileKind::kLock,
+    ProfileKind::kNative, ProfileKind::kWait,  ProfileKind::kExceptions, ProfileKind::kNativeLeak,
+    ProfileKind::kLive,   ProfileKind::kEvents};
+
+// What a sample is taken to stand for where the recording does not say: the JDK's default.
+inline constexpr int64_t kUsualPeriodNanos = 20'000'000;
 
 enum class WeightUnit : uint8_t { kSamples, kBytes, kNanoseconds, kExceptions };
 
@@ -79,6 +94,13 @@ struct SampleEvent {
 // Null unless the type's events are samples.
 const SampleEvent* find_sample_event(const Type& type);
 
+// Whether async-profiler or Datadog's profiler declared this event type.
+bool is_profiler_event(const Type& type);
+
+// What async-profiler's execution samples count if that is not time, such as "page-faults" or "calls of
+// shop.Cart.add". Otherwise empty.
+std::string counted_event(const RecordedSettings& settings);
+
 // Event types that complement each other, so that their samples add up.
 struct SampleSource {
   enum class Filter : uint8_t { kAll, kOnCpu, kAwake, kByWallClock, kContention };
@@ -101,6 +123,9 @@ struct SampleSource {
   int64_t period_nanos(const RecordedSettings& settings) const;
   // Whether samples of a CPU profile were taken by the wall clock.
   bool is_by_wall_clock(const RecordedSettings& settings) const;
+  // What its samples are under these settings: itself, or the source of kEvents. Null if they are not of its
+  // kind.
+  const SampleSource* under(const RecordedSettings& settings) const;
   // "jdk.A and jdk.B".
   std::string event_names() const;
 };

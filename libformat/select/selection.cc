@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "libformat/base/text/strings.h"
+#include "libformat/model/sample_batches.h"
 #include "libformat/model/stable_names.h"
 #include "libformat/select/context_index.h"
 #include "libformat/select/extent.h"
@@ -20,6 +21,7 @@ namespace {
 // The parts of a selection that judge single events, bound to one chunk.
 struct SelectedEvents final : EventSelector {
   std::optional<Period> range;
+  std::optional<SampleBatches> batches;      // With `range`.
   std::optional<std::vector<bool>> threads;  // Which are selected, by slot.
   std::optional<StacksWithFrame> wanted_stacks;
   std::optional<StacksWithFrame> unwanted_stacks;
@@ -30,13 +32,20 @@ struct SelectedEvents final : EventSelector {
     return !range && !threads && !wanted_stacks && !unwanted_stacks && contexts.empty() && conditions.empty();
   }
 
+  bool is_in_range(const EventRecord& event) const {
+    const int64_t span = batches->span_of(event);
+    if (span == 0) return event.chunk->overlaps(event, *range);
+    const int64_t start = event.chunk->clock().instant(event.ticks().start);
+    return range->overlaps(start, saturate_nanos(WideNanos{start} + span + 1));
+  }
+
   bool accepts(const EventRecord& event) const override {
     const auto is_on_thread = [&](int index) {
       if (index == kNoField || !event.type->field(index).is_pooled) return false;
       const Slot slot = event.chunk->pools().find(*event.type->field(index).type, event.varint(index));
       return slot != kNoSlot && (*threads)[slot];
     };
-    if (range && !event.chunk->overlaps(event, *range)) return false;
+    if (range && !is_in_range(event)) return false;
     if (threads && !is_on_thread(event.type->thread_field) && !is_on_thread(event.type->sampled_thread_field))
       return false;
     if (wanted_stacks && !wanted_stacks->includes_that_of(event)) return false;
@@ -133,6 +142,7 @@ class UserSelector : public ChunkSelector {
     chunk.set_own_code_globs(selection_.own_code);
     auto selected = std::make_unique<SelectedEvents>();
     selected->range = period;
+    if (period) selected->batches.emplace(chunk);
     selected->threads = select_threads(chunk);
     if (!with_frame_.empty()) selected->wanted_stacks.emplace(with_frame_, chunk);
     if (!without_frame_.empty()) selected->unwanted_stacks.emplace(without_frame_, chunk);

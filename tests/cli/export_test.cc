@@ -237,7 +237,20 @@ TEST(ExportPprof, HasThePeriodAndTellsCpuFromWallTime) {
   EXPECT_THAT(cpu.pairs_of(cpu.sample_types), ElementsAre("samples/count", "cpu/nanoseconds"));
   EXPECT_THAT(wall.pairs_of(wall.sample_types), ElementsAre("samples/count", "wall/nanoseconds"));
   EXPECT_EQ(cpu.period, 10'000'000) << "that of the profile settings";
-  EXPECT_EQ(cpu.samples.at(0).values.at(1), cpu.samples.at(0).values.at(0) * cpu.period);
+}
+
+TEST(ExportPprof, HasTheCpuThatTheProcessUsedHoweverFewTheSamples) {
+  RecordingBuilder builder;
+  builder.event("jdk.CPUInformation", {}, {{"hwThreads", 4}});
+  for (int64_t tenth = 0; tenth <= 100; ++tenth) {
+    if (tenth < 100) builder.sample(tenth * 100'000'000 + 1, "main", {"p.Main.run"});
+    if (tenth % 10 == 0) builder.event("jdk.CPULoad", {.at = tenth * 100'000'000}, {{"jvmUser", 0.25}});
+  }
+  builder.event(
+      "jdk.ActiveSetting", {},
+      {{"id", builder.writer().type_id("jdk.ExecutionSample")}, {"name", "period"}, {"value", "20 ms"}});
+  const DecodedPprof profile(jfr_output({"export", "--format", "pprof", "-"}, {.input = builder.bytes()}));
+  EXPECT_THAT(profile.samples.at(0).values, ElementsAre(100, 10'000'000'000));
 }
 
 TEST(ExportPprof, AgreesWithTheJdksHotMethods) {

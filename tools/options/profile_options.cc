@@ -23,8 +23,8 @@ ProfileOptions::ProfileOptions(CommandLine& line) {
   line.choice(
       "--profile", names, name_,
       "What to measure: CPU time, wall-clock time, allocated bytes, time lost to locks, native memory, all "
-      "waits that hold work up, exceptions, or native memory that was not freed. The default is the first "
-      "that the recording has.");
+      "waits that hold work up, exceptions, native memory that was not freed, live objects, or counted "
+      "events such as page faults. The default is the first that the recording has.");
   declare_samples_option(line, event_type_);
   line.flag("--by-thread", by_thread_, "Keep the stacks of threads with different names apart.");
   line.flag("--lines", lines_, "Keep the lines of a method apart.");

@@ -29,13 +29,13 @@ struct View {
   std::optional<ProfileKind> samples;
   int since_jdk = 0;          // The first to have its events, if JDK 8 lacks them.
   std::string_view if_empty;  // What to record, beyond turning its events on.
-  // A note beside a table that must stay the JDK's. It is told if its query meets an event, with the cells of
-  // that query's one row in place of each {}.
-  struct Remark {
+  // Stands in for the query if that meets no event, with a note that says so.
+  struct Fallback {
     std::string_view query;
-    std::string_view text;
-    bool is_for_empty_view = false;
-  } remark;
+    std::string_view note;
+  } fallback;
+  // Its last column is the JVM's counter of exceptions, which has each Error twice and is corrected for that.
+  bool counts_errors_once = false;
   // Its last column came after JDK 25, and is left out where it has no value.
   bool ends_with_later_field = false;
   bool is_addition = false;      // The JDK has no such view, so `all-views` leaves it out.

@@ -6,6 +6,7 @@
 
 #include "libformat/base/text/strings.h"
 #include "views/catalogue/advice.h"
+#include "views/diagnosis/evidence/jvm_figures.h"
 #include "views/query/language/lexer.h"
 #include "views/samples/weight_text.h"
 
@@ -77,12 +78,18 @@ size_t ViewSet::add_query(const std::string& text) {
 }
 
 size_t ViewSet::add(const View& view) {
-  const std::string text = fmt::format("{} DISPLAY {} {}", view.query, view.is_form ? "FORM" : "TABLE",
-                                       quote_for_query(view.title, '\''));
+  const auto displayed = [&](std::string_view query) {
+    return fmt::format("{} DISPLAY {} {}", query, view.is_form ? "FORM" : "TABLE",
+                       quote_for_query(view.title, '\''));
+  };
+  const std::string text = displayed(view.query);
+  if (view.counts_errors_once) add_probes_for_figures(probes_.emplace());
   if (view.from_thread_dumps != nullptr) dumps_.emplace();
+  // Only the settings of queried types are read, and async-profiler's options are those of this one.
+  if (view.samples == ProfileKind::kCpu) add_query("SELECT COUNT(*) FROM jdk.ActiveRecording");
   Entry& entry = entries_.emplace_back(Entry{&view});
-  if (!view.remark.query.empty()) entry.remark_query = add_query(std::string(view.remark.query));
   if (!view.samples) entry.variants.push_back({add_query(text)});
+  if (!view.fallback.query.empty()) entry.variants.push_back({add_query(displayed(view.fallback.query))});
   for (const SampleSource* source : sources_for(view)) {
     const std::string_view condition =
         may_weigh_the_past(*source) ? "weightInRecording IS NOT NULL" : source->condition();
@@ -99,20 +106,40 @@ size_t ViewSet::add(const View& view) {
   return entries_.size() - 1;
 }
 
-void ViewSet::add_remark(const Entry& entry, ViewResult& result) {
-  const QueryResult found = queries_.finish(*entry.remark_query);
-  const Table& table = found.table;
-  const auto holes = static_cast<size_t>(std::ranges::count(entry.view->remark.text, '{'));
-  for (size_t row = 0; found.event_count > 0 && row < table.row_count(); ++row) {
-    // With several JVMs, a first column names each.
-    std::string text = table.columns.size() > holes ? table.text(row, 0) + ": " : "";
-    std::string_view rest = entry.view->remark.text;
-    for (size_t column = table.columns.size() - holes; column < table.columns.size(); ++column) {
-      (text += rest.substr(0, rest.find('{'))) += table.text(row, column);
-      rest.remove_prefix(rest.find('}') + 1);
-    }
-    result.notes.push_back(text.append(rest));
+void ViewSet::count_errors_once(ViewResult& result) const {
+  Table& table = result.table;
+  std::map<std::string, int64_t> by_jvm;
+  int64_t of_all = 0;
+  for (const auto& [index, jvm] : probes_->jvms()) {
+    const Tally counter = jvm.readings.at(&kThrowables).total();
+    if (counter.count < 2) continue;
+    const int64_t twice =
+        truncate_to_long(std::max(counter.last - counter.first - exceptions_counted(jvm), 0.0));
+    by_jvm[jvm.process->name()] = twice;
+    of_all = saturate_nanos(WideNanos{of_all} + twice);
   }
+  if (of_all == 0) return;
+  for (size_t row = 0; row < table.row_count(); ++row) {
+    // With several JVMs, a first column names each.
+    const int64_t twice = table.columns.size() > 1 ? by_jvm[table.text(row, 0)] : of_all;
+    Scalar& count = table.columns.back().values[row];
+    if (!count.is_null())
+      count = Scalar::integer(truncate_to_long(count.number() - static_cast<double>(twice)));
+  }
+  result.notes.push_back(fmt::format("the JVM's counter has each Error twice; this counts {} once",
+                                     count_text(of_all, "Error")));
+}
+
+// Returns whether the variant leaves anything out.
+bool ViewSet::tell_what_is_left_out(const Variant& variant, ViewResult& result) {
+  WideNanos left_out = may_weigh_the_past(*variant.source) ? queries_.bytes_before_recording() : 0;
+  const Table table = variant.left_out_query ? queries_.finish(*variant.left_out_query).table : Table();
+  for (size_t row = 0; row < table.row_count(); ++row) {
+    const Scalar weight = table.value(row, table.columns.size() - 1);
+    if (!weight.is_null()) left_out += truncate_to_long(weight.number());
+  }
+  if (left_out > 0) result.notes.push_back(note_on_left_out(*variant.source, saturate_nanos(left_out)));
+  return left_out > 0;
 }
 
 void ViewSet::explain_samples(const Entry& entry, const Variant& chosen, ViewResult& result) {
@@ -124,17 +151,14 @@ void ViewSet::explain_samples(const Entry& entry, const Variant& chosen, ViewRes
         "this counts only Java code that runs; for all CPU time, native calls included, give --samples "
         "CPUTimeSample");
   }
-  WideNanos left_out = may_weigh_the_past(source) ? queries_.bytes_before_recording() : 0;
-  const Table table = chosen.left_out_query ? queries_.finish(*chosen.left_out_query).table : Table();
-  for (size_t row = 0; row < table.row_count(); ++row) {
-    const Scalar weight = table.value(row, table.columns.size() - 1);
-    if (!weight.is_null()) left_out += truncate_to_long(weight.number());
-  }
-  if (left_out > 0) result.notes.push_back(note_on_left_out(source, saturate_nanos(left_out)));
+  tell_what_is_left_out(chosen, result);
 }
 
 Coverage ViewSet::run(Input& input) {
-  return dumps_ ? scan(input, {&queries_, &*dumps_}) : queries_.run(input);
+  std::vector<Consumer*> consumers{&queries_};
+  if (dumps_) consumers.push_back(&*dumps_);
+  if (probes_) consumers.push_back(&*probes_);
+  return consumers.size() > 1 ? scan(input, consumers) : queries_.run(input);
 }
 
 ViewResult ViewSet::finish(size_t number) {
@@ -158,13 +182,26 @@ ViewResult ViewSet::finish(size_t number) {
     }
     result.remedies = remedies_for_no_events(query, found);
     if (!entry.view->if_empty.empty()) result.remedies.emplace_back(entry.view->if_empty);
+    // Samples that were all left out need no other settings.
+    for (const Variant& variant : entry.variants) {
+      if (variant.source == nullptr || variant.source->filter == SampleSource::Filter::kOnCpu ||
+          !tell_what_is_left_out(variant, result))
+        continue;
+      result.remedies.clear();
+      result.missing_type.clear();
+      break;
+    }
   }
   if (chosen->source != nullptr && found.event_count > 0) explain_samples(entry, *chosen, result);
-  if (entry.remark_query && entry.view->remark.is_for_empty_view == (found.event_count == 0))
-    add_remark(entry, result);
+  if (chosen->source == nullptr && chosen != &entry.variants.front())
+    result.notes.emplace_back(entry.view->fallback.note);
+  if (chosen->source != nullptr && found.event_count > 0 &&
+      chosen->source->under(*found.settings) != chosen->source)
+    result.notes.push_back(note_on_counted_event(*found.settings));
   for (std::string& note : notes_on_throttling(query, found)) result.notes.push_back(std::move(note));
   result.table = std::move(found.table);
   result.query = std::move(found.query);
+  if (entry.view->counts_errors_once) count_errors_once(result);
   if (std::vector<Column>& columns = result.table.columns;
       entry.view->ends_with_later_field && std::ranges::all_of(columns.back().values, is_missing))
     columns.pop_back();

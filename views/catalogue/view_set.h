@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "views/catalogue/catalogue.h"
+#include "views/diagnosis/evidence/probes.h"
 #include "views/dumps/thread_dump_log.h"
 #include "views/query/query_set.h"
 
@@ -49,15 +50,16 @@ class ViewSet {
   struct Entry {
     const View* view;
     std::vector<Variant> variants;
-    std::optional<size_t> remark_query;
   };
 
   size_t add_query(const std::string& text);
-  void add_remark(const Entry& entry, ViewResult& result);
+  void count_errors_once(ViewResult& result) const;
+  bool tell_what_is_left_out(const Variant& variant, ViewResult& result);
   void explain_samples(const Entry& entry, const Variant& chosen, ViewResult& result);
 
   QuerySet queries_;
   std::optional<ThreadDumpLog> dumps_;
+  std::optional<ProbeSet> probes_;
   std::vector<Entry> entries_;
 };
 

@@ -26,9 +26,14 @@ void warn_of_other_settings(const SampleSource& source, const RecordedSettings& 
   }
 }
 
+void warn_of_coverage(std::string_view side, const Samples& samples, std::vector<std::string>& warnings) {
+  if (const std::string note = note_on_coverage(samples.cpu_use()); !note.empty())
+    warnings.push_back(fmt::format("{}, {}, so its figures are rough", side, note));
+}
+
 // Returns whether their rates then compare.
 bool weigh_alike(Profile& before, Profile& after) {
-  if (before.unit == after.unit &&
+  if (before.unit == after.unit && !before.is_estimated && !after.is_estimated &&
       (before.period_nanos == after.period_nanos || before.period_nanos == 0 || after.period_nanos == 0))
     return before.source->events.front() == after.source->events.front() ||
            before.unit != WeightUnit::kSamples || std::min(before.period_nanos, after.period_nanos) > 0;
@@ -65,6 +70,10 @@ Comparison read_comparison(Input& before, Input& after, SampleRequest request) {
                       old_profile.source->event_names(), new_profile.source->event_names()));
     }
     both.rates_compare = both.warnings.empty();
+    if (both.kind == ProfileKind::kCpu) {
+      warn_of_coverage("before", both.before, both.warnings);
+      warn_of_coverage("after", both.after, both.warnings);
+    }
   } else if (old_profile.source != new_profile.source) {
     const Samples& empty = old_profile.source == nullptr ? both.before : both.after;
     const std::string files = describe_files(empty.coverage.files);

@@ -9,7 +9,7 @@ namespace jfr {
 // One profile of two recordings. A side without samples is a result too: the contention may be gone.
 struct Comparison {
   ProfileKind kind;
-  WeightUnit unit;  // Of both sides. Samples that were taken at different periods weigh those periods.
+  WeightUnit unit;  // Of both sides. Samples that stand for different times weigh those times.
   Samples before;
   Samples after;
   bool rates_compare = true;  // If not, only shares do.

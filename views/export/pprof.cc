@@ -36,8 +36,8 @@ enum Function : protozero::pbf_tag_type { kFunctionId = 1, kFunctionName = 2, kF
 
 // As Go's runtime and async-profiler name them, so that pprof's own options apply.
 std::string_view pprof_weight_name(ProfileKind kind) {
-  constexpr std::string_view kNames[] = {"cpu",          "wall",  "alloc_space", "delay",
-                                         "malloc_space", "delay", "exceptions",  "inuse_space"};
+  constexpr std::string_view kNames[] = {"cpu",   "wall",       "alloc_space", "delay",       "malloc_space",
+                                         "delay", "exceptions", "inuse_space", "inuse_space", "events"};
   static_assert(std::size(kNames) == kProfileKinds.size());
   return kNames[static_cast<size_t>(kind)];
 }
@@ -83,6 +83,11 @@ class PprofWriter {
     return measured_.unit == WeightUnit::kSamples || measured_.unit == WeightUnit::kExceptions;
   }
 
+  bool is_of_time() const { return measured_.kind <= ProfileKind::kWall; }
+  bool has_nanos() const {
+    return is_of_time() && (!is_counted() || measured_.period_nanos > 0 || measured_.is_estimated);
+  }
+
   // Not while a nested message is open.
   int64_t add_string(std::string_view text) {
     profile_.add_string(pb::kStringTable, text.data(), text.size());
@@ -100,13 +105,13 @@ class PprofWriter {
 
   void add_head() {
     const std::string_view name = pprof_weight_name(measured_.kind);
-    const bool is_periodic = measured_.description().unit == WeightUnit::kSamples;
+    const bool is_periodic = is_of_time();
     int64_t usual = add_value_type(pb::kSampleType,
                                    is_periodic    ? "samples"
                                    : is_counted() ? name
                                                   : "events",
                                    "count");
-    if (!is_counted() || measured_.period_nanos > 0)
+    if (!is_counted() || has_nanos())
       usual = add_value_type(pb::kSampleType, name, is_periodic ? "nanoseconds" : unit_name(measured_.unit));
     profile_.add_int64(pb::kDefaultSampleType, usual);
     if (is_periodic) {
@@ -170,9 +175,7 @@ class PprofWriter {
     }
     protozero::packed_field_int64 values(sample, pb::kValues);
     values.add_element(is_counted() ? sum.weight.total : sum.weight.events);
-    if (!is_counted()) values.add_element(sum.weight.total);
-    if (measured_.period_nanos > 0)
-      values.add_element(saturate_nanos(WideNanos{sum.weight.total} * measured_.period_nanos));
+    if (has_nanos() || !is_counted()) values.add_element(has_nanos() ? sum.weight.nanos : sum.weight.total);
   }
 
   const Samples& samples_;

@@ -93,8 +93,14 @@ Answer answer_cpu(const Gathered& gathered) {
   if (profile.source != nullptr) answer.summary = weight_text(profile.weight.total, profile.unit);
   if (const std::string cores = describe_cores(gathered); !cores.empty())
     answer.summary += (answer.summary.empty() ? "" : "; ") + cores;
-  if (profile.source == nullptr) {
+  if (gathered.samples[ProfileKind::kEvents].source != nullptr) {
+    answer.notes.push_back(fmt::format("The profiler counted {}, which is not CPU time; record with -e cpu.",
+                                       counted_event(gathered.samples.settings)));
+    if (profile.source == nullptr) answer.command = "jfr flamegraph --profile events --output events.html";
+  } else if (profile.source == nullptr) {
     advise(answer, gathered.samples, "There are no CPU samples");
+  } else if (const std::string note = note_on_coverage(gathered.samples.cpu_use()); !note.empty()) {
+    answer.notes.push_back(as_sentence(note + ", so they are only a hint"));
   } else if (profile.weight.events < kFewSamples) {
     answer.notes.emplace_back("So few samples are only a hint; record for longer, or under load.");
   }
@@ -164,6 +170,26 @@ std::string describe_heap(const Gathered& gathered) {
 Answer answer_memory(const Gathered& gathered) {
   Answer answer{.topic = "Memory", .question = "What holds on to memory?"};
   const std::vector<OldObject> objects = gathered.old_objects.all();
+  // A profiler's samples have sizes, so they say more than the JDK's survivors, unless those have paths.
+  const Profile& live = gathered.samples[ProfileKind::kLive];
+  const Profile& leaked = gathered.samples[ProfileKind::kNativeLeak];
+  const Profile& held_most = leaked.weight.total > live.weight.total ? leaked : live;
+  const bool has_holders = std::ranges::any_of(objects, [](auto& object) { return !object.holder.empty(); });
+  const bool is_from_profile = held_most.source != nullptr && !has_holders;
+  if (is_from_profile)
+    answer = answer_from_profile(gathered.samples, held_most.kind, answer.topic, answer.question);
+  for (const Profile* profile : {&live, &leaked}) {
+    if (profile->source == nullptr) continue;
+    const std::string text = weight_text(profile->weight.total, profile->unit) +
+                             (profile == &live ? " in sampled live objects" : " of native memory not freed");
+    if (is_from_profile && profile == &held_most) {
+      answer.summary = text;
+    } else {
+      answer.notes.push_back(fmt::format("--profile {} shows {}.", profile->description().name, text));
+    }
+  }
+  if (is_from_profile) return answer;
+
   const auto count = static_cast<int64_t>(objects.size());
   if (count > 0) answer.summary = count_text(count, "sampled survivor");
   if (const std::string heap = describe_heap(gathered); !heap.empty())
@@ -214,14 +240,17 @@ Answer answer_exceptions(const Gathered& gathered) {
   for (const auto& [index, jvm] : gathered.probes.jvms()) counted += exceptions_counted(jvm);
   const bool was_on =
       samples.settings.was_on("jdk.JavaExceptionThrow") || samples.settings.was_on("datadog.ExceptionSample");
+  Weight harmless;
+  for (const Sample& row : profile.idle_rows) harmless += row.weight;
+  const int64_t recorded = saturate_nanos(WideNanos{profile.weight.total} + harmless.total);
   // The throttle was near, but the counter shows that it left nothing out.
-  const bool is_whole = !profile.is_lower_bound || truncate_to_long(counted) == profile.weight.total;
+  const bool is_whole = !profile.is_lower_bound || truncate_to_long(counted) == recorded;
   if (is_whole && profile.is_lower_bound) {
     answer.notes.clear();
     for (Suspect& suspect : answer.suspects)
       suspect.detail.erase(0, suspect.detail.starts_with(kAtLeast) ? kAtLeast.size() : 0);
   }
-  if (truncate_to_long(counted) > profile.weight.total) {
+  if (truncate_to_long(counted) > recorded) {
     answer.summary = fmt::format("{} in all threads, {} recorded with a stack trace",
                                  count_text(truncate_to_long(counted), "exception"),
                                  cell_text(Scalar::integer(profile.weight.total)));
@@ -232,6 +261,12 @@ Answer answer_exceptions(const Gathered& gathered) {
     answer.notes.clear();
     advise(answer, samples,
            profile.source == nullptr ? "Exceptions were not recorded" : "Only errors were recorded");
+    for (Suspect& suspect : answer.suspects) suspect.share.reset();
+  }
+  if (harmless.total > 0 && (was_on || profile.source != nullptr)) {
+    answer.notes.push_back(
+        fmt::format("Left out: {} that the JDK made for itself, to link code or to record.",
+                    count_text(harmless.total, "exception")));
   }
   return answer;
 }

@@ -14,11 +14,12 @@ namespace {
 
 SampleRequest samples_for(const ReportRequest& request) {
   using enum ProfileKind;
-  SampleRequest samples{.kinds = {kCpu, kWall, kAlloc, kWait, kExceptions},
+  SampleRequest samples{.kinds = {kCpu, kWall, kAlloc, kWait, kExceptions, kNativeLeak, kLive},
                         .event_type = request.sample_type,
                         .detail = {.lines = true, .truncation = true, .extent = StackExtent::kOutline},
                         .resolution = kStepOfRules,
-                        .budget = request.budget};
+                        .budget = request.budget,
+                        .sets_harmless_throws_apart = true};
   if (request.is_for_page) {
     samples.kinds.assign(kProfileKinds.begin(), kProfileKinds.end());
     samples.detail.extent = StackExtent::kWhole;

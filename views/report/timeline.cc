@@ -4,6 +4,7 @@
 #include <bit>
 #include <optional>
 
+#include "libformat/model/own_code.h"
 #include "libformat/reader/datum.h"
 
 namespace jfr {
@@ -37,13 +38,6 @@ constexpr Gauge kGauges[] = {
 };
 constexpr Gauge kOwnEvents{"event", "", nullptr, 10 * kNanosPerMilli};
 constexpr size_t kRowsOfASeries = 40'000;
-
-bool is_own_event(const Type& type) {
-  constexpr std::string_view kRecorders[] = {"jdk.", "com.oracle.", "profiler.", "datadog."};
-  return type.is_event && std::ranges::none_of(kRecorders, [&](std::string_view prefix) {
-           return type.name.starts_with(prefix);
-         });
-}
 
 // Four for each power of two.
 uint32_t class_of_duration(int64_t nanos) {
@@ -99,7 +93,7 @@ class TimelinePart : public PartReader {
 std::unique_ptr<PartReader> PageTimeline::begin_part(const Chunk& chunk, Bindings& bindings) const {
   auto part = std::make_unique<TimelinePart>(chunk);
   for (const Type& type : chunk.metadata().types()) {
-    if (is_own_event(type)) part->bind(kOwnEvents, type, bindings);
+    if (is_application_event(type)) part->bind(kOwnEvents, type, bindings);
     for (const Gauge& gauge : kGauges) {
       if (type.is_jdk_event(gauge.event)) part->bind(gauge, type, bindings);
     }

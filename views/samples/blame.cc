@@ -213,6 +213,7 @@ std::string describe_sample(const SampleTables& tables, const Sample& sample) {
   if (is_wait(sample.activity)) {
     const std::string_view text = activity_text(sample.activity);
     if (!text.ends_with(" on")) return std::string(text);
+    if (sample.activity == Activity::kLock && sample.subject == kNoId) return "blocked on a native lock";
     if (type.ends_with("$ConditionObject")) return std::string(text) + ' ' + name_condition(tables, sample);
     return std::string(text) + ' ' +
            (type.empty() || type == kUnknownClass ? "a signal" : type.substr(0, type.find("$Nonfair")));

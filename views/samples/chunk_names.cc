@@ -1,6 +1,7 @@
 #include "views/samples/chunk_names.h"
 
 #include "libformat/model/stable_names.h"
+#include "libformat/model/throws.h"
 #include "libformat/reader/names.h"
 #include "views/samples/landmarks.h"
 
@@ -156,6 +157,8 @@ const WaitingStack& ChunkNames::waiting_stack(Slot slot) {
   if (stack_trace["truncated"].boolean()) entry->second.set_truncated();
   return entry->second;
 }
+
+bool ChunkNames::is_harmless_throw(Slot slot) const { return jfr::is_harmless_throw(unfiltered(slot)); }
 
 bool ChunkNames::starts_in_error(Slot slot) const {
   FrameReader reader(unfiltered(slot));

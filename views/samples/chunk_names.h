@@ -20,10 +20,11 @@ class ChunkNames {
   // Of a class, or of a string that names one.
   uint32_t subject(Slot slot);
 
-  // These two see the frames that a stack filter has dropped.
+  // These three see the frames that a stack filter has dropped.
   const WaitingStack& waiting_stack(Slot slot);
   // Whether the innermost frame is the constructor of java.lang.Error.
   bool starts_in_error(Slot slot) const;
+  bool is_harmless_throw(Slot slot) const;
 
   void prefetch(Slot stack) const;
 

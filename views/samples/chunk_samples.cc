@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <set>
 
+#include "libformat/model/sample_batches.h"
 #include "views/samples/chunk_names.h"
 
 namespace jfr {
 namespace {
 
 constexpr size_t kSettingTag = SIZE_MAX;
-constexpr size_t kLostSamplesTag = SIZE_MAX - 1;
+constexpr size_t kCpuReadingTag = SIZE_MAX - 1;
+constexpr size_t kLostSamplesTag = SIZE_MAX - 2;
 constexpr size_t kCountedSeconds = 1024;
 
 }  // namespace
@@ -22,20 +24,27 @@ ChunkSamples::ChunkSamples(const Chunk& chunk, Bindings& bindings, const SampleR
       sources_(sources),
       range_(chunk.selected_range()) {
   wants_leaks_ = std::count(request.kinds.begin(), request.kinds.end(), ProfileKind::kNativeLeak) > 0;
+  const bool estimates_times =
+      std::ranges::any_of(sources, [](auto* source) { return source->kind <= ProfileKind::kWall; }) &&
+      may_be_sampled_by_jdk(chunk.metadata());
   for (const Type& type : chunk.metadata().types()) {
+    if (estimates_times && CpuReadings::wants(type)) bindings.bind(type, kCpuReadingTag, Reach::kAll);
     if (RecordedSettings::is_setting(type)) bindings.bind(type, kSettingTag, Reach::kAll);
     if (type.is_jdk_event("CPUTimeSamplesLost")) bindings.bind(type, kLostSamplesTag);
     const SampleEvent* event = find_sample_event(type);
     const auto user =
         std::find_if(sources.begin(), sources.end(), [&](auto* source) { return source->includes(event); });
-    if (user == sources.end()) continue;
+    const bool is_held =
+        estimates_times && (type.is_jdk_event("ExecutionSample") || type.is_jdk_event("NativeMethodSample"));
+    if (user == sources.end() && !is_held) continue;
     // Any thread may free a block, and one that is freed after the range did not leak.
     bindings.bind(type, streams_.size(),
-                  event->activity == Activity::kFreeing ? Reach::kAll : Reach::kWeighed);
+                  event->activity == Activity::kFreeing || is_held ? Reach::kAll : Reach::kWeighed);
     const int extra = type.find_field(event->activity == Activity::kSocketRead ? "port" : "address");
-    streams_.push_back({&type, event, SampleFields(type, *event), (*user)->kind,
+    streams_.push_back({&type, event, SampleFields(type, *event), is_held ? ProfileKind::kCpu : (*user)->kind,
                         extra != kNoField && type.field(extra).is_varint() ? extra : kNoField,
                         SampleRows(request.resolution, request.budget)});
+    streams_.back().is_held = is_held;
   }
 }
 
@@ -65,11 +74,12 @@ uint32_t ChunkSamples::subject_of(const EventRecord& event, int field) {
 void ChunkSamples::read_first_sample(const EventRecord& event, size_t tag, int64_t bytes_before) {
   if (tag >= kLostSamplesTag) [[unlikely]] {
     if (tag == kSettingTag) return settings.read(event);
+    if (tag == kCpuReadingTag) return held_.read_cpu(event);
     samples_lost += std::clamp<int64_t>(event.fields()["lostSamples"].integer(), 0, INT32_MAX);
     return;
   }
   Stream& stream = streams_[tag];
-  if (request_.kinds.empty()) {
+  if (request_.kinds.empty() && !stream.is_held) {
     if (stream.first_kind > first_kind_seen_) return;
     if (stream.first_kind <= ProfileKind::kAlloc) first_kind_seen_ = stream.first_kind;
   }
@@ -85,6 +95,13 @@ void ChunkSamples::read_first_sample(const EventRecord& event, size_t tag, int64
       .thread = slot_in(event, fields.thread),
       .subject = subject_of(event, fields.subject),
       .activity = fields.state == kNoField ? stream.event->activity : state_of(event, fields.state)};
+  if (stream.is_held) {
+    const bool is_selected = chunk_.selects(event);
+    if (is_selected && sample.activity == Activity::kRunning) first_kind_seen_ = ProfileKind::kCpu;
+    return held_.add({sample.time, sample.stack, sample.thread, sample.activity, is_selected});
+  }
+  if (weight > 1 && sample.activity <= Activity::kAsleep && SampleBatches::is_batch(*event.type))
+    return batches_.push_back({event.begin, tag, sample});
   if (bytes_before > 0) [[unlikely]] {
     bytes_before_recording = saturate_nanos(WideNanos{bytes_before_recording} + bytes_before);
     if (bytes_before == weight) return;
@@ -156,8 +173,67 @@ void ChunkSamples::add(ChunkSamples& later) {
   for (const auto& [stack, ports] : later.ports_) note_port(stack, ports);
   blocks.insert(blocks.end(), later.blocks.begin(), later.blocks.end());
   settings.add(later.settings);
+  held_.add(later.held_);
+  batches_.insert(batches_.end(), later.batches_.begin(), later.batches_.end());
   bytes_before_recording = saturate_nanos(WideNanos{bytes_before_recording} + later.bytes_before_recording);
   samples_lost += later.samples_lost;
+}
+
+bool ChunkSamples::wants(ProfileKind kind) const {
+  return std::ranges::any_of(sources_, [&](const SampleSource* source) { return source->kind == kind; });
+}
+
+void ChunkSamples::weigh_held_samples() {
+  if (std::ranges::none_of(streams_, &Stream::is_held)) return;
+  times = held_.estimate(chunk_, settings);
+  const auto find_stream = [&](Activity activity) {
+    return std::ranges::find_if(
+        streams_, [&](const Stream& stream) { return stream.is_held && stream.event->activity == activity; });
+  };
+  const auto java = find_stream(Activity::kRunning);
+  const auto native = find_stream(Activity::kInNative);
+  std::optional<Stream> for_wall;
+  if (java != streams_.end()) {
+    for_wall = *java;
+    for_wall->is_for_wall = true;
+    java->is_for_wall = false;
+    if (wants(ProfileKind::kCpu)) held_.add_java_rows(ProfileKind::kCpu, java->rows);
+  }
+  const bool has_first_kind = request_.kinds.empty() && first_kind_seen_ == ProfileKind::kCpu;
+  if (wants(ProfileKind::kWall) && !has_first_kind) {
+    if (native != streams_.end()) held_.add_native_rows(native->rows);
+    if (for_wall) {
+      held_.add_java_rows(ProfileKind::kWall, for_wall->rows);
+      streams_.insert(java, std::move(*for_wall));
+    }
+  }
+  held_ = {};
+}
+
+// The samples of a batch lie evenly over its span. Those outside the selected time are left out.
+void ChunkSamples::spread_batches() {
+  constexpr int64_t kMostRowsOfABatch = 100;
+  if (batches_.empty()) return;
+  const SampleBatches spans(chunk_);
+  for (const auto& [event, stream, batch] : std::exchange(batches_, {})) {
+    SampleRows& rows = streams_[stream].rows;
+    const int64_t count = std::min<int64_t>(batch.weight.total, INT32_MAX);
+    const int64_t span = std::max<int64_t>(spans.span_of(chunk_.event_at(event)), 1);
+    const auto samples_before = [&, start = batch.time](int64_t time) {
+      const WideNanos passed = std::max<WideNanos>(WideNanos{time} - start, 0);
+      return static_cast<int64_t>(std::min<WideNanos>((passed * (count - 1) + span - 1) / span, count));
+    };
+    const int64_t last = samples_before(range_.end);
+    const int64_t row_count = std::min(span / rows.resolution(), kMostRowsOfABatch / 2) * 2 + 1;
+    for (int64_t first = samples_before(range_.start); first < last;) {
+      const int64_t taken = std::min((count + row_count - 1) / row_count, last - first);
+      Sample row = batch;
+      row.time = saturate_nanos(batch.time + WideNanos{span} * first / (count - 1));
+      row.weight = Weight::of_sample(taken);
+      rows.add(row);
+      first += taken;
+    }
+  }
 }
 
 // A pinned virtual thread that reads a socket or sleeps also parks, and the JVM records both.
@@ -203,6 +279,19 @@ void ChunkSamples::drop_repeated_errors(ChunkNames& names) {
   }
 }
 
+void ChunkSamples::mark_harmless_throws(ChunkNames& names) {
+  KeyMap verdicts;
+  for (Stream& stream : streams_) {
+    if (stream.event->activity != Activity::kThrowing) continue;
+    for (Sample& row : stream.rows.take()) {
+      if (verdicts.find(row.stack) == KeyMap::kAbsent)
+        verdicts.insert(row.stack, names.is_harmless_throw(row.stack) ? 1 : 0);
+      row.is_idle = verdicts.find(row.stack) == 1;
+      stream.rows.add(row);
+    }
+  }
+}
+
 void ChunkSamples::classify_waits(ChunkNames& names) {
   const bool wants_wall = std::count(request_.kinds.begin(), request_.kinds.end(), ProfileKind::kWall) > 0;
   for (Stream& stream : streams_) {
@@ -237,7 +326,7 @@ bool ChunkSamples::has_samples(const SampleSource& source) const {
       return stream.event == source.events.front() &&
              (!stream.by_second.empty() || !stream.rows.rows().empty());
     const std::vector<Sample>& rows = stream.rows.rows();
-    return source.includes(stream.event) && std::any_of(rows.begin(), rows.end(), [&](const Sample& row) {
+    return stream.feeds(source) && std::any_of(rows.begin(), rows.end(), [&](const Sample& row) {
              return source.accepts(row.activity);
            });
   });
@@ -262,7 +351,8 @@ void ChunkSamples::take_rows_of(const SampleSource& source, ChunkNames& names) {
   best.source = &source;
   const bool keeps_stacks_apart = request_.detail.extent == StackExtent::kWhole && request_.detail.lines;
   for (const Stream& stream : streams_) {
-    if (!source.includes(stream.event)) continue;
+    if (!stream.feeds(source)) continue;
+    best.is_in_nanoseconds |= stream.is_held && source.kind == ProfileKind::kWall && times.has_wall;
     const auto busiest = std::max_element(stream.by_second.begin(), stream.by_second.end());
     Found::OfEvent& taken = best.events.emplace_back(Found::OfEvent{
         stream.event, SampleRows(stream.rows.resolution()), stream.by_second.empty() ? 0 : *busiest});
@@ -287,6 +377,8 @@ void ChunkSamples::take_rows_of(const SampleSource& source, ChunkNames& names) {
 }
 
 void ChunkSamples::finish() {
+  spread_batches();
+  weigh_held_samples();
   const auto has_events = [](const Stream& stream) {
     return !stream.rows.rows().empty() || !stream.long_waits.empty();
   };
@@ -294,9 +386,12 @@ void ChunkSamples::finish() {
   ChunkNames names(chunk_, request_.detail, tables);
   drop_inner_waits();
   drop_repeated_errors(names);
+  if (request_.sets_harmless_throws_apart) mark_harmless_throws(names);
   classify_waits(names);
   for (const SampleSource* source : sources_) {
-    if (source->kind == ProfileKind::kNativeLeak ||
+    // Only the JVM's settings tell counted events from CPU time, so the same rows serve for both.
+    const bool is_taken_as_cpu = source->kind == ProfileKind::kEvents && wants(ProfileKind::kCpu);
+    if (source->kind == ProfileKind::kNativeLeak || is_taken_as_cpu ||
         found[static_cast<size_t>(source->kind)].source != nullptr || !has_samples(*source)) {
       continue;
     }

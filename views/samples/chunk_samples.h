@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "libformat/model/waits.h"
+#include "views/samples/held_samples.h"
 #include "views/samples/sample_request.h"
 #include "views/samples/samples.h"
 
@@ -26,7 +27,8 @@ class ChunkSamples final : public PartReader {
   struct Found {
     const SampleSource* source = nullptr;
     int64_t resolution = 0;
-    Weight left_out;  // Samples that are not of CPU time.
+    bool is_in_nanoseconds = false;  // Whatever its source's unit.
+    Weight left_out;                 // Samples that are not of CPU time.
     // The rows of each of its event types.
     struct OfEvent {
       const SampleEvent* event;
@@ -50,6 +52,7 @@ class ChunkSamples final : public PartReader {
   std::array<Found, kProfileKinds.size()> found;
   std::vector<NativeBlock> blocks;
   RecordedSettings settings;
+  SampleTimes times;  // Of the JDK's sampler.
   int64_t bytes_before_recording = 0;
   int64_t samples_lost = 0;  // By the CPU-time sampler.
 
@@ -64,6 +67,19 @@ class ChunkSamples final : public PartReader {
     SampleRows rows;
     std::vector<Sample> long_waits;  // These keep their times, since one may lie inside another.
     std::vector<uint32_t> by_second;
+    bool is_held = false;
+    // Held samples of Java code weigh differently by the wall clock, and have a second stream for it.
+    std::optional<bool> is_for_wall;
+
+    bool feeds(const SampleSource& source) const {
+      return source.includes(event) && (!is_for_wall || *is_for_wall == (source.kind == ProfileKind::kWall));
+    }
+  };
+  // Several samples in one event.
+  struct Batch {
+    const uint8_t* event;
+    size_t stream;
+    Sample sample;
   };
   struct Ports {
     int64_t first;
@@ -76,8 +92,12 @@ class ChunkSamples final : public PartReader {
   uint32_t subject_of(const EventRecord& event, int field);
   void add_wait(Stream& stream, const EventRecord& event, Sample sample);
   void note_port(Slot stack, Ports ports);
+  bool wants(ProfileKind kind) const;
+  void weigh_held_samples();
+  void spread_batches();
   void drop_inner_waits();
   void drop_repeated_errors(ChunkNames& names);
+  void mark_harmless_throws(ChunkNames& names);
   void classify_waits(ChunkNames& names);
   bool has_samples(const SampleSource& source) const;
   void name(Sample& row, bool has_subject, ChunkNames& names);
@@ -88,6 +108,8 @@ class ChunkSamples final : public PartReader {
   std::span<const SampleSource* const> sources_;
   Period range_;
   std::vector<Stream> streams_;
+  HeldSamples held_;
+  std::vector<Batch> batches_;
   bool wants_leaks_ = false;
   ProfileKind first_kind_seen_ = kProfileKinds.back();
   std::array<uint64_t, 5> numbers_{};  // The first fields of the current event, which are read in one go.

@@ -71,17 +71,17 @@ bool SampleCollector::choose_source(const SampleSource& source, size_t jvm) {
 }
 
 // Samples are counted while all stand for the same time. Otherwise the profile turns to nanoseconds.
-int64_t SampleCollector::factor_for(const SampleSource& source, const RecordedSettings& settings) {
+// `period` is 1 for weights that are nanoseconds already, and 0 if it is unknown.
+int64_t SampleCollector::factor_for(const SampleSource& source, int64_t period) {
   Profile& profile = samples_.profiles[static_cast<size_t>(source.kind)];
   SampleRows& rows = rows_[static_cast<size_t>(source.kind)];
-  if (profile.description().unit != WeightUnit::kSamples) return 1;
-  const int64_t period = source.weighs_time() ? 1 : source.period_nanos(settings);
+  if (source.kind > ProfileKind::kWall) return 1;
   if (rows.rows().empty()) {
-    profile.unit = source.weighs_time() ? WeightUnit::kNanoseconds : WeightUnit::kSamples;
+    profile.unit = period == 1 ? WeightUnit::kNanoseconds : WeightUnit::kSamples;
     profile.period_nanos = 0;
   }
   if (profile.unit == WeightUnit::kSamples) {
-    if (profile.period_nanos == 0 && !source.weighs_time()) profile.period_nanos = period;
+    if (profile.period_nanos == 0 && period != 1) profile.period_nanos = period;
     if (period == 0 || period == profile.period_nanos) return 1;
     for (Sample& row : rows.take()) {
       row.weight.scale(profile.period_nanos > 0 ? profile.period_nanos : kUsualPeriodNanos);
@@ -100,6 +100,8 @@ void SampleCollector::merge(PartReader& reader) {
   samples_.settings.add(chunk.settings);
   bytes_before_recording_ = saturate_nanos(WideNanos{bytes_before_recording_} + chunk.bytes_before_recording);
   samples_lost_ += chunk.samples_lost;
+  jvm.cpu += chunk.times.cpu;
+  jvm.has_estimated_cpu |= chunk.times.has_cpu;
 
   const std::vector<StackId> stacks = samples_.stacks.add_all(std::move(chunk.tables.stacks));
   const std::vector<uint32_t> threads = samples_.threads.add_all(chunk.tables.threads);
@@ -111,9 +113,18 @@ void SampleCollector::merge(PartReader& reader) {
     if (row.owner != kNoId) row.owner = threads[row.owner];
   };
   for (ChunkSamples::Found& found : chunk.found) {
-    if (found.source == nullptr || !choose_source(*found.source, chunk.jvm)) continue;
-    const auto kind = static_cast<size_t>(found.source->kind);
-    const int64_t factor = factor_for(*found.source, jvm.settings);
+    const SampleSource* source = found.source == nullptr ? nullptr : found.source->under(jvm.settings);
+    if (source == nullptr || !choose_source(*source, chunk.jvm)) continue;
+    if (source->kind == ProfileKind::kLive) {
+      jvm.survivors = found.events.front().rows.take();
+      std::ranges::for_each(jvm.survivors, renumber);
+      continue;
+    }
+    const auto kind = static_cast<size_t>(source->kind);
+    const int64_t period =
+        found.is_in_nanoseconds || source->weighs_time() ? 1 : source->period_nanos(jvm.settings);
+    const int64_t factor = factor_for(*source, period);
+    jvm.has_estimated_wall |= found.is_in_nanoseconds;
     jvm.left_out[kind] += found.left_out;
     rows_[kind].coarsen_to(found.resolution);
     for (ChunkSamples::Found::OfEvent& of_event : found.events) {
@@ -126,6 +137,9 @@ void SampleCollector::merge(PartReader& reader) {
         rows_[kind].reserve(8 * request_.budget);
       for (Sample& row : of_event.rows.take()) {
         renumber(row);
+        if (source->kind <= ProfileKind::kWall && row.weight.nanos == 0)
+          row.weight.nanos =
+              saturate_nanos(WideNanos{row.weight.total} * (period > 0 ? period : kUsualPeriodNanos));
         if (factor != 1) row.weight.scale(factor);
         row.is_throttled = is_throttled || of_event.event->is_thinned;
         rows_[kind].add_joined(row, of_event.rows.resolution());
@@ -159,7 +173,9 @@ void SampleCollector::explain(Profile& profile) const {
     const SampleSource* source = jvm.sources[kind];
     if (source == nullptr) continue;
     asleep += jvm.left_out[kind];
-    if (source->is_by_wall_clock(jvm.settings)) {
+    if (profile.kind == ProfileKind::kEvents) {
+      note(note_on_counted_event(jvm.settings));
+    } else if (source->is_by_wall_clock(jvm.settings)) {
       profile.is_by_wall_clock = true;
       note(fmt::format("the cpu profile is the running threads among the wall-clock samples of {}",
                        source->event_names()));
@@ -167,8 +183,11 @@ void SampleCollector::explain(Profile& profile) const {
       note(fmt::format("{}the {} profile comes from {}{}{}", sources_differ ? "for some JVMs " : "", name,
                        source->event_names(), source->caveat.empty() ? "" : "; ", source->caveat));
     }
-    if (profile.unit != profile.description().unit && !source->weighs_time())
+    if (profile.kind == ProfileKind::kWall && jvm.has_estimated_wall) {
+      note("the JVM samples its threads in turn, so each sample weighs the nanoseconds that it stands for");
+    } else if (profile.unit != profile.description().unit && !source->weighs_time()) {
       note("the samples were taken at different periods, so each weighs its period in nanoseconds");
+    }
   }
   if (asleep.total > 0) note(note_on_left_out(*profile.source, asleep.total));
   if (profile.source->weighs_time() && samples_lost_ > 0)
@@ -191,7 +210,15 @@ void SampleCollector::explain(Profile& profile) const {
 
 Samples SampleCollector::finish(Coverage coverage) {
   constexpr auto kLeaks = static_cast<size_t>(ProfileKind::kNativeLeak);
+  constexpr auto kCpu = static_cast<size_t>(ProfileKind::kCpu);
   for (auto& [index, jvm] : jvms_) {
+    for (const Sample& row : jvm.survivors) rows_[static_cast<size_t>(ProfileKind::kLive)].add(row);
+    const SampleSource* cpu = jvm.sources[kCpu];
+    if (jvm.has_estimated_cpu && (cpu == nullptr || cpu->is_usual())) {
+      samples_.cpu_by_jvm[index] = jvm.cpu;
+      samples_.profiles[kCpu].is_estimated = true;
+    }
+    samples_.profiles[static_cast<size_t>(ProfileKind::kWall)].is_estimated |= jvm.has_estimated_wall;
     if (!jvm.has_frees) continue;
     jvm.sources[kLeaks] = sample_sources(ProfileKind::kNativeLeak).data();
     for (const auto& [address, block] : std::exchange(jvm.live_blocks, {})) rows_[kLeaks].add(block);

@@ -27,10 +27,14 @@ class SampleCollector : public Consumer {
     std::array<Weight, kProfileKinds.size()> left_out{};
     std::map<uint64_t, Sample> live_blocks;  // By address.
     bool has_frees = false;
+    std::vector<Sample> survivors;  // Of the last chunk that lists any.
+    CpuUse cpu;
+    bool has_estimated_cpu = false;
+    bool has_estimated_wall = false;
   };
 
   bool choose_source(const SampleSource& source, size_t jvm);
-  int64_t factor_for(const SampleSource& source, const RecordedSettings& settings);
+  int64_t factor_for(const SampleSource& source, int64_t period);
   void explain(Profile& profile) const;
 
   SampleRequest request_;

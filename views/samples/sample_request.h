@@ -33,6 +33,7 @@ struct SampleRequest {
   StackDetail detail;
   int64_t resolution = SampleRows::kTimeless;  // The finest that is wanted.
   size_t budget = SIZE_MAX;                    // Of rows in each profile.
+  bool sets_harmless_throws_apart = false;     // In Profile::idle_rows.
 };
 
 }  // namespace jfr

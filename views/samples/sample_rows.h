@@ -14,6 +14,9 @@ struct Weight {
   int64_t total = 0;  // Saturates.
   int64_t events = 0;
   double squares = 0;  // The sum of the samples' squared weights, which estimates the total's variance.
+  // In the profiles of CPU and wall-clock time, the time that the samples stand for, whatever the unit of
+  // `total`. For the JDK's sampler it is an estimate, and not the same for each sample.
+  int64_t nanos = 0;
 
   static Weight of_sample(int64_t weight) {
     return {weight, 1, static_cast<double>(weight) * static_cast<double>(weight)};
@@ -24,6 +27,7 @@ struct Weight {
   }
   Weight& operator+=(const Weight& other) {
     if (__builtin_add_overflow(total, other.total, &total)) total = INT64_MAX;
+    if (__builtin_add_overflow(nanos, other.nanos, &nanos)) nanos = INT64_MAX;
     events += other.events;
     squares += other.squares;
     return *this;
@@ -39,7 +43,7 @@ struct Sample {
   uint32_t subject = kNoId;  // The class that was allocated, waited for or thrown, if there is one.
   uint32_t owner = kNoId;    // The thread that held the monitor, if that is known.
   Activity activity = Activity::kRunning;
-  bool is_idle = false;       // See WaitingStack.
+  bool is_idle = false;       // See WaitingStack, and for an exception is_harmless_throw().
   bool is_throttled = false;  // The JVM may have left out others like it.
 
   // The end of a single wait. Anything else takes no time.
@@ -93,8 +97,8 @@ class SampleRows {
   [[gnu::always_inline]] Sample& append(const Sample& sample) {
     const auto& [time, weight, stack, thread, subject, owner, activity, is_idle, is_throttled] = sample;
     Sample& row = rows_.emplace_back();
-    std::tie(row.time, row.weight.total, row.weight.events, row.weight.squares) =
-        std::tie(time, weight.total, weight.events, weight.squares);
+    std::tie(row.time, row.weight.total, row.weight.events, row.weight.squares, row.weight.nanos) =
+        std::tie(time, weight.total, weight.events, weight.squares, weight.nanos);
     std::tie(row.stack, row.thread, row.subject, row.owner, row.activity, row.is_idle, row.is_throttled) =
         std::tie(stack, thread, subject, owner, activity, is_idle, is_throttled);
     return row;

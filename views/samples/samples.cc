@@ -6,7 +6,7 @@ namespace jfr {
 
 void Profile::set_rows(std::vector<Sample> all) {
   rows = std::move(all);
-  if (kind == ProfileKind::kWait) {
+  if (kind == ProfileKind::kWait || kind == ProfileKind::kExceptions) {
     const auto idle =
         std::stable_partition(rows.begin(), rows.end(), [](const Sample& row) { return !row.is_idle; });
     idle_rows.assign(idle, rows.end());
@@ -19,14 +19,30 @@ void Profile::set_rows(std::vector<Sample> all) {
   }
 }
 
+Sample in_nanoseconds(Sample row) {
+  Weight& weight = row.weight;
+  if (weight.nanos == 0 || weight.total == 0) return row;
+  const double factor = static_cast<double>(weight.nanos) / static_cast<double>(weight.total);
+  weight.squares *= factor * factor;
+  weight.total = weight.nanos;
+  return row;
+}
+
 bool weigh_in_nanoseconds(Profile& profile) {
-  if (profile.unit != WeightUnit::kSamples) return true;
-  const int64_t period = std::exchange(profile.period_nanos, 0);
-  const int64_t factor = period > 0 ? period : kUsualPeriodNanos;
-  for (Sample& row : profile.rows) row.weight.scale(factor);
-  profile.weight.scale(factor);
+  if (profile.kind > ProfileKind::kWall) return true;
+  const bool is_known =
+      profile.unit != WeightUnit::kSamples || profile.period_nanos > 0 || profile.is_estimated;
+  for (Sample& row : profile.rows) row = in_nanoseconds(row);
+  profile.set_rows(std::move(profile.rows));
   profile.unit = WeightUnit::kNanoseconds;
-  return period > 0;
+  profile.period_nanos = 0;
+  return is_known;
+}
+
+CpuUse Samples::cpu_use() const {
+  CpuUse all;
+  for (const auto& [jvm, use] : cpu_by_jvm) all += use;
+  return all;
 }
 
 const Profile* Samples::first_profile() const {

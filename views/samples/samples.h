@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "libformat/model/sample_times.h"
 #include "views/samples/sample_rows.h"
 #include "views/scan/scan.h"
 
@@ -66,10 +67,11 @@ struct Profile {
   int64_t resolution = SampleRows::kTimeless;
 
   std::vector<Sample> rows;
-  std::vector<Sample> idle_rows;  // Of kWait. They are no part of the profile.
+  std::vector<Sample> idle_rows;  // Of kWait and kExceptions. They are no part of the profile.
   Weight weight;                  // Of `rows`.
   bool is_lower_bound = false;    // Some row is throttled.
   bool is_by_wall_clock = false;  // Of kCpu: its samples are the running threads among those of a wall clock.
+  bool is_estimated = false;      // Some row's Weight::nanos is not just its samples times their period.
   // What a reader must know: the source if it is not the usual one, and what was left out.
   std::vector<std::string> notes;
 
@@ -78,22 +80,24 @@ struct Profile {
   void set_rows(std::vector<Sample> all);
 };
 
-// What a sample is taken to stand for where the recording does not say: the JDK's default.
-inline constexpr int64_t kUsualPeriodNanos = 20 * kNanosPerMilli;
-
-// Turns a count of samples into the time that they stand for. Returns false if their period had to be
-// assumed.
+// Of CPU or wall-clock time: makes the time that the samples stand for their total. Returns false if their
+// period had to be assumed.
 bool weigh_in_nanoseconds(Profile& profile);
 
 struct Samples : SampleTables {
   std::array<Profile, kProfileKinds.size()> profiles;  // Those that were not asked for are empty.
   Coverage coverage;
-  RecordedSettings settings;  // Of all JVMs.
+  RecordedSettings settings;            // Of all JVMs.
+  std::map<size_t, CpuUse> cpu_by_jvm;  // Of those whose CPU profile is from the JDK's sampler.
 
   const Profile& operator[](ProfileKind kind) const { return profiles[static_cast<size_t>(kind)]; }
+  CpuUse cpu_use() const;  // Of all those JVMs.
   // The first that has samples, or null.
   const Profile* first_profile() const;
 };
+
+// The row with the time that its samples stand for as its total.
+Sample in_nanoseconds(Sample row);
 
 // The rows without their times, added up by stack and by what else is kept. A thread is kept by its name, as
 // the first thread that has it.

@@ -45,6 +45,7 @@ Samples SamplesByJvm::of_jvm(size_t jvm) const {
     Profile& profile = own.profiles[kind];
     profile = {whole.kind, whole.source, whole.unit, whole.period_nanos, whole.resolution};
     profile.is_by_wall_clock = whole.is_by_wall_clock;
+    profile.is_estimated = whole.is_estimated;
     std::vector<Sample> rows;
     for (const Sample* original : share.rows[kind]) {
       Sample& row = rows.emplace_back(*original);
@@ -55,6 +56,7 @@ Samples SamplesByJvm::of_jvm(size_t jvm) const {
     }
     profile.set_rows(std::move(rows));
   }
+  if (all_.cpu_by_jvm.contains(jvm)) own.cpu_by_jvm[jvm] = all_.cpu_by_jvm.at(jvm);
   note_charged_frames(own);
   return own;
 }

@@ -1,5 +1,7 @@
 #include "views/samples/weight_text.h"
 
+#include <fmt/core.h>
+
 #include "views/value/cell_text.h"
 
 namespace jfr {
@@ -23,6 +25,17 @@ Scalar weight_scalar(int64_t weight, WeightUnit unit) {
   return unit == WeightUnit::kBytes         ? Scalar::bytes(weight)
          : unit == WeightUnit::kNanoseconds ? Scalar::duration(weight)
                                             : Scalar::integer(weight);
+}
+
+std::string note_on_coverage(const CpuUse& use) {
+  if (!use.is_poorly_covered()) return "";
+  return fmt::format("the samples cover only {:.0f}% of the {} of CPU that the application used",
+                     100 * use.coverage(),
+                     weight_text(truncate_to_long(use.process - use.runtime), WeightUnit::kNanoseconds));
+}
+
+std::string note_on_counted_event(const RecordedSettings& settings) {
+  return fmt::format("these samples count {}, and are not CPU time", counted_event(settings));
 }
 
 std::string note_on_left_out(const SampleSource& source, int64_t weight) {

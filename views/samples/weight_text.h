@@ -3,6 +3,7 @@
 #include <string>
 
 #include "libformat/model/sample_sources.h"
+#include "libformat/model/sample_times.h"
 #include "views/value/scalar.h"
 
 namespace jfr {
@@ -17,6 +18,12 @@ std::string count_text(int64_t count, std::string_view noun);
 std::string weight_text(int64_t weight, WeightUnit unit);
 
 Scalar weight_scalar(int64_t weight, WeightUnit unit);
+
+// "the samples cover only 7% of the 12.9 s of CPU that the application used", or empty if they cover enough.
+std::string note_on_coverage(const CpuUse& use);
+
+// For samples of async-profiler that count something.
+std::string note_on_counted_event(const RecordedSettings& settings);
 
 // For the weight that a profile from this source leaves out: samples that are not of a running thread, or
 // bytes from before the recording.

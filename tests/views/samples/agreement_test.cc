@@ -31,6 +31,14 @@ double total_in_views(Asker& asker, const Samples& samples, ProfileKind kind) {
   return static_cast<double>(of_thread.total) / table.value(0, 1).number();
 }
 
+// The report sets the JDK's own exceptions apart.
+int64_t total_in_report(const Report& report, ProfileKind kind) {
+  Weight weight = report.samples[kind].weight;
+  if (kind != ProfileKind::kExceptions) return weight.total;
+  for (const Sample& row : report.samples[kind].idle_rows) weight += row.weight;
+  return weight.total;
+}
+
 TEST(Figures, AreTheSameInEveryCommand) {
   std::vector<std::string> names = testdata_recordings();
   for (const char* name : {"first-sample", "native-cpu", "errors", "throttled-sockets"})
@@ -44,9 +52,11 @@ TEST(Figures, AreTheSameInEveryCommand) {
     for (const ProfileKind kind : {ProfileKind::kCpu, ProfileKind::kAlloc, ProfileKind::kLock,
                                    ProfileKind::kWait, ProfileKind::kExceptions}) {
       SCOPED_TRACE(name + ' ' + std::string(describe(kind).name));
-      const Comparison comparison = read_comparison(*asker.open(), *asker.open(), {.kinds = {kind}});
-      const Samples& samples = comparison.after;
+      const Samples samples = collect_samples(*asker.open(), {.kinds = {kind}});
       const int64_t total = samples[kind].weight.total;
+      const Comparison comparison = read_comparison(*asker.open(), *asker.open(), {.kinds = {kind}});
+      const bool compares_time = kind == ProfileKind::kCpu && comparison.unit == WeightUnit::kNanoseconds;
+      EXPECT_EQ(comparison.after[kind].weight.total, compares_time ? samples[kind].weight.nanos : total);
       with_samples[kind] += total > 0 ? 1 : 0;
       StringOutput collapsed;
       write_collapsed(samples, samples[kind], {}, collapsed);
@@ -54,9 +64,10 @@ TEST(Figures, AreTheSameInEveryCommand) {
       for (const std::string& line : lines_of(collapsed.text()))
         exported += std::stoll(line.substr(line.rfind(' ')));
       EXPECT_EQ(exported, total);
-      EXPECT_EQ(page.samples[kind].weight.total, total);
+      EXPECT_EQ(total_in_report(page, kind), total);
+      EXPECT_EQ(page.samples[kind].weight.nanos, samples[kind].weight.nanos);
       if (kind != ProfileKind::kLock) {
-        EXPECT_EQ(text.samples[kind].weight.total, total);
+        EXPECT_EQ(total_in_report(text, kind), total);
       }
       if (kind != ProfileKind::kWait) {
         EXPECT_NEAR(total_in_views(asker, samples, kind), total, 1e-9 * total);

@@ -171,8 +171,36 @@ TEST(ExceptionSamples, CountAnErrorOnce) {
                                           HasSubstr("150 exceptions, IllegalStateException"),
                                           HasSubstr("100 exceptions, AssertionError")));
   EXPECT_EQ(sum_of(collapsed_weights(recording, {"--profile", "exceptions"})), 250);
-  EXPECT_THAT(run_jfr({"view", "exception-count", "-"}, {.input = recording}).err,
-              HasSubstr("each Error twice, and 100 were recorded"));
+  const Outcome counted = run_jfr({"view", "exception-count", "-"}, {.input = recording});
+  EXPECT_THAT(counted.out, HasSubstr("Exceptions Thrown: 250"));
+  EXPECT_THAT(counted.err, HasSubstr("this counts 100 Errors once"));
+}
+
+TEST(ExceptionSamples, ThatTheJdkMadeForItselfAreNoAnswer) {
+  const auto report_with = [](const Stack& callers) {
+    RecordingBuilder builder;
+    Stack stack{"java.lang.Error.<init>", "java.lang.invoke.MethodHandleNatives.resolve"};
+    stack.insert(stack.end(), callers.begin(), callers.end());
+    builder.event("jdk.JavaErrorThrow", {.thread = "main", .stack = stack},
+                  {{"thrownClass", builder.java_class("java.lang.NoSuchMethodError")}});
+    return report_of(builder.bytes());
+  };
+  const auto is_named = HasSubstr("NoSuchMethodError");
+  EXPECT_THAT(report_with({"java.lang.invoke.MemberName$Factory.resolveOrNull", "a.App.run"}), Not(is_named));
+  EXPECT_THAT(report_with({"jdk.jfr.internal.dcmd.DCmdStart.execute"}), Not(is_named));
+  EXPECT_THAT(report_with({"java.lang.invoke.MemberName$Factory.resolveOrFail", "a.App.run"}), is_named);
+  EXPECT_THAT(report_with({"a.App.onEvent", "jdk.jfr.internal.consumer.Dispatcher.dispatch"}), is_named);
+}
+
+TEST(ExceptionSamples, OfErrorsAloneHaveNoShareOfAll) {
+  RecordingBuilder builder;
+  for (int i = 0; i <= 20; ++i) {
+    builder.event("jdk.ExceptionStatistics", {.at = i * kSecond}, {{"throwables", 10'000 * i}});
+    builder.event("jdk.JavaErrorThrow", {.at = i * kSecond, .thread = "main", .stack = {"a.App.probe"}},
+                  {{"thrownClass", builder.java_class("java.lang.NoClassDefFoundError")}});
+  }
+  EXPECT_THAT(report_of(builder.bytes()),
+              AllOf(HasSubstr("at a high rate"), HasSubstr("a.App.probe"), Not(HasSubstr("100%"))));
 }
 
 TEST(ExceptionSamples, AreCountedOnceFromOverlappingDumpsAndForEachJvm) {
@@ -379,8 +407,9 @@ TEST(Pauses, ComeFromTheCollectionsWhereThePhasesAreOff) {
   for (const int millis : {100, 400})
     builder.event("jdk.GarbageCollection", {},
                   {{"sumOfPauses", milliseconds(millis)}, {"longestPause", milliseconds(millis)}});
-  EXPECT_THAT(run_jfr({"view", "gc-pauses", "-"}, {.input = builder.bytes()}).err,
-              HasSubstr("2 collections paused the program for 500 ms in all and 400 ms at most"));
+  EXPECT_THAT(run_jfr({"view", "gc-pauses", "-"}, {.input = builder.bytes()}).out,
+              AllOf(HasSubstr("Total Pause Time: 500 ms"), HasSubstr("Number of Collections: 2"),
+                    HasSubstr("Maximum Pause Time: 400 ms")));
 }
 
 TEST(Advice, NamesNoSettingThatIsOnOrThatTheCollectorIgnores) {

@@ -74,6 +74,7 @@ std::span<const View> added_views() {
        MAX(duration) AS "Maximum"
      FROM *
      WHERE eventType.name NOT LIKE 'jdk.%' AND eventType.name NOT LIKE 'com.oracle.jdk.%'
+       AND eventType.name NOT LIKE 'profiler.%' AND eventType.name NOT LIKE 'datadog.%'
      GROUP BY 1 ORDER BY 2 DESC)sql",
    .is_addition = true},
   {.name = "socket-time-by-peer", .topic = kApplication, .title = "Socket Time by Peer",

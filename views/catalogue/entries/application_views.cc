@@ -68,8 +68,7 @@ std::span<const View> application_views() {
      SELECT DIFF(throwables) AS "Exceptions Thrown"
      FROM ExceptionStatistics)sql",
    .is_form = true,
-   .remark = {"SELECT COUNT(*) FROM JavaErrorThrow",
-              "the JVM's counter has each Error twice, and {} were recorded; 'jfr report' counts them once"}},
+   .counts_errors_once = true},
   // The JVM logs an Error as one error event and two exception events.
   {.name = "exception-by-type", .topic = kApplication, .title = "Exceptions by Type",
    .answers = "Which exceptions are the most frequent?",
@@ -158,10 +157,13 @@ std::span<const View> application_views() {
      FROM jdk.MethodTiming GROUP BY method ORDER BY "Average Time" DESC)sql",
    .since_jdk = 25,
    .if_empty = "name the methods to time when recording, as in method-timing=com.example.Shop::checkout"},
+  // async-profiler names no method, and has the traced one at the top of the stack.
   {.name = "method-calls", .topic = kApplication, .title = "Method Calls",
    .answers = "Who calls each traced method, and how often?",
    .query = R"sql(
-     SELECT method AS "Traced Method", stackTrace.topFrame.method AS "Caller", COUNT(*) AS "Invocations"
+     SELECT COALESCE(method, stackTrace.topFrame.method) AS "Traced Method",
+       CASE WHEN method IS NULL THEN FRAME(stackTrace, 2) ELSE stackTrace.topFrame.method END AS "Caller",
+       COUNT(*) AS "Invocations"
      FROM jdk.MethodTrace GROUP BY 1, 2 ORDER BY 3 DESC)sql",
    .since_jdk = 25,
    .if_empty = "name the methods to trace when recording, as in method-trace=com.example.Shop::checkout"},

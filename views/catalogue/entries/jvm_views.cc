@@ -112,8 +112,13 @@ std::span<const View> jvm_views() {
        P999(duration) AS "P99.9% Pause Time", MAX(duration) AS "Maximum Pause Time"
      FROM GCPhasePause)sql",
    .is_form = true,
-   .remark = {"SELECT COUNT(*), SUM(sumOfPauses), MAX(longestPause) FROM GarbageCollection",
-              "by jdk.GarbageCollection, {} collections paused the program for {} in all and {} at most", true}},
+   .fallback = {R"sql(
+     SELECT SUM(sumOfPauses) AS "Total Pause Time", COUNT(*) AS "Number of Collections",
+       MEDIAN(sumOfPauses) AS "Median Pause Time per Collection",
+       AVG(sumOfPauses) AS "Average Pause Time per Collection",
+       P99(sumOfPauses) AS "P99 Pause Time per Collection", MAX(longestPause) AS "Maximum Pause Time"
+     FROM GarbageCollection)sql",
+     "this is from jdk.GarbageCollection; the setting jdk.GCPhasePause#enabled=true records each pause"}},
   {.name = "gc-allocation-trigger", .topic = kJvm, .title = "GC Allocation Trigger",
    .answers = "Whose allocations set off a collection?",
    .query = R"sql(

@@ -33,8 +33,8 @@ struct WarmProfile {
     const double seconds =
         std::min(jvm.time.seconds(),
                  seconds_between(std::max(jvm.warm_nanos, jvm.time.begin_nanos()), jvm.time.end_nanos()));
-    return static_cast<double>(weight.total) *
-           (kind == ProfileKind::kAlloc ? 1 : seconds_per_weight(jvm.samples[kind])) / std::max(seconds, 1.0);
+    const auto total = static_cast<double>(kind == ProfileKind::kCpu ? weight.nanos : weight.total);
+    return (kind == ProfileKind::kAlloc ? total : total / 1e9) / std::max(seconds, 1.0);
   }
   std::string_view noun() const {
     return kind == ProfileKind::kAlloc ? "the allocation"

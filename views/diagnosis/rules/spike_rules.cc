@@ -34,7 +34,7 @@ std::optional<Spike> find_spike(const ExaminedJvm& jvm, ProfileKind kind, double
     const FrameId frame = charged_frame(jvm.samples, row);
     StackId& example = examples[frame == kNoId ? examples.size() - 1 : frame];
     if (example == kNoId) example = row.stack;
-    coarse.add({.time = row.time, .weight = row.weight, .stack = example});
+    coarse.add({.time = row.time, .weight = in_nanoseconds(row).weight, .stack = example});
   }
   const std::vector<Sample>& rows = coarse.rows();
   const Timeline empty(jvm, jvm.samples[kind].resolution);
@@ -77,10 +77,9 @@ bool is_mostly_allocating(const ExaminedJvm& jvm, Period period) {
   const auto sum = [&](ProfileKind kind) {
     Weight weight;
     for (const Sample& row : jvm.rows(kind, period)) weight += row.weight;
-    return static_cast<double>(weight.total);
+    return weight;
   };
-  return sum(ProfileKind::kAlloc) >
-         1e9 * sum(ProfileKind::kCpu) * seconds_per_weight(jvm.samples[ProfileKind::kCpu]);
+  return sum(ProfileKind::kAlloc).total > sum(ProfileKind::kCpu).nanos;
 }
 
 // Whether one thread, which is main or was at work before or after too, merely went on to another part of its
@@ -94,8 +93,8 @@ bool is_harmless_phase(const ExaminedJvm& jvm, const Spike& spike, const Busiest
   for (const ProfileKind kind : {ProfileKind::kCpu, ProfileKind::kWait}) {
     for (const Sample& row : jvm.rows(kind)) {
       const bool is_own = jvm.samples.threads[row.thread].name == pool.name;
-      if (is_own || kind == ProfileKind::kCpu)
-        (is_own ? own : others).add({&row, 1}, seconds_per_weight(jvm.samples[kind]));
+      const Sample timed = in_nanoseconds(row);
+      if (is_own || kind == ProfileKind::kCpu) (is_own ? own : others).add({&timed, 1}, 1e-9);
     }
   }
   const double usual = own.measure(period).usual_rate;
@@ -146,8 +145,7 @@ void check_cpu_spike(const ExaminedJvm& jvm, Verdict& verdict) {
   const Profile& profile = jvm.samples[ProfileKind::kCpu];
   if (profile.source == nullptr && !jvm.settings.was_on("jdk.ExecutionSample"))
     verdict.needs = "jdk.ExecutionSample#enabled=true";
-  const std::optional<Spike> spike =
-      find_spike(jvm, ProfileKind::kCpu, seconds_per_weight(profile), kLeastThreads);
+  const std::optional<Spike> spike = find_spike(jvm, ProfileKind::kCpu, 1e-9, kLeastThreads);
   if (!spike) return;
   const double share_of_cpus = spike->episode.excess_rate() / std::max(jvm.cpus(), 1.0);
   Finding& finding = add_spike(
@@ -192,9 +190,12 @@ void check_allocation_spike(const ExaminedJvm& jvm, Verdict& verdict) {
 }
 
 // Where exceptions are not recorded, the samples that caught one being made tell where it was.
-BusiestSite find_thrower(const ExaminedJvm& jvm, Period period) {
-  if (jvm.samples[ProfileKind::kExceptions].source != nullptr &&
-      jvm.samples[ProfileKind::kExceptions].source->caveat.empty())
+BusiestSite find_thrower(const ExaminedJvm& jvm, Period period, double thrown) {
+  const SampleSource* source = jvm.samples[ProfileKind::kExceptions].source;
+  Weight recorded;
+  for (const Sample& row : jvm.rows(ProfileKind::kExceptions, period)) recorded += row.weight;
+  // Errors alone say little of all exceptions, unless they are most of them. The JVM counts each twice.
+  if (source != nullptr && (source->caveat.empty() || 4 * static_cast<double>(recorded.total) >= thrown))
     return jvm.busiest_site(ProfileKind::kExceptions, period);
   const auto makes_exception = [&](const Sample& row) {
     const auto is_exception = [](std::string_view type) {
@@ -204,7 +205,7 @@ BusiestSite find_thrower(const ExaminedJvm& jvm, Period period) {
     return (row.subject != kNoId && is_exception(jvm.samples.classes[row.subject])) ||
            (!frames.empty() && is_exception(jvm.samples.stacks.function_of(frames[0]).class_name()));
   };
-  for (const ProfileKind kind : {ProfileKind::kAlloc, ProfileKind::kCpu, ProfileKind::kExceptions}) {
+  for (const ProfileKind kind : {ProfileKind::kAlloc, ProfileKind::kCpu}) {
     if (BusiestSite site = jvm.busiest_site(kind, period, makes_exception); !site.code.empty())
       return {site.code, "", site.share};
   }
@@ -244,7 +245,7 @@ void check_exception_storm(const ExaminedJvm& jvm, Verdict& verdict) {
   finding.figures = {{"exceptions", episode.amount},
                      {"exception_rate", episode.rate(), Figure::Unit::kPerSecond}};
   if (burst) finding.period = burst->period;
-  const BusiestSite site = find_thrower(jvm, episode.period);
+  const BusiestSite site = find_thrower(jvm, episode.period, episode.amount);
   finding.culprit = site.code;
   if (!site.code.empty()) {
     finding.evidence.push_back(fmt::format("{} of those sampled were at {}{}", say_percent(site.share),
