@@ -63,6 +63,7 @@ void add_findings_of(const ExaminedJvm& jvm, size_t number, Diagnosis& diagnosis
       std::erase_if(finding.commands, [&](const NextCommand& next) { return would_show_nothing(next, jvm); });
       findings.push_back(std::move(finding));
     }
+    verdict.needs = jvm.setup.recording_option(verdict.needs);
     const bool is_known = std::any_of(
         diagnosis.unchecked.begin(), diagnosis.unchecked.end(),
         [&](const Unchecked& known) { return known.kind == rule.kind && known.needs == verdict.needs; });
@@ -87,9 +88,8 @@ const std::vector<Rule>& all_rules() {
 
 Examination::Examination(ProbeSet& probes) : probes_(probes) {
   add_probes_for_figures(probes);
-  for (const Probe* probe :
-       {&kLoadedClasses, &kGcPauses, &kHeapUsed, &kHeapCommitted, &kResidentSize, &kHostMemory,
-        &kContainerMemoryLimit, &kMaxHeap, &kCollectors, &kJvmArguments, &kRecordingStarts}) {
+  for (const Probe* probe : {&kLoadedClasses, &kGcPauses, &kHeapUsed, &kHeapCommitted, &kResidentSize,
+                             &kHostMemory, &kContainerMemoryLimit, &kMaxHeap, &kRecordingStarts}) {
     probes.add(*probe);
   }
   for (const ViewSource& source : kViewSources) probes.add(source.events);

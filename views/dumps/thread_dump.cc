@@ -1,34 +1,15 @@
 #include "views/dumps/thread_dump.h"
 
 #include <algorithm>
-#include <map>
 
 #include "libformat/base/text/strings.h"
 #include "libformat/model/stable_names.h"
 #include "libformat/model/waits.h"
+#include "views/dumps/blockers.h"
+#include "views/dumps/dump_text.h"
 
 namespace jfr {
 namespace {
-
-std::string_view take_dump_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line.ends_with('\r') ? line.substr(0, line.size() - 1) : line;
-}
-
-// Empty unless both are there.
-std::string_view text_between(std::string_view text, std::string_view before, std::string_view after) {
-  const size_t begin = text.find(before);
-  if (begin == std::string_view::npos) return {};
-  text.remove_prefix(begin + before.size());
-  const size_t end = text.find(after);
-  return end == std::string_view::npos ? std::string_view() : text.substr(0, end);
-}
-
-// From "\t- locked <0x00000000f01a84e8> (a java.lang.Object)".
-DumpedLock lock_in(std::string_view line) {
-  return {text_between(line, "<", ">"), text_between(line, "(a ", ")")};
-}
 
 // "\tat java.lang.Thread.run(java.base@17/Thread.java:840)".
 struct DumpedFrame {
@@ -77,25 +58,63 @@ WaitingStack waiting_stack_of(std::string_view stack, const OwnCode& own_code) {
   return waiting;
 }
 
+// A number with two decimals, whose mark follows the JVM's locale.
+std::optional<double> dumped_seconds(std::string_view number, double units_per_second) {
+  std::string digits(number);
+  std::erase_if(digits, [](char c) { return c == '.' || c == ','; });
+  const std::optional<int64_t> hundredths = parse_integer(digits);
+  if (!hundredths) return std::nullopt;
+  return static_cast<double>(*hundredths) / 100 / units_per_second;
+}
+
 // "\"main\" #1 [9218] prio=5 os_prio=0 cpu=225.01ms elapsed=30.80s tid=0x7fbd207c4e40 nid=9218 runnable".
 std::optional<DumpedThread> thread_in_heading(std::string_view line) {
   const size_t end_of_name = line.rfind("\" #");
   if (!line.starts_with('"') || end_of_name == std::string_view::npos || end_of_name == 0)
     return std::nullopt;
   const std::string_view rest = line.substr(end_of_name);
-  DumpedThread thread{.name = line.substr(1, end_of_name - 1),
-                      .id = parse_integer(text_between(rest, "#", " ")).value_or(0)};
-  // The decimal mark follows the JVM's locale.
-  std::string cpu(text_between(rest, " cpu=", "ms"));
-  std::erase_if(cpu, [](char c) { return c == '.' || c == ','; });
-  if (const std::optional<int64_t> hundredths = parse_integer(cpu))
-    thread.cpu_seconds = static_cast<double>(*hundredths) / 1e5;
-  return thread;
+  return DumpedThread{.name = line.substr(1, end_of_name - 1),
+                      .id = parse_integer(text_between(rest, "#", " ")).value_or(0),
+                      .cpu_seconds = dumped_seconds(text_between(rest, " cpu=", "ms"), 1000),
+                      .age_seconds = dumped_seconds(text_between(rest, " elapsed=", "s"), 1)};
+}
+
+// Takes the indented lines that follow a thread's heading.
+void read_thread_body(DumpedThread& thread, std::string_view& text) {
+  constexpr std::string_view kState = "   java.lang.Thread.State: ";
+  constexpr std::string_view kCarrying = "   Carrying virtual thread #";
+  constexpr std::string_view kAwaitsClass = "\t- waiting on the Class initialization monitor for ";
+  std::string_view stack = text;
+  while (text.starts_with('\t') || text.starts_with(' ')) {
+    const std::string_view line = take_dump_line(text);
+    if (line.starts_with("\tat ")) continue;
+    if (line.starts_with(' ')) stack = text;
+    if (line.starts_with(kState)) {
+      thread.state = line.substr(kState.size(), line.find(' ', kState.size()) - kState.size());
+    } else if (line.starts_with(kCarrying)) {
+      thread.carried_id = parse_integer(line.substr(kCarrying.size())).value_or(0);
+    } else if (line.starts_with("   Mounted virtual thread")) {
+      thread.state = "RUNNABLE";
+    } else if (line.starts_with(kAwaitsClass)) {
+      thread.awaits_class = true;
+      thread.awaited = {.type = line.substr(kAwaitsClass.size())};
+    } else if (line.starts_with("\t- waiting ") || line.starts_with("\t- parking ")) {
+      thread.awaited = lock_in(line);
+      // The dump gives no state for a virtual thread.
+      if (thread.carried_id != 0) thread.state = line.starts_with("\t- waiting to") ? "BLOCKED" : "WAITING";
+    } else if (line.starts_with("\t- locked ") && thread.awaited.address.starts_with("no object")) {
+      // A compiled wait() has lost its object, which is nearly always the last that was locked.
+      thread.awaited = lock_in(line);
+      thread.awaited.is_presumed = true;
+    }
+  }
+  thread.stack = stack.substr(0, stack.size() - text.size());
 }
 
 }  // namespace
 
 std::string DumpedThread::place(const OwnCode& own_code) const {
+  if (hides_virtual_thread()) return "";
   std::optional<DumpedFrame> best;
   std::pair best_rank(CodeOwner::kJdk, true);
   std::string_view rest = stack;
@@ -111,7 +130,8 @@ std::string DumpedThread::place(const OwnCode& own_code) const {
 }
 
 Activity DumpedThread::activity(const OwnCode& own_code) const {
-  if (state == "BLOCKED") return Activity::kMonitor;
+  if (state == "BLOCKED" || awaits_class) return Activity::kMonitor;
+  if (hides_virtual_thread()) return Activity::kSignal;
   std::string_view rest = stack;
   const std::optional<DumpedFrame> top = DumpedFrame::take(rest);
   if (!top || top->source.find("Native Method") == std::string_view::npos) return Activity::kRunning;
@@ -122,12 +142,16 @@ Activity DumpedThread::activity(const OwnCode& own_code) const {
 }
 
 std::string DumpedThread::lock_name() const {
+  if (awaits_class)
+    return "initialisation of " + std::string(awaited.type.empty() ? "a class" : simple_name(awaited.type));
   // A class's own monitor is "java.lang.Class for shop.Cart".
   const std::string_view type = simple_name(awaited.type);
   return std::string(state == "BLOCKED" ? type : type.substr(0, type.find('$')));
 }
 
 std::string DumpedThread::describe_activity(const OwnCode& own_code) const {
+  if (awaits_class) return "waiting for the " + lock_name();
+  if (hides_virtual_thread()) return "carrying a pinned virtual thread";
   const Activity what = activity(own_code);
   return is_contention(what) ? "waiting for a lock" + (awaited.type.empty() ? "" : " (" + lock_name() + ')')
          : what == Activity::kPool   ? "waiting for a pool"
@@ -136,6 +160,7 @@ std::string DumpedThread::describe_activity(const OwnCode& own_code) const {
 }
 
 bool DumpedThread::is_idle(const OwnCode& own_code) const {
+  if (awaits_class || hides_virtual_thread()) return false;
   // The thread that stops a recording is the one that takes the dump.
   std::string_view rest = stack;
   if (const std::optional<DumpedFrame> top = DumpedFrame::take(rest);
@@ -156,6 +181,7 @@ int DumpedThread::frames_outside_jdk() const {
 }
 
 bool DumpedThread::has_same_frames(const DumpedThread& other) const {
+  if (carried_id != other.carried_id) return false;
   if (stack == other.stack) return true;
   for (std::string_view mine = stack, theirs = other.stack;;) {
     const std::optional<DumpedFrame> frame = DumpedFrame::take(mine);
@@ -166,63 +192,27 @@ bool DumpedThread::has_same_frames(const DumpedThread& other) const {
 
 ThreadDump::ThreadDump(std::string text, int64_t time) : text_(std::move(text)), nanos_(time) {
   const std::string_view all = text_;
-  const size_t report = std::min(all.find("\nFound one Java-level deadlock:"), all.size());
+  const size_t report = std::min(all.find(kDeadlockReport), all.size());
   read_threads(all.substr(0, report));
-  find_blockers(all.substr(report));
+  find_blockers(threads_, all.substr(report));
   find_deadlocks();
 }
 
 void ThreadDump::read_threads(std::string_view text) {
   while (!text.empty()) {
-    std::optional<DumpedThread> thread = thread_in_heading(take_dump_line(text));
+    const std::string_view heading = take_dump_line(text);
+    std::optional<DumpedThread> thread = thread_in_heading(heading);
     if (!thread) continue;
-    const std::string_view body = text;
-    while (text.starts_with('\t') || text.starts_with(' ')) {
-      const std::string_view line = take_dump_line(text);
-      if (line.starts_with("\tat ")) continue;
-      if (constexpr std::string_view kState = "   java.lang.Thread.State: "; line.starts_with(kState)) {
-        thread->state = line.substr(kState.size(), line.find(' ', kState.size()) - kState.size());
-      } else if (line.starts_with("\t- waiting ") || line.starts_with("\t- parking ")) {
-        thread->awaited = lock_in(line);
-      }
-    }
-    thread->stack = body.substr(0, body.size() - text.size());
+    read_thread_body(*thread, text);
+    // This is all that JDK 8 and 11 show of it: the JVM waits where the code does not call wait().
+    thread->awaits_class |=
+        thread->state == "RUNNABLE" &&
+        heading.find(" in Object.wait()", thread->name.size()) != std::string_view::npos &&
+        !thread->stack.starts_with("\tat java.lang.Object.wait");
     if (thread->stack.find("\tat ") != std::string_view::npos) threads_.push_back(*thread);
   }
   std::stable_sort(threads_.begin(), threads_.end(),
                    [](const auto& a, const auto& b) { return a.id < b.id; });
-}
-
-void ThreadDump::find_blockers(std::string_view deadlock_report) {
-  if (deadlock_report.empty() && std::none_of(threads_.begin(), threads_.end(),
-                                              [](const auto& thread) { return thread.state == "BLOCKED"; }))
-    return;
-  std::map<std::string_view, const DumpedThread*> holders;  // By address.
-  std::map<std::string_view, const DumpedThread*> waiting;  // By name.
-  for (const DumpedThread& thread : threads_) {
-    if (!thread.awaited.address.empty()) waiting.emplace(thread.name, &thread);
-    for (std::string_view rest = thread.stack; !rest.empty();) {
-      const std::string_view line = take_dump_line(rest);
-      // Object.wait() has let go of a monitor that its caller is said to have locked.
-      if (line.starts_with("\t- locked ") && lock_in(line).address != thread.awaited.address)
-        holders[lock_in(line).address] = &thread;
-    }
-  }
-  // Only the JVM's report of a deadlock says who holds a lock of java.util.concurrent.
-  std::map<std::string_view, const DumpedThread*> owners;
-  for (std::string_view address; !deadlock_report.empty();) {
-    const std::string_view line = take_dump_line(deadlock_report);
-    if (constexpr std::string_view kHeldBy = "  which is held by \""; line.starts_with(kHeldBy)) {
-      const auto owner = waiting.find(line.substr(kHeldBy.size(), line.size() - kHeldBy.size() - 1));
-      if (owner != waiting.end() && !address.empty()) owners[address] = owner->second;
-    }
-    address = text_between(line, "waiting for ownable synchronizer ", ",");
-  }
-  for (DumpedThread& thread : threads_) {
-    const auto& known = thread.state == "BLOCKED" ? holders : owners;
-    const auto holder = known.find(thread.awaited.address);
-    if (holder != known.end() && !thread.awaited.address.empty()) thread.blocker = holder->second;
-  }
 }
 
 void ThreadDump::find_deadlocks() {
@@ -253,6 +243,18 @@ void ThreadDump::find_deadlocks() {
     }
     deadlocks_[number].behind.insert(deadlocks_[number].behind.end(), path.begin(), circle);
   }
+}
+
+std::optional<int64_t> ThreadDump::pinned_perhaps_since(const DumpedThread& carrier) const {
+  constexpr double kMostShareOfCpu = 0.01;
+  if (!carrier.hides_virtual_thread() || !carrier.cpu_seconds ||
+      *carrier.cpu_seconds >= kMostShareOfCpu * carrier.age_seconds.value_or(0))
+    return std::nullopt;
+  // Ids are given out in order, so a virtual thread is older than any thread with a greater one.
+  const auto younger = std::ranges::upper_bound(threads_, carrier.carried_id, {}, &DumpedThread::id);
+  if (younger == threads_.end()) return std::nullopt;
+  const double seconds = std::min(carrier.age_seconds, younger->age_seconds).value_or(0);
+  return saturate_nanos(WideNanos{nanos_} - truncate_to_long(seconds * 1e9));
 }
 
 const DumpedThread* ThreadDump::find(int64_t id) const {

@@ -15,6 +15,7 @@ namespace jfr {
 struct DumpedLock {
   std::string_view address;  // A collection changes it, so it holds only within one dump.
   std::string_view type;
+  bool is_presumed = false;  // The dump leaves open which lock it is, or who holds it.
 };
 
 // Its texts point into the dump.
@@ -31,12 +32,17 @@ struct DumpedThread {
   bool is_idle(const OwnCode& own_code) const;
   int frames_outside_jdk() const;
   bool has_same_frames(const DumpedThread& other) const;
+  // JDK 21 shows only a carrier's own frames. Later dumps add the virtual thread's, which are then `stack`.
+  bool hides_virtual_thread() const { return carried_id != 0 && state.empty(); }
 
   std::string_view name;
   int64_t id = 0;
   std::string_view state;             // Such as "BLOCKED".
   std::optional<double> cpu_seconds;  // From JDK 11.
-  std::string_view stack;             // The lines of its frames and locks.
+  std::optional<double> age_seconds;  // Likewise.
+  int64_t carried_id = 0;             // The virtual thread that is mounted on it, or 0.
+  bool awaits_class = false;  // Another thread initialises it. `awaited.type` is its name, if the dump says.
+  std::string_view stack;     // The lines of its frames and locks.
   DumpedLock awaited;
   const DumpedThread* blocker = nullptr;  // The thread that holds that lock, if the dump says.
 };
@@ -52,6 +58,9 @@ class ThreadDump {
   // The Java threads that have frames, by id.
   const std::vector<DumpedThread>& threads() const { return threads_; }
   const DumpedThread* find(int64_t id) const;
+  // A carrier that has hardly ever run is caught with a virtual thread only if that is pinned and blocked.
+  // This is then a time at which both existed.
+  std::optional<int64_t> pinned_perhaps_since(const DumpedThread& carrier) const;
 
   struct Deadlock {
     std::vector<const DumpedThread*> circle;  // Each waits for the next. The least id is first.
@@ -61,7 +70,6 @@ class ThreadDump {
 
  private:
   void read_threads(std::string_view text);
-  void find_blockers(std::string_view deadlock_report);
   void find_deadlocks();
 
   std::string text_;

@@ -61,6 +61,7 @@ std::vector<WaitingGroup> ThreadHistory::groups_in_last(const OwnCode& own_code,
     const auto since = still_since_.find(thread.id);
     const bool is_still =
         since != still_since_.end() && WideNanos{last_->nanos()} - since->second >= kLeastStillNanos;
+    if (thread.hides_virtual_thread() && !is_still && !last_->pinned_perhaps_since(thread)) continue;
     WaitingGroup& group = groups
                               .try_emplace({pool_name(thread.name), place, activity, is_still},
                                            WaitingGroup{last_, {}, place, activity})

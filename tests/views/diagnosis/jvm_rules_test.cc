@@ -135,6 +135,7 @@ RuleCase collector_case(const std::string& old, int threads, int cpus, int harml
                         const std::string& says) {
   return {says, "jvm-options", "info", says, [=](Scene& s, bool fires) {
             s.cpus(fires ? cpus : harmless_cpus);
+            s.java("-XX:ParallelGCThreads=" + std::to_string(threads));
             s.collector(old, threads, 8192 * kMb);
           }};
 }
@@ -152,9 +153,14 @@ TEST(Rules, AdviseOnOptions) {
       arguments_case("-Xverify:none", "-Xverify:all", "not verified"),
       arguments_case("-XX:+UnlockExperimentalVMOptions", "-XX:-UnlockExperimentalVMOptions", "Experimental"),
       {"JDK 8's samples", "jvm-options", "info", "DebugNonSafepoints",
-       [](Scene& s, bool fires) { s.java(fires ? "" : "-XX:+DebugNonSafepoints", "1.8.0_412-b08"); }},
+       [](Scene& s, bool fires) {
+         s.java(fires ? "" : "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints", "1.8.0_412-b08");
+       }},
       {"wide pointers", "jvm-options", "info", "not compressed",
-       [](Scene& s, bool fires) { s.collector(fires ? "G1Old" : "ZGC Major", 2, 1024 * kMb, false); }},
+       [](Scene& s, bool fires) {
+         s.java(fires ? "-XX:-UseCompressedOops" : "");
+         s.collector("G1Old", 2, 1024 * kMb, false);
+       }},
       {"a heap beyond the container", "jvm-options", "info", "container's memory",
        [](Scene& s, bool fires) {
          s.container((fires ? 1024 : 1400) * kMb);

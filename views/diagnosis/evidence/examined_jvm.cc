@@ -1,6 +1,7 @@
 #include "views/diagnosis/evidence/examined_jvm.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "views/diagnosis/evidence/heap.h"
 #include "views/samples/blame.h"
@@ -82,7 +83,8 @@ ExaminedJvm::ExaminedJvm(const ProbedJvm& probed_jvm, const RecordedSettings& re
       own_code(*probed.own_code),
       settings(recorded_settings),
       dumps(thread_history),
-      samples(own_samples) {
+      samples(own_samples),
+      setup(setup_of(probed)) {
   warm_nanos = end_of_start_up(*this);
 }
 
@@ -122,6 +124,11 @@ BusiestSite ExaminedJvm::busiest_site(ProfileKind kind, Period period,
 std::optional<double> ExaminedJvm::age_at(int64_t nanos) const {
   const std::optional<int64_t> start = process.facts().start_nanos;
   return start ? std::optional(seconds_between(*start, nanos)) : std::nullopt;
+}
+
+double ExaminedJvm::available_processors() const {
+  const std::optional<int64_t> assumed = setup.assumed_cpus();
+  return assumed ? static_cast<double>(*assumed) : std::ceil(cpus());
 }
 
 std::optional<Period> ExaminedJvm::episode(Period period) const {

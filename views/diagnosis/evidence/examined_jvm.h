@@ -15,7 +15,6 @@
 namespace jfr {
 
 // Every rule may read these without naming them.
-inline constexpr Probe kJvmArguments{"JVMInformation", "", "jvmArguments", Probe::kState};
 inline constexpr Probe kRecordingStarts{"ActiveRecording", "recordingStart", "", Probe::kState};
 inline constexpr Probe kLoadedClasses{"ClassLoadingStatistics", "loadedClassCount", "", Probe::kSeries};
 
@@ -60,6 +59,8 @@ class ExaminedJvm {
   std::optional<double> age_at(int64_t nanos) const;
   // The CPUs that it may use, or 0 if the recording does not say.
   double cpus() const { return cpu_limit(probed).cores; }
+  // The number by which it sizes its pools, or 0.
+  double available_processors() const;
   // Nothing if the period is nearly all of the time after start-up.
   std::optional<Period> episode(Period period) const;
   // The worst stretch of lost time, unless it is the tail of start-up: then the worst one after it.
@@ -72,6 +73,7 @@ class ExaminedJvm {
   const RecordedSettings& settings;
   const ThreadHistory& dumps;
   const Samples& samples;
+  const JvmSetup setup;
   // When start-up was over. It is the least time for a JVM that was running before.
   int64_t warm_nanos = INT64_MIN;
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "libformat/base/text/strings.h"
 #include "views/diagnosis/wording.h"
 
@@ -9,6 +11,10 @@ namespace jfr {
 
 bool is_young_collection(const Readings::Key& key) {
   return key[0].ends_with("New") || key[0].ends_with("Scavenge") || key[0].ends_with("Minor");
+}
+
+bool is_for_metaspace(const Readings::Key& key) {
+  return key[1].starts_with("Metadata GC") || key[1] == "Last ditch collection";
 }
 
 bool is_requested_collection(const Readings::Key& key) {
@@ -34,6 +40,20 @@ Series heap_after_old_gc(const ExaminedJvm& jvm) {
   return floors;
 }
 
+double live_set(const ExaminedJvm& jvm, Period period) {
+  const Series after = heap_after_gc(jvm).during(period);
+  Tally later;
+  for (const Tally& point : after.points().subspan(after.points().size() / 2)) later.add(point);
+  return later.least;
+}
+
+double peak_resident_size(const ExaminedJvm& jvm) {
+  const double resident = jvm[kResidentSize].total().most;
+  const int mappings = jvm.setup.heap_mappings();
+  const double heap = jvm[kHeapCommitted].empty() ? max_heap(jvm) : jvm[kHeapCommitted].total().most;
+  return resident - (mappings - 1) * std::min(heap, resident / mappings);
+}
+
 double max_heap(const ExaminedJvm& jvm) { return std::max(jvm[kMaxHeap].total().last, 0.0); }
 
 int64_t old_collections(const ExaminedJvm& jvm, Period period) {
@@ -41,11 +61,17 @@ int64_t old_collections(const ExaminedJvm& jvm, Period period) {
 }
 
 bool collects_concurrently(const ExaminedJvm& jvm) {
-  const std::string old = jvm[kCollectors].latest(0);
-  if (!old.empty()) return old != "SerialOld" && old != "ParallelOld" && old != "PSMarkSweep";
+  const Collector collector = jvm.setup.collector;
+  if (collector != Collector::kUnknown)
+    return collector != Collector::kSerial && collector != Collector::kParallel;
   return !jvm[kGcPauses]
               .series_where([](const Readings::Key& key) { return key[0].starts_with("G1"); })
               .empty();
+}
+
+std::string say_heap_flags(const ExaminedJvm& jvm) {
+  return jvm.setup.advise("{}", JvmFlag::kMaxHeap) +
+         (jvm.setup.sets(JvmFlag::kInitialHeap) ? jvm.setup.advise(" and {}", JvmFlag::kInitialHeap) : "");
 }
 
 std::string say_part_of(double bytes, double limit) {

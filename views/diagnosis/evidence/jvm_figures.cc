@@ -20,9 +20,15 @@ double host_cpus(const ProbedJvm& jvm) { return std::max(jvm.readings.at(&kHostC
 }  // namespace
 
 void add_probes_for_figures(ProbeSet& probes) {
-  for (const Probe* probe : {&kUserShare, &kSystemShare, &kHostCpus, &kAllowedCpus, &kQuotaSeconds,
-                             &kSliceSeconds, &kThrowables, &kErrorsThrown, &kDatadogExceptions})
+  for (const Probe* probe :
+       {&kJvmArguments, &kCollectors, &kUserShare, &kSystemShare, &kHostCpus, &kAllowedCpus, &kQuotaSeconds,
+        &kSliceSeconds, &kThrowables, &kErrorsThrown, &kDatadogExceptions})
     probes.add(*probe);
+}
+
+JvmSetup setup_of(const ProbedJvm& jvm) {
+  return {jvm.process->facts(), jvm.readings.at(&kJvmArguments).latest(0),
+          collector_named(jvm.readings.at(&kCollectors).latest(0))};
 }
 
 // The load is a share of the host's CPUs, whatever the JVM may use of them.
@@ -41,7 +47,9 @@ CpuLimit cpu_limit(const ProbedJvm& jvm) {
   const double slice = last_of(jvm, kSliceSeconds);
   const double quota = slice > 0 ? std::max(last_of(jvm, kQuotaSeconds) / slice, 0.0) : 0;
   double cores = host;
-  for (const double limit : {last_of(jvm, kAllowedCpus), quota}) {
+  // With -XX:ActiveProcessorCount, the container's count only repeats that flag.
+  const double allowed = setup_of(jvm).assumed_cpus() ? 0 : last_of(jvm, kAllowedCpus);
+  for (const double limit : {allowed, quota}) {
     if (limit > 0 && (cores == 0 || limit < cores)) cores = limit;
   }
   return {cores, cores < host, quota};

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "libformat/model/jvm_setup.h"
 #include "views/diagnosis/evidence/probes.h"
 
 namespace jfr {
@@ -11,8 +12,13 @@ namespace jfr {
 inline constexpr Probe kUserShare{"CPULoad", "jvmUser", "", Probe::kSeries};
 inline constexpr Probe kSystemShare{"CPULoad", "jvmSystem", "", Probe::kSeries};
 
+inline constexpr Probe kJvmArguments{"JVMInformation", "", "jvmArguments", Probe::kState};
+inline constexpr Probe kCollectors{"GCConfiguration", "parallelGCThreads", "oldCollector", Probe::kState};
+
 // Before the pass.
 void add_probes_for_figures(ProbeSet& probes);
+
+JvmSetup setup_of(const ProbedJvm& jvm);
 
 // The mean over the period. Nothing if the recording does not say.
 std::optional<double> cores_used(const ProbedJvm& jvm, Period period = {});

@@ -16,6 +16,7 @@ constexpr Probe kAllocationStalls{"ZAllocationStall", "duration", "", Probe::kSe
 constexpr Probe kPauseGoals{"G1MMU", "gcTime", "pauseTarget", Probe::kSeries};
 constexpr Probe kConcurrentFailures{"ConcurrentModeFailure", "", "", Probe::kSeries};
 constexpr Probe kEvacuationFailures{"EvacuationFailed", "", "", Probe::kSeries};
+constexpr Probe kPausePhases{"GCPhasePause", "duration", "name"};
 constexpr Probe kGcRealTime{"GCCPUTime", "realTime"};
 constexpr Probe kGcUserTime{"GCCPUTime", "userTime"};
 constexpr Probe kGcSystemTime{"GCCPUTime", "systemTime"};
@@ -24,14 +25,29 @@ Series pauses_caused_by(const ExaminedJvm& jvm, std::string_view cause) {
   return jvm[kGcPauses].series_where([&](const Readings::Key& key) { return key[1].starts_with(cause); });
 }
 
+std::string advice_on_gc_pressure(const ExaminedJvm& jvm, Period period) {
+  const JvmSetup& setup = jvm.setup;
+  const auto paused = [&](const auto& is_wanted) {
+    return jvm[kGcPauses].series_where(is_wanted).during(period).total().sum;
+  };
+  if (paused(is_for_metaspace) > paused(std::not_fn(is_for_metaspace))) {
+    return setup.advise(
+        "Metaspace is what fills up, not the heap: load fewer classes, or raise {}",
+        setup.sets(JvmFlag::kMaxMetaspace) ? JvmFlag::kMaxMetaspace : JvmFlag::kMetaspaceThreshold);
+  }
+  return max_heap(jvm) > 0 && live_set(jvm, period) > 0.6 * max_heap(jvm)
+             ? setup.advise("The heap is too small for what stays in it: raise {}, or keep less",
+                            JvmFlag::kMaxHeap)
+             : setup.advise("Allocate less, or give the collector more room with {}", JvmFlag::kMaxHeap);
+}
+
 // Every sign of a collector in trouble has the same causes and the same cure.
 Finding& add_gc_pressure(const ExaminedJvm& jvm, Verdict& verdict, Severity severity, double harm,
                          Period period, std::string title) {
   Finding& finding = verdict.add(severity, harm, std::move(title));
   finding.period = jvm.episode(period);
-  const Tally after = heap_after_gc(jvm)
-                          .during({period.start, saturate_nanos(WideNanos{period.end} + kNanosPerSecond)})
-                          .total();
+  const Period with_aftermath{period.start, saturate_nanos(WideNanos{period.end} + kNanosPerSecond)};
+  const Tally after = heap_after_gc(jvm).during(with_aftermath).total();
   const double limit = max_heap(jvm);
   if (after.count > 0) {
     finding.evidence.push_back("The collections left at least " + say_part_of(after.least, limit) +
@@ -43,9 +59,7 @@ Finding& add_gc_pressure(const ExaminedJvm& jvm, Verdict& verdict, Severity seve
     finding.evidence.push_back(
         fmt::format("{} made {} of the allocations", site.code, say_percent(site.share)));
   }
-  finding.advice = limit > 0 && after.least > 0.6 * limit
-                       ? "The heap is too small for what stays in it: raise -Xmx, or keep less"
-                       : "Allocate less, or give the collector more room with -Xmx";
+  finding.advice = advice_on_gc_pressure(jvm, with_aftermath);
   finding.commands = {view_command("gc")};
   finding.profile = "alloc";
   finding.possible_causes = {"gc-pressure", "memory-leak", "humongous-allocation", "allocation-spike",
@@ -94,23 +108,37 @@ void check_long_pause(const ExaminedJvm& jvm, Verdict& verdict) {
 
 void check_full_collections(const ExaminedJvm& jvm, Verdict& verdict) {
   if (!collects_concurrently(jvm)) return;
-  const Tally full = jvm[kGcPauses]
-                         .series_where([](const Readings::Key& key) {
-                           const bool is_full =
-                               key[0] == "G1Full" || key[0] == "SerialOld" ||
-                               (key[0] == "Shenandoah" && key[1].starts_with("Allocation Failure"));
-                           return is_full && !is_requested_collection(key);
-                         })
-                         .total();
-  if (full.count == 0) return;
-  const auto count = static_cast<double>(full.count);
-  Finding& finding = add_gc_pressure(
-      jvm, verdict, severity_if(full.count >= 3 || full.most >= 0.5), full.sum / jvm.time.seconds() / 2,
-      {full.begin, full.end},
-      fmt::format("The collector fell behind and needed {}", say_count(count, "full collection")));
+  const Tally stops = jvm[kGcPauses]
+                          .series_where([](const Readings::Key& key) {
+                            const bool is_last_resort =
+                                key[0] == "G1Full" || key[0] == "SerialOld" ||
+                                (key[0] == "Shenandoah" && key[1].starts_with("Allocation Failure"));
+                            return is_last_resort && !is_requested_collection(key);
+                          })
+                          .total();
+  if (stops.count == 0) return;
+  Finding& finding = add_gc_pressure(jvm, verdict, severity_if(stops.count >= 3 || stops.most >= 0.5),
+                                     stops.sum / jvm.time.seconds() / 2, {stops.begin, stops.end},
+                                     "The collector fell behind and needed ");
   lead_evidence_with(
-      finding, fmt::format("They took {}, the longest {}", say_seconds(full.sum), say_seconds(full.most)));
-  finding.figures.push_back({"full_collections", count});
+      finding, fmt::format("They took {}, the longest {}", say_seconds(stops.sum), say_seconds(stops.most)));
+  // Shenandoah mostly just finishes its cycle in a pause. Only the pause's name tells that from a full
+  // collection.
+  if (jvm.setup.collector == Collector::kShenandoah && jvm[kPausePhases].empty()) {
+    finding.title += say_count(static_cast<double>(stops.count), "degenerated or full collection");
+    return;
+  }
+  const auto is_degenerated = [](const Readings::Key& key) {
+    return key[0].starts_with("Pause Degenerated");
+  };
+  const auto degenerated = static_cast<double>(jvm[kPausePhases].series_where(is_degenerated).total().count);
+  const double full = std::max(static_cast<double>(stops.count) - degenerated, 0.0);
+  std::vector<std::string> needed;
+  if (full > 0) needed.push_back(say_count(full, "full collection"));
+  if (degenerated > 0) needed.push_back(say_count(degenerated, "degenerated cycle"));
+  finding.title += say_list(needed);
+  finding.figures.push_back({"full_collections", full});
+  if (degenerated > 0) finding.figures.push_back({"degenerated_cycles", degenerated});
 }
 
 void check_allocation_stalls(const ExaminedJvm& jvm, Verdict& verdict) {
@@ -197,9 +225,9 @@ void check_explicit_gc(const ExaminedJvm& jvm, Verdict& verdict) {
   finding.figures = {{"calls", calls},
                      {"paused", all.sum, Figure::Unit::kSeconds},
                      {"longest_pause", all.most, Figure::Unit::kSeconds}};
-  finding.advice = is_concurrent
-                       ? "Remove the call"
-                       : "Remove the call, or shorten its pause with -XX:+ExplicitGCInvokesConcurrent";
+  finding.advice = "Remove the call";
+  if (!is_concurrent)
+    finding.advice += jvm.setup.advise(", or shorten its pause with {}", JvmFlag::kConcurrentExplicitGc);
   finding.commands = {view_command(finding.culprit.empty() ? "gc"
                                    : is_concurrent         ? "jdk.SystemGC"
                                                            : "blocked-by-system-gc")};
@@ -255,7 +283,8 @@ void check_humongous(const ExaminedJvm& jvm, Verdict& verdict) {
     finding.evidence.push_back(
         fmt::format("{} allocated {} of the bytes in arrays", site.code, say_percent(site.share)));
   finding.figures = {{"collections", count}, {"paused", forced.sum, Figure::Unit::kSeconds}};
-  finding.advice = "Reuse or split arrays of half a G1 region or more, or raise -XX:G1HeapRegionSize";
+  finding.advice = "Reuse or split arrays of half a G1 region or more" +
+                   jvm.setup.advise(", or raise {}", JvmFlag::kRegionSize);
   finding.commands = {view_command(site.code.empty() ? "gc" : "allocation-by-site")};
   finding.profile = "alloc";
 }
@@ -290,13 +319,13 @@ void check_churn(const ExaminedJvm& jvm, Verdict& verdict) {
   const Tally before = jvm[kHeapUsed].series_of("Before GC").total();
   const double rate = (before.mean() - after.mean()) * static_cast<double>(after.count) / jvm.time.seconds();
   constexpr double kLeastBytesPerSecond = 100 << 20;
-  if (after.count < 5 || rate < std::max(10 * after.least, kLeastBytesPerSecond)) return;
+  if (after.count < 5 || rate < std::max(10 * live_set(jvm), kLeastBytesPerSecond)) return;
   Finding& finding = verdict.note(fmt::format("The program makes {} of garbage a second", say_bytes(rate)),
                                   "Less garbage means fewer collections and better use of the CPU's caches",
                                   "allocation-by-site");
-  finding.evidence = {fmt::format("Only about {} stays in the heap", say_bytes(after.least))};
-
-  finding.figures = {{"freed", rate, Figure::Unit::kBytesPerSecond}};
+  finding.evidence = {fmt::format("Only about {} stays in the heap", say_bytes(live_set(jvm)))};
+  finding.figures = {{"freed", rate, Figure::Unit::kBytesPerSecond},
+                     {"live", live_set(jvm), Figure::Unit::kBytes}};
   finding.profile = "alloc";
 }
 
@@ -306,7 +335,7 @@ std::vector<Rule> collector_rules() {
   return {
       {"gc-pressure", check_paused_time, {&kGcPauses}},
       {"gc-pressure", check_long_pause, {&kLongestGcPauses}},
-      {"gc-pressure", check_full_collections, {&kGcPauses}},
+      {"gc-pressure", check_full_collections, {&kGcPauses, &kPausePhases}},
       {"gc-pressure", check_full_heap, {&kHeapUsed}},
       {"gc-pressure", check_allocation_stalls, {&kGcPauses, &kAllocationStalls}},
       {"gc-pressure", check_pause_goal, {&kGcPauses, &kPauseGoals}},

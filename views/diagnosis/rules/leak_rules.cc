@@ -283,7 +283,7 @@ void check_native_leak(const ExaminedJvm& jvm, Verdict& verdict) {
   // The heap becomes resident as it is first used, so any of it may be part of the rise.
   const Tally used = jvm[kHeapUsed].series().during({.end = growth->period.start}).total();
   const double heap = jvm[kHeapCommitted].empty() ? max_heap(jvm) : jvm[kHeapCommitted].total().most;
-  const double unexplained = growth->amount() - std::max(heap - used.most, 0.0);
+  const double unexplained = growth->amount() - std::max(jvm.setup.heap_mappings() * heap - used.most, 0.0);
   if (heap <= 0 || unexplained < 128 * kMegabyte || unexplained < 0.1 * growth->from) return;
   Finding& finding =
       add_growth_in_bytes(verdict, true, *growth, 0, "The process keeps growing outside the heap");
@@ -296,8 +296,22 @@ void check_native_leak(const ExaminedJvm& jvm, Verdict& verdict) {
           fmt::format("The JVM's category '{}' grew by {}", type.key[0], say_bytes(rise)));
   }
   finding.advice =
-      "Look for unclosed zip streams, mapped files and native libraries. -XX:NativeMemoryTracking=summary "
-      "shows the JVM's own part";
+      "Look for unclosed zip streams and native libraries, unless the program maps files, which count too" +
+      jvm.setup.advise(". {} shows the JVM's own part", JvmFlag::kNativeMemoryTracking);
+  // What leaks is taken from the machine. The pages of a mapped file are its cache, and were mostly there
+  // before.
+  const Tally machine = jvm[kHostMemoryUsed].total();
+  const bool spans_growth = seconds_between(machine.begin, growth->period.start) > -1 &&
+                            seconds_between(growth->period.end, machine.end) > -1;
+  // On a full machine a leak only pushes out cached files.
+  const bool has_room = machine.most < 0.8 * jvm[kHostMemory].total().last;
+  if (machine.count >= 2 && spans_growth && has_room && machine.last - machine.first < unexplained / 4) {
+    finding.severity = Severity::kInfo;
+    finding.title = "The process grows outside the heap, probably by mapping files";
+    finding.evidence.push_back(fmt::format("The memory in use on the machine went only from {} to {}",
+                                           say_bytes(machine.first), say_bytes(machine.last)));
+    finding.advice = "That is no leak: the system takes such pages back when it needs them";
+  }
   finding.commands = {
       {{"view", jvm[kNativeMemory].empty() ? "jdk.ResidentSetSize" : "native-memory-committed"}}};
   finding.possible_causes = {"direct-memory-leak", "thread-leak", "class-leak"};
@@ -392,7 +406,7 @@ std::vector<Rule> leak_rules() {
       {"class-leak", check_metaspace_leak, {&kMetaspaceUsed}},
       {"reloaded-class", check_repeated_classes, {&kLoadsOfClass, &kUnloadsOfClass}},
       {"direct-memory-leak", check_direct_memory, {&kDirectMemory, &kMaxDirectMemory}},
-      {"native-memory-leak", check_native_leak, {&kResidentSize, &kNativeMemory}},
+      {"native-memory-leak", check_native_leak, {&kResidentSize, &kNativeMemory, &kHostMemoryUsed}},
       {"thread-leak", check_thread_leak, {&kLiveThreads, &kThreadStarts, &kThreadEnds}},
       {"thread-churn", check_thread_churn, {&kStartedThreads, &kLiveThreads, &kThreadStarts}},
   };

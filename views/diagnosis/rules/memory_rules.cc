@@ -11,7 +11,6 @@ namespace jfr {
 namespace {
 
 constexpr Probe kContainerUsage{"ContainerMemoryUsage", "memoryUsage"};
-constexpr Probe kHostMemoryUsed{"PhysicalMemory", "usedSize"};
 constexpr Probe kFreeSwap{"SwapSpace", "freeSize"};
 constexpr Probe kMetaspaceFailures{"MetaspaceOOM", "", "stackTrace"};
 constexpr Probe kHeapDumps{"HeapDump", "duration", "onOutOfMemoryError"};
@@ -26,7 +25,7 @@ constexpr Probe kFinalizableObjects{"FinalizerStatistics", "objects", "finalizab
 void check_container_memory(const ExaminedJvm& jvm, Verdict& verdict) {
   const double limit = jvm[kContainerMemoryLimit].total().last;
   const double used = jvm[kContainerUsage].total().most;
-  const double resident = jvm[kResidentSize].total().most;
+  const double resident = peak_resident_size(jvm);
   if (limit <= 0 || std::max(used, resident) < 0.9 * limit) return;
   const double heap = jvm[kHeapCommitted].total().most;
   const bool is_own = resident > 0 ? resident >= 0.9 * limit : used >= 0.95 * limit && heap >= 0.7 * limit;
@@ -39,7 +38,7 @@ void check_container_memory(const ExaminedJvm& jvm, Verdict& verdict) {
   if (resident <= 0) finding.confidence = Confidence::kMedium;
   finding.figures = {{"used", std::max(used, resident), Figure::Unit::kBytes},
                      {"limit", limit, Figure::Unit::kBytes}};
-  finding.advice = "At the limit the kernel kills the JVM: raise it, or lower -Xmx";
+  finding.advice = "At the limit the kernel kills the JVM: raise it, or lower " + say_heap_flags(jvm);
   finding.commands = {{{"view", "container-memory-usage"}}};
   finding.possible_causes = {"memory-leak", "direct-memory-leak", "native-memory-leak", "thread-leak",
                              "class-leak"};
@@ -50,9 +49,10 @@ void check_host_memory(const ExaminedJvm& jvm, Verdict& verdict) {
   const double used = jvm[kHostMemoryUsed].total().most;
   // In a container, the JDK gives the container's figures here.
   if (total <= 0 || used < 0.9 * total || total == jvm[kContainerMemoryLimit].total().last) return;
-  const double resident = jvm[kResidentSize].total().most;
+  const double resident = peak_resident_size(jvm);
   const double swapped = jvm[kFreeSwap].total().first - jvm[kFreeSwap].total().last;
-  const bool swaps = swapped >= 0.02 * total;
+  // On Windows the event gives what is left of the commit limit, which any allocation lowers.
+  const bool swaps = !jvm.setup.is_windows && swapped >= 0.02 * total;
   Finding& finding = verdict.add(severity_if(swaps || resident >= 0.9 * total), used / total / 2,
                                  "The host has little free memory");
   finding.evidence = {say_part_of(used, total) + " is in use, which may include cached files"};
@@ -70,7 +70,10 @@ void check_metaspace_exhausted(const ExaminedJvm& jvm, Verdict& verdict) {
   finding.period = Period{failures.begin, failures.end};
   finding.culprit = jvm[kMetaspaceFailures].top().key[0];
   finding.evidence = {say_count(failures.sum, "allocation") + " for classes failed"};
-  finding.advice = "Stop loading classes without end, or raise -XX:MaxMetaspaceSize";
+  finding.advice = jvm.setup.advise(
+      "Stop loading classes without end, or raise {}",
+      // Without that flag, only the space for classes has a limit.
+      jvm.setup.sets(JvmFlag::kMaxMetaspace) ? JvmFlag::kMaxMetaspace : JvmFlag::kClassSpace);
   finding.commands = {{{"view", "class-loaders"}}};
   finding.possible_causes = {"class-leak"};
 }
@@ -108,8 +111,10 @@ void check_heap_content(const ExaminedJvm& jvm, Verdict& verdict) {
   const bool may_be_strings = top->key[0] == "byte[]" || top->key[0] == "char[]";
   verdict.note(fmt::format("{} takes {} in the count of live objects", top->key[0],
                            say_part_of(top->total.last, total)),
-               may_be_strings ? "If these belong to equal strings, -XX:+UseStringDeduplication saves memory"
-                              : "To shrink the heap, begin with what holds these",
+               "To shrink the heap, begin with what holds these" +
+                   (may_be_strings ? jvm.setup.advise(". If they belong to equal strings, {} saves memory",
+                                                      JvmFlag::kStringDeduplication)
+                                   : ""),
                "object-statistics");
 }
 

@@ -26,60 +26,53 @@ constexpr Probe kOtherCommands{"SystemProcess", "", "commandLine", Probe::kState
 constexpr const Probe* kPlacesOfSecrets[] = {&kEnvironment,      &kSystemProperties, &kJvmArguments,
                                              &kProgramArguments, &kAgentOptions,     &kChildCommands,
                                              &kOtherCommands};
-constexpr Probe kWidePointers{"GCHeapConfiguration", "heapAddressBits", "usesCompressedOops", Probe::kState};
 constexpr Probe kJavaAgents{"JavaAgent", "", "name,dynamic"};
 constexpr Probe kNativeAgents{"NativeAgent", "", "name,dynamic"};
 constexpr Probe kChildProcesses{"ProcessStart", "", "stackTrace"};
 constexpr Probe kDoomedCalls{"DeprecatedInvocation", "", "forRemoval,method,stackTrace"};
 constexpr Probe kCertificates{"X509Certificate", "validUntil", "algorithm,keyType,keyLength,subject,issuer"};
 
-// "-XX:UseG1GC" for "-XX:+UseG1GC", "-Xmx" for "-Xmx2g" and "-Dname" for "-Dname=value".
-std::string option_name(std::string_view argument) {
-  for (const std::string_view sized : {"-Xmx", "-Xms", "-Xmn", "-Xss"}) {
-    if (argument.starts_with(sized)) return std::string(sized);
-  }
-  std::string name(argument.substr(0, argument.find('=')));
-  if (name.starts_with("-XX:+") || name.starts_with("-XX:-")) name.erase(4, 1);
-  return name;
-}
-
-std::vector<std::string> arguments_of(const ExaminedJvm& jvm) {
-  return split_list(jvm[kJvmArguments].latest(0), ' ');
-}
-
 void check_collector_choice(const ExaminedJvm& jvm, Verdict& verdict) {
   const auto note = [&](std::string title, std::string advice) {
     verdict.note(std::move(title), std::move(advice), "gc-configuration");
   };
-  const std::string old = jvm[kCollectors].latest(0);
+  const JvmSetup& setup = jvm.setup;
+  // A JVM that is given two collectors does not start.
+  const auto try_collector = [&](JvmFlag flag) {
+    return setup.advise("Try {} in place of any flag for another collector", flag);
+  };
   const double threads = jvm[kCollectors].total().last;
   const double cpus = std::ceil(jvm.cpus());
-  const bool is_parallel = old == "ParallelOld" || old == "G1Old";
-  if (old == "SerialOld" && threads < 1 && cpus >= 4 && max_heap(jvm) > 4 * kGigabyte) {
-    note("The serial collector uses one of the CPUs for a large heap", "Try -XX:+UseG1GC");
-  } else if (old == "ParallelOld" && cpus == 1) {
-    note("The parallel collector runs on a single CPU", "Try -XX:+UseSerialGC");
-  } else if (cpus > 0 && threads > cpus) {
+  const bool sets_threads = setup.sets(JvmFlag::kParallelThreads);
+  const std::string threads_flag = setup.advise("{}", JvmFlag::kParallelThreads);
+  if (setup.collector == Collector::kSerial && threads < 1 && jvm.available_processors() >= 4 &&
+      max_heap(jvm) > 4 * kGigabyte) {
+    note("The serial collector uses one of the CPUs for a large heap", try_collector(JvmFlag::kG1));
+  } else if (setup.collector == Collector::kParallel && (cpus == 1 || jvm.available_processors() == 1)) {
+    note("The parallel collector runs on a single CPU", try_collector(JvmFlag::kSerial));
+  } else if (!threads_flag.empty() && cpus > 0 && threads > cpus) {
     note(fmt::format("The collector has {} for {}", say_count(threads, "thread"), say_count(cpus, "CPU")),
-         "Lower or remove -XX:ParallelGCThreads");
-  } else if (is_parallel && threads == 1 && cpus > 1) {
-    note("A parallel collector is limited to one thread", "Remove -XX:ParallelGCThreads");
+         sets_threads ? "Lower or remove " + threads_flag : fmt::format("Set {}={}", threads_flag, cpus));
+  } else if (!threads_flag.empty() && sets_threads && threads == 1 && jvm.available_processors() > 1) {
+    note("A parallel collector is limited to one thread", "Remove " + threads_flag);
   }
 }
 
 void check_heap_size(const ExaminedJvm& jvm, Verdict& verdict) {
   const double heap = max_heap(jvm);
-  const std::string old = jvm[kCollectors].latest(0);
+  const std::string_view pointers = jvm.setup.argument("-XX:UseCompressedOops");
   // ZGC has no compressed pointers.
-  if (jvm[kWidePointers].latest(0) == "false" && jvm[kWidePointers].total().last == 64 &&
-      heap < 32 * kGigabyte && !old.starts_with('Z')) {
+  const bool is_zgc =
+      jvm.setup.collector == Collector::kZ || jvm.setup.collector == Collector::kGenerationalZ;
+  if (pointers.starts_with("-XX:-") && heap < 32 * kGigabyte && !is_zgc) {
     verdict.note("Pointers are not compressed, though the heap is under 32 GB",
-                 "Remove -XX:-UseCompressedOops to fit more into it", "heap-configuration");
+                 fmt::format("Remove {} to fit more into it", pointers), "heap-configuration");
   }
   if (const double limit = jvm[kContainerMemoryLimit].total().last; limit > 0 && heap > 0.9 * limit) {
-    verdict.note("The heap may grow to " + say_part_of(heap, limit) + " of the container's memory",
-                 "The JVM needs memory beyond the heap: lower -Xmx to about three quarters",
-                 "container-configuration");
+    verdict.note(
+        "The heap may grow to " + say_part_of(heap, limit) + " of the container's memory",
+        "The JVM needs memory beyond the heap: lower " + say_heap_flags(jvm) + " to about three quarters",
+        "container-configuration");
   }
 }
 
@@ -108,10 +101,10 @@ constexpr RetiredFlags kRetiredFlags[] = {
 };
 
 void check_retired_flags(const ExaminedJvm& jvm, Verdict& verdict) {
-  const int64_t major = feature_version(jvm.process.facts());
+  const int major = jvm.setup.version;
   std::set<std::string> found;
-  for (const std::string& argument : arguments_of(jvm)) {
-    const std::string name = option_name(argument);
+  for (const std::string& argument : jvm.setup.arguments) {
+    const std::string name = jvm_option_name(argument);
     for (const RetiredFlags& flags : kRetiredFlags) {
       if (flags.since > major || !name.starts_with("-XX:")) continue;
       for (const std::string& glob : split_list(flags.globs, ' ')) {
@@ -125,13 +118,19 @@ void check_retired_flags(const ExaminedJvm& jvm, Verdict& verdict) {
       "A later JDK may refuse to start with them", "jvm-information");
 }
 
+// Each of these adds to the earlier ones. One that unlocks options must come before them, so the first is
+// needed.
+constexpr std::string_view kRepeatableFlags[] = {
+    "-XX:CompileCommand", "-XX:CompileOnly", "-XX:StartFlightRecording*",
+    "-XX:On*Error",       "-XX:*Intrinsic",  "-XX:Unlock*"};
+
 void check_repeated_flags(const ExaminedJvm& jvm, Verdict& verdict) {
   std::map<std::string, int> counts;
   std::vector<std::string> repeated;
-  for (const std::string& argument : arguments_of(jvm)) {
-    const std::string name = option_name(argument);
-    const bool may_repeat = name.starts_with("-XX:Compile") || name.starts_with("-XX:StartFlightRecording") ||
-                            name.starts_with("-XX:On");
+  for (const std::string& argument : jvm.setup.arguments) {
+    const std::string name = jvm_option_name(argument);
+    const bool may_repeat = std::ranges::any_of(
+        kRepeatableFlags, [&](std::string_view glob) { return matches_glob(glob, name); });
     const bool is_setting =
         name.starts_with("-XX:") || name.starts_with("-D") || name.starts_with("-Xm") || name == "-Xss";
     if (is_setting && !may_repeat && ++counts[name] == 2) repeated.push_back(name);
@@ -152,7 +151,7 @@ constexpr RiskyFlag kRiskyFlags[] = {
     {"-XX:+UnlockExperimentalVMOptions", "Experimental options are unlocked",
      "They are unsupported: see whether the JVM still needs them"},
     {"-XX:+IgnoreUnrecognizedVMOptions", "Unknown options are ignored",
-     "A misspelt option then goes unnoticed: remove -XX:+IgnoreUnrecognizedVMOptions"},
+     "A misspelt option then goes unnoticed: see that the JVM starts without this flag, and then drop it"},
     {"-Xint -XX:TieredStopAtLevel=0 -XX:TieredStopAtLevel=1", "The optimising compiler is off",
      "That starts faster and runs slower: remove the flag from a service"},
     {"-agentlib:jdwp* -Xrunjdwp*", "A debugger can attach",
@@ -160,18 +159,15 @@ constexpr RiskyFlag kRiskyFlags[] = {
 };
 
 void check_risky_flags(const ExaminedJvm& jvm, Verdict& verdict) {
-  const std::vector<std::string> arguments = arguments_of(jvm);
+  const std::vector<std::string>& arguments = jvm.setup.arguments;
   for (const RiskyFlag& flag : kRiskyFlags) {
     const std::vector<std::string> globs = split_list(flag.globs, ' ');
     if (std::find_first_of(globs.begin(), globs.end(), arguments.begin(), arguments.end(), matches_glob) !=
         globs.end())
       verdict.note(std::string(flag.title), std::string(flag.advice), "jvm-information");
   }
-  if (feature_version(jvm.process.facts()) == 8 &&
-      std::count(arguments.begin(), arguments.end(), "-XX:+DebugNonSafepoints") == 0) {
-    verdict.note("Samples may be charged to a nearby line",
-                 "On JDK 8, add -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints");
-  }
+  if (std::string advice = jvm.setup.advise("On JDK 8, add {}", JvmFlag::kExactSamples); !advice.empty())
+    verdict.note("Samples may be charged to a nearby line", std::move(advice));
 }
 
 void check_management_port(const ExaminedJvm& jvm, Verdict& verdict) {
@@ -292,7 +288,7 @@ void check_secrets(const ExaminedJvm& jvm, Verdict& verdict) {
 std::vector<Rule> option_rules() {
   return {
       {"jvm-options", check_collector_choice, {&kCollectors}},
-      {"jvm-options", check_heap_size, {&kMaxHeap, &kWidePointers}},
+      {"jvm-options", check_heap_size, {&kMaxHeap}},
       {"jvm-options", check_retired_flags, {&kJvmArguments}},
       {"jvm-options", check_repeated_flags, {&kJvmArguments}},
       {"jvm-options", check_risky_flags, {&kJvmArguments}},

@@ -19,7 +19,7 @@ void check_data_loss(const ExaminedJvm& jvm, Verdict& verdict) {
   finding.evidence = {fmt::format("Its buffers overflowed {}, so counts and totals are too low",
                                   say_times(static_cast<double>(lost.count)))};
   finding.figures = {{"lost", lost.sum, Figure::Unit::kBytes}};
-  finding.advice = "Record fewer events, or raise memorysize in -XX:FlightRecorderOptions";
+  finding.advice = jvm.setup.advise("Record fewer events, or raise {}", JvmFlag::kRecorderMemory);
   finding.commands = {{{"view", "events-by-count"}}};
 }
 

@@ -57,9 +57,9 @@ void check_slow_safepoints(const ExaminedJvm& jvm, Verdict& verdict) {
     finding->evidence.push_back(fmt::format("The likeliest place is {}, which has {} of the CPU samples",
                                             site.code, say_percent(site.share)));
   }
-  finding->advice =
-      "Look for a long counted loop or array copy: -XX:+UseCountedLoopSafepoints cures the first, and "
-      "-XX:+SafepointTimeout names the thread";
+  finding->advice = "Look for a long counted loop or array copy" +
+                    jvm.setup.advise(". {} cures the first", JvmFlag::kLoopSafepoints) +
+                    jvm.setup.advise(". {} names the thread", JvmFlag::kSafepointTimeout);
   finding->commands = {view_command(fmt::format("jdk.{}", probe.event))};
   finding->possible_causes = {"cpu-throttling"};
 }
@@ -105,21 +105,24 @@ void check_biased_locking(const ExaminedJvm& jvm, Verdict& verdict) {
                               .sum;
   if (paused < 0.1 && disabled < 1) return;
   verdict
-      .note("Biased locks keep being revoked", "Try -XX:-UseBiasedLocking, which is the default from JDK 15",
+      .note("Biased locks keep being revoked",
+            "Turn biased locking off, as it is by default from JDK 15" +
+                jvm.setup.advise(", with {}", JvmFlag::kNoBiasedLocking),
             "vm-operations")
       .evidence = {fmt::format("That paused the program for {}, and {} lost biasing", say_seconds(paused),
                                say_count(disabled, "class"))};
 }
 
 void check_code_cache(const ExaminedJvm& jvm, Verdict& verdict) {
-  constexpr std::string_view kAdvice =
-      "Without room for compiled code the JVM interprets, many times slower: raise -XX:ReservedCodeCacheSize";
+  const std::string advice =
+      jvm.setup.advise("Without room for compiled code the JVM interprets, many times slower: raise {}",
+                       JvmFlag::kCodeCacheSize);
   const Tally failures = jvm[kCodeCacheFailures].total();
   if (const double times = std::max(failures.sum, jvm[kCodeCacheFullCount].total().most); times > 0) {
     Finding& finding = verdict.add(Severity::kWarning, 0.6, "The code cache was full");
     finding.evidence = {fmt::format("The compiler found no room {}{}", say_times(times),
                                     failures.count == 0 ? " since the JVM started" : "")};
-    finding.advice = kAdvice;
+    finding.advice = advice;
     finding.commands = {{{"view", failures.count > 0 ? "jdk.CodeCacheFull" : "jdk.CodeCacheStatistics"}}};
     return;
   }
@@ -137,8 +140,7 @@ void check_code_cache(const ExaminedJvm& jvm, Verdict& verdict) {
       crowded = fmt::format("{} holds {}", key[0], say_part_of(segment - unallocated.last, segment));
   }
   if (crowded.empty()) return;
-  Finding& finding =
-      verdict.note("The code cache is filling up", std::string(kAdvice), "jdk.CodeCacheStatistics");
+  Finding& finding = verdict.note("The code cache is filling up", advice, "jdk.CodeCacheStatistics");
   finding.severity = severity_if(used >= 0.95 * size);
   finding.harm = used / size / 2;
   finding.evidence = {crowded};
@@ -214,6 +216,13 @@ void check_emergency_dump(const ExaminedJvm& jvm, Verdict& verdict) {
                           })
                           .total();
   if (dumps.count == 0) return;
+  // Older JVMs give that reason at any exit that skips the shutdown hooks.
+  constexpr int kFirstWithTrueReason = 17;
+  const bool may_be_halt = jvm[kShutdowns].empty()
+                               ? jvm.setup.version > 0 && jvm.setup.version < kFirstWithTrueReason
+                               : !jvm[kShutdowns].series_of("Shutdown requested from Java").empty();
+  const bool is_heap_full = max_heap(jvm) > 0 && heap_after_gc(jvm).total().last >= 0.9 * max_heap(jvm);
+  if (may_be_halt && !is_heap_full) return;
   Finding& finding =
       verdict.add(Severity::kCritical, 1, "The JVM ran out of memory and wrote this recording as it ended");
   finding.period = Period{dumps.begin, dumps.end};
@@ -242,7 +251,7 @@ std::vector<Rule> runtime_rules() {
       {"slow-class-loading", check_class_loading, {&kClassLoadTimes}},
       {"errors-thrown", check_errors, {&kErrorsByPlace}},
       {"jvm-crash", check_crash, {nullptr, &kShutdowns, &kDumpReasons}},
-      {"out-of-memory", check_emergency_dump, {&kDumpReasons}},
+      {"out-of-memory", check_emergency_dump, {&kDumpReasons, &kShutdowns}},
       {"jvm-exit", check_shutdown, {&kShutdowns}},
   };
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "libformat/model/stable_names.h"
 #include "views/diagnosis/rules/rule.h"
@@ -16,13 +17,14 @@ constexpr Probe kPinningReasons{"VirtualThreadPinned", "duration", "pinnedReason
 // When these threads were sampled or ended a wait, up to the dump. A thread in native code is sampled also
 // while it hangs, so those samples do not count.
 Tally signs_of_life(const ExaminedJvm& jvm, const ThreadDump& dump,
-                    std::vector<const DumpedThread*> threads) {
-  std::sort(threads.begin(), threads.end());
-  std::vector<bool> is_wanted(jvm.samples.threads.size());
-  for (uint32_t i = 0; i < is_wanted.size(); ++i) {
-    const SampledThread& thread = jvm.samples.threads[i];
-    is_wanted[i] = std::binary_search(threads.begin(), threads.end(), dump.find(thread.id));
+                    const std::vector<const DumpedThread*>& threads) {
+  std::set<int64_t> ids;
+  for (const DumpedThread* thread : threads) {
+    ids.insert(thread->id);
+    if (thread->carried_id != 0) ids.insert(thread->carried_id);
   }
+  std::vector<bool> is_wanted(jvm.samples.threads.size());
+  for (uint32_t i = 0; i < is_wanted.size(); ++i) is_wanted[i] = ids.contains(jvm.samples.threads[i].id);
   Tally signs;
   for (const ProfileKind kind :
        {ProfileKind::kCpu, ProfileKind::kAlloc, ProfileKind::kWait, ProfileKind::kExceptions}) {
@@ -74,9 +76,9 @@ void check_deadlocks(const ExaminedJvm& jvm, Verdict& verdict) {
         Period{signs.count > 0 ? std::min(signs.end, seen.first_seen_nanos) : seen.first_seen_nanos,
                seen.dump->nanos()};
     for (size_t i = 0; i < std::min<size_t>(circle.size(), 4); ++i) {
-      finding.evidence.push_back(fmt::format("{} is {} at {}, held by {}", circle[i]->name,
-                                             circle[i]->describe_activity(jvm.own_code), places[i],
-                                             circle[i]->blocker->name));
+      finding.evidence.push_back(fmt::format(
+          "{} is {} at {}, {}held by {}", circle[i]->name, circle[i]->describe_activity(jvm.own_code),
+          places[i], circle[i]->awaited.is_presumed ? "probably " : "", circle[i]->blocker->name));
     }
     if (!behind.empty())
       finding.evidence.push_back(fmt::format("Behind them {} {}", behind.size() == 1 ? "waits" : "wait",
@@ -84,9 +86,11 @@ void check_deadlocks(const ExaminedJvm& jvm, Verdict& verdict) {
     finding.figures = {{"deadlocked_threads", static_cast<double>(circle.size())},
                        {"waiting_threads", static_cast<double>(behind.size())}};
     finding.threads = std::string(pool_name(circle[0]->name)) + '*';
-    finding.advice = has_ended || may_time_out
-                         ? "Take these locks in the same order everywhere"
-                         : "Only a restart frees them. Take these locks in the same order everywhere";
+    finding.advice = has_ended || may_time_out ? "" : "Only a restart frees them. ";
+    finding.advice +=
+        std::ranges::any_of(circle, &DumpedThread::awaits_class)
+            ? "Break the circle of static initializers, or initialise these classes on one thread first"
+            : "Take these locks in the same order everywhere";
     finding.commands = {{{"view", "deadlocks"}}};
   }
   for (size_t i = 0; i < places_of_findings.size(); ++i) {
@@ -101,6 +105,14 @@ struct Hang {
   bool fell_silent;
 };
 
+// For carriers whose virtual threads the dump does not show. While pinning keeps ending, they are not stuck.
+int64_t pinned_since(const ExaminedJvm& jvm, const WaitingGroup& group) {
+  int64_t since = std::max(jvm.time.begin_nanos(), jvm[kPinnedThreads].total().end);
+  for (const DumpedThread* thread : group.threads)
+    since = std::max(since, group.dump->pinned_perhaps_since(*thread).value_or(group.dump->nanos()));
+  return std::min(since, group.dump->nanos());
+}
+
 std::optional<Hang> hang_of(const ExaminedJvm& jvm, const WaitingGroup& group) {
   constexpr double kLeastSeconds = 4;
   const int64_t end = group.dump->nanos();
@@ -109,12 +121,17 @@ std::optional<Hang> hang_of(const ExaminedJvm& jvm, const WaitingGroup& group) {
   const double silence = seconds_between(signs.end, end);
   const bool fell_silent =
       signs.sum >= 20 && signs.sum * silence >= 10 * seconds_between(signs.begin, signs.end);
-  const int64_t begin = fell_silent ? signs.end : std::max(signs.end, group.still_since.value_or(end));
+  const int64_t begin =
+      fell_silent ? signs.end : std::max(signs.end, group.still_since.value_or(pinned_since(jvm, group)));
   if (seconds_between(begin, end) < kLeastSeconds) return std::nullopt;
   return Hang{&group, {begin, end}, fell_silent};
 }
 
 std::string advice_on_hang(const WaitingGroup& group) {
+  if (group.threads[0]->hides_virtual_thread())
+    return "Look for a deadlock in synchronized code. `jcmd PID Thread.dump_to_file FILE` shows the stacks "
+           "of virtual threads";
+  if (group.threads[0]->awaits_class) return "Do nothing slow in a static initializer";
   if (is_io(group.activity) || group.activity == Activity::kInNative)
     return "Give that call a timeout, and find out why the other side is silent";
   if (group.threads[0]->blocker != nullptr) return "Do nothing slow while holding that lock";
@@ -132,7 +149,8 @@ void add_hang(const ExaminedJvm& jvm, const Hang& hang, size_t stuck_in_pool, Ve
   // A lone thread that listens to a socket or awaits a signal may be meant to.
   const bool waits_for_lock = group.activity == Activity::kMonitor || group.activity == Activity::kLock ||
                               group.activity == Activity::kPool;
-  const bool is_warning = waits_for_lock || stuck_in_pool >= (hang.fell_silent ? 2 : 4);
+  const bool is_warning =
+      waits_for_lock || stuck_in_pool >= (hang.fell_silent || first.carried_id != 0 ? 2 : 4);
   const bool has_ended = group.dump.get() != jvm.dumps.last();
   const double share_of_pool =
       static_cast<double>(stuck_in_pool) / static_cast<double>(std::max<size_t>(pool, 2));
@@ -150,7 +168,10 @@ void add_hang(const ExaminedJvm& jvm, const Hang& hang, size_t stuck_in_pool, Ve
   finding.period = jvm.episode(hang.period);
   finding.culprit = group.place;
   finding.confidence = group.still_since && first.cpu_seconds ? Confidence::kHigh : Confidence::kMedium;
-  finding.evidence = {fmt::format("Nothing moved at {} for at least {}", group.place, say_seconds(seconds))};
+  finding.evidence = {
+      first.hides_virtual_thread()
+          ? "Neither the carriers nor their virtual threads showed a sign of life for " + say_seconds(seconds)
+          : fmt::format("Nothing moved at {} for at least {}", group.place, say_seconds(seconds))};
   if (const DumpedThread* holder = first.blocker) {
     finding.culprit = holder->place(jvm.own_code);
     finding.evidence.push_back(fmt::format("{} holds the lock, and is {} at {}", holder->name,
@@ -187,7 +208,7 @@ void check_stuck_threads(const ExaminedJvm& jvm, Verdict& verdict) {
 void check_pinning(const ExaminedJvm& jvm, Verdict& verdict) {
   const Stretch worst = jvm.worst_stretch_in_service(jvm[kPinnedThreads].series(), 0.1);
   if (worst.lost.sum < 0.1) return;
-  const double carriers = std::max(jvm.cpus(), 1.0);
+  const double carriers = std::max(jvm.available_processors(), 1.0);
   const double share = worst.share() / carriers;
   Finding& finding = verdict.add(
       severity_if(worst.lost.count >= 5 && worst.lost.sum >= 1, share >= 0.75 && worst.lost.sum >= 5), share,
@@ -196,7 +217,7 @@ void check_pinning(const ExaminedJvm& jvm, Verdict& verdict) {
   finding.evidence = {fmt::format("They were pinned {}, for {} in {}",
                                   say_times(static_cast<double>(worst.lost.count)),
                                   say_seconds(worst.lost.sum), say_seconds(worst.seconds()))};
-  if (jvm.cpus() > 0)
+  if (jvm.available_processors() > 0)
     finding.evidence[0] += fmt::format(", and the JVM has {} to carry them", say_count(carriers, "CPU"));
   const std::vector<Readings::Group> sites = jvm[kPinnedThreads].ranked(worst.period);
   if (!sites.empty() && !sites[0].key[0].empty()) {
@@ -221,7 +242,7 @@ void check_pinning(const ExaminedJvm& jvm, Verdict& verdict) {
 std::vector<Rule> thread_rules() {
   return {
       {"deadlock", check_deadlocks},
-      {"stuck-threads", check_stuck_threads},
+      {"stuck-threads", check_stuck_threads, {nullptr, &kPinnedThreads}},
       {"pinned-virtual-threads", check_pinning, {&kPinnedThreads, &kPinningReasons}},
   };
 }
