@@ -43,6 +43,9 @@ inline constexpr uint64_t kStringExcessDivisor = 128;
 // The types and the constants of format 0.9 may each grow by this factor in today's format. Real ones shrink.
 inline constexpr size_t kLegacyGrowth = 16;
 
+// Different copies of one chunk in an input. They are held in memory together.
+inline constexpr size_t kCopiesOfAChunk = 1024;
+
 // After this many unreadable records, the rest of a chunk is given up.
 inline constexpr int kFaultsPerChunk = 100;
 
@@ -51,9 +54,10 @@ inline constexpr int kFaultsPerChunk = 100;
 inline constexpr uint64_t kUncheckedExpansion = uint64_t{128} << 20;
 inline constexpr uint64_t kExpansionFactor = 100;
 // Or when all of it has expanded to this size by more than this factor. However small a chunk is, it takes as
-// long to read as some kilobytes, and counts as so many more.
+// long to read as some kilobytes, and counts as so many more. An idle JVM that often starts a chunk writes
+// little but the same metadata, and so reaches about 1,000.
 inline constexpr uint64_t kUncheckedTotalExpansion = uint64_t{64} << 20;
-inline constexpr uint64_t kTotalExpansionFactor = 250;
+inline constexpr uint64_t kTotalExpansionFactor = 2500;
 inline constexpr uint64_t kExpansionPerChunk = uint64_t{32} << 10;
 // Compression and archives inside one another.
 inline constexpr int kPackingDepth = 4;

@@ -1,57 +1,73 @@
-// Makes each chunk count once, in its longest form. Two dumps of one JVM share their older chunks, and a copy
-// taken while the JVM ran may hold only the first flushes of a chunk that a later dump has whole.
+// Makes each event count once. Two dumps of one JVM share their older chunks, a file that was copied while
+// the JVM ran may hold only the first flushes of a chunk, and scrub writes copies with some of its events.
 #pragma once
 
 #include <deque>
 #include <map>
 #include <memory>
-#include <tuple>
+#include <utility>
+#include <vector>
 
-#include "libformat/reader/chunk.h"
-#include "libformat/reader/damage_log.h"
+#include "libformat/input/chunk_union.h"
+#include "libformat/rewrite/lineage.h"
 
 namespace jfr {
 
-struct IdentifiedChunk {
-  RawChunk raw;
-  std::shared_ptr<const Metadata> metadata;
-  std::shared_ptr<const Jvm> jvm;
-};
-
-// Reading a pipe or a compressed file twice is costly, so a bounded number of chunks wait here in case a
-// longer form follows.
+// Reading a pipe or a compressed file twice is costly, so a bounded number of chunks wait here in case
+// another form of them follows.
 class ChunkQueue {
  public:
-  // A longer form that comes after the shorter one has left is logged as damage.
+  // With `keeps_repeats`, every form passes as it is.
+  explicit ChunkQueue(bool keeps_repeats = false) : keeps_repeats_(keeps_repeats) {}
+
+  // A longer original that comes after the shorter one has left is logged as damage. Throws Error for any
+  // other form that comes too late and may have events of its own.
   void push(IdentifiedChunk chunk, DamageLog& damage);
   // Whether the oldest chunk has waited long enough.
   bool is_ready() const;
-  bool empty() const { return waiting_.empty(); }
-  IdentifiedChunk pop();
+  bool empty() const { return waiting_.empty() && united_.empty(); }
+  // Throws Error as unite_forms() does.
+  IdentifiedChunk pop(DamageLog& damage, TaskPool& tasks);
 
-  // How many chunks were left out because another form of them counts.
+  // How many chunks were left out or joined, because another form of them counts.
   size_t repeats() const { return repeats_; }
 
  private:
-  // The JVM's index, and the chunk's start in nanoseconds and in ticks.
-  using Start = std::tuple<size_t, int64_t, int64_t>;
+  // What is remembered of a chunk after it has left.
   struct Form {
-    int64_t duration_nanos;
-    uint64_t size;
+    Form(const IdentifiedChunk& chunk, size_t new_place);
+
+    ChunkHeader header;
+    Lineage lineage;
     uint64_t hash_of_start;
-    uint64_t hash_of_ends;
+    uint64_t hash_of_parts;
     std::shared_ptr<const Origin> origin;
-    size_t place;  // Among all chunks that have waited.
+    size_t place;  // Of its family, among all that have waited.
   };
+  // The forms of one chunk.
+  struct Family {
+    std::vector<IdentifiedChunk> forms;
+    uint64_t bytes = 0;
+  };
+  // Places in forms_, by the JVM's index and a time.
+  using Index = std::multimap<std::pair<size_t, int64_t>, size_t>;
 
-  static bool are_one_chunk(const Form& a, const Form& b, const Jvm& jvm);
-  void keep_longer(Form& known, Form form, IdentifiedChunk chunk, DamageLog& damage);
+  std::vector<const Form*> find_relatives(const Form& form, const IdentifiedChunk& chunk) const;
+  bool are_related(const Form& known, const Form& form, const IdentifiedChunk& chunk) const;
+  // False if the family has the chunk already.
+  bool join(Family& family, IdentifiedChunk chunk);
+  static void judge_latecomer(const std::vector<const Form*>& relatives, const Form& form, uint64_t offset,
+                              DamageLog& damage);
 
-  std::deque<IdentifiedChunk> waiting_;
+  bool keeps_repeats_;
+  std::deque<Family> waiting_;
+  std::deque<IdentifiedChunk> united_;  // What the last family to leave has become.
   uint64_t waiting_bytes_ = 0;
   size_t popped_ = 0;
   size_t repeats_ = 0;
-  std::multimap<Start, Form> forms_;
+  std::deque<Form> forms_;
+  Index by_birth_;
+  Index by_metadata_;
 };
 
 }  // namespace jfr

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <list>
 
 #include "libformat/base/error.h"
 #include "libformat/input/bytes/stored_file.h"
@@ -11,6 +12,7 @@
 #include "libformat/input/file_kind.h"
 #include "libformat/input/folder_listing.h"
 #include "libformat/input/form_reader.h"
+#include "libformat/input/reading_order.h"
 #include "libformat/os/terminal.h"
 
 namespace jfr {
@@ -26,42 +28,53 @@ class PathSource : public ChunkSource {
       throw Error("standard input can be read only once");
     }
     for (const std::string& path : paths) add(path);
+    order_ = ReadingOrder(paths_of_files());
   }
 
   std::optional<RawChunk> next(DamageLog& damage) override {
+    constexpr size_t kMostReadInStep = 8;
     for (;;) {
-      if (std::optional<RawChunk> chunk = reader_ ? reader_->next() : std::nullopt) return chunk;
-      if (opened_ == entries_.size()) return std::nullopt;
-      close_entry();
-      open_entry(entries_[opened_++], damage);
+      Reading* const turn = read_ahead();
+      const std::optional<size_t> file = turn == nullptr ? order_.take_next()
+                                         : readings_.size() < kMostReadInStep
+                                             ? order_.take_relative_of(*turn->ahead)
+                                             : std::nullopt;
+      // The last file stays open, for verify().
+      if (turn == nullptr && !file) return std::nullopt;
+      close_ended();
+      if (!file) {
+        last_birth_ = Lineage(turn->ahead->header, turn->ahead->bytes).birth_ticks;
+        return std::exchange(turn->ahead, std::nullopt);
+      }
+      open_entry(entries_[*file], damage);
     }
   }
 
   void use_threads(TaskPool& pool) override {
-    std::vector<std::string> paths;
-    paths.reserve(entries_.size());
-    for (const Entry& entry : entries_)
-      paths.push_back(entry.is_regular && entry.path != kStandardInputPath ? entry.path : "");
-    head_starts_ = std::make_unique<HeadStarts>(std::move(paths), buffers_, pool);
+    head_starts_ = std::make_unique<HeadStarts>(paths_of_files(), buffers_, pool);
   }
 
   void expect_rewind() override { keeps_copies_ = true; }
 
   void rewind() override {
-    close_entry();
-    opened_ = 0;
+    for (Reading& reading : readings_) reading.has_ended = true;
+    close_ended();
+    order_.rewind();
+    last_birth_.reset();
     done_ = 0;
   }
 
   Progress progress() const override {
-    return {done_ + (reader_ ? reader_->position() : 0), has_pipe_ ? 0 : total_};
+    uint64_t done = done_;
+    for (const Reading& reading : readings_) done += reading.position();
+    return {done, has_pipe_ ? 0 : total_};
   }
 
   void verify() const override {
     if (Mapping::has_any_lost_pages()) {
       for (const Entry& entry : entries_) entry.file.verify();
-    } else if (opened_ > 0) {
-      entries_[opened_ - 1].file.verify();
+    } else {
+      for (const Reading& reading : readings_) reading.entry->file.verify();
     }
   }
 
@@ -73,6 +86,39 @@ class PathSource : public ChunkSource {
     StoredFile file;
     std::optional<Pipe> pipe;
   };
+
+  struct Reading {
+    Entry* entry = nullptr;
+    std::optional<FormReader> reader;
+    std::optional<RawChunk> ahead;
+    bool has_ended = false;
+
+    uint64_t position() const { return reader ? reader->position() : 0; }
+  };
+
+  // Returns whose turn it is: that of another form of the last chunk, or else of the oldest chunk.
+  Reading* read_ahead() {
+    const auto rank = [&](const Reading& reading) {
+      const Lineage lineage(reading.ahead->header, reading.ahead->bytes);
+      return std::pair(lineage.birth_ticks != last_birth_, lineage.birth_nanos);
+    };
+    Reading* turn = nullptr;
+    for (Reading& reading : readings_) {
+      if (!reading.ahead && !reading.has_ended && reading.reader) reading.ahead = reading.reader->next();
+      reading.has_ended = !reading.ahead;
+      if (reading.ahead && (turn == nullptr || rank(reading) < rank(*turn))) turn = &reading;
+    }
+    return turn;
+  }
+
+  // By entry, and empty for a pipe.
+  std::vector<std::string> paths_of_files() const {
+    std::vector<std::string> paths;
+    paths.reserve(entries_.size());
+    for (const Entry& entry : entries_)
+      paths.push_back(entry.is_regular && entry.path != kStandardInputPath ? entry.path : "");
+    return paths;
+  }
 
   void add(const std::string& path) {
     const bool is_standard_input = path == kStandardInputPath;
@@ -109,9 +155,11 @@ class PathSource : public ChunkSource {
 
   void open_entry(Entry& entry, DamageLog& damage) {
     const std::string& name = entry.origin.name;
+    readings_.emplace_back().entry = &entry;
+    std::optional<FormReader>& reader = readings_.back().reader;
     if (!entry.is_regular) {
       if (!entry.pipe) entry.pipe.emplace(open_descriptor(entry), name, keeps_copies_);
-      reader_.emplace(entry.pipe->stream(), entry.origin, buffers_, damage);
+      reader.emplace(entry.pipe->stream(), entry.origin, buffers_, damage);
       return;
     }
     entry.file.open(open_descriptor(entry));
@@ -124,28 +172,32 @@ class PathSource : public ChunkSource {
     } else if (start.empty()) {
       damage.remark(DamageLog::kWarning, entry.origin, *describe_foreign_file(start));
     } else if (Unpacker::is_packed(start) || !Mapping::is_possible(entry.file.fd())) {
-      reader_.emplace(stream_file(entry.file.fd(), name), entry.origin, buffers_, damage, head_starts_.get());
+      reader.emplace(stream_file(entry.file.fd(), name), entry.origin, buffers_, damage, head_starts_.get());
     } else {
-      reader_.emplace(entry.file.window(), entry.origin, damage);
+      reader.emplace(entry.file.window(), entry.origin, damage);
     }
   }
 
-  void close_entry() {
-    if (reader_) done_ += reader_->position();
-    reader_.reset();
-    if (opened_ == 0) return;
-    entries_[opened_ - 1].file.verify();
-    entries_[opened_ - 1].file.close();
+  void close_ended() {
+    for (Reading& reading : readings_) {
+      if (!reading.has_ended) continue;
+      done_ += reading.position();
+      reading.reader.reset();
+      reading.entry->file.verify();
+      reading.entry->file.close();
+    }
+    readings_.remove_if([](const Reading& reading) { return reading.has_ended; });
   }
 
   std::deque<Entry> entries_;
-  size_t opened_ = 0;
+  ReadingOrder order_;
   std::shared_ptr<BufferPool> buffers_ = std::make_shared<BufferPool>();
   std::unique_ptr<HeadStarts> head_starts_;
-  std::optional<FormReader> reader_;
+  std::list<Reading> readings_;
+  std::optional<int64_t> last_birth_;
   bool keeps_copies_ = false;
   bool has_pipe_ = false;
-  uint64_t done_ = 0;  // Of the entries before the open one.
+  uint64_t done_ = 0;  // Of the entries that are closed again.
   uint64_t total_ = 0;
 };
 

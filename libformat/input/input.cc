@@ -60,7 +60,7 @@ void Input::begin_pass() {
   source_->use_threads(tasks_);
   jvm_tracker_ = {};
   jvms_.clear();
-  queue_ = {};
+  queue_ = ChunkQueue(keeps_repeats_);
   has_source_ended_ = false;
   missing_.clear();
   runs_ = {};
@@ -75,7 +75,7 @@ std::shared_ptr<Chunk> Input::next_chunk() {
     if (read && is_chosen(read->jvm)) queue_.push(std::move(*read), damage_);
   }
   if (queue_.empty()) return nullptr;
-  IdentifiedChunk next = queue_.pop();
+  IdentifiedChunk next = queue_.pop(damage_, tasks_);
   const Run& run = runs_.place(next.raw.header, next.metadata->zone_seconds(), std::move(next.jvm));
   auto chunk = std::make_shared<Chunk>(std::move(next.raw), std::move(next.metadata), chunk_count_++, run,
                                        damage_, tasks_);
@@ -188,8 +188,9 @@ std::vector<std::string> Input::remarks(DamageLog::Level level) const {
   std::vector<std::string> lines = damage_.messages(level);
   if (level == DamageLog::kNote) {
     if (const size_t repeats = queue_.repeats()) {
-      lines.push_back(fmt::format("the input repeats {} chunk{}, as dumps of one JVM do; each counts once",
-                                  repeats, repeats == 1 ? "" : "s"));
+      lines.push_back(
+          fmt::format("the input repeats {} chunk{}, as dumps and copies do; each event counts once", repeats,
+                      repeats == 1 ? "" : "s"));
     }
     return lines;
   }

@@ -55,13 +55,15 @@ class Input {
 
   // Calls `work(const ChunkPtr&)` in parallel, and `merge(result)` on this thread in file order. A bounded
   // number of chunks is in flight, and each is released after its work unless the result holds on to it. A
-  // FormatError from `work` loses that chunk. Throws Error if the input holds no readable chunk. A chunk that
-  // occurs several times is visited once, in its longest form.
+  // FormatError from `work` loses that chunk. Throws Error if the input holds no readable chunk. An event
+  // that occurs in several forms of its chunk is visited once.
   template <class Work, class Merge>
   void for_each_chunk(const Work& work, Merge&& merge);
 
   // Must come before the first for_each_chunk() if there will be another.
   void expect_second_pass() { source_->expect_rewind(); }
+  // Later passes visit every form of a chunk as it is, so an event may be seen several times.
+  void keep_repeats() { keeps_repeats_ = true; }
   // Applies to later passes.
   void set_selector(std::unique_ptr<const ChunkSelector> selector) { selector_ = std::move(selector); }
   std::unique_ptr<const ChunkSelector> take_selector() { return std::move(selector_); }
@@ -105,6 +107,7 @@ class Input {
   std::vector<std::shared_ptr<const Metadata>> recent_metadata_;  // The latest last.
   std::set<std::string> remarks_made_;
   std::vector<std::string> jvm_globs_;
+  bool keeps_repeats_ = false;
   // The rest is of the current pass.
   JvmTracker jvm_tracker_;
   std::vector<std::pair<std::shared_ptr<const Jvm>, bool>> jvms_;  // By index, with whether it is chosen.

@@ -27,7 +27,8 @@ ChunkHeader ChunkHeader::decode(std::span<const uint8_t, kSize> bytes) {
     *field = static_cast<int64_t>(cursor.big_endian<uint64_t>());
   }
   header.state = cursor.byte();
-  header.flags = cursor.take(3).back();
+  header.is_marked_as_copy = cursor.byte() == kCopyMark;
+  header.flags = cursor.take(2).back();
   return header;
 }
 
@@ -66,7 +67,8 @@ std::array<uint8_t, ChunkHeader::kSize> ChunkHeader::encode() const {
     put(static_cast<uint64_t>(field), 8);
   }
   put(state, 1);
-  put(flags, 3);
+  put(is_marked_as_copy ? kCopyMark : 0, 1);
+  put(flags, 2);
   return bytes;
 }
 

@@ -9,13 +9,14 @@
 
 namespace jfr {
 
-// The start of every chunk: the magic number, these members big-endian and in this order, and two zero bytes
+// The start of every chunk: the magic number, these members big-endian and in this order, and a zero byte
 // before the flags. Its offsets count from the chunk's first byte.
 struct ChunkHeader {
   static constexpr size_t kSize = 68;
   static constexpr std::array<uint8_t, 4> kMagic{'F', 'L', 'R', 0};
   static constexpr uint8_t kVarintsFlag = 1;
   static constexpr uint8_t kFinalChunkFlag = 2;
+  static constexpr uint8_t kCopyMark = 'S';
   static constexpr uint8_t kBeingRewritten = 255;  // The state while its JVM replaces the other fields.
 
   uint16_t major_version = 2;
@@ -27,7 +28,8 @@ struct ChunkHeader {
   int64_t duration_nanos = 0;
   int64_t start_ticks = 0;
   int64_t ticks_per_second = 0;
-  uint8_t state = 0;  // 0 once the chunk is finished.
+  uint8_t state = 0;               // 0 once the chunk is finished.
+  bool is_marked_as_copy = false;  // By scrub, in a byte that other readers skip.
   uint8_t flags = kVarintsFlag;
 
   // The fields as they are, whatever they hold.

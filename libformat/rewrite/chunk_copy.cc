@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
+#include "libformat/rewrite/lineage.h"
 #include "libformat/writer/encoding.h"
 
 namespace jfr {
 namespace {
-
-constexpr size_t kCopyMarkOffset = 65;
-constexpr uint8_t kCopyMark = 'S';
 
 // A copy cut to a range of time must say so, or every rate computed from it is too low.
 ChunkHeader header_of_selected_time(const Chunk& chunk) {
@@ -25,8 +23,6 @@ ChunkHeader header_of_selected_time(const Chunk& chunk) {
 }
 
 }  // namespace
-
-bool is_marked_as_copy(Bytes chunk) { return chunk[kCopyMarkOffset] == kCopyMark; }
 
 ChunkCopier::ChunkCopier(ChunkPtr chunk, ValueEditor* editor)
     : copy_{.source = std::move(chunk)},
@@ -125,7 +121,7 @@ CopiedChunk ChunkCopier::finish() {
     ++pool_count;
   }
   std::string fields;
-  put_sole_checkpoint_fields(fields, copy_.source->header().start_ticks);
+  put_sole_checkpoint_fields(fields, Lineage(copy_.source->header(), copy_.source->bytes()).birth_ticks);
   put_varint(fields, pool_count);
   std::string head;
   put_record_head(head, kCheckpointTypeId, fields.size() + pools.size());
@@ -165,10 +161,9 @@ void ChunkSequence::write(const CopiedChunk& copy, Bytes types) {
   header.size = header.metadata_offset + metadata.size();
   header.state = 0;
   header.flags |= ChunkHeader::kVarintsFlag;
-  std::array<uint8_t, ChunkHeader::kSize> encoded = header.encode();
-  encoded[kCopyMarkOffset] = kCopyMark;
+  header.is_marked_as_copy = true;
   out_.begin_chunk();
-  out_.write_bytes(encoded);
+  out_.write_bytes(header.encode());
   copy.events.write_to(out_);
   copy.checkpoint.write_to(out_);
   out_.write(metadata);

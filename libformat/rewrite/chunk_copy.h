@@ -85,9 +85,6 @@ class ChunkCopier {
   std::map<Slot, std::string> edited_constants_;
 };
 
-// Whether ChunkSequence wrote this chunk. The mark is in a byte of the header that readers skip.
-bool is_marked_as_copy(Bytes chunk);
-
 // Writes copied chunks one after another, each as a finished chunk.
 class ChunkSequence {
  public:

@@ -284,6 +284,8 @@ ScrubReport scrub(Input& input, const ScrubRequest& request, Output* out) {
   if (checks_first || request.secrets != nullptr || !request.throttles.empty() ||
       has_thread_exclusion(request.filters))
     input.expect_second_pass();
+  // A secret that one copy has lost may still be in another.
+  if (out == nullptr) input.keep_repeats();
   if (checks_first) refuse_typos_beforehand(input, request);
   return Scrubber(input, request, out).run();
 }

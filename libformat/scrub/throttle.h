@@ -10,8 +10,8 @@
 
 #include "libformat/input/input.h"
 #include "libformat/rewrite/chunk_copy.h"
+#include "libformat/rewrite/sample_weight.h"
 #include "libformat/scrub/event_filter.h"
-#include "libformat/scrub/sample_weight.h"
 #include "libformat/settings/setting_value.h"
 
 namespace jfr {

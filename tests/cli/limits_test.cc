@@ -150,9 +150,15 @@ TEST(Limits, ChunksDoNotRenewTheAllowanceOfCompressedData) {
   for (const std::string& bytes : {joined(std::vector(1000, frame)), tiny}) {
     const Outcome got = run_jfr({"summary", "-"}, {.input = zstd_packed(bytes)});
     EXPECT_EQ(got.status, 3);
-    EXPECT_THAT(got.err, AllOf(HasSubstr("expands more than 250 times, to over 64 MB"),
+    EXPECT_THAT(got.err, AllOf(HasSubstr("expands more than 2500 times, to over 64 MB"),
                                HasSubstr("decompress it first")));
   }
+}
+
+TEST(Limits, AnIdleJvmThatStartsManyChunksIsReadWhole) {
+  const std::string file = testdata("cases/idle-rotated.jfr.zst");  // It expands 544 times.
+  EXPECT_THAT(jfr_output({"query", "--format", "csv", "SELECT COUNT(*) FROM Tick", file}),
+              HasSubstr("\n700\n"));
 }
 
 }  // namespace

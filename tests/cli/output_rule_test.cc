@@ -162,7 +162,7 @@ TEST_F(Outputs, AnInputIsNeverReplaced) {
   }
 }
 
-TEST_F(Outputs, ScrubWithAWildcardReplacesOnlyACopyOfItsOwnInput) {
+TEST_F(Outputs, ScrubReplacesOnlyACopyThatItsInputCouldMakeAgain) {
   const std::string other = read_file(testdata("shop-17.jfr"));
   write_file(folder_ / "b.jfr", other);
   expect_kept("scrub a.jfr b.jfr", "b.jfr", 1, "is a recording");
@@ -173,11 +173,36 @@ TEST_F(Outputs, ScrubWithAWildcardReplacesOnlyACopyOfItsOwnInput) {
   expect_done("scrub --from +2s a.jfr c.jfr --force");
   expect_done("scrub a.jfr c.jfr");
 
-  // Now no wildcard gives just these two names, so the user has chosen them.
   write_file(folder_ / "b.jfr", other);
-  expect_done("scrub b.jfr c.jfr");
-  write_file(folder_ / "c.jfr", read_file(folder_ / "c.jfr") + original_);
   expect_kept("scrub b.jfr c.jfr", "c.jfr", 1, "--force");
+  expect_kept("scrub - c.jfr", "c.jfr", 1, "--force", {.input = other});
+  // A part of a recording cannot make the whole again.
+  expect_done("scrub --exclude-events CPULoad a.jfr part.jfr");
+  expect_kept("scrub part.jfr c.jfr", "c.jfr", 1, "--force");
+  expect_done("scrub c.jfr part.jfr");
+  write_file(folder_ / "c.jfr", read_file(folder_ / "c.jfr") + original_);
+  expect_kept("scrub a.jfr c.jfr", "c.jfr", 1, "--force");
+
+  // The next recording has taken the name of the first.
+  expect_done("scrub b.jfr");
+  write_file(folder_ / "b.jfr", original_);
+  expect_kept("scrub b.jfr", "b-scrubbed.jfr", 1, "--force");
+}
+
+TEST_F(Outputs, ConfigureKeepsTheFileThatItWasNotAskedToReplace) {
+  expect_done("configure gc=high");
+  expect_done("configure gc=high");
+  EXPECT_THAT(list_folder(folder_.path()), ElementsAre("a.jfr", "custom.jfc"));
+  const std::string edited = read_file(folder_ / "custom.jfc") + "<!-- mine -->\n";
+  write_file(folder_ / "custom.jfc", edited);
+  EXPECT_THAT(run("configure gc=off").err, HasSubstr("the earlier custom.jfc is kept as custom.1.jfc"));
+  const std::string second = read_file(folder_ / "custom.jfc");
+  EXPECT_NE(second, edited);
+  expect_done("configure gc=normal");
+  EXPECT_EQ(read_file(folder_ / "custom.1.jfc"), edited);
+  EXPECT_EQ(read_file(folder_ / "custom.2.jfc"), second);
+  expect_done("configure --input custom.jfc gc=all");
+  EXPECT_FALSE(file_exists(folder_ / "custom.3.jfc"));
 }
 
 TEST_F(Outputs, NoFileIsMoreReadableThanAnyInput) {

@@ -51,7 +51,7 @@ TEST_F(ScrubCommand, ReportsAsTheJdkDoes) {
 
 TEST_F(ScrubCommand, KeepsEveryEventOfRealRecordings) {
   for (const char* name : {"shop-8.jfr", "values.jfr"}) {
-    jfr_output({"scrub", "--no-redact", testdata(name), folder_ / "out.jfr"});
+    jfr_output({"scrub", "--no-redact", "--force", testdata(name), folder_ / "out.jfr"});
     EXPECT_TRUE(events_of("out.jfr") == jfr_output({"print", testdata(name)})) << name;
   }
 }

@@ -205,7 +205,7 @@ TEST(OverlappingDumps, CountEachEventOnce) {
   const Outcome piped = run_jfr({"print", "--ndjson", "--events", "app.Req", "-"},
                                 {.input = read_file(first) + read_file(second)});
   EXPECT_EQ(lines_of(piped.out).size(), 200U);
-  EXPECT_THAT(piped.err, HasSubstr("each counts once"));
+  EXPECT_THAT(piped.err, HasSubstr("each event counts once"));
 
   jfr_output({"assemble", folder.path(), out / "all.jfr"});
   const Outcome assembled = run_jfr({"query", "--format", "csv", query, out / "all.jfr"});
@@ -224,22 +224,14 @@ TEST(OverlappingDumps, GiveAChunkInItsLongestForm) {
 }
 
 TEST(OverlappingDumps, SayWhenTheLongerFormCameTooLate) {
-  const auto dump_after = [](int64_t ticks) {
-    RecordingBuilder builder;
-    describe_jvm(builder, 0, "Shop", 1);
-    for (int64_t at = 1; at <= ticks; ++at) builder.event("t.Tick", {.at = at});
-    return builder.bytes();
-  };
-  RecordingBuilder other;
-  describe_jvm(other, 0, "Cart", 2);
-  for (int64_t i = 1; i <= 300; ++i) other.event("t.Other", {.at = 100 * i}).next_chunk();
-  const std::vector<std::string> command{"query", "--format", "csv", "SELECT COUNT(*) FROM t.Tick", "-"};
-
-  const Outcome late = run_jfr(command, {.input = dump_after(1) + other.bytes() + dump_after(2)});
+  const std::string& whole = hotspot_chunks()[1];
+  const std::string early = finished_at_flush(whole, 0);
+  const std::string others = joined(shifted_copies(tiny_chunks()[0], 300));
+  const Outcome late = run_jfr({"summary", "-"}, {.input = early + others + whole});
   EXPECT_EQ(late.status, 3);
   EXPECT_THAT(late.err, HasSubstr("name this file first"));
-  EXPECT_EQ(lines_of(jfr_output(command, {.input = dump_after(2) + other.bytes() + dump_after(1)})).back(),
-            "2");
+  EXPECT_EQ(jfr_output({"summary", "-"}, {.input = whole + others + early}),
+            jfr_output({"summary", "-"}, {.input = whole + others}));
 }
 
 }  // namespace

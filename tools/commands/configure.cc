@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "libformat/base/files/atomic_file.h"
 #include "libformat/base/text/strings.h"
 #include "tools/commands/commands.h"
@@ -27,6 +29,13 @@ struct ConfigureArguments {
       if (inputs.empty()) throw Error("--input is empty; to start from nothing, write --input none");
       for (const std::string& input : inputs) configuration.load(input);
     }
+  }
+
+  bool reads(const std::string& path) const {
+    return std::ranges::any_of(input_lists, [&](const std::string& list) {
+      return std::ranges::any_of(split_list(list),
+                                 [&](const std::string& input) { return is_same_file(input, path); });
+    });
   }
 
   // The result holds all of its inputs, so writing to one of them edits it and loses nothing.
@@ -69,7 +78,8 @@ void declare_configure(CommandLine& line, ConfigureArguments& arguments) {
   line.option("--input", "FILES", arguments.input_lists,
               "What to start from, with commas between: .jfc files, 'default', 'profile', 'none', or - for "
               "standard input. Without it, 'default'.");
-  line.option("--output", "FILE", arguments.outputs, "The .jfc file to write. Without it, custom.jfc.");
+  line.option("--output", "FILE", arguments.outputs,
+              "The .jfc file to write. Without it, custom.jfc, and an earlier one is kept beside it.");
   line.flag("--interactive", arguments.interactive,
             "Ask for each option. Answers may be piped in, one a line.");
   line.flag("--verbose", arguments.verbose, "Print the settings as they are loaded and changed.");
@@ -124,6 +134,30 @@ std::vector<Assignment> parse_configure_assignments(const std::vector<std::strin
   return assignments;
 }
 
+// Copies NAME.jfc to the first free NAME.N.jfc, unless `replacement` or one of those is the same.
+void keep_earlier_settings(const std::string& path, std::string_view replacement, Console& console) {
+  constexpr size_t kLargest = size_t{64} << 20;
+  const std::optional<os::FileStatus> status = os::status_of(path);
+  if (!status || !status->is_regular() || status->size == 0) return;
+  const std::string earlier = read_file(path, kLargest);
+  if (earlier == replacement) return;
+  for (int number = 1;; ++number) {
+    const std::string name = fmt::format("{}.{}.jfc", path.substr(0, path.rfind('.')), number);
+    if (const std::optional<os::FileStatus> taken = os::status_of(name, os::Links::kNotFollowed)) {
+      if (!taken->is_regular() || taken->size != earlier.size() || read_file(name, kLargest) != earlier)
+        continue;
+    } else {
+      const auto refuse = [](const std::string& other) {
+        throw Error(other + " has just appeared; try again");
+      };
+      AtomicFile copy(name, {status->permissions, status->group, refuse});
+      copy.write(earlier);
+      copy.commit();
+    }
+    return console.note(fmt::format("the earlier {} is kept as {}", path, name));
+  }
+}
+
 }  // namespace
 
 ExitStatus run_configure(CommandLine& line, Console& console) {
@@ -155,7 +189,10 @@ ExitStatus run_configure(CommandLine& line, Console& console) {
   if (const std::vector<std::string> files = arguments.input_files_but(*path); !files.empty())
     outputs.reading(files);
   AtomicFile file(*path, outputs.for_result("jfc"));
-  file.write(configuration.to_jfc());
+  const std::string settings = configuration.to_jfc();
+  file.write(settings);
+  // The user has not asked to replace this file, and may have edited it by hand.
+  if (arguments.outputs.empty() && !arguments.reads(*path)) keep_earlier_settings(*path, settings, console);
   file.commit();
   console.out().write("Configuration written successfully to:\n" + absolute_path(*path) + '\n');
   return kDone;

@@ -1,12 +1,12 @@
 #include "tools/scrub/destination.h"
 
-#include <algorithm>
-#include <cmath>
+#include <memory>
+#include <tuple>
 
 #include "libformat/base/files/file.h"
 #include "libformat/base/files/paths.h"
-#include "libformat/input/chunk_source.h"
-#include "libformat/rewrite/chunk_copy.h"
+#include "libformat/base/threads/cpus.h"
+#include "libformat/input/input.h"
 #include "tools/options/recording_output.h"
 
 namespace jfr {
@@ -29,48 +29,25 @@ std::string default_copy_name(std::string in) {
   return in + "-scrubbed.jfr";
 }
 
-// The header of the first chunk, if scrub wrote every chunk.
-std::optional<ChunkHeader> header_of_scrubbed_copy(const std::string& path) try {
-  const std::unique_ptr<ChunkSource> source = open_paths({path});
-  DamageLog damage;
-  std::optional<ChunkHeader> first;
-  while (const std::optional<RawChunk> chunk = source->next(damage)) {
-    if (!is_marked_as_copy(chunk->bytes)) return std::nullopt;
-    if (!first) first = chunk->header;
-  }
-  return damage.empty() ? first : std::nullopt;
-} catch (const Error&) {
-  return std::nullopt;
-}
-
-// A copy may begin later than its chunk, but has its clock, which tells JVMs of the same minute apart.
-bool holds_source_of(const std::string& path, const ChunkHeader& copy) {
-  constexpr double kRoundingSeconds = 1e-6;
+bool is_scrubbed_copy(const std::string& path) {
   const std::unique_ptr<ChunkSource> source = open_paths({path});
   DamageLog damage;
   while (const std::optional<RawChunk> chunk = source->next(damage)) {
-    const ChunkHeader& own = chunk->header;
-    if (copy.start_nanos != own.start_nanos &&
-        (copy.start_nanos < own.start_nanos || copy.start_nanos >= own.end_nanos())) {
-      continue;
-    }
-    const double seconds = static_cast<double>(WideNanos{copy.start_nanos} - own.start_nanos) / 1e9;
-    const auto ticks = static_cast<double>(WideNanos{copy.start_ticks} - own.start_ticks);
-    const auto rate = static_cast<double>(own.ticks_per_second);
-    if (std::abs(ticks - seconds * rate) <= 1 + kRoundingSeconds * rate) return true;
+    if (!chunk->header.is_marked_as_copy) return false;
   }
-  return false;
+  return damage.empty();
 }
 
-// Whether the narrowest wildcard that covers both names, such as app-*.jfr, matches no third file.
-bool may_come_from_a_wildcard(const std::string& in, const std::string& out) {
-  const auto [in_rest, out_rest] = std::mismatch(in.begin(), in.end(), out.begin(), out.end());
-  const auto in_tail = std::mismatch(in.rbegin(), std::make_reverse_iterator(in_rest), out.rbegin(),
-                                     std::make_reverse_iterator(out_rest))
-                           .first.base();
-  const std::string pattern = std::string(in.begin(), in_rest) + '*' + std::string(in_tail, in.end());
-  const std::vector<std::string> names = os::matching_paths(pattern);
-  return names == std::vector{in, out} || names == std::vector{out, in};
+// Whether reading both takes nothing from the copy.
+bool holds_all_of_copy(const std::string& path, const std::string& copy) {
+  Diagnostics silence;
+  Input both(open_paths({path, copy}), available_cpus(), silence);
+  bool needs_copy = false;
+  both.for_each_chunk([](const ChunkPtr& chunk) { return chunk->origin().name; },
+                      [&](const std::string& name) {
+                        needs_copy = needs_copy || name == copy || name.starts_with(copy + '(');
+                      });
+  return !needs_copy;
 }
 
 }  // namespace
@@ -80,13 +57,22 @@ ScrubDestination ScrubDestination::choose(const OutputRule& rule, const std::opt
   const std::string path = out ? *out : default_copy_name(in);
   if (path.empty()) throw UsageError("the name of the copy is empty");
   if (names_standard_output(path)) rule.check_standard_output();
-  // After `jfr scrub *.jfr`, OUT may be all that is left of another recording.
-  const auto can_be_made_again = [in, is_named = out.has_value()](const std::string& existing) {
-    const std::optional<ChunkHeader> copy = header_of_scrubbed_copy(existing);
-    if (!copy) return false;
-    return !is_named || is_pipe_or_device(in) || !may_come_from_a_wildcard(in, existing) ||
-           holds_source_of(in, *copy);
-  };
+  // A copy may be all that is left of its recording. A pipe cannot be read beforehand to find out.
+  // The question comes before the work and again after it, but the same file need not be read twice.
+  using FileState = std::tuple<os::FileStatus::Identity, uint64_t, int64_t>;
+  const auto can_be_made_again =
+      [in, approved = std::make_shared<std::optional<FileState>>()](const std::string& existing) {
+        const os::FileStatus file = os::status_of(existing).value_or(os::FileStatus());
+        const FileState state(file.identity, file.size, file.modified_seconds);
+        try {
+          if (*approved != state && !is_pipe_or_device(in) && is_scrubbed_copy(existing) &&
+              holds_all_of_copy(in, existing))
+            *approved = state;
+          return *approved == state;
+        } catch (const Error&) {
+          return false;
+        }
+      };
   return {path, rule.for_recording(can_be_made_again),
           names_standard_output(path) || is_pipe_or_device(path)};
 }

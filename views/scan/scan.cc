@@ -261,7 +261,15 @@ Coverage scan(Input& input, const std::vector<Consumer*>& consumers) {
 
 std::string describe_files(const std::vector<std::string>& files) {
   if (files.empty()) return "the selected time";
-  const std::string first(file_name_in(files[0]));
+  // The member in ARCHIVE(MEMBER) may have folders of its own.
+  const std::string_view name = files[0];
+  size_t members = name.size();
+  for (int depth = 0; members > 0 && (depth > 0 || name[members - 1] == ')');) {
+    const char letter = name[--members];
+    depth += letter == ')' ? 1 : letter == '(' ? -1 : 0;
+  }
+  if (members == 0) members = name.size();
+  const std::string first = fmt::format("{}{}", file_name_in(name.substr(0, members)), name.substr(members));
   const size_t more = files.size() - 1;
   return more == 0 ? first : fmt::format("{} and {} more file{}", first, more, more == 1 ? "" : "s");
 }

@@ -9,12 +9,16 @@
 
 #include "libformat/base/text/strings.h"
 #include "libformat/input/bytes/decompressed_stream.h"
+#include "libformat/input/file_kind.h"
 #include "libformat/os/system.h"
 
 namespace jfr {
 namespace {
 
 constexpr std::string_view kZipMember = "PK\3\4";
+// Then at 28 the length of the name, which follows the fixed part.
+constexpr std::string_view kZipEntry = "PK\1\2";
+constexpr size_t kZipEntrySize = 46;
 // Then at 10 the number of members and at 20 the length of a comment, which ends the archive.
 constexpr std::string_view kZipEnd = "PK\5\6";
 constexpr size_t kZipEndSize = 22;
@@ -147,7 +151,6 @@ ByteStream& ZipArchive::content() { return *member_; }
 
 bool ZipArchive::next() {
   if (member_ != nullptr) {
-    // libarchive would decompress it unguarded to find its end.
     if (must_drain_ && !is_encrypted_) member_->skip(UINT64_MAX);
     has_told_of_loss_ = has_told_of_loss_ || member_->has_failed;
     member_.reset();
@@ -158,7 +161,12 @@ bool ZipArchive::next() {
       ++member_count_;
       member_origin_ = {fmt::format("{}({})", origin_.name, path()), origin_.index};
       is_encrypted_ = archive_entry_is_encrypted(entry) != 0;
-      must_drain_ = archive_entry_size_is_set(entry) == 0 || !guard_.is_stored(archive_);
+      if (is_named_like_recording(path())) --recordings_missed_;
+      // Without a size, libarchive would decompress it unguarded to find its end. And only the checksum tells
+      // a recording that is damaged beyond recognition from another file; a heap dump is not worth that time.
+      constexpr int64_t kLargestChecked = int64_t{64} << 20;
+      must_drain_ = archive_entry_size_is_set(entry) == 0 || !guard_.is_stored(archive_) ||
+                    archive_entry_size(entry) <= kLargestChecked;
       member_ = std::make_unique<Member>(*this);
       return true;
     }
@@ -176,6 +184,10 @@ bool ZipArchive::find_member() {
     const std::string_view text = zip_text(ahead);
     if (text.starts_with(kZipMember)) return true;
     if (text.size() < kZipEndSize) break;
+    if (text.starts_with(kZipEntry)) {
+      pass_directory_entry();
+      continue;
+    }
     if (!text.starts_with(kZipEnd)) {
       archive_.consume(std::min(text.find('P', 1), text.size()));
       continue;
@@ -185,6 +197,7 @@ bool ZipArchive::find_member() {
     if (!archive_.skip(kZipEndSize + number_at(20))) break;
     if (std::exchange(member_count_, 0) < listed && listed != UINT16_MAX)
       report("lists members that it lacks");
+    if (std::exchange(recordings_missed_, 0) > 0) report("lists a recording whose name is damaged");
     has_told_of_loss_ = false;
     if (starts(archive_.peek(kMagicSize))) continue;
     if (!is_padding(archive_.peek())) report("is followed by something else");
@@ -192,6 +205,17 @@ bool ZipArchive::find_member() {
   }
   report("is cut short");
   return false;
+}
+
+void ZipArchive::pass_directory_entry() {
+  if (const Bytes entry = archive_.peek(kZipEntrySize); entry.size() >= kZipEntrySize) {
+    // A longer name is damage, or no file's.
+    constexpr size_t kLongestName = 4096;
+    const size_t size = std::min(static_cast<size_t>(entry[28] | entry[29] << 8), kLongestName);
+    if (is_named_like_recording(zip_text(archive_.peek(kZipEntrySize + size)).substr(kZipEntrySize, size)))
+      ++recordings_missed_;
+  }
+  archive_.consume(kZipEntry.size());
 }
 
 void ZipArchive::report(std::string_view problem) {

@@ -30,6 +30,7 @@ class ZipArchive {
   class Reader;
   class Member;
   bool find_member();
+  void pass_directory_entry();
   void report(std::string_view problem);
 
   ByteStream& archive_;
@@ -40,6 +41,8 @@ class ZipArchive {
   std::unique_ptr<Member> member_;
   Origin member_origin_;
   size_t member_count_ = 0;
+  // Those named like recordings that the directory lists, less those that were met.
+  int64_t recordings_missed_ = 0;
   bool is_encrypted_ = false;
   bool must_drain_ = false;
   bool has_told_of_loss_ = false;

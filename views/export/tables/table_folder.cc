@@ -10,6 +10,7 @@
 #include "libformat/base/error.h"
 #include "libformat/base/files/paths.h"
 #include "libformat/base/text/ascii.h"
+#include "libformat/os/folder_lock.h"
 #include "libformat/os/system.h"
 #include "views/export/parquet/parquet_file.h"
 
@@ -87,10 +88,17 @@ TableFolder::TableFolder(std::string path, const std::vector<std::string>& names
                          FilePolicy policy)
     : path_(std::move(path)), names_(names), source_(source), policy_(std::move(policy)) {
   make_table_folder(as_path(path_), policy_);
-  sort_earlier_tables();
+  const UniqueFd held = lock();
+  sort_earlier_tables();  // To refuse before the work.
   const size_t most_open = os::most_open_files() / 4;
   for (const std::string& name : names_)
     drafts_.emplace_back(path_of(name), policy_, drafts_.size() < most_open);
+}
+
+UniqueFd TableFolder::lock() const {
+  UniqueFd held = os::lock_folder(path_);
+  if (!held) throw_system_error("lock the folder", path_);
+  return held;
 }
 
 TableFolder::Listing TableFolder::read_listing() const {
@@ -108,6 +116,8 @@ TableFolder::Listing TableFolder::read_listing() const {
 
 void TableFolder::sort_earlier_tables() {
   namespace fs = std::filesystem;
+  kept_.clear();
+  outdated_.clear();
   const Listing listing = read_listing();
   const std::set<std::string> new_names(names_.begin(), names_.end());
   const fs::path new_ending = as_path(names_.front()).extension();
@@ -144,6 +154,8 @@ void TableFolder::sort_earlier_tables() {
 }
 
 size_t TableFolder::commit() {
+  const UniqueFd held = lock();
+  sort_earlier_tables();  // Another export may have ended meanwhile.
   Listing listing = kept_;
   for (size_t i = 0; i < names_.size(); ++i) listing[names_[i]] = {source_, drafts_[i].size()};
   std::string lines = fmt::format("{}\n", kListingTitle);

@@ -27,7 +27,8 @@ class TableFolder {
 
   // Of names[index].
   Output& file(size_t index) { return drafts_[index]; }
-  // Puts all the tables in place. Returns the number of earlier ones that were removed and not replaced.
+  // Puts all the tables in place, while other exports into the folder wait. Returns the number of earlier
+  // ones that were removed and not replaced.
   size_t commit();
 
  private:
@@ -50,6 +51,7 @@ class TableFolder {
   using Listing = std::map<std::string, Listed>;  // By the file's name.
 
   std::string path_of(std::string_view name) const { return path_ + '/' + std::string(name); }
+  UniqueFd lock() const;
   Listing read_listing() const;
   void sort_earlier_tables();
 

@@ -24,6 +24,7 @@ class SampleWeight {
   explicit SampleWeight(const Type& type);
 
   bool exists() const { return field_ != kNoField; }
+  int field() const { return field_; }
   // 1 if there is no such field.
   EventWeight of(const EventRecord& event) const;
   // The event's payload with another weight.

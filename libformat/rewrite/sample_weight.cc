@@ -1,4 +1,4 @@
-#include "libformat/scrub/sample_weight.h"
+#include "libformat/rewrite/sample_weight.h"
 
 #include <algorithm>
 #include <cfloat>

@@ -1,0 +1,64 @@
+#include "libformat/input/reading_order.h"
+
+#include "libformat/input/bytes/stored_stream.h"
+#include "libformat/input/unpacker.h"
+
+namespace jfr {
+namespace {
+
+// Whoever reads the file in its turn reports any trouble.
+std::optional<ChunkHeader> opening_header(const std::string& path) try {
+  const UniqueFd file = open_for_reading(path);
+  const std::unique_ptr<ByteStream> stream = stream_file(file.get(), path);
+  ExpansionGuard guard(*stream);
+  DamageLog ignored;
+  Unpacker unpacker(*stream, {path}, guard, ignored);
+  const std::optional<Unpacker::Content> content = unpacker.next();
+  if (!content) return std::nullopt;
+  return ChunkHeader::read({content->stream->peek(ChunkHeader::kSize), 0});
+} catch (const Error&) {
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<size_t> ReadingOrder::take_next() {
+  while (next_ < paths_.size() && is_taken_[next_]) ++next_;
+  if (next_ == paths_.size()) return std::nullopt;
+  is_taken_[next_] = true;
+  return next_++;
+}
+
+std::optional<size_t> ReadingOrder::take_relative_of(const RawChunk& chunk) {
+  // Between the chunks of one JVM. A wrong guess only changes the order of reading.
+  constexpr int64_t kUsualDrift = 20 * kNanosPerMilli;
+  if (next_ == paths_.size()) return std::nullopt;
+  const Lineage lineage(chunk.header, chunk.bytes);
+  if (lineage.kind == Lineage::kOriginal) return std::nullopt;
+  if (!by_clock_) {
+    by_clock_.emplace();
+    for (size_t file = 0; file < paths_.size(); ++file) {
+      if (const std::optional<ChunkHeader> header = opening_header(paths_[file]))
+        by_clock_->emplace(clock_origin(*header), Opening{file, *header});
+    }
+  }
+  const WideNanos origin = clock_origin(chunk.header);
+  const auto end = by_clock_->upper_bound(origin + kUsualDrift);
+  for (auto found = by_clock_->lower_bound(origin - kUsualDrift); found != end; ++found) {
+    const auto& [file, header] = found->second;
+    if (is_taken_[file] || (lineage.kind != Lineage::kScrubbed && !header.is_marked_as_copy)) continue;
+    // The file begins with another form of the chunk, or with an earlier chunk and may yet come to it.
+    if (share_a_clock(header, chunk.header) || header.start_nanos < chunk.header.start_nanos) {
+      is_taken_[file] = true;
+      return file;
+    }
+  }
+  return std::nullopt;
+}
+
+void ReadingOrder::rewind() {
+  is_taken_.assign(paths_.size(), false);
+  next_ = 0;
+}
+
+}  // namespace jfr
