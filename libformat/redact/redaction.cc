@@ -222,13 +222,34 @@ void ChunkRedactor::pass_over_clean_types(const ExampleEvents& examples) {
   }
 }
 
+RedactedText ChunkRedactor::redact_site(const TextSite& site) {
+  const std::string_view text = text_of(site.string, scratch_);
+  const auto [syntax, key] = site.context;
+  RedactedText result = redactor_.redact(text, site.context);
+  if (key.empty() || key == site.field->name || syntax == TextSyntax::kThreadName) return result;
+
+  // A key in the field beside the text is redacted too, and --check will judge the text under what is left.
+  std::string& clean_key = clean_keys_[std::hash<std::string_view>()(key) % clean_keys_.size()];
+  if (clean_key == key) return result;
+  const RedactedText later_key = redactor_.redact(key);
+  if (later_key.reasons.empty()) {
+    clean_key = key;
+    return result;
+  }
+  RedactedText again = redactor_.redact(result.reasons.empty() ? text : std::string_view(result.text),
+                                        {syntax, later_key.text});
+  if (again.reasons.empty()) return result;
+  again.reasons.insert(again.reasons.end(), result.reasons.begin(), result.reasons.end());
+  return again;
+}
+
 ChunkRedactor::Replacement* ChunkRedactor::replacement_for(const TextSite& site) {
   std::unique_ptr<Replacement>& entry = replacements_[hash_of_ends(site.string.content) % kRememberedTexts];
   if (entry && entry->site.field == site.field && entry->key == site.context.key &&
       is_same_string(entry->site.string, site.string)) {
     return entry.get();
   }
-  RedactedText result = redactor_.redact(text_of(site.string, scratch_), site.context);
+  RedactedText result = redact_site(site);
   if (result.reasons.empty()) return nullptr;
   if (entry) add_to_tally(*entry);
   entry = std::make_unique<Replacement>();

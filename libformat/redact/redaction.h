@@ -1,6 +1,7 @@
 // Redaction takes two passes: the first learns the secrets of the whole recording, the second replaces them.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <string>
@@ -80,6 +81,7 @@ class ChunkRedactor : public ValueEditor {
     uint64_t uses = 0;      // Not yet in the tally.
   };
 
+  RedactedText redact_site(const TextSite& site);
   // Null if the text stays.
   Replacement* replacement_for(const TextSite& site);
   void add_to_tally(Replacement& replacement);
@@ -92,7 +94,8 @@ class ChunkRedactor : public ValueEditor {
   TextSites sites_;
   TextSites::Visit visit_;
   TypeSet clean_types_;
-  std::vector<std::unique_ptr<Replacement>> replacements_;           // By a hash of the text.
+  std::vector<std::unique_ptr<Replacement>> replacements_;  // By a hash of the text.
+  std::array<std::string, 256> clean_keys_;                 // Lately seen to hold no secret. By their hash.
   std::map<std::pair<const Type*, const Field*>, uint64_t> zeroed_;  // Not yet in the tally.
   RedactionTally tally_;
   AddedConstants added_;

@@ -139,6 +139,7 @@ std::vector<Find> TextRedactor::find_overlapping(std::string_view text, TextCont
         known_.find(part, found);
         if (!hidden_threads_.empty() && !part.empty()) find_hidden_threads(part, context, found);
       });
+  if (finds.empty()) return finds;
   size_t count = 0;
   for (Find find : finds) {
     if (fit_to_markers(find, text)) finds[count++] = find;
@@ -173,16 +174,7 @@ std::vector<Find> TextRedactor::find_all(std::string_view text, TextContext cont
 RedactedText TextRedactor::redact(std::string_view text, TextContext context,
                                   std::span<const std::string> spared_paths) const {
   constexpr int kMostRounds = 8;
-  // A key that the field beside the text holds is redacted too, and the result must be clean under that.
-  const bool has_key = !context.key.empty() && context.syntax != TextSyntax::kThreadName;
-  const RedactedText later_key = has_key ? redact(context.key) : RedactedText();
-  const auto find_in = [&](std::string_view current) {
-    std::vector<Find> found = find_all(current, context, spared_paths);
-    if (found.empty() && !later_key.reasons.empty())
-      found = find_all(current, {context.syntax, later_key.text});
-    return found;
-  };
-  std::vector<Find> finds = find_in(text);
+  std::vector<Find> finds = find_all(text, context, spared_paths);
   RedactedText result;
   if (finds.empty()) return result;
   for (size_t i = 0; i < finds.size(); ++i) {
@@ -193,7 +185,7 @@ RedactedText TextRedactor::redact(std::string_view text, TextContext context,
   }
   // A replacement can change how the text around it reads.
   result.text = with_markers(text, finds);
-  for (int round = 0; !(finds = find_in(result.text)).empty(); ++round) {
+  for (int round = 0; !(finds = find_all(result.text, context, spared_paths)).empty(); ++round) {
     if (round == kMostRounds) return {std::string(kRedacted), std::move(result.reasons)};
     result.text = with_markers(result.text, finds);
   }

@@ -9,6 +9,8 @@
 namespace jfr {
 namespace {
 
+constexpr size_t kShortestCard = 12;
+
 // NUL outside the text, also where an index has wrapped below zero.
 char char_or_nul(std::string_view text, size_t i) { return i < text.size() ? text[i] : '\0'; }
 
@@ -62,7 +64,6 @@ bool follows_word_for_card(std::string_view text, size_t begin) {
 
 // The end of a card's number that starts at `begin`, or 0. It is written in one piece or as on the card.
 size_t end_of_card(std::string_view text, size_t begin, size_t first_group) {
-  constexpr size_t kFewestDigits = 12;
   constexpr size_t kMostDigits = 19;
   const auto at = [&](size_t i) { return char_or_nul(text, i); };
   const auto is_card = [&](size_t end) {
@@ -75,9 +76,9 @@ size_t end_of_card(std::string_view text, size_t begin, size_t first_group) {
   const bool is_negative = at(begin - 1) == '-' && !is_alnum_char(at(begin - 2));
   if (is_fraction || is_negative) return 0;
   size_t end = begin + first_group;
-  if (first_group >= kFewestDigits) return first_group <= kMostDigits && is_card(end) ? end : 0;
+  if (first_group >= kShortestCard) return first_group <= kMostDigits && is_card(end) ? end : 0;
   const char separator = at(end);
-  if (first_group != 4 || !is_one_of(separator, " -")) return 0;
+  if (!is_one_of(separator, " -")) return 0;
   std::string groups = "4";
   for (size_t size = 0; groups.size() < 4 && groups != "465" && groups != "464" && at(end) == separator &&
                         (size = digits_from(text, end + 1)) > 0 && size < 10;
@@ -134,12 +135,15 @@ size_t end_of_iban(std::string_view text, size_t begin) {
 }  // namespace
 
 void find_account_numbers(std::string_view text, std::vector<Find>& finds) {
+  if (text.size() < kShortestCard) return;
   const auto at = [&](size_t i) { return char_or_nul(text, i); };
-  for (size_t i = 0; i < text.size(); ++i) {
+  // Every other character is enough, since both start with at least two digits.
+  for (size_t i = 1; i < text.size(); i += 2) {
     if (!is_digit_char(text[i])) continue;
+    if (is_digit_char(text[i - 1])) --i;
     const size_t digits = digits_from(text, i);
     if (!is_letter_char(at(i - 1))) {
-      if (const size_t end = digits < 4 ? 0 : end_of_card(text, i, digits))
+      if (const size_t end = digits == 4 || digits >= kShortestCard ? end_of_card(text, i, digits) : 0)
         finds.push_back({i, end, {}, "card number", Secrecy::kLikely});
     } else if (digits >= 2 && is_letter_char(at(i - 2)) && !is_alnum_char(at(i - 3))) {
       if (const size_t end = end_of_iban(text, i - 2))

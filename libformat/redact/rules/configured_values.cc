@@ -328,9 +328,9 @@ class ConfigurationScanner {
 }  // namespace
 
 TextSyntax syntax_of_any_text(std::string_view text, std::string_view key, const SecretFinder& finder) {
-  const bool starts_with_path =
-      text.starts_with('/') || text.starts_with("./") || text.substr(0, 3).ends_with(":\\");
-  TextSyntax syntax = key.empty() ? TextSyntax::kAny : syntax_of_key_name(key);
+  const bool starts_with_path = text.size() > 3 && (text[0] == '/' || (text[0] == '.' && text[1] == '/') ||
+                                                    (text[1] == ':' && text[2] == '\\'));
+  TextSyntax syntax = syntax_of_key_name(key);
   if (syntax == TextSyntax::kAny && starts_with_path) {
     const size_t end = size_of_program(text);
     const Piece rest = text.substr(end);

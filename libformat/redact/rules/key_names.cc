@@ -143,6 +143,9 @@ TextSyntax syntax_of_key_name(std::string_view key) {
                                                                   {"javaopts", kJvmArguments},
                                                                   {"arguments", kArguments},
                                                                   {"args", kArguments}};
+  if (key.empty()) return kAny;
+  const char last = static_cast<char>(key.back() | ' ');
+  if (last != 'd' && last != 'e' && last != 's' && last != 'v') return kAny;
   for (auto [ending, syntax] : kEndings) {
     for (std::string_view rest = key; !rest.empty() && !ending.empty(); rest.remove_suffix(1)) {
       if ((rest.back() | ' ') == ending.back()) {
