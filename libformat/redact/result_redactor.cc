@@ -23,7 +23,7 @@ bool is_command_that_lost_quotes(std::string_view before, std::string_view after
   const auto quoting = [](std::string_view text) {
     return std::count_if(text.begin(), text.end(), [](char c) { return is_one_of(c, "'\"\\"); });
   };
-  return before.starts_with("jfr ") && quoting(before) != quoting(after);
+  return (before.starts_with("jfr ") || before.starts_with("& jfr ")) && quoting(before) != quoting(after);
 }
 
 }  // namespace
