@@ -12,7 +12,13 @@
 namespace jfr {
 namespace {
 
-namespace fs = std::filesystem;
+// With links followed, if the path can be resolved. On Windows a long one cannot.
+std::string resolved_path(const std::string& path) {
+  std::error_code unresolved;
+  std::filesystem::path real = std::filesystem::canonical(as_path(path), unresolved);
+  if (unresolved) real = as_path(absolute_path(path));
+  return (real.has_filename() ? real : real.parent_path()).string();
+}
 
 bool is_pipe_or_device(const std::string& path) {
   const std::optional<os::FileStatus> status = os::status_of(path);
@@ -21,8 +27,7 @@ bool is_pipe_or_device(const std::string& path) {
 
 std::string default_copy_name(std::string in) {
   if (is_pipe_or_device(in)) throw UsageError("name the copy, since the input has no name to make one from");
-  std::error_code unknown;
-  if (fs::is_directory(as_path(in), unknown)) return fs::canonical(as_path(in)).string() + "-scrubbed.jfr";
+  if (is_folder(in)) return resolved_path(in) + "-scrubbed.jfr";
   for (const std::string_view ending : {".gz", ".zst", ".lz4", ".zip", ".jfr"}) {
     if (in.ends_with(ending)) in.erase(in.size() - ending.size());
   }
@@ -79,9 +84,7 @@ ScrubDestination ScrubDestination::choose(const OutputRule& rule, const std::opt
 
 std::string ScrubDestination::shown_path() const {
   if (names_standard_output(path)) return "standard output";
-  std::error_code unknown;
-  const std::string real = is_stream ? "" : fs::canonical(as_path(path), unknown).string();
-  return real.empty() ? absolute_path(path) : real;
+  return is_stream ? absolute_path(path) : resolved_path(path);
 }
 
 }  // namespace jfr

@@ -30,11 +30,11 @@ std::string read_part(int file, uint64_t offset, size_t size, const std::string&
 // With the folders above it. Whoever may read the files may list and enter them.
 void make_table_folder(const std::filesystem::path& path, const FilePolicy& policy) {
   std::error_code unknown;
-  if (path.empty() || std::filesystem::is_directory(path, unknown)) return;
+  if (path.empty() || is_folder(path.string())) return;
   if (path.has_relative_path()) make_table_folder(path.parent_path(), policy);
   const os::Permissions permissions = policy.most_permissions | 0700 | (policy.most_permissions & 0044) >> 2;
   if (!os::make_folder(path.string(), permissions)) {
-    if (errno == EEXIST && std::filesystem::is_directory(path, unknown)) return;
+    if (errno == EEXIST && is_folder(path.string())) return;
     throw_system_error("make the folder", path.string());
   }
   const std::optional<os::FileStatus> made = os::status_of(path.string());
@@ -122,13 +122,12 @@ void TableFolder::sort_earlier_tables() {
   const std::set<std::string> new_names(names_.begin(), names_.end());
   const fs::path new_ending = as_path(names_.front()).extension();
   std::set<std::string> unknown;
-  std::error_code error;
-  for (fs::directory_iterator entry(as_path(path_), error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    const std::string name = entry->path().filename().string();
+  const std::optional<std::vector<std::string>> present = os::names_in_folder(path_);
+  if (!present) throw_system_error("list the folder", path_);
+  for (const std::string& name : *present) {
     const std::optional<os::FileStatus> file = os::status_of(path_of(name), os::Links::kNotFollowed);
     if (new_names.contains(name) || !file || !file->is_regular()) continue;
-    const bool has_new_ending = entry->path().extension() == new_ending;
+    const bool has_new_ending = as_path(name).extension() == new_ending;
     const auto listed = listing.find(name);
     if (listed == listing.end()) {
       // Beside a list, it is the user's own. Without one, it may as well be from a release that kept none.
@@ -143,7 +142,6 @@ void TableFolder::sort_earlier_tables() {
       }
     }
   }
-  if (error) throw Error(fmt::format("could not list the folder {}: {}", path_, error.message()));
   if (unknown.empty()) return;
   throw Error(fmt::format(
       "{}{} would be mixed in with this export, and may not be as an earlier one wrote it; move or remove "
