@@ -121,14 +121,16 @@ constexpr SampleSource kSampleSources[] = {
 
 // By ProfileKind.
 constexpr ProfileDescription kProfileDescriptions[] = {
-    {"cpu", "CPU", WeightUnit::kSamples, "record with jdk.ExecutionSample#enabled=true"},
+    {"cpu", "CPU", WeightUnit::kSamples,
+     "record with the settings from `jfr configure jdk.ExecutionSample#enabled=true`"},
     {"wall", "Wall clock", WeightUnit::kSamples, "record with async-profiler's -e wall"},
     {"alloc", "Allocation", WeightUnit::kBytes, "record with settings=profile"},
     {"lock", "Lock contention", WeightUnit::kNanoseconds,
      "record with settings=profile, or async-profiler's --lock"},
     {"native", "Native memory", WeightUnit::kBytes, "record with async-profiler's --nativemem"},
     {"wait", "Waits", WeightUnit::kNanoseconds, "record with settings=profile, or async-profiler's --lock"},
-    {"exceptions", "Exceptions", WeightUnit::kExceptions, "record with jdk.JavaExceptionThrow#enabled=true"},
+    {"exceptions", "Exceptions", WeightUnit::kExceptions,
+     "record with the settings from `jfr configure jdk.JavaExceptionThrow#enabled=true`"},
     {"native-leak", "Native memory not freed", WeightUnit::kBytes,
      "record with async-profiler's --nativemem, without --nofree"},
     {"live", "Live objects", WeightUnit::kBytes, "record with async-profiler's --live"},

@@ -30,13 +30,16 @@ std::vector<std::string> remedies_for_no_events(const Query& query, const QueryR
   for (const EventTypeFacts* type : result.types) {
     if (type->count > 0) continue;
     if (result.settings->was_never_on(type->name)) {
-      remedies.push_back(
-          fmt::format("{0} was off in this recording; the setting {0}#enabled=true turns it on", type->name));
+      remedies.push_back(fmt::format(
+          "{0} was off in this recording; `jfr configure {0}#enabled=true` makes settings that turn it on",
+          type->name));
     } else if (!result.settings->was_on(type->name)) {
-      remedies.push_back(fmt::format("if {0} was off, the setting {0}#enabled=true turns it on", type->name));
+      remedies.push_back(fmt::format(
+          "if {0} was off, `jfr configure {0}#enabled=true` makes settings that turn it on", type->name));
     } else if (result.settings->threshold_nanos(type->name) > 0) {
       remedies.push_back(
-          fmt::format("{0} was recorded only from {1} up; the setting {0}#threshold=0ms records them all",
+          fmt::format("{0} was recorded only from {1} up; `jfr configure {0}#threshold=0ms` makes settings "
+                      "that record them all",
                       type->name, result.settings->value(type->name, "threshold")));
     }
   }

@@ -327,7 +327,8 @@ TEST(HonestCounts, NotesNameTheSettings) {
             std::string::npos);
   EXPECT_TRUE(asker.view("socket-writes-by-host").notes.empty());
   EXPECT_EQ(asker.view("file-reads-by-path").remedies.at(0),
-            "jdk.FileRead was off in this recording; the setting jdk.FileRead#enabled=true turns it on");
+            "jdk.FileRead was off in this recording; `jfr configure jdk.FileRead#enabled=true` makes "
+            "settings that turn it on");
   EXPECT_NE(asker.view("file-writes-by-path").remedies.at(0).find("jdk.FileWrite#threshold=0ms"),
             std::string::npos);
   EXPECT_EQ(asker.view("pinned-threads").missing_type, "VirtualThreadPinned");

@@ -8,7 +8,7 @@ std::span<const View> added_views() {
   using enum View::Topic;
   constexpr std::string_view kNoThreadDump =
       "found no thread dump, so this view cannot tell; 'jfr record' and 'jfr dump' end a file with one, and "
-      "so does the setting jdk.ThreadDump#period=endChunk";
+      "so do the settings from `jfr configure jdk.ThreadDump#period=endChunk`";
   // clang-format off
   static constexpr View kViews[] = {
   {.name = "hot-methods-inclusive", .topic = kApplication,

@@ -118,7 +118,7 @@ std::span<const View> jvm_views() {
        AVG(sumOfPauses) AS "Average Pause Time per Collection",
        P99(sumOfPauses) AS "P99 Pause Time per Collection", MAX(longestPause) AS "Maximum Pause Time"
      FROM GarbageCollection)sql",
-     "this is from jdk.GarbageCollection; the setting jdk.GCPhasePause#enabled=true records each pause"}},
+     "this is from jdk.GarbageCollection; the settings from `jfr configure jdk.GCPhasePause#enabled=true` record each pause"}},
   {.name = "gc-allocation-trigger", .topic = kJvm, .title = "GC Allocation Trigger",
    .answers = "Whose allocations set off a collection?",
    .query = R"sql(

@@ -242,8 +242,9 @@ void check_truncated_stacks(const ExaminedJvm& jvm, Verdict& verdict) {
   }
   if (truncated < kLeastTruncated || truncated < all / 100) return;
   const double share = static_cast<double>(truncated) / static_cast<double>(all);
-  Finding& finding = verdict.note(fmt::format("{} of the stack traces are cut short", say_percent(share)),
-                                  "Start the JVM with -XX:FlightRecorderOptions:stackdepth=256, or more");
+  Finding& finding =
+      verdict.note(fmt::format("{} of the stack traces are cut short", say_percent(share)),
+                   jvm.setup.advise("Start the JVM with {}=256, or more", JvmFlag::kStackDepth));
   finding.evidence = {
       fmt::format("{} of {} checked lack outer frames, so a flame graph splits them from their callers",
                   say_number(static_cast<double>(truncated)), say_count(static_cast<double>(all), "event"))};

@@ -253,9 +253,9 @@ void check_exception_storm(const ExaminedJvm& jvm, Verdict& verdict) {
                                            site.what.empty() ? "" : " (" + site.what + ')'));
   }
   const bool has_stacks = !site.what.empty();
-  finding.advice = has_stacks
-                       ? "Mend what fails there, or test for it without an exception"
-                       : "To see each one's class and stack, record with jdk.JavaExceptionThrow#enabled=true";
+  finding.advice = has_stacks ? "Mend what fails there, or test for it without an exception"
+                              : "To see each one's class and stack, record with " +
+                                    jvm.setup.recording_option("jdk.JavaExceptionThrow#enabled=true");
   finding.profile = has_stacks ? "exceptions" : "";
   finding.commands = {has_stacks ? flame_graph_command("exceptions") : view_command("exception-count")};
 }
