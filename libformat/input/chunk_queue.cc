@@ -99,6 +99,7 @@ bool ChunkQueue::are_related(const Form& known, const Form& form, const Identifi
   if (has_start_of_its_own(chunk)) return true;
   if (known.header.duration_nanos != form.header.duration_nanos)
     return known.hash_of_start == form.hash_of_start;
+  if (known.lineage.kind == Lineage::kOriginal && form.lineage.kind == Lineage::kOriginal) return false;
   return known.place >= popped_;  // Only their events can tell.
 }
 

@@ -265,11 +265,12 @@ std::optional<std::vector<IdentifiedChunk>> unite_forms(const std::vector<Identi
   for (const IdentifiedChunk& chunk : given) forms.push_back(&storage.emplace_back(chunk, damage, tasks));
   sort_by_trust(forms);
   const ChunkForm& first = *forms.front();
+  const bool are_surely_related = has_start_of_its_own(first.source);
   const auto is_excerpt = [&](const ChunkForm* form) { return is_excerpt_of(first, *form); };
-  if (first.lineage.kind == Lineage::kOriginal && std::all_of(forms.begin() + 1, forms.end(), is_excerpt))
+  if (are_surely_related && first.lineage.kind == Lineage::kOriginal &&
+      std::all_of(forms.begin() + 1, forms.end(), is_excerpt))
     return std::vector{first.source};
 
-  const bool are_surely_related = has_start_of_its_own(first.source);
   // A JVM adds types while it writes a chunk.
   const ChunkForm& richest = **std::ranges::max_element(
       forms, {}, [](const ChunkForm* form) { return form->chunk.metadata().types().size(); });
