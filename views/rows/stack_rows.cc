@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "libformat/model/stable_names.h"
+#include "libformat/reader/names.h"
+
 namespace jfr {
 namespace {
 
@@ -16,6 +19,16 @@ uint64_t split_mix(uint64_t value) {
   value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9;
   value = (value ^ value >> 27) * 0x94D049BB133111EB;
   return value ^ value >> 31;
+}
+
+// Stored ids come from names as the JDK's tool reads them, where an emoji that the JVM wrote is two U+FFFD.
+std::string name_in_id(const Datum& method, std::string_view name) {
+  const auto reads_alike = [](char c) { return c > 0 && c < 0x7F && c != '?'; };
+  if (std::ranges::all_of(name, reads_alike)) return std::string(name);
+  std::string own = method["name"].string(ModifiedUtf8::kReplace).value_or("null");
+  if (method["name"].string() == name) return own;
+  return without_addresses(binary_class_name(method["type"], ModifiedUtf8::kReplace).value_or("")) + '.' +
+         own;
 }
 
 // Producers write 0 or -1 where there is none.
@@ -33,7 +46,8 @@ uint32_t StackReader::method_of(const FrameReader& frame) {
   const Slot slot = frame.method_slot();
   if (const uint32_t known = methods_by_slot_.find(slot); known != KeyMap::kAbsent) return known;
   const uint32_t method = methods_.add(namer_.function_of(frame).name);
-  if (method == method_hashes_.size()) method_hashes_.push_back(fnv1a(methods_[method]));
+  if (method == method_hashes_.size())
+    method_hashes_.push_back(fnv1a(name_in_id(frame.method(), methods_[method])));
   if (slot != kNoSlot) methods_by_slot_.insert(slot, method);
   return method;
 }

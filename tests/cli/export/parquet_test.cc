@@ -137,6 +137,27 @@ TEST_F(ExportParquet, StoresAStackOnceUnderAnIdOfItsFrames) {
   EXPECT_THAT(ask("FROM 'none/stacks.parquet';"), ElementsAre("0|[]|[]"));
 }
 
+TEST_F(ExportParquet, KeepsTheIdThatAStackWithAnEmojiHasAlwaysHad) {
+  const auto stack_with = [&](const std::string& letter) {
+    ChunkBuilder chunk;
+    chunk.jdk_types();
+    chunk.event_type("t.E", {kStartTimeField, kStackTraceField});
+    chunk.event("t.E", Wire().varints({0, 1}));
+    chunk.checkpoint(
+        {{"jdk.types.Symbol",
+          {{1, Wire().text("a/B" + letter)}, {2, Wire().text("m" + letter)}, {3, Wire().text("()V")}}},
+         {"java.lang.Class", {{1, Wire().varint(1)}}},
+         {"jdk.types.Method", {{1, Wire().varints({1, 2, 3})}}},
+         {"jdk.types.StackTrace", {{1, Wire().varints({0, 1, 1, 7, 0, 0})}}}});
+    convert({write_file(folder_ / "app.jfr", chunk.bytes())});
+    return ask("SELECT stackTrace, methods[1] FROM 'out/stacks.parquet';");
+  };
+  // As a JVM writes it, and in plain UTF-8. The numbers were worked out from the definition in jfr-export(1).
+  EXPECT_THAT(stack_with("\xED\xA0\xBD\xED\xB8\x80"),
+              ElementsAre("-6868244893050090762|a.B\U0001F600.m\U0001F600"));
+  EXPECT_THAT(stack_with("\U0001F600"), ElementsAre("162168088560654242|a.B\U0001F600.m\U0001F600"));
+}
+
 TEST_F(ExportParquet, HasARowForEachEventThatTheJdkCountsInAnyOfItsVersions) {
   std::vector<std::string> files;
   std::map<std::string, int64_t> counts;
