@@ -63,6 +63,16 @@ TEST(QueryLimits, ASearchCannotTakeQuadraticTime) {
   EXPECT_EQ(select_over_letters("s LIKE s AS m", 1'000'000).out, "m\ntrue\n");
 }
 
+TEST(QueryLimits, ReplacingAllMatchesCannotTakeQuadraticTime) {
+  const auto length_after = [](const std::string& pattern, size_t letters) {
+    return select_over_letters("LENGTH(REGEXP_REPLACE(s,'" + pattern + "','xx','g')) AS n", letters);
+  };
+  expect_past_query_limit(length_after("a.*b|a", 1'000'000), "the product may be 1000000000");
+  EXPECT_EQ(length_after("a.*b|a", 1000).out, "n\n2000\n");
+  EXPECT_EQ(length_after("a.*a", 100'000).out, "n\n2\n");
+  EXPECT_EQ(length_after("(a|b+)", 100'000).out, "n\n200000\n");
+}
+
 TEST(QueryLimits, WhatCostsForEachRowOrPassIsCounted) {
   EXPECT_EQ(select_over_letters(numbered_terms("LOWER(s)", 256)).status, 0);
   expect_past_query_limit(select_over_letters(numbered_terms("s", 257)), "256 columns");

@@ -3,13 +3,39 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
+#include <algorithm>
+
 #include "jfr/error.h"
 #include "views/query/functions/call.h"
+#include "views/query/language/query.h"
 
 namespace jfr {
 namespace {
 
 re2::StringPiece as_piece(std::string_view text) { return {text.empty() ? "" : text.data(), text.size()}; }
+
+// After a repetition, as in "a.*b|a", a search can read to the end of the text and then match little.
+bool can_read_far_ahead(const RE2& regex) {
+  const std::string& pattern = regex.pattern();
+  return !regex.options().literal() && pattern.find_first_of("*+{") < pattern.find_last_not_of(')');
+}
+
+void check_global_search(const RE2& regex, std::string_view text) {
+  const uint64_t most_matches = limits::kSearchSteps / (text.size() + 1);
+  if (text.size() < most_matches || !can_read_far_ahead(regex)) return;
+  re2::StringPiece match;
+  uint64_t matches = 0;
+  for (size_t at = 0;
+       at < text.size() && regex.Match(as_piece(text), at, text.size(), RE2::UNANCHORED, &match, 1);
+       at = static_cast<size_t>(match.data() - text.data()) + std::max<size_t>(match.size(), 1)) {
+    if (++matches <= most_matches) continue;
+    throw Error(
+        fmt::format("replacing over {} matches in {} bytes is past the limit: if the pattern has *, + or {{ "
+                    "before its end, "
+                    "the product may be {}",
+                    most_matches, text.size(), limits::kSearchSteps));
+  }
+}
 
 }  // namespace
 
@@ -72,6 +98,7 @@ Scalar sql::regexp_replace(const Call& call) {
   check_cell_size(call.text(0).size() * call.text(2).size() / kMostExcess);
   std::string text(call.text(0));
   if (call.regex->replaces_all()) {
+    check_global_search(call.regex->compiled(), text);
     RE2::GlobalReplace(&text, call.regex->compiled(), as_piece(call.text(2)));
   } else {
     RE2::Replace(&text, call.regex->compiled(), as_piece(call.text(2)));

@@ -8,6 +8,7 @@
 #include "libformat/base/text/unicode.h"
 #include "libformat/model/stable_names.h"
 #include "views/query/functions/call.h"
+#include "views/query/language/query.h"
 
 namespace jfr {
 namespace {
@@ -15,10 +16,10 @@ namespace {
 // A search can compare the whole pattern at each place of the text.
 void check_search(std::string_view pattern, std::string_view text) {
   constexpr size_t kShortPattern = 1024;
-  constexpr uint64_t kMostComparisons = 1'000'000'000;
-  if (pattern.size() <= kShortPattern || uint64_t{pattern.size()} * text.size() <= kMostComparisons) return;
+  if (pattern.size() <= kShortPattern || uint64_t{pattern.size()} * text.size() <= limits::kSearchSteps)
+    return;
   throw Error(fmt::format("a search for {} bytes in {} is past the limit: the product may be {}",
-                          pattern.size(), text.size(), kMostComparisons));
+                          pattern.size(), text.size(), limits::kSearchSteps));
 }
 
 std::string with_case(std::string_view text, utf8proc_int32_t (*change)(utf8proc_int32_t)) {

@@ -31,6 +31,8 @@ inline constexpr size_t kQueryContexts = 16;
 inline constexpr size_t kQueryRegexes = 64;
 // RE2's instructions, in all. A match can take one step of each for every byte.
 inline constexpr size_t kQueryRegexSize = 20'000;
+// Of a search that could take quadratic time, in one text.
+inline constexpr uint64_t kSearchSteps = 1'000'000'000;
 // Beyond a short length, a computed text may be this many times as long as the fields and literals that it
 // is made from. Nested replacements would otherwise grow exponentially.
 inline constexpr size_t kShortComputedText = 1024;
