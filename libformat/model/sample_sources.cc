@@ -198,8 +198,10 @@ std::string advise_on_missing(ProfileKind kind, const RecordedSettings& settings
     for (const SampleEvent* event : source.events.first(is_of_waits ? source.events.size() : 1)) {
       was_on |= settings.was_on(event->name);
       if (settings.was_on(event->name) && settings.threshold_nanos(event->name) > 0 && thresholds.empty())
-        thresholds = fmt::format("waits under {} are not recorded: lower {}#threshold and the like",
-                                 settings.value(event->name, "threshold"), event->name);
+        thresholds = fmt::format(
+            "waits under {} are not recorded: `jfr configure {}#threshold=0ms` and the like make settings "
+            "that record them",
+            settings.value(event->name, "threshold"), event->name);
     }
   }
   return !was_on                              ? std::string(describe(kind).how_to_record)

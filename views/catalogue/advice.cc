@@ -16,9 +16,10 @@ std::vector<std::string> notes_on_throttling(const Query& query, const QueryResu
     const std::string_view throttle = result.settings->throttle(type->name);
     // That event's throttle is its sampling rate: nothing is left out.
     if (type->count == 0 || throttle.empty() || type->name == "jdk.CPUTimeSample") continue;
-    notes.push_back(fmt::format(
-        "{0} was throttled to {1}, so its count is a lower bound; {0}#throttle=off records them all",
-        type->name, throttle));
+    notes.push_back(
+        fmt::format("{0} was throttled to {1}, so its count is a lower bound; `jfr configure "
+                    "{0}#throttle=off` makes settings that record them all",
+                    type->name, throttle));
   }
   return notes;
 }
