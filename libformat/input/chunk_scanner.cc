@@ -79,7 +79,10 @@ ChunkScanner::ChunkScanner(std::unique_ptr<ByteWindow> window, Origin origin, Da
     : window_(std::move(window)), origin_(std::make_shared<Origin>(std::move(origin))), damage_(damage) {}
 
 std::optional<RawChunk> ChunkScanner::next() {
-  if (std::exchange(is_after_last_flush_, false)) pass_to_next_chunk(0);
+  if (std::exchange(is_after_last_flush_, false)) {
+    if (const Gap gap = pass_to_next_chunk(0); gap.size > 0 && !gap.is_padding)
+      damage_.remark(DamageLog::kPassedOver, *origin_, "has bytes after a chunk's last flush");
+  }
   for (int failures = 0; !has_ended_; ++failures) {
     const HeaderBytes bytes = window_->header_at(offset_);
     if (offset_ == 0 ? !is_worth_scanning(bytes) : bytes.size == 0) break;
@@ -212,6 +215,8 @@ std::optional<RawChunk> ChunkScanner::read_legacy_chunk(const ChunkHeader& heade
     try {
       RawChunk chunk = convert_legacy_chunk({bytes, start}, metadata, origin_, damage_);
       offset_ += *size;
+      damage_.remark(DamageLog::kPassedOver, *origin_,
+                     "has format 0.9, whose constants are read only where an event uses them");
       return chunk;
     } catch (const FormatError& error) {
       fault = error;
@@ -304,6 +309,8 @@ bool ChunkScanner::pass_unflushed_chunk(const ChunkHeader& header) {
     report(start, cause, fmt::format("its {} bytes cannot be read", size));
   } else {
     warn_of_empty_chunk(cause);
+    if (size > ChunkHeader::kSize)
+      damage_.remark(DamageLog::kPassedOver, *origin_, "has constants in a chunk that was never flushed");
   }
   return true;
 }

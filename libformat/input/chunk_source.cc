@@ -5,20 +5,30 @@
 #include <algorithm>
 #include <deque>
 #include <list>
+#include <set>
 
 #include "libformat/base/error.h"
+#include "libformat/base/files/file.h"
 #include "libformat/input/bytes/stored_file.h"
 #include "libformat/input/bytes/stored_stream.h"
 #include "libformat/input/file_kind.h"
 #include "libformat/input/folder_listing.h"
 #include "libformat/input/form_reader.h"
 #include "libformat/input/reading_order.h"
+#include "libformat/model/jvm.h"
 #include "libformat/os/terminal.h"
 
 namespace jfr {
 namespace {
 
 constexpr std::string_view kStandardInputPath = "-";
+
+bool names_its_jvm(const RawChunk& chunk) try {
+  const auto metadata = std::make_shared<const Metadata>(find_metadata(chunk));
+  return !JvmTracker().identify(chunk, metadata)->facts().version.empty();
+} catch (const FormatError&) {
+  return false;
+}
 
 class PathSource : public ChunkSource {
  public:
@@ -33,6 +43,8 @@ class PathSource : public ChunkSource {
 
   std::optional<RawChunk> next(DamageLog& damage) override {
     constexpr size_t kMostReadInStep = 8;
+    for (const Origin& other : std::exchange(other_files_, {}))
+      damage.remark(DamageLog::kPassedOver, other, "is not read as a recording");
     for (;;) {
       Reading* const turn = read_ahead();
       const std::optional<size_t> file = turn == nullptr ? order_.take_next()
@@ -44,7 +56,7 @@ class PathSource : public ChunkSource {
       close_ended();
       if (!file) {
         last_birth_ = Lineage(turn->ahead->header, turn->ahead->bytes).birth_ticks;
-        return std::exchange(turn->ahead, std::nullopt);
+        return std::exchange(best_to_begin(*turn).ahead, std::nullopt);
       }
       open_entry(entries_[*file], damage);
     }
@@ -111,6 +123,16 @@ class PathSource : public ChunkSource {
     return turn;
   }
 
+  // A JVM is named by its first chunk, and a copy of that may have lost the event that tells the name.
+  Reading& best_to_begin(Reading& turn) {
+    if (readings_.size() == 1 || turn.ahead->offset != 0 || names_its_jvm(*turn.ahead)) return turn;
+    const auto better = std::ranges::find_if(readings_, [&](const Reading& other) {
+      return other.ahead && Lineage(other.ahead->header, other.ahead->bytes).birth_ticks == last_birth_ &&
+             names_its_jvm(*other.ahead);
+    });
+    return better != readings_.end() ? *better : turn;
+  }
+
   // By entry, and empty for a pipe.
   std::vector<std::string> paths_of_files() const {
     std::vector<std::string> paths;
@@ -143,7 +165,13 @@ class PathSource : public ChunkSource {
     if (recordings.empty()) {
       throw Error(fmt::format("the folder {} holds no recording{}", folder, hint_at_inner_folder(folder)));
     }
-    for (const ListedRecording& recording : recordings) add(recording.path);
+    std::set<std::string> others;
+    for (std::string& path : paths_in_folder(folder)) others.insert(std::move(path));
+    for (const ListedRecording& recording : recordings) {
+      add(recording.path);
+      others.erase(recording.path);
+    }
+    for (const std::string& path : others) other_files_.push_back({path});
   }
 
   static UniqueFd open_descriptor(const Entry& entry) {
@@ -190,6 +218,7 @@ class PathSource : public ChunkSource {
   }
 
   std::deque<Entry> entries_;
+  std::vector<Origin> other_files_;  // In the folders, and not yet in the log.
   ReadingOrder order_;
   std::shared_ptr<BufferPool> buffers_ = std::make_shared<BufferPool>();
   std::unique_ptr<HeadStarts> head_starts_;

@@ -1,6 +1,5 @@
 #include "libformat/input/reading_order.h"
 
-#include "libformat/input/bytes/stored_stream.h"
 #include "libformat/input/unpacker.h"
 
 namespace jfr {
@@ -8,14 +7,8 @@ namespace {
 
 // Whoever reads the file in its turn reports any trouble.
 std::optional<ChunkHeader> opening_header(const std::string& path) try {
-  const UniqueFd file = open_for_reading(path);
-  const std::unique_ptr<ByteStream> stream = stream_file(file.get(), path);
-  ExpansionGuard guard(*stream);
-  DamageLog ignored;
-  Unpacker unpacker(*stream, {path}, guard, ignored);
-  const std::optional<Unpacker::Content> content = unpacker.next();
-  if (!content) return std::nullopt;
-  return ChunkHeader::read({content->stream->peek(ChunkHeader::kSize), 0});
+  const std::string start = opening_of(path, ChunkHeader::kSize);
+  return ChunkHeader::read({{reinterpret_cast<const uint8_t*>(start.data()), start.size()}, 0});
 } catch (const Error&) {
   return std::nullopt;
 }

@@ -6,6 +6,7 @@
 
 #include "libformat/base/limits.h"
 #include "libformat/input/bytes/decompressed_stream.h"
+#include "libformat/input/bytes/stored_stream.h"
 #include "libformat/input/file_kind.h"
 
 namespace jfr {
@@ -39,6 +40,8 @@ std::optional<Unpacker::Content> Unpacker::next_in_archive() {
           starts_with_magic(content->stream->peek(ChunkHeader::kMagic.size()))) {
         return content;
       }
+      if (!content->stream->peek().empty())
+        damage_.remark(DamageLog::kPassedOver, content->origin, "is not read as a recording");
     }
     inner_.reset();
     if (!archive_->next()) break;
@@ -51,6 +54,19 @@ std::optional<Unpacker::Content> Unpacker::next_in_archive() {
   }
   archive_.reset();
   return std::nullopt;
+}
+
+std::string opening_of(const std::string& path, size_t size) try {
+  const UniqueFd file = open_for_reading(path);
+  const std::unique_ptr<ByteStream> stream = stream_file(file.get(), path);
+  ExpansionGuard guard(*stream);
+  DamageLog ignored;
+  Unpacker unpacker(*stream, {path}, guard, ignored);
+  const std::optional<Unpacker::Content> content = unpacker.next();
+  const Bytes start = content ? content->stream->peek(size) : Bytes();
+  return {start.begin(), start.end()};
+} catch (const Error&) {
+  return {};
 }
 
 }  // namespace jfr

@@ -50,4 +50,7 @@ class Unpacker {
   std::unique_ptr<Unpacker> inner_;
 };
 
+// The start of a file after any unpacking: `size` bytes or more, if it has them. Empty if it cannot be read.
+std::string opening_of(const std::string& path, size_t size);
+
 }  // namespace jfr

@@ -19,7 +19,8 @@ namespace jfr {
 class DamageLog {
  public:
   // Only damage makes a result partial. An unfinished chunk or trailing padding is just worth a remark.
-  enum Level : uint8_t { kNote, kWarning, kDamage };
+  // kPassedOver is for bytes that no result misses, such as a text file in a zip. Only a check tells of them.
+  enum Level : uint8_t { kPassedOver, kNote, kWarning, kDamage };
 
   // `loss` says what the result lacks because of it, such as "the chunk is left out".
   void add(const Origin& origin, const FormatError& error, std::string_view loss) {

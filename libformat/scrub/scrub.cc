@@ -8,6 +8,7 @@
 #include "libformat/reader/chunk_parts.h"
 #include "libformat/reader/datum.h"
 #include "libformat/scrub/typo_guard.h"
+#include "libformat/scrub/unread_bytes.h"
 
 namespace jfr {
 namespace {
@@ -177,10 +178,9 @@ class Scrubber {
     if (metadata_ == nullptr) throw Error("no part of the recording lies in the selection");
     audit_.refuse_typos();
     audit_.warn(input_.diagnostics());
-    if (undeclared_events_ > 0) {
-      input_.diagnostics().warning(
-          fmt::format("{} of the events cannot be {}, since their types are not declared", undeclared_events_,
-                      sequence_ ? "copied" : "checked"));
+    if (undeclared_events_ > 0 && sequence_) {
+      input_.diagnostics().warning(fmt::format(
+          "{} of the events cannot be copied, since their types are not declared", undeclared_events_));
     }
     return std::move(report_);
   }
@@ -240,6 +240,7 @@ class Scrubber {
                                !throttle_plan_ && request_.selection.empty();
     if (!sequence_ && is_unfiltered) whole.redactor->count_unreached(whole.copier.reachability());
     result.redactions = whole.redactor->take_tally();
+    if (!sequence_) check_unread_bytes(*chunk, *redactor_, result.redactions);
     return result;
   }
 

@@ -82,6 +82,15 @@ TEST_P(Copies, GiveTogetherTheEventsOfTheOriginal) {
   EXPECT_TRUE(events({joined_parts, parts[1]}) == all);
 }
 
+TEST_P(Copies, NameTheirJvmIfOneOfThemCan) {
+  const std::string query = "SELECT DISTINCT jvm FROM Req";
+  const std::string nameless = copy("--include-events Req");
+  const std::string name = value(query, {original_});
+  ASSERT_NE(value(query, {nameless}), name);
+  EXPECT_EQ(value(query, {nameless, original_}), name);
+  EXPECT_EQ(value(query, {"--jvm", name, nameless, copy("--exclude-events Req")}), name);
+}
+
 TEST_P(Copies, AreRecognisedThoughOnlyOneIsRedacted) {
   original_ = testdata("shop-chunks.jfr");
   EXPECT_EQ(events({copy("--redact-regex [a-e] --to +2s"), copy("--no-redact --from +1s")}).size(),

@@ -78,11 +78,17 @@ void warn_of_kept_names(const ScrubReport& report, Console& console) {
 
 ExitStatus check_for_secrets(Input& input, const ScrubRequest& request, Console& console) {
   const ScrubReport report = scrub(input, request, nullptr);
-  console.out().write(describe_redactions(report.redactions, "Values that scrub would replace:"));
+  const std::vector<std::string> passed_over = input.damage().messages(DamageLog::kPassedOver);
+  const bool is_complete = passed_over.empty() && input.damage().empty();
+  console.out().write(
+      is_complete || !report.redactions.counts.empty()
+          ? describe_redactions(report.redactions, "Values that scrub would replace:")
+          : "Some bytes could not be checked. The others hold nothing that scrub would replace.\n");
+  for (const std::string& place : passed_over) console.warning("not checked: " + place);
   console.note(kWhatStays);
   warn_of_kept_names(report, console);
-  const ExitStatus status = finish_reading(input);
-  return report.redactions.counts.empty() ? status : kFailed;
+  finish_reading(input);
+  return !report.redactions.counts.empty() ? kFailed : is_complete ? kDone : kDamagedInput;
 }
 
 ExitStatus write_scrubbed_copy(Input& input, const ScrubRequest& request, const ScrubDestination& destination,
@@ -129,7 +135,8 @@ class RedactionOptions {
               "Replace secrets and personal values with [REDACTED]. This is the default.");
     line.flag("--no-redact", is_faithful_, "Make a faithful copy, with its secrets.");
     line.flag("--check", only_checks_,
-              "Write nothing. List what would be replaced, masked, and exit with 1 if there is any.");
+              "Write nothing. List what would be replaced, masked, and exit with 1 if there is any, or else "
+              "with 3 if some bytes cannot be checked.");
   }
 
   bool only_checks() const { return only_checks_; }

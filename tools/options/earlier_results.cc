@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "libformat/input/bytes/stored_stream.h"
 #include "libformat/input/unpacker.h"
 
 namespace jfr {
@@ -38,20 +37,6 @@ bool are_collapsed_stacks(const std::string& lines) {
   static const RE2 code(R"((?m)^(?:.*\S;\S.*|\[no stack\]|[\w$.]*[A-Z][\w$]*\.[\w$<>:]+) -?\d+$)",
                         RE2::Latin1);
   return RE2::FullMatch(lines, weighed) && RE2::PartialMatch(lines, code);
-}
-
-// After any decompression.
-std::string opening_of(const std::string& path, size_t size) try {
-  const UniqueFd file = open_for_reading(path);
-  const std::unique_ptr<ByteStream> stream = stream_file(file.get(), path);
-  ExpansionGuard guard(*stream);
-  DamageLog ignored;
-  Unpacker unpacker(*stream, {path}, guard, ignored);
-  const std::optional<Unpacker::Content> content = unpacker.next();
-  const Bytes start = content ? content->stream->peek(size) : Bytes();
-  return {start.begin(), start.end()};
-} catch (const Error&) {
-  return {};
 }
 
 }  // namespace

@@ -194,6 +194,7 @@ bool ZipArchive::find_member() {
     }
     const auto number_at = [&](size_t at) { return static_cast<size_t>(ahead[at] | ahead[at + 1] << 8); };
     const size_t listed = number_at(10);
+    if (number_at(20) > 0) damage_.remark(DamageLog::kPassedOver, origin_, "has a comment");
     if (!archive_.skip(kZipEndSize + number_at(20))) break;
     if (std::exchange(member_count_, 0) < listed && listed != UINT16_MAX)
       report("lists members that it lacks");
