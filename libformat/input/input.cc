@@ -64,6 +64,7 @@ void Input::begin_pass() {
   has_source_ended_ = false;
   missing_.clear();
   runs_ = {};
+  clock_steps_ = {};
   chunk_count_ = 0;
   chunks_lost_ = 0;
 }
@@ -109,6 +110,7 @@ std::optional<IdentifiedChunk> Input::read_chunk() {
       if (metadata == nullptr) continue;
     }
     std::shared_ptr<const Jvm> jvm = jvm_tracker_.identify(*raw, metadata);
+    if (is_from_jvm_recorder(*metadata)) clock_steps_.undo(*raw, jvm->index(), damage_);
     return IdentifiedChunk{std::move(*raw), std::move(metadata), std::move(jvm)};
   }
   return std::nullopt;

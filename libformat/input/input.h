@@ -16,6 +16,7 @@
 #include "libformat/input/chunk_queue.h"
 #include "libformat/input/chunk_source.h"
 #include "libformat/input/missing_data.h"
+#include "libformat/model/clock_steps.h"
 #include "libformat/model/jvm.h"
 #include "libformat/reader/chunk.h"
 #include "libformat/reader/damage_log.h"
@@ -110,6 +111,7 @@ class Input {
   bool keeps_repeats_ = false;
   // The rest is of the current pass.
   JvmTracker jvm_tracker_;
+  ClockSteps clock_steps_;
   std::vector<std::pair<std::shared_ptr<const Jvm>, bool>> jvms_;  // By index, with whether it is chosen.
   ChunkQueue queue_;
   bool has_source_ended_ = false;

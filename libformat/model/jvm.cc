@@ -7,6 +7,7 @@
 
 #include "libformat/base/text/ascii.h"
 #include "libformat/base/text/strings.h"
+#include "libformat/model/program.h"
 #include "libformat/reader/damage_log.h"
 #include "libformat/reader/datum.h"
 
@@ -62,7 +63,7 @@ std::string name_for(const JvmFacts& facts) {
   return facts.pid ? fmt::format("{}-{}", name, *facts.pid) : name;
 }
 
-void read_jvm_information(const Datum& event, JvmFacts& facts) {
+void read_jvm_information(const Chunk& chunk, const Datum& event, JvmFacts& facts) {
   if (const int64_t pid = event["pid"].integer(); pid > 0) facts.pid = pid;
   if (const Datum start = event["jvmStartTime"]; start.integer() > 0) {
     facts.start_nanos = saturate_nanos(start.content().timestamp == TimeUnit::kNone
@@ -72,6 +73,8 @@ void read_jvm_information(const Datum& event, JvmFacts& facts) {
   facts.version = event["jvmVersion"].string().value_or("");
   facts.command = event["javaArguments"].string().value_or("");
   facts.main_class = main_class_in(trim(facts.command));
+  const std::string arguments = facts.command + ' ' + event["jvmArguments"].string().value_or("");
+  facts.package = package_of_program(facts.main_class, arguments, chunk);
 }
 
 // A JVM writes the event as a chunk begins, so the search is short.
@@ -83,7 +86,7 @@ JvmFacts read_jvm_facts(const RawChunk& raw, const std::shared_ptr<const Metadat
     const Chunk chunk(raw, metadata, 0, {.clock = Clock(raw.header)}, left_to_the_real_walk, one_thread);
     try {
       if (const std::optional<EventRecord> event = chunk.first_event(*type))
-        read_jvm_information(event->fields(), facts);
+        read_jvm_information(chunk, event->fields(), facts);
     } catch (const FormatError&) {
       // Without the event, the JVM is identified by the chunk's clock.
     }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "libformat/base/text/strings.h"
-#include "libformat/model/waits.h"
 #include "libformat/reader/frames.h"
 #include "libformat/reader/names.h"
 
@@ -83,20 +82,6 @@ bool is_native_library(std::string_view name) {
          (name.starts_with("lib") && name.find(".so.") != name.npos);
 }
 
-// Empty for a jar, a source file, a class without a package or a library's launcher.
-std::string_view main_package_of(std::string_view main) {
-  if (main.ends_with(".jar") || main.ends_with(".war") || main.ends_with(".java")) return {};
-  return usual_owner(main) == CodeOwner::kUnknown ? root_package(main) : std::string_view();
-}
-
-// Elsewhere these are libraries. Run as servers they host nobody's code, so their own is what matters.
-constexpr std::string_view kServerMainClasses[] = {"kafka.Kafka",
-                                                   "org.apache.cassandra.service.CassandraDaemon",
-                                                   "org.apache.zookeeper.server.ZooKeeperServerMain",
-                                                   "org.apache.zookeeper.server.quorum.QuorumPeerMain",
-                                                   "org.elasticsearch.bootstrap.Elasticsearch",
-                                                   "org.opensearch.bootstrap.OpenSearch"};
-
 }  // namespace
 
 CodeOwner usual_owner(std::string_view class_name) {
@@ -109,15 +94,16 @@ CodeOwner usual_owner(std::string_view class_name) {
                                                                                    : CodeOwner::kUnknown;
 }
 
-bool is_core_class(std::string_view class_name) {
-  return class_name.starts_with("java.") || class_name.starts_with("jdk.internal.") ||
-         class_name.starts_with("sun.") || holds_any(class_name, kGeneratedByJdk);
+bool is_telling_class(std::string_view class_name) {
+  return !class_name.starts_with("java.") && !class_name.starts_with("jdk.internal.") &&
+         !class_name.starts_with("sun.") && !holds_any(class_name, kGeneratedByJdk) &&
+         !is_native_library(class_name);
 }
 
 std::string_view root_package(std::string_view class_name) {
-  constexpr std::string_view kSharedDomains[] = {"com.github", "io.github", "com.google", "uk.co",
-                                                 "br.com",     "au.com",    "jp.co",      "cn.com",
-                                                 "za.co",      "nz.co",     "org.apache"};
+  constexpr std::string_view kSharedDomains[] = {"com.github", "io.github", "com.google", "uk.co", "br.com",
+                                                 "au.com",     "jp.co",     "cn.com",     "za.co", "nz.co",
+                                                 "org.apache", "net.sf",    "scala"};
   const size_t last_dot = class_name.rfind('.');
   if (last_dot == std::string_view::npos) return {};
   const auto next_dot = [&](size_t dot) { return std::min(class_name.find('.', dot + 1), last_dot); };
@@ -135,15 +121,17 @@ bool is_application_event(const Type& type) {
                                        [&](auto start) { return type.name.starts_with(start); });
 }
 
-OwnCode::OwnCode(std::vector<std::string> globs, std::string_view main_class)
-    : globs_(std::move(globs)), main_package_(main_package_of(main_class)) {
-  if (globs_.empty() && std::ranges::count(kServerMainClasses, main_class) > 0)
-    globs_.emplace_back(root_package(main_class));
+bool FrameChooser::prefers(CodeOwner owner, bool is_telling, std::string_view method) {
+  const size_t end_of_class = is_in_constructors_ ? method.find(".<init>") : method.npos;
+  is_in_constructors_ = end_of_class != method.npos;
+  if (!is_in_constructors_ || method.substr(0, end_of_class) != thrown_class_)
+    return prefers(owner, is_telling);
+  best_rank_ = INT_MAX;  // Any caller is better.
+  return true;
 }
 
 OwnCode::OwnCode(const Chunk& chunk)
-    : OwnCode({chunk.own_code_globs().begin(), chunk.own_code_globs().end()},
-              chunk.jvm().facts().main_class) {}
+    : OwnCode({chunk.own_code_globs().begin(), chunk.own_code_globs().end()}, chunk.jvm().facts().package) {}
 
 CodeOwner OwnCode::owner_of(std::string_view class_name) const {
   const CodeOwner usual = usual_owner(class_name);
@@ -159,9 +147,9 @@ CodeOwner OwnCode::owner_of(std::string_view class_name) const {
            : usual == CodeOwner::kJdk ? usual
                                       : CodeOwner::kLibrary;
   }
-  return usual == CodeOwner::kUnknown && (main_package_.empty() || is_inside(main_package_))
-             ? CodeOwner::kUser
-             : usual;
+  if (program_package_.empty()) return usual == CodeOwner::kUnknown ? CodeOwner::kUser : usual;
+  const bool is_program = usual != CodeOwner::kJdk && is_inside(program_package_);
+  return is_program && !holds_any(class_name, kGeneratedByLibraries) ? CodeOwner::kUser : usual;
 }
 
 // A method's mark of being hidden is no guide: Datadog's profiler sets it on the application's own.
@@ -169,19 +157,13 @@ CodeOwner OwnCode::owner_of_method(const Datum& method) const {
   return owner_of(binary_class_name(method["type"]).value_or(""));
 }
 
-Datum OwnCode::charged_frame(const Datum& stack_trace) const {
+Datum OwnCode::charged_frame(const Datum& stack_trace, std::string_view thrown_class) const {
   Datum best;
-  std::pair best_rank(CodeOwner::kJdk, true);
-  bool is_pausing = false;
-  for (FrameReader frames(stack_trace); best_rank.first != CodeOwner::kUser && frames.next();) {
+  FrameChooser chooser(thrown_class);
+  for (FrameReader frames(stack_trace); !chooser.has_chosen() && frames.next();) {
     const std::string type = binary_class_name(frames.method()["type"]).value_or("");
-    const bool was_pausing =
-        std::exchange(is_pausing, is_pause(frames.method()["name"].string().value_or("")));
-    const std::pair rank(owner_for_blame(owner_of(type), was_pausing && is_pausing),
-                         is_core_class(type) || is_native_library(type));
-    if (best && rank >= best_rank) continue;
-    best = frames.frame();
-    best_rank = rank;
+    const std::string method = thrown_class.empty() ? "" : qualified_method_name(frames.method());
+    if (chooser.prefers(owner_of(type), is_telling_class(type), method)) best = frames.frame();
   }
   return best;
 }

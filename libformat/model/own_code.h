@@ -1,8 +1,11 @@
 // Whose code a frame is. Classes are named with dots.
 #pragma once
 
+#include <algorithm>
+#include <climits>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "libformat/reader/datum.h"
@@ -20,8 +23,9 @@ enum class CodeOwner : uint8_t {
 // By the name alone, so never kUser.
 CodeOwner usual_owner(std::string_view class_name);
 
-// Whether it is one of the JDK's basic classes, such as collections, strings and sockets.
-bool is_core_class(std::string_view class_name);
+// Native code and the JDK's basic classes, such as collections, strings and sockets, say little about what a
+// program was doing.
+bool is_telling_class(std::string_view class_name);
 
 // "com.acme" for "com.acme.shop.Cart", "shop" for "shop.Cart", and empty for a class without a package.
 std::string_view root_package(std::string_view class_name);
@@ -29,22 +33,46 @@ std::string_view root_package(std::string_view class_name);
 // Whether the application declared this event type, and not the JVM or a profiler.
 bool is_application_event(const Type& type);
 
+// Chooses the frame that a stack's cost is charged to: the innermost of the first CodeOwner that the stack
+// has, and of the JDK's a telling one. An exception is charged to what made it, not to its constructors.
+class FrameChooser {
+ public:
+  explicit FrameChooser(std::string_view thrown_class = {})
+      : thrown_class_(thrown_class), is_in_constructors_(!thrown_class.empty()) {}
+
+  // Takes the frames, innermost first, and says whether this one is the choice so far.
+  bool prefers(CodeOwner owner, bool is_telling) {
+    const int rank = 2 * static_cast<int>(owner) + (is_telling || owner != CodeOwner::kJdk ? 0 : 1);
+    return rank < std::exchange(best_rank_, std::min(rank, best_rank_));
+  }
+  // The same where there may be a thrown class. `method` is such as "java.lang.Error.<init>".
+  bool prefers(CodeOwner owner, bool is_telling, std::string_view method);
+  // No further frame can change the choice.
+  bool has_chosen() const { return best_rank_ == 0 && !is_in_constructors_; }
+
+ private:
+  std::string_view thrown_class_;
+  bool is_in_constructors_;
+  int best_rank_ = INT_MAX;
+};
+
 class OwnCode {
  public:
-  // The user's code is the classes that `globs` match. Without globs it is the root package of the main
-  // class, or all unknown code if the JVM runs a jar or a library's launcher.
-  OwnCode(std::vector<std::string> globs, std::string_view main_class);
+  // The user's code is the classes that `globs` match. Without globs it is the package of the program, or all
+  // unknown code if that is empty.
+  OwnCode(std::vector<std::string> globs, std::string program_package)
+      : globs_(std::move(globs)), program_package_(std::move(program_package)) {}
   explicit OwnCode(const Chunk& chunk);
 
   CodeOwner owner_of(std::string_view class_name) const;
   CodeOwner owner_of_method(const Datum& method) const;
-  // The innermost frame of the first CodeOwner that the stack has. Null if it has no frames.
-  Datum charged_frame(const Datum& stack_trace) const;
+  // By FrameChooser. Null if the stack has no frames.
+  Datum charged_frame(const Datum& stack_trace, std::string_view thrown_class = {}) const;
   const std::vector<std::string>& globs() const { return globs_; }
 
  private:
   std::vector<std::string> globs_;
-  std::string main_package_;
+  std::string program_package_;
 };
 
 }  // namespace jfr

@@ -1,8 +1,8 @@
-// What a wait is for, and whether it holds anything up. docs/samples.md has the rules in words.
+// What the frames of a waiting thread say. Only exact methods of the JDK and of well-known libraries count,
+// and never a word in the application's own names.
 #pragma once
 
 #include <string_view>
-#include <vector>
 
 #include "libformat/model/own_code.h"
 #include "libformat/model/sample_sources.h"
@@ -15,49 +15,55 @@ inline constexpr std::string_view kUnrecordedWaits =
 // Of a thread that parks on this class: kLock, kSemaphore or kSignal.
 Activity activity_of_park(std::string_view class_name);
 
-// Whether the method's name says that it only lets time pass, as nap() and sleepQuietly() do.
-bool is_pause(std::string_view method);
-// The wait in such a helper is its caller's, so the helper is charged only if no other frame is the user's.
-constexpr CodeOwner owner_for_blame(CodeOwner owner, bool only_pauses) {
-  return only_pauses && owner == CodeOwner::kUser ? CodeOwner::kUnknown : owner;
-}
+// A stack, as far as it matters for telling rest from work.
+struct WaitShape {
+  enum Mark : uint32_t {
+    // These say what the wait itself is, and so count only above the application's frames.
+    kAwaitsTask = 1 << 0,  // A pool's own loop has nothing to do.
+    kListens = 1 << 1,     // For connections, or in a selector.
+    kTakesFromQueue = 1 << 2,
+    kFillsQueue = 1 << 3,
+    kAwaitsResult = 1 << 4,
+    kBorrows = 1 << 5,
+    kReadsSocket = 1 << 6,
+    kWritesSocket = 1 << 7,
+    kReadsFile = 1 << 8,
+    kWritesFile = 1 << 9,
+    kCallsOut = 1 << 10,  // It is the client's side of a connection.
+    // These say what runs the code above them.
+    kInRequest = 1 << 11,
+    kInExecutor = 1 << 12,
+    kInEventLoop = 1 << 13,
+    kInRecorder = 1 << 14,
+    kHasFrames = 1 << 15,
+    kSelects = 1 << 16,  // It listens to many connections at once.
+  };
+  static constexpr uint32_t kMarksOfIo = kReadsSocket | kWritesSocket | kReadsFile | kWritesFile;
 
-// What the frames of a waiting thread say. They are added innermost first.
-class WaitingStack {
- public:
   // What one method says, so that it need be looked at only once.
-  struct Marks {
-    Marks() = default;
-    Marks(std::string_view class_name, std::string_view method, CodeOwner code_owner);
+  struct Frame {
+    Frame() = default;
+    Frame(std::string_view class_name, std::string_view method);
 
-    uint16_t bits = 0;
+    uint32_t marks = 0;
+    uint32_t hash = 0;
     CodeOwner owner = CodeOwner::kJdk;
   };
-  // The other ends of the sockets that were read with this stack.
-  enum class Peers : uint8_t { kUnknown, kAService, kOnePassingPort, kManyPassingPorts };
 
-  void add(Marks frame);
-  void set_truncated() { is_truncated_ = true; }
+  // The innermost first.
+  void add(const Frame& frame);
+  void set_truncated() { depth = own_depth = UINT8_MAX; }
 
-  // kPool for a wait that borrows from one, else `activity`.
-  Activity refine(Activity activity) const;
-  // Whether the thread merely has no work: a pool's thread, an acceptor, a timer, or a server that awaits the
-  // next request.
-  bool is_idle(Activity activity, std::string_view thread_name, Peers peers = Peers::kUnknown) const;
+  bool has(uint32_t any_of) const { return (marks & any_of) != 0; }
+  // For a thread in native code or in a dump: the I/O that its frames show, or else `otherwise`.
+  Activity io_or(Activity otherwise) const;
+  auto operator<=>(const WaitShape&) const = default;
 
- private:
-  bool has(unsigned marks) const { return (bits_ & marks) != 0; }
-  bool awaits_request(std::string_view thread_name, Peers peers) const;
-
-  unsigned bits_ = 0;
-  int frames_ = 0;
-  int foreign_frames_ = 0;  // Those outside the JDK.
-  int working_frames_ =
-      0;  // Those outside the JDK and the well-known libraries that are not just a way to wait.
-  bool is_truncated_ = false;
+  uint32_t marks = 0;
+  uint32_t caller = 0;        // A hash of the innermost method outside the JDK.
+  uint8_t depth = 0;          // The frames outside the JDK.
+  uint8_t own_depth = 0;      // Those that are not a well-known library's either.
+  uint8_t library_depth = 0;  // The libraries' frames below the outermost of those.
 };
-
-// Whether a system gives out this port to the connecting side.
-constexpr bool is_passing_port(int64_t port) { return port >= 32768; }
 
 }  // namespace jfr

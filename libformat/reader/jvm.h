@@ -20,6 +20,7 @@ struct JvmFacts {
   std::string version;     // The JVM's long version text.
   std::string command;     // The main class or jar with its arguments, which may hold secrets.
   std::string main_class;  // From the command: a class with its package, or the name of a jar or source file.
+  std::string package;     // That of the program, such as "com.acme". See libformat/model/program.h.
   std::string file;        // The first that held one of its chunks.
 };
 

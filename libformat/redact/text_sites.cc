@@ -28,7 +28,7 @@ constexpr FieldSyntax kFieldSyntaxes[] = {
     {"InitialSecurityProperty", "value", TextSyntax::kPropertyValue},
     {"InitialSystemProperty", "value", TextSyntax::kPropertyValue},
     {"JVMInformation", "javaArguments", TextSyntax::kProgramArguments},
-    {"JVMInformation", "jvmArguments", TextSyntax::kJvmArguments},
+    {"JVMInformation", "jvmArguments", TextSyntax::kArgumentsOfJvm},
     {"JVMInformation", "jvmFlags", TextSyntax::kJvmFlags},
     {"JavaAgent", "options", TextSyntax::kAgentOptions},
     {"NativeAgent", "options", TextSyntax::kAgentOptions},

@@ -246,6 +246,24 @@ TEST_F(ReportPage, AFindingHasTheTimesOfTheTextReport) {
   EXPECT_THAT(open({"report", recording}).text_of(".finding"), HasSubstr(period));
 }
 
+TEST_F(ReportPage, ShowsEveryEpisodeOfAFinding) {
+  RecordingBuilder builder;
+  for (int64_t tenth = 0; tenth < 600; ++tenth) {
+    const bool is_slow = tenth % 200 >= 100 && tenth % 200 < 130;
+    builder.event("shop.Order", {.at = tenth * 100 * kNanosPerMilli,
+                                 .duration = (is_slow ? 900 : 2) * kNanosPerMilli,
+                                 .thread = "worker"});
+  }
+  Browser& browser = open({"report", builder.next_chunk(kNanosPerMinute).write(folder_ / "thrice.jfr")});
+  EXPECT_THAT(browser.text_of(".finding"), HasSubstr("3 times, every 20"));
+  EXPECT_EQ(browser.property_of(".episodes .plot", "children.length"), "3");
+  for (const auto& [place, start] : {std::pair(1, "00:00:(09|10)"), std::pair(3, "00:00:(49|50)")}) {
+    browser.click(fmt::format(".episode:nth-child({})", place));
+    EXPECT_THAT(browser.text_of(".selected-range"), testing::ContainsRegex(start));
+  }
+  EXPECT_THAT(browser.text_of(".finding-details"), HasSubstr("Episodes: 00:00:"));
+}
+
 TEST_F(ReportPage, TakesThousandsOfThreadsAndSeveralJvmsOverDays) {
   constexpr int64_t kDay = 24 * 60 * kNanosPerMinute;
   RecordingBuilder many;

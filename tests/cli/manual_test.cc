@@ -62,6 +62,9 @@ class ExampleFolder {
       needs_more_ |= outcome.err.find(lack) != std::string::npos;
     if (!example.stated_message.empty() && outcome.status != 0 && !needs_more_) {
       EXPECT_THAT(outcome.err, ::testing::HasSubstr(example.stated_message));
+    } else if (std::ranges::count(arguments, "--fail-on") > 0 && outcome.status == 1) {
+      // The recording has a planted problem.
+      EXPECT_THAT(outcome.err, ::testing::HasSubstr("is met by a finding of the kind lock-contention"));
     } else if (needs_more_) {
       // It must get past its command line, which would give 2.
       EXPECT_THAT(outcome.status, ::testing::AnyOf(0, 1)) << outcome.err;
@@ -122,11 +125,11 @@ class ExampleFolder {
   void copy(const std::string& recording, const std::string& path, int times = 1) {
     std::string bytes;
     for (int i = 0; i < times; ++i) {
-      // A repeated chunk counts once, so each copy starts some 13 days later.
-      constexpr size_t kSecondByteOfStart = 33;
+      // A repeated chunk counts once, so each copy starts over an hour later.
+      constexpr size_t kThirdByteOfStart = 34;
       std::string shifted = read_file(testdata(recording));
       for (size_t at = 0; (at = shifted.find(std::string("FLR\0\0\2", 6), at)) != std::string::npos; ++at)
-        shifted[at + kSecondByteOfStart] = static_cast<char>(shifted[at + kSecondByteOfStart] + 4 * i);
+        shifted[at + kThirdByteOfStart] = static_cast<char>(shifted[at + kThirdByteOfStart] + 4 * i);
       bytes += shifted;
     }
     write_file(folder_ / path, bytes);

@@ -73,26 +73,28 @@ TEST(Report, SaysWhatTheRecordingCannotAnswer) {
 
 TEST(Report, LooksPastIdleThreadsAndConstructors) {
   RecordingBuilder builder;
-  const auto park = [&](int seconds, const std::string& on, const RecordingBuilder::Stack& stack) {
-    builder.event("jdk.ThreadPark", {.duration = seconds * kNanosPerSecond, .stack = stack},
+  const auto park = [&](const char* thread, int seconds, const std::string& on,
+                        const RecordingBuilder::Stack& stack) {
+    builder.event("jdk.ThreadPark", {.duration = seconds * kNanosPerSecond, .thread = thread, .stack = stack},
                   {{"parkedClass", builder.java_class("java.util.concurrent." + on)}});
   };
-  park(9, "SynchronousQueue", {"a.Queue.take", "java.util.concurrent.ThreadPoolExecutor.getTask"});
-  park(9, "SynchronousQueue", {"java.lang.Thread.run"});
-  park(3, "locks.ReentrantLock$NonfairSync",
+  park("idle", 9, "SynchronousQueue", {"a.Queue.take", "java.util.concurrent.ThreadPoolExecutor.getTask"});
+  park("timer", 9, "SynchronousQueue", {"java.lang.Thread.run"});
+  park("teller", 3, "locks.ReentrantLock$NonfairSync",
        {"java.util.concurrent.locks.ReentrantLock.lock", "a.Bank.pay:5"});
-  park(1, "FutureTask", {"java.util.concurrent.FutureTask.get", "a.Bank.ask:8"});
+  park("teller", 1, "FutureTask",
+       {"java.util.concurrent.FutureTask.get", "a.Bank.ask:8",
+        "java.util.concurrent.ThreadPoolExecutor.runWorker"});
   builder.event("jdk.JavaExceptionThrow",
                 {.stack = {"java.lang.Throwable.<init>", "a.Base.<init>", "a.Refusal.<init>",
                            "a.Card.<init>:9", "a.Bank.pay"}},
                 {{"thrownClass", builder.java_class("a.Refusal")}});
   const std::string report = report_on(builder);
-  EXPECT_EQ(answer_to(report, "What do threads"),
-            "What do threads wait for?  4.00 s over all threads\n"
-            "   75%  a.Bank.pay:5     3.00 s, blocked on ReentrantLock\n"
-            "   25%  a.Bank.ask:8     1.00 s, waiting on FutureTask\n"
-            "  A JVM records neither the parks of unmounted virtual threads nor waits that have not ended.\n"
-            "  $ jfr flamegraph --profile wait --output wait.html FILE");
+  EXPECT_THAT(answer_to(report, "What do threads"),
+              ::testing::StartsWith("What do threads wait for?  4.00 s over all threads\n"
+                                    "   75%  a.Bank.pay:5     3.00 s, blocked on ReentrantLock\n"
+                                    "   25%  a.Bank.ask:8     1.00 s, waiting on FutureTask\n"
+                                    "  The time of teller: "));
   EXPECT_THAT(answer_to(report, "Which exceptions"),
               HasSubstr("100%  a.Card.<init>:9  1 exception, Refusal"));
 }

@@ -18,7 +18,7 @@ class ScrubbedCopy : public testing::Test {
  protected:
   // Returns the copy's path.
   std::string copy_that_passes(const std::string& input, const std::vector<std::string>& options = {}) const {
-    const std::string copy = folder_ / "copy.jfr";
+    std::string copy = folder_ / "copy.jfr";
     const auto scrub = [&](std::vector<std::string> words) {
       words.insert(words.begin() + 1, options.begin(), options.end());
       return run_jfr(std::move(words));

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
+#include "libformat/base/text/strings.h"
 #include "libformat/os/terminal.h"
 #include "tools/commands/commands.h"
 #include "tools/options/format_option.h"
@@ -38,6 +41,32 @@ CommandOperands operands_for_suggestions(const CommandLine& line, const std::vec
   return operands;
 }
 
+std::set<FindingKind> parse_finding_kinds(const std::vector<std::string>& lists) {
+  std::set<FindingKind> kinds;
+  for (const std::string& list : lists) {
+    for (const std::string& name : split_list(list)) {
+      const std::optional<FindingKind> kind = find_finding_kind(name);
+      if (!kind) {
+        std::vector<std::string> names;
+        for (const KindOfFinding& known : all_finding_kinds()) names.emplace_back(known.name);
+        throw UsageError(
+            fmt::format("--ignore takes kinds of findings, not '{}'{}", name, did_you_mean(name, names)));
+      }
+      kinds.insert(*kind);
+    }
+  }
+  return kinds;
+}
+
+// What a muted finding led to is muted with it.
+const Finding* first_unmuted(const Diagnosis& diagnosis, Severity severity,
+                             const std::set<FindingKind>& muted) {
+  for (const Finding& finding : diagnosis.findings) {
+    if (!finding.cause && finding.severity >= severity && !muted.contains(finding.kind)) return &finding;
+  }
+  return nullptr;
+}
+
 ReportScreen report_screen_of(const Console& console) {
   ReportScreen screen{.has_colour = console.out_takes_colour()};
   const os::TerminalSize size = os::terminal_size(os::kStandardOutput);
@@ -66,6 +95,8 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   std::string fail_on;
   line.choice("--fail-on", {"critical", "warning", "info"}, fail_on,
               "Exit with 1 if a finding is at least this severe.");
+  std::vector<std::string> ignored;
+  line.option("--ignore", "KINDS", ignored, "Kinds of findings that --fail-on passes over, between commas.");
   ReportRequest request;
   declare_samples_option(line, request.sample_type);
   OutputRule outputs(line);
@@ -76,6 +107,7 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   line.example("jfr report app.jfr --output report.html", "Make a page for a colleague.");
   ResultRedactor redactor;
   const std::vector<std::string> files = parse_and_redact_messages(line, console, redactor, output);
+  const std::set<FindingKind> muted = parse_finding_kinds(ignored);
   const OutputFormat& format = formats.format(output);
   const bool is_page = format.name == kPageFormat.name;
   ResultFile result(output, format, is_page ? ResultFile::kPage : ResultFile::kText, outputs.reading(files),
@@ -101,10 +133,12 @@ ExitStatus run_report(CommandLine& line, Console& console) {
   result.commit();
   const ExitStatus status = finish_reading(*input);
   for (const Severity severity : {Severity::kInfo, Severity::kWarning, Severity::kCritical}) {
-    if (severity_name(severity) != fail_on || !has_finding(report.diagnosis, severity)) continue;
-    const Finding& worst = report.diagnosis.findings.front();
-    console.error(fmt::format("--fail-on {} is met by a finding of the kind {}", fail_on, worst.kind));
-    return kFailed;
+    if (severity_name(severity) != fail_on) continue;
+    if (const Finding* finding = first_unmuted(report.diagnosis, severity, muted)) {
+      console.error(
+          fmt::format("--fail-on {} is met by a finding of the kind {}", fail_on, kind_name(finding->kind)));
+      return kFailed;
+    }
   }
   return status;
 }

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
+#include "views/diagnosis/blind_spots.h"
 #include "views/diagnosis/evidence/heap.h"
 #include "views/diagnosis/ranking.h"
-#include "views/samples/samples_by_jvm.h"
+#include "views/samples/blame.h"
 
 namespace jfr {
 namespace {
@@ -27,8 +28,8 @@ constexpr ViewSource kViewSources[] = {
 bool would_show_nothing(const NextCommand& command, const ExaminedJvm& jvm) {
   if (command.words.size() != 2 || command.words[0] != "view") return false;
   const std::string& view = command.words[1];
-  if (view == "hot-methods") return jvm.warm_sums(ProfileKind::kCpu).empty();
-  if (view == "allocation-by-site") return jvm.warm_sums(ProfileKind::kAlloc).empty();
+  if (view == "hot-methods") return jvm.ledger.running.empty();
+  if (view == "allocation-by-site") return jvm.ledger.allocations.empty();
   return std::ranges::any_of(kViewSources, [&](const ViewSource& source) {
     return source.view == view && jvm[source.events].empty();
   });
@@ -59,7 +60,7 @@ void add_findings_of(const ExaminedJvm& jvm, size_t number, Diagnosis& diagnosis
     for (Finding& finding : verdict.findings) {
       finding.kind = rule.kind;
       finding.jvm = number;
-      finding.harm = finding.harm > 0 ? std::min(finding.harm, 1.0) : 0;
+      if (finding.period && finding.episodes.empty()) finding.episodes = {*finding.period};
       std::erase_if(finding.commands, [&](const NextCommand& next) { return would_show_nothing(next, jvm); });
       findings.push_back(std::move(finding));
     }
@@ -68,9 +69,23 @@ void add_findings_of(const ExaminedJvm& jvm, size_t number, Diagnosis& diagnosis
         diagnosis.unchecked.begin(), diagnosis.unchecked.end(),
         [&](const Unchecked& known) { return known.kind == rule.kind && known.needs == verdict.needs; });
     if (!verdict.needs.empty() && !is_known)
-      diagnosis.unchecked.push_back({std::string(rule.kind), std::move(verdict.needs)});
+      diagnosis.unchecked.push_back({rule.kind, std::move(verdict.needs)});
   }
   std::move(findings.begin(), findings.end(), std::back_inserter(diagnosis.findings));
+  for (BlindSpot& spot : find_blind_spots(jvm)) {
+    spot.jvm = number;
+    diagnosis.blind_spots.push_back(std::move(spot));
+  }
+}
+
+std::vector<PoolTime> time_of_pools(const ExaminedJvm& jvm) {
+  constexpr size_t kMostPools = 10;
+  std::vector<PoolTime> times;
+  for (const BookedPool* pool : jvm.ledger.busiest_pools()) {
+    if (times.size() < kMostPools)
+      times.push_back({pool->name, pool->threads, pool->seconds_by_state(jvm.paused_share())});
+  }
+  return times;
 }
 
 }  // namespace
@@ -89,7 +104,8 @@ const std::vector<Rule>& all_rules() {
 Examination::Examination(ProbeSet& probes) : probes_(probes) {
   add_probes_for_figures(probes);
   for (const Probe* probe : {&kLoadedClasses, &kGcPauses, &kHeapUsed, &kHeapCommitted, &kResidentSize,
-                             &kHostMemory, &kContainerMemoryLimit, &kMaxHeap, &kRecordingStarts}) {
+                             &kHostMemory, &kContainerMemoryLimit, &kMaxHeap, &kRecordingStarts,
+                             &kMetaspaceFailures, &kShutdowns, &kDumpReasons}) {
     probes.add(*probe);
   }
   for (const ViewSource& source : kViewSources) probes.add(source.events);
@@ -101,21 +117,35 @@ Examination::Examination(ProbeSet& probes) : probes_(probes) {
 }
 
 std::vector<Consumer*> Examination::consumers_with(std::vector<Consumer*> others) {
-  others.insert(others.end(), {&settings_, &thread_dumps_});
+  others.insert(others.end(), {&settings_, &thread_dumps_, &old_objects_, &heartbeats_, &bookkeeper_});
   return others;
 }
 
-Diagnosis Examination::diagnose(const Samples& samples) const {
+std::function<void(const ChunkRows&)> Examination::chunk_observer() {
+  return [this](const ChunkRows& chunk) { bookkeeper_.add(chunk); };
+}
+
+void Examination::close_books(Samples& samples) {
+  for (const auto& [index, probed] : probes_.jvms()) {
+    const ThreadHistory& dumps = thread_dumps_.of_jvm(index);
+    ExaminedJvm& jvm =
+        jvms_.emplace_back(probed, settings_.of_jvm(index), dumps, samples,
+                           bookkeeper_.close({index, samples, probed.time, dumps, *probed.own_code}));
+    jvm.old_objects = old_objects_.of_jvm(index);
+    jvm.missed_beats = heartbeats_.gaps_of(index);
+  }
+  note_charged_frames(samples);
+}
+
+Diagnosis Examination::diagnose() const {
   Diagnosis diagnosis;
   RecordedTime all_time;
-  const auto fleet = probes_.jvms().size() > 1 ? std::optional<SamplesByJvm>(samples) : std::nullopt;
-  for (const auto& [index, probed] : probes_.jvms()) {
-    const Samples own = fleet ? fleet->of_jvm(index) : Samples();
-    const ExaminedJvm jvm(probed, settings_.of_jvm(index), thread_dumps_.of_jvm(index),
-                          fleet ? own : samples);
+  for (const ExaminedJvm& jvm : jvms_) {
+    const ProbedJvm& probed = jvm.probed;
     add_findings_of(jvm, diagnosis.jvms.size(), diagnosis);
     const std::string& name = jvm.process.name();
-    diagnosis.jvms.push_back({name, {"--jvm", name}, probes_.jvms().begin()->second.zone_seconds});
+    diagnosis.jvms.push_back(
+        {name, {"--jvm", name}, probes_.jvms().begin()->second.zone_seconds, time_of_pools(jvm)});
     all_time.add(probed.time);
     diagnosis.needs_dates |= probed.zone_seconds != diagnosis.jvms.front().zone_seconds;
   }

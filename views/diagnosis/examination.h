@@ -2,12 +2,18 @@
 //
 //   ProbeSet probes;
 //   Examination examination(probes);
-//   Coverage coverage = scan(input, examination.consumers_with({&probes, &sample_collector}));
-//   const Diagnosis diagnosis = examination.diagnose(sample_collector.finish(coverage));
+//   request.on_chunk = examination.chunk_observer();
+//   SampleCollector collector(request);
+//   Samples samples = collector.finish(scan(input, examination.consumers_with({&probes, &collector})));
+//   examination.close_books(samples);
+//   const Diagnosis diagnosis = examination.diagnose();
 #pragma once
 
+#include <deque>
 #include <vector>
 
+#include "views/diagnosis/evidence/heartbeats.h"
+#include "views/diagnosis/ledger/bookkeeper.h"
 #include "views/diagnosis/rules/rule.h"
 #include "views/scan/settings_log.h"
 
@@ -21,13 +27,22 @@ class Examination {
   explicit Examination(ProbeSet& probes);
 
   std::vector<Consumer*> consumers_with(std::vector<Consumer*> others);
-  // The samples need their times and lines.
-  Diagnosis diagnose(const Samples& samples) const;
+  std::function<void(const ChunkRows&)> chunk_observer();
+  // After the pass. The samples need their lines, and must outlive this.
+  void close_books(Samples& samples);
+
+  const std::deque<ExaminedJvm>& jvms() const { return jvms_; }
+  const OldObjects& old_objects() const { return old_objects_; }
+  Diagnosis diagnose() const;
 
  private:
   const ProbeSet& probes_;
   SettingsLog settings_;
   ThreadDumpLog thread_dumps_;
+  OldObjects old_objects_;
+  Heartbeats heartbeats_;
+  Bookkeeper bookkeeper_;
+  std::deque<ExaminedJvm> jvms_;
 };
 
 }  // namespace jfr

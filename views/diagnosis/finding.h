@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "libformat/reader/clock.h"
+#include "views/diagnosis/impact.h"
+#include "views/diagnosis/kinds.h"
+#include "views/diagnosis/ledger/thread_state.h"
 
 namespace jfr {
-
-enum class Severity : uint8_t { kInfo, kWarning, kCritical };
-enum class Confidence : uint8_t { kLow, kMedium, kHigh };
 
 // One number of the evidence, for scripts.
 struct Figure {
@@ -30,15 +30,13 @@ struct NextCommand {
 };
 
 struct Finding {
-  std::string kind;  // The name of its rule, such as "gc-pressure".
-  Severity severity = Severity::kInfo;
+  Impact impact;
   Confidence confidence = Confidence::kHigh;
-  // From 0 to 1: the share of the time that was lost, or the nearness to a limit. It ranks findings.
-  double harm = 0;
 
   std::string title;                  // One sentence, without the time and without a full stop.
   std::string culprit;                // "com.acme.App.doGet:24" or a field, or empty.
-  std::optional<Period> period;       // Nothing if it lasts throughout.
+  std::optional<Period> period;       // The worst episode, or nothing if it lasts throughout.
+  std::vector<Period> episodes;       // All of them, the earliest first. A rule may leave out a single one.
   std::vector<std::string> evidence;  // A line each, the weightiest first.
   std::vector<Figure> figures;
   std::string advice;
@@ -48,11 +46,9 @@ struct Finding {
   std::string threads;  // As --threads takes it, such as "http-nio-exec-*".
   std::string profile;  // As --profile takes it.
 
-  // The kinds that would explain it if one is found at the same time, the likeliest first. Its own kind
-  // stands for a worse finding of that kind.
-  std::vector<std::string> possible_causes;
-
   // The rest is filled in for every rule.
+  FindingKind kind{};
+  Severity severity = Severity::kInfo;
   size_t jvm = 0;  // In Diagnosis::jvms.
   // The place in Diagnosis::findings of the finding that explains this one. A cause comes just before its
   // symptoms.
@@ -61,19 +57,36 @@ struct Finding {
 
 // A rule that lacked its events.
 struct Unchecked {
-  std::string kind;
+  FindingKind kind;
   std::string needs;  // The setting that would allow it, such as "jdk.ClassLoad#enabled=true".
+};
+
+// Trouble that this recording could hide.
+struct BlindSpot {
+  std::string_view kind;   // A stable name, such as "leaks".
+  std::string_view topic;  // For the headline, such as "leaks of the heap".
+  std::string text;        // Why, and how to close it.
+  size_t jvm = 0;
+};
+
+// Where the time of one pool went.
+struct PoolTime {
+  std::string name;
+  size_t threads = 0;
+  SecondsByState seconds;
 };
 
 struct DiagnosedJvm {
   std::string name;                    // For people.
   std::vector<std::string> selection;  // The options that select it, or none if it is the only one.
-  int32_t zone_seconds = 0;  // The offset from UTC of the times that are shown. It is the first JVM's.
+  int32_t zone_seconds = 0;     // The offset from UTC of the times that are shown. It is the first JVM's.
+  std::vector<PoolTime> pools;  // The busiest, in that order.
 };
 
 struct Diagnosis {
   std::vector<Finding> findings;  // The worst first.
   std::vector<Unchecked> unchecked;
+  std::vector<BlindSpot> blind_spots;
   std::vector<DiagnosedJvm> jvms;
   bool needs_dates = false;  // Whether a time of day could mean more than one instant of the input.
 };

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 #include <tuple>
 
@@ -13,14 +12,19 @@
 namespace jfr {
 namespace {
 
-// Episodes are timed to about a second, and a symptom outlasts its cause.
-bool coincide(const Finding& cause, const Finding& symptom) {
-  constexpr double kSlackSeconds = 2;
-  if (!cause.period) return true;
-  // What lasts throughout is not explained by an episode.
-  if (!symptom.period) return false;
-  return seconds_between(symptom.period->end, cause.period->start) <= kSlackSeconds &&
-         seconds_between(cause.period->end, symptom.period->start) <= kSlackSeconds;
+// A cause begins no later than its effect, and has not ended before it.
+bool fits_as_cause(const Finding& cause, const Finding& symptom) {
+  constexpr double kSlackSeconds = 2;  // Episodes are timed to about a second.
+  // Time links nothing to what lasts throughout, so it takes the same threads, or all of them.
+  if (!cause.period)
+    return cause.threads.empty() || symptom.threads.empty() || cause.threads == symptom.threads ||
+           cause.culprit == symptom.culprit;
+  if (!symptom.period) return cause.impact == Impact::failure();
+  const auto leads_to_it = [&](Period episode) {
+    return seconds_between(symptom.period->start, episode.start) <= kSlackSeconds &&
+           seconds_between(episode.end, symptom.period->start) <= kSlackSeconds;
+  };
+  return leads_to_it(*cause.period) || std::ranges::any_of(cause.episodes, leads_to_it);
 }
 
 size_t first_cause_of(const std::vector<Finding>& findings, size_t index) {
@@ -28,20 +32,18 @@ size_t first_cause_of(const std::vector<Finding>& findings, size_t index) {
   return index;
 }
 
-void link_causes(std::vector<Finding>& findings) {
-  std::map<std::pair<size_t, std::string>, std::vector<size_t>> warnings;  // By JVM and kind.
-  for (size_t i = 0; i < findings.size(); ++i) {
-    if (findings[i].severity != Severity::kInfo) warnings[{findings[i].jvm, findings[i].kind}].push_back(i);
-  }
-  for (size_t i = 0; i < findings.size(); ++i) {
+// `warnings` are those of one JVM, the worst first.
+void link_causes(std::vector<Finding>& findings, const std::vector<size_t>& warnings) {
+  for (const size_t i : warnings) {
     Finding& symptom = findings[i];
-    if (symptom.severity == Severity::kInfo) continue;
-    for (const std::string& kind : symptom.possible_causes) {
-      for (const size_t cause : warnings[{symptom.jvm, kind}]) {
-        if (kind == symptom.kind && cause >= i) break;
-        if (!symptom.cause && coincide(findings[cause], symptom) && first_cause_of(findings, cause) != i)
-          symptom.cause = cause;
-      }
+    size_t best_rank = SIZE_MAX;
+    for (const size_t other : warnings) {
+      const Finding& cause = findings[other];
+      const std::optional<size_t> rank = rank_as_cause(cause.kind, symptom.kind);
+      if (!rank || *rank >= best_rank || (cause.kind == symptom.kind && other >= i)) continue;
+      if (!fits_as_cause(cause, symptom) || first_cause_of(findings, other) == i) continue;
+      best_rank = *rank;
+      symptom.cause = other;
     }
   }
 }
@@ -49,20 +51,26 @@ void link_causes(std::vector<Finding>& findings) {
 }  // namespace
 
 void rank_findings(std::vector<Finding>& findings, size_t jvm_count) {
+  for (Finding& finding : findings) finding.severity = finding.impact.severity(finding.confidence);
   std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
-    return std::tie(a.severity, a.harm) > std::tie(b.severity, b.harm);
+    return std::tie(a.severity, a.impact) > std::tie(b.severity, b.impact);
   });
-  link_causes(findings);
+  std::map<size_t, std::vector<size_t>> warnings_by_jvm;
+  std::map<FindingKind, std::set<size_t>> warned_jvms;
+  for (size_t i = 0; i < findings.size() && findings[i].severity != Severity::kInfo; ++i) {
+    warnings_by_jvm[findings[i].jvm].push_back(i);
+    warned_jvms[findings[i].kind].insert(findings[i].jvm);
+  }
+  for (const auto& [jvm, warnings] : warnings_by_jvm) link_causes(findings, warnings);
 
-  std::map<std::string, std::set<size_t>> warned_jvms;
-  std::vector<double> harms(findings.size());
+  // A cause matters as much as the worst of its symptoms.
+  std::vector<Impact> impacts(findings.size());
   std::vector<std::vector<size_t>> symptoms(findings.size());
   std::vector<size_t> stories;
   for (size_t i = 0; i < findings.size(); ++i) {
-    if (findings[i].severity != Severity::kInfo) warned_jvms[findings[i].kind].insert(findings[i].jvm);
     (findings[i].cause ? symptoms[*findings[i].cause] : stories).push_back(i);
     for (std::optional<size_t> at = i; at; at = findings[*at].cause) {
-      harms[*at] = std::max(harms[*at], findings[i].harm);
+      impacts[*at] = std::max(impacts[*at], findings[i].impact);
       findings[*at].severity = std::max(findings[*at].severity, findings[i].severity);
     }
   }
@@ -77,7 +85,9 @@ void rank_findings(std::vector<Finding>& findings, size_t jvm_count) {
                          : fmt::format("None of the other {} JVMs shows this", jvm_count - 1));
     }
   }
-  const auto weight = [&](size_t i) { return std::tuple(findings[i].severity, bool{differs[i]}, harms[i]); };
+  const auto weight = [&](size_t i) {
+    return std::tuple(findings[i].severity, bool{differs[i]}, impacts[i]);
+  };
   std::stable_sort(stories.begin(), stories.end(), [&](size_t a, size_t b) { return weight(a) > weight(b); });
 
   std::vector<Finding> ranked;

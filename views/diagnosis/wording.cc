@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "views/diagnosis/evidence/episodes.h"
 #include "views/text/shell_words.h"
 #include "views/text/times.h"
 #include "views/value/cell_text.h"
@@ -101,14 +102,30 @@ std::string say_period(const Diagnosis& diagnosis, const Finding& finding) {
   return from + " to " + at(end, WideNanos{end} - start > 12 * kNanosPerHour);
 }
 
+std::string say_recurrence(const Finding& finding) {
+  const std::optional<double> interval = interval_of(finding.episodes);
+  return fmt::format("{}{}", say_times(static_cast<double>(finding.episodes.size())),
+                     interval ? ", every " + say_seconds(*interval) : "");
+}
+
 std::string say_headline(const Diagnosis& diagnosis, const Finding& finding) {
   std::string headline =
       diagnosis.jvms.size() > 1 && !finding.cause ? diagnosis.jvms[finding.jvm].name + ": " : "";
   headline += finding.title;
-  if (finding.period) headline += ", " + say_period(diagnosis, finding);
+  if (finding.period)
+    headline += (finding.episodes.size() < 2 ? ", " : ", " + say_recurrence(finding) + ", the worst ") +
+                say_period(diagnosis, finding);
   if (finding.confidence != Confidence::kHigh)
     headline += fmt::format(" ({} confidence)", confidence_name(finding.confidence));
   return headline;
+}
+
+// What the culprit itself computes or allocates is not an effect.
+std::string say_link(const Diagnosis& diagnosis, const Finding& finding) {
+  const Finding& cause = diagnosis.findings[*finding.cause];
+  const bool is_its_work =
+      finding.culprit == cause.culprit && (finding.profile == "cpu" || finding.profile == "alloc");
+  return finding.kind == cause.kind || is_its_work ? "Also: " : "Led to: ";
 }
 
 bool has_finding(const Diagnosis& diagnosis, Severity severity) {
@@ -117,14 +134,26 @@ bool has_finding(const Diagnosis& diagnosis, Severity severity) {
 }
 
 std::string say_nothing_wrong(const Diagnosis& diagnosis) {
-  // A profiler's file has samples and little else.
-  const auto lacks = [&](std::string_view kind) {
-    return std::any_of(diagnosis.unchecked.begin(), diagnosis.unchecked.end(),
-                       [&](const Unchecked& rule) { return rule.kind == kind; });
-  };
-  return lacks("gc-pressure") && lacks("cpu-starvation")
-             ? "Found nothing wrong, but this recording lacks what most checks need"
-             : "Found nothing wrong";
+  std::vector<std::string> topics;
+  for (const BlindSpot& spot : diagnosis.blind_spots) {
+    if (std::ranges::count(topics, spot.topic) == 0) topics.emplace_back(spot.topic);
+  }
+  return topics.empty() ? "Found nothing wrong"
+                        : "Found nothing wrong, but this recording could hide " + say_list(topics, SIZE_MAX);
+}
+
+std::vector<std::string> say_blind_spots(const Diagnosis& diagnosis) {
+  std::map<std::string_view, std::vector<const BlindSpot*>> by_kind;
+  for (const BlindSpot& spot : diagnosis.blind_spots) by_kind[spot.kind].push_back(&spot);
+  std::vector<std::string> lines;
+  for (const BlindSpot& spot : diagnosis.blind_spots) {
+    const std::vector<const BlindSpot*>& alike = by_kind[spot.kind];
+    if (alike.front() != &spot) continue;
+    const std::string others = alike.size() == 1 ? "" : fmt::format(" and {} more", alike.size() - 1);
+    lines.push_back((diagnosis.jvms.size() > 1 ? diagnosis.jvms[spot.jvm].name + others + ": " : "") +
+                    spot.text + '.');
+  }
+  return lines;
 }
 
 std::string say_what_all_adds(const Diagnosis& diagnosis) {
@@ -133,19 +162,19 @@ std::string say_what_all_adds(const Diagnosis& diagnosis) {
   for (const Finding& finding : diagnosis.findings) {
     if (finding.severity != Severity::kInfo) continue;
     ++minor;
-    if (std::find(kinds.begin(), kinds.end(), finding.kind) == kinds.end()) kinds.push_back(finding.kind);
+    if (std::ranges::count(kinds, kind_name(finding.kind)) == 0) kinds.emplace_back(kind_name(finding.kind));
   }
   std::vector<std::string> parts;
   if (minor > 0) parts.push_back(fmt::format("{} ({})", say_count(minor, "minor finding"), say_list(kinds)));
-  if (!diagnosis.unchecked.empty()) parts.emplace_back("what could not be checked");
+  if (!say_unchecked(diagnosis).empty()) parts.emplace_back("what could not be checked");
   return parts.empty() ? "" : "--all adds " + say_list(parts) + '.';
 }
 
 std::vector<std::string> say_unchecked(const Diagnosis& diagnosis) {
   std::map<std::string, std::vector<std::string>> kinds;
-  for (const Unchecked& rule : diagnosis.unchecked) kinds[rule.needs].push_back(rule.kind);
+  for (const Unchecked& rule : diagnosis.unchecked) kinds[rule.needs].emplace_back(kind_name(rule.kind));
   std::vector<std::string> lines;
-  lines.reserve(kinds.size());
+  if (has_finding(diagnosis, Severity::kWarning)) lines = say_blind_spots(diagnosis);
   for (const auto& [needs, of_needs] : kinds)
     lines.push_back(fmt::format("{} {} {}", say_list(of_needs, SIZE_MAX),
                                 of_needs.size() == 1 ? "needs" : "need", needs));

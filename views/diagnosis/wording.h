@@ -27,16 +27,25 @@ std::string_view confidence_name(Confidence confidence);
 // finding lasts throughout.
 std::string say_period(const Diagnosis& diagnosis, const Finding& finding);
 
+// "3 times, every 10 s", or "2 times".
+std::string say_recurrence(const Finding& finding);
+
 // The title, with the period, the JVM if there are several, and any doubt.
 std::string say_headline(const Diagnosis& diagnosis, const Finding& finding);
+
+// "Led to: " or "Also: ", for a finding that has a cause.
+std::string say_link(const Diagnosis& diagnosis, const Finding& finding);
 
 // At least this severe.
 bool has_finding(const Diagnosis& diagnosis, Severity severity);
 // For a diagnosis without a warning.
 std::string say_nothing_wrong(const Diagnosis& diagnosis);
+// A line for each kind.
+std::vector<std::string> say_blind_spots(const Diagnosis& diagnosis);
 // "--all adds 2 minor findings (secrets and jvm-options) and...", or empty.
 std::string say_what_all_adds(const Diagnosis& diagnosis);
-// A line for each thing that the recording lacks, with the kinds that need it.
+// A line for each thing that the recording lacks, with the kinds that need it. It has the blind spots too,
+// unless they stand under "nothing wrong".
 std::vector<std::string> say_unchecked(const Diagnosis& diagnosis);
 
 // What makes a command look at the events that the report looked at.

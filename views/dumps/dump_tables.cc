@@ -51,8 +51,7 @@ Table tabulate_stuck_threads(const ThreadDumpLog& dumps) {
                      Scalar::integer(std::ssize(group.threads)), Scalar::timestamp(group.dump->nanos()),
                      group.still_since ? Scalar::duration(WideNanos{group.dump->nanos()} - *group.still_since)
                                        : Scalar(),
-                     table.symbols.text(group.place),
-                     table.symbols.text(first.describe_activity(jvm.own_code)),
+                     table.symbols.text(group.place), table.symbols.text(first.describe_activity()),
                      first.blocker != nullptr ? table.symbols.text(first.blocker->name) : Scalar()});
     }
   }

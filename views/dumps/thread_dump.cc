@@ -4,59 +4,11 @@
 
 #include "libformat/base/text/strings.h"
 #include "libformat/model/stable_names.h"
-#include "libformat/model/waits.h"
 #include "views/dumps/blockers.h"
 #include "views/dumps/dump_text.h"
 
 namespace jfr {
 namespace {
-
-// "\tat java.lang.Thread.run(java.base@17/Thread.java:840)".
-struct DumpedFrame {
-  // Nothing at the end of the stack.
-  static std::optional<DumpedFrame> take(std::string_view& stack) {
-    while (!stack.empty()) {
-      const std::string_view line = take_dump_line(stack);
-      if (!line.starts_with("\tat ")) continue;
-      const std::string_view name = line.substr(4, line.find('(') - 4);
-      const size_t dot = name.rfind('.');
-      if (dot != std::string_view::npos)
-        return DumpedFrame{name.substr(0, dot), name.substr(dot + 1), line.substr(4 + name.size())};
-    }
-    return std::nullopt;
-  }
-
-  std::string label() const {
-    const std::string_view line = text_between(source, ":", ")");
-    return without_addresses(type) + '.' + std::string(method) +
-           (line.empty() ? "" : ':' + std::string(line));
-  }
-  bool operator==(const DumpedFrame&) const = default;
-
-  std::string_view type;
-  std::string_view method;
-  std::string_view source;
-};
-
-// A socket's reader may be parked or in a poll, a few of the JDK's frames deep.
-std::optional<Activity> activity_of_io(std::string_view stack) {
-  while (const std::optional<DumpedFrame> frame = DumpedFrame::take(stack)) {
-    if (usual_owner(frame->type) != CodeOwner::kJdk) break;
-    const bool is_socket = frame->type.find("Socket") != std::string_view::npos;
-    if (!is_socket && frame->type.find("File") == std::string_view::npos) continue;
-    if (frame->method == "read") return is_socket ? Activity::kSocketRead : Activity::kFileRead;
-    if (frame->method == "write") return is_socket ? Activity::kSocketWrite : Activity::kFileWrite;
-  }
-  return std::nullopt;
-}
-
-WaitingStack waiting_stack_of(std::string_view stack, const OwnCode& own_code) {
-  WaitingStack waiting;
-  while (const std::optional<DumpedFrame> frame = DumpedFrame::take(stack))
-    waiting.add(
-        {frame->type, frame->method, std::max(own_code.owner_of(frame->type), usual_owner(frame->type))});
-  return waiting;
-}
 
 // A number with two decimals, whose mark follows the JVM's locale.
 std::optional<double> dumped_seconds(std::string_view number, double units_per_second) {
@@ -113,32 +65,56 @@ void read_thread_body(DumpedThread& thread, std::string_view& text) {
 
 }  // namespace
 
+std::optional<DumpedFrame> DumpedFrame::take(std::string_view& stack) {
+  while (!stack.empty()) {
+    const std::string_view line = take_dump_line(stack);
+    if (!line.starts_with("\tat ")) continue;
+    const std::string_view name = line.substr(4, line.find('(') - 4);
+    const size_t dot = name.rfind('.');
+    if (dot != std::string_view::npos)
+      return DumpedFrame{name.substr(0, dot), name.substr(dot + 1), line.substr(4 + name.size())};
+  }
+  return std::nullopt;
+}
+
+int32_t DumpedFrame::line() const {
+  return static_cast<int32_t>(
+      std::clamp<int64_t>(parse_integer(text_between(source, ":", ")")).value_or(0), 0, INT32_MAX));
+}
+
+std::string DumpedFrame::label() const {
+  return without_addresses(type) + '.' + std::string(method) +
+         (line() == 0 ? "" : ':' + std::to_string(line()));
+}
+
 std::string DumpedThread::place(const OwnCode& own_code) const {
   if (hides_virtual_thread()) return "";
   std::optional<DumpedFrame> best;
-  std::pair best_rank(CodeOwner::kJdk, true);
+  FrameChooser chooser;
   std::string_view rest = stack;
   while (const std::optional<DumpedFrame> frame = DumpedFrame::take(rest)) {
-    const bool only_pauses = state.ends_with("WAITING") && is_pause(frame->method);
-    const std::pair rank(owner_for_blame(own_code.owner_of(frame->type), only_pauses),
-                         is_core_class(frame->type));
-    if (best && rank >= best_rank) continue;
-    best = frame;
-    best_rank = rank;
+    if (chooser.prefers(own_code.owner_of(frame->type), is_telling_class(frame->type))) best = frame;
   }
   return best ? best->label() : "";
 }
 
-Activity DumpedThread::activity(const OwnCode& own_code) const {
-  if (state == "BLOCKED" || awaits_class) return Activity::kMonitor;
-  if (hides_virtual_thread()) return Activity::kSignal;
+RestFinder::Wait DumpedThread::wait() const {
+  WaitShape shape;
   std::string_view rest = stack;
+  while (const std::optional<DumpedFrame> frame = DumpedFrame::take(rest))
+    shape.add({frame->type, frame->method});
+  if (awaits_class || hides_virtual_thread()) return {Activity::kMonitor, {}};
+  if (state == "BLOCKED") return {Activity::kMonitor, shape};
+  rest = stack;
   const std::optional<DumpedFrame> top = DumpedFrame::take(rest);
-  if (!top || top->source.find("Native Method") == std::string_view::npos) return Activity::kRunning;
-  if (const std::optional<Activity> io = activity_of_io(stack)) return *io;
-  if (state == "RUNNABLE") return Activity::kInNative;
-  if (top->method.starts_with("sleep")) return Activity::kSleep;
-  return waiting_stack_of(stack, own_code).refine(activity_of_park(awaited.type));
+  // The thread that stops a recording is the one that takes the dump.
+  if (!top || top->source.find("Native Method") == std::string_view::npos ||
+      top->type.starts_with("jdk.jfr."))
+    return {Activity::kRunning, shape};
+  return {shape.io_or(state == "RUNNABLE"                ? Activity::kInNative
+                      : top->method.starts_with("sleep") ? Activity::kSleep
+                                                         : activity_of_park(awaited.type)),
+          shape};
 }
 
 std::string DumpedThread::lock_name() const {
@@ -149,35 +125,14 @@ std::string DumpedThread::lock_name() const {
   return std::string(state == "BLOCKED" ? type : type.substr(0, type.find('$')));
 }
 
-std::string DumpedThread::describe_activity(const OwnCode& own_code) const {
+std::string DumpedThread::describe_activity() const {
   if (awaits_class) return "waiting for the " + lock_name();
   if (hides_virtual_thread()) return "carrying a pinned virtual thread";
-  const Activity what = activity(own_code);
+  const Activity what = RestFinder().judge(wait()).activity;
   return is_contention(what) ? "waiting for a lock" + (awaited.type.empty() ? "" : " (" + lock_name() + ')')
          : what == Activity::kPool   ? "waiting for a pool"
          : what == Activity::kSignal ? "waiting for another thread"
                                      : std::string(activity_text(what));
-}
-
-bool DumpedThread::is_idle(const OwnCode& own_code) const {
-  if (awaits_class || hides_virtual_thread()) return false;
-  // The thread that stops a recording is the one that takes the dump.
-  std::string_view rest = stack;
-  if (const std::optional<DumpedFrame> top = DumpedFrame::take(rest);
-      top && top->type.starts_with("jdk.jfr."))
-    return true;
-  // A pipe or a terminal that has nothing to say is read like a file.
-  const Activity what = activity(own_code);
-  return waiting_stack_of(stack, own_code)
-      .is_idle(what == Activity::kFileRead ? Activity::kInNative : what, name);
-}
-
-int DumpedThread::frames_outside_jdk() const {
-  int count = 0;
-  std::string_view rest = stack;
-  while (const std::optional<DumpedFrame> frame = DumpedFrame::take(rest))
-    count += usual_owner(frame->type) != CodeOwner::kJdk ? 1 : 0;
-  return count;
 }
 
 bool DumpedThread::has_same_frames(const DumpedThread& other) const {

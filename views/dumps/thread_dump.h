@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "libformat/model/own_code.h"
-#include "libformat/model/sample_sources.h"
+#include "libformat/model/rest.h"
 
 namespace jfr {
 
@@ -18,19 +18,30 @@ struct DumpedLock {
   bool is_presumed = false;  // The dump leaves open which lock it is, or who holds it.
 };
 
+// "\tat java.lang.Thread.run(java.base@17/Thread.java:840)".
+struct DumpedFrame {
+  // Nothing at the end of the stack.
+  static std::optional<DumpedFrame> take(std::string_view& stack);
+
+  int32_t line() const;  // 0 if it is unknown.
+  std::string label() const;
+  bool operator==(const DumpedFrame&) const = default;
+
+  std::string_view type;
+  std::string_view method;
+  std::string_view source;
+};
+
 // Its texts point into the dump.
 struct DumpedThread {
   // The line of the user's own code, or the nearest thing to it, such as "com.acme.App.doGet:24".
   std::string place(const OwnCode& own_code) const;
-  // kRunning unless it waits or is in native code.
-  Activity activity(const OwnCode& own_code) const;
+  // Its activity is kRunning unless it waits or is in native code.
+  RestFinder::Wait wait() const;
   // The class of what it awaits, such as "ReentrantLock".
   std::string lock_name() const;
   // "waiting for a lock (Object)", "reading a socket".
-  std::string describe_activity(const OwnCode& own_code) const;
-  // Whether it merely has no work.
-  bool is_idle(const OwnCode& own_code) const;
-  int frames_outside_jdk() const;
+  std::string describe_activity() const;
   bool has_same_frames(const DumpedThread& other) const;
   // JDK 21 shows only a carrier's own frames. Later dumps add the virtual thread's, which are then `stack`.
   bool hides_virtual_thread() const { return carried_id != 0 && state.empty(); }

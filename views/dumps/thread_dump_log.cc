@@ -48,14 +48,14 @@ std::vector<WaitingGroup> ThreadHistory::groups_in_last(const OwnCode& own_code,
     deadlocked.insert(deadlock.behind.begin(), deadlock.behind.end());
   }
   // A pool's threads mostly share a stack, and judging one is slow.
-  std::map<std::pair<std::string_view, std::string_view>, bool> is_idle;
+  std::map<std::string_view, RestFinder::Verdict> verdicts;
   std::map<std::tuple<std::string_view, std::string, Activity, bool>, WaitingGroup> groups;
   for (const DumpedThread& thread : last_->threads()) {
     if (!wanted(thread) || deadlocked.contains(&thread)) continue;
-    const auto [idle, is_new] = is_idle.try_emplace({pool_name(thread.name), thread.stack});
-    if (is_new) idle->second = thread.is_idle(own_code);
-    if (idle->second) continue;
-    const Activity activity = thread.activity(own_code);
+    const auto [verdict, is_new] = verdicts.try_emplace(thread.stack);
+    if (is_new) verdict->second = RestFinder().judge(thread.wait());
+    if (verdict->second.is_rest) continue;
+    const Activity activity = verdict->second.activity;
     if (activity == Activity::kRunning || activity == Activity::kSleep) continue;
     const std::string place = thread.place(own_code);
     const auto since = still_since_.find(thread.id);
@@ -77,10 +77,15 @@ std::vector<WaitingGroup> ThreadHistory::groups_in_last(const OwnCode& own_code,
 
 void ThreadHistory::add(std::shared_ptr<const ThreadDump> dump, const OwnCode& own_code) {
   if (dump->threads().empty() || (last_ && dump->nanos() <= last_->nanos())) return;
+  constexpr double kNotableCpuSeconds = 0.02;
   std::map<int64_t, int64_t> still_since;
+  std::map<int64_t, int64_t> ran_after;
   if (last_) {
     for (const DumpedThread& thread : dump->threads()) {
       const DumpedThread* before = last_->find(thread.id);
+      if (before != nullptr &&
+          thread.cpu_seconds.value_or(0) - before->cpu_seconds.value_or(0) > kNotableCpuSeconds)
+        ran_after.emplace(thread.id, last_->nanos());
       if (before == nullptr || !has_not_run(*before, thread)) continue;
       const auto since = still_since_.find(thread.id);
       still_since[thread.id] = since != still_since_.end() ? since->second : last_->nanos();
@@ -112,6 +117,17 @@ void ThreadHistory::add(std::shared_ptr<const ThreadDump> dump, const OwnCode& o
   }
   last_ = std::move(dump);
   still_since_ = std::move(still_since);
+  ran_after_ = std::move(ran_after);
+}
+
+std::optional<int64_t> ThreadHistory::still_since(const DumpedThread& thread) const {
+  const auto since = still_since_.find(thread.id);
+  return since == still_since_.end() ? std::nullopt : std::optional(since->second);
+}
+
+bool ThreadHistory::has_run_since(const DumpedThread& thread, int64_t nanos) const {
+  const auto ran = ran_after_.find(thread.id);
+  return ran != ran_after_.end() && WideNanos{ran->second} + kNanosPerSecond > nanos;
 }
 
 std::vector<WaitingGroup> ThreadHistory::waiting_groups(const OwnCode& own_code) const {

@@ -40,6 +40,10 @@ class ThreadHistory {
   // Null if there is no dump.
   const ThreadDump* last() const { return last_.get(); }
   const std::vector<SeenDeadlock>& deadlocks() const { return deadlocks_; }
+  // Of a thread of the last dump: the first of the dumps since which it has not run.
+  std::optional<int64_t> still_since(const DumpedThread& thread) const;
+  // Whether the last two dumps show that it used CPU after about that time.
+  bool has_run_since(const DumpedThread& thread, int64_t nanos) const;
   // Those of the last dump, and the largest of the groups that stood still earlier and then went on. It
   // leaves out sleeping threads and the threads of a deadlock.
   std::vector<WaitingGroup> waiting_groups(const OwnCode& own_code) const;
@@ -50,6 +54,7 @@ class ThreadHistory {
 
   std::shared_ptr<const ThreadDump> last_;
   std::map<int64_t, int64_t> still_since_;  // By thread, of those that have not run since the dump before.
+  std::map<int64_t, int64_t> ran_after_;    // Of those that have used CPU since then: the time of that dump.
   std::vector<SeenDeadlock> deadlocks_;
   std::vector<WaitingGroup> ended_;
 };

@@ -41,9 +41,9 @@ std::string as_sentence(std::string text) {
 }
 
 // Fills in all but the summary.
-Answer answer_from_profile(const Samples& samples, ProfileKind kind, std::string topic,
+Answer answer_from_profile(const Samples& samples, const Profile& profile, std::string topic,
                            std::string question) {
-  const Profile& profile = samples[kind];
+  const ProfileKind kind = profile.kind;
   Answer answer{std::move(topic), std::move(question), kind};
   const auto add = [&](const Blame& blame, bool is_under) {
     std::string detail =
@@ -89,7 +89,7 @@ std::string describe_cores(const Gathered& gathered) {
 Answer answer_cpu(const Gathered& gathered) {
   constexpr int64_t kFewSamples = 50;
   const Profile& profile = gathered.samples[ProfileKind::kCpu];
-  Answer answer = answer_from_profile(gathered.samples, ProfileKind::kCpu, "CPU", "Where does CPU time go?");
+  Answer answer = answer_from_profile(gathered.samples, profile, "CPU", "Where does CPU time go?");
   if (profile.source != nullptr) answer.summary = weight_text(profile.weight.total, profile.unit);
   if (const std::string cores = describe_cores(gathered); !cores.empty())
     answer.summary += (answer.summary.empty() ? "" : "; ") + cores;
@@ -109,7 +109,7 @@ Answer answer_cpu(const Gathered& gathered) {
 
 Answer answer_allocation(const Samples& samples) {
   const Profile& profile = samples[ProfileKind::kAlloc];
-  Answer answer = answer_from_profile(samples, ProfileKind::kAlloc, "Allocation", "Which code allocates?");
+  Answer answer = answer_from_profile(samples, profile, "Allocation", "Which code allocates?");
   if (profile.source == nullptr) {
     advise(answer, samples, "There are no allocation samples");
     return answer;
@@ -121,22 +121,67 @@ Answer answer_allocation(const Samples& samples) {
   return answer;
 }
 
-Answer answer_waits(const Samples& samples) {
-  const Profile& profile = samples[ProfileKind::kWait];
-  Answer answer = answer_from_profile(samples, ProfileKind::kWait, "Waits", "What do threads wait for?");
+// "http-exec (16 threads): 80% rest, 12% I/O, 8% unknown."
+std::string describe_pool(const BookedPool& pool, const SecondsByState& seconds) {
+  constexpr std::string_view kWords[] = {
+      "running", "waiting for a CPU",         "at rest", "on locks",       "queueing for a pool",
+      "in I/O",  "waiting for other threads", "asleep",  "in native code", "paused",
+      "unknown"};
+  static_assert(std::size(kWords) == kThreadStateNames.size());
+  std::multimap<double, std::string_view, std::greater<>> shares;
+  for (size_t state = 0; state < seconds.size(); ++state)
+    shares.emplace(seconds[state] / pool.capacity(), kWords[state]);
+  std::string text;
+  for (const auto& [share, words] : shares) {
+    if (share >= 0.005) text += fmt::format("{}{:.0f}% {}", text.empty() ? "" : ", ", 100 * share, words);
+  }
+  return fmt::format("The time of {}: {}.", pool.text(), text);
+}
+
+// From the ledgers, which also have the short calls and the waits that did not end.
+Answer answer_waits(const Gathered& gathered) {
+  const Samples& samples = gathered.samples;
+  const Profile& recorded = samples[ProfileKind::kWait];
+  Profile profile{
+      .kind = recorded.kind, .source = recorded.source, .unit = recorded.unit, .notes = recorded.notes};
+  std::erase(profile.notes, kUnrecordedWaits);
+  std::vector<Sample> rows;
+  std::map<Basis, Weight> by_basis;
+  for (const ExaminedJvm& jvm : gathered.jvms) {
+    for (const Account* account : jvm.ledger.waits)
+      by_basis[account->basis] += rows.emplace_back(account->row).weight;
+  }
+  // Native samples make up for what a throttle left out.
+  if (by_basis[Basis::kSamples].total > 0) {
+    profile.notes.clear();
+    for (Sample& row : rows) row.is_throttled = false;
+  }
+  profile.set_rows(std::move(rows));
+  Answer answer = answer_from_profile(samples, profile, "Waits", "What do threads wait for?");
   const SampleSource* wall = samples[ProfileKind::kWall].source;
   const bool has_wall_samples =
       wall != nullptr && (wall->caveat.empty() || samples[ProfileKind::kCpu].is_by_wall_clock);
-  if (profile.source != nullptr) {
+  if (!profile.rows.empty()) {
     answer.summary = fmt::format("{}{} over all threads", profile.is_lower_bound ? kAtLeast : "",
                                  weight_text(profile.weight.total, profile.unit));
-    if (samples.settings.threshold_nanos("jdk.JavaMonitorEnter") > 0)
-      answer.summary += fmt::format(", in waits of {} or more",
-                                    samples.settings.value("jdk.JavaMonitorEnter", "threshold"));
+    for (const auto& [basis, words] :
+         {std::pair(Basis::kSamples, "is estimated from native samples, in calls that left no event"),
+          std::pair(Basis::kSilence, "is in waits that had not ended")}) {
+      if (share_in(by_basis[basis].total, profile.weight.total) >= 0.01)
+        answer.notes.push_back(
+            fmt::format("{} of that {}.", weight_text(by_basis[basis].total, profile.unit), words));
+    }
+    if (by_basis[Basis::kSamples].total > by_basis[Basis::kEvents].total)
+      answer.command = "jfr flamegraph --profile wall --output wall.html";
   } else {
-    if (!profile.idle_rows.empty()) answer.summary = "nothing, apart from idle threads";
+    if (!recorded.idle_rows.empty()) answer.summary = "nothing, apart from idle threads";
     if (!has_wall_samples) advise(answer, samples, "No wait held work up");
-    answer.notes.push_back(as_sentence(std::string(kUnrecordedWaits)));
+  }
+  if (gathered.jvms.size() == 1 && !has_wall_samples) {
+    const ExaminedJvm& jvm = gathered.jvms.front();
+    if (const auto pools = jvm.ledger.busiest_pools();
+        !pools.empty() && !pools[0]->is_virtual && pools[0]->capacity() > 0)
+      answer.notes.push_back(describe_pool(*pools[0], pools[0]->seconds_by_state(jvm.paused_share())));
   }
   if (has_wall_samples) {
     answer.notes.emplace_back("The recording's wall-clock samples show more.");
@@ -177,7 +222,7 @@ Answer answer_memory(const Gathered& gathered) {
   const bool has_holders = std::ranges::any_of(objects, [](auto& object) { return !object.holder.empty(); });
   const bool is_from_profile = held_most.source != nullptr && !has_holders;
   if (is_from_profile)
-    answer = answer_from_profile(gathered.samples, held_most.kind, answer.topic, answer.question);
+    answer = answer_from_profile(gathered.samples, held_most, answer.topic, answer.question);
   for (const Profile* profile : {&live, &leaked}) {
     if (profile->source == nullptr) continue;
     const std::string text = weight_text(profile->weight.total, profile->unit) +
@@ -234,8 +279,7 @@ Answer answer_memory(const Gathered& gathered) {
 Answer answer_exceptions(const Gathered& gathered) {
   const Samples& samples = gathered.samples;
   const Profile& profile = samples[ProfileKind::kExceptions];
-  Answer answer =
-      answer_from_profile(samples, ProfileKind::kExceptions, "Exceptions", "Which exceptions are thrown?");
+  Answer answer = answer_from_profile(samples, profile, "Exceptions", "Which exceptions are thrown?");
   double counted = 0;
   for (const auto& [index, jvm] : gathered.probes.jvms()) counted += exceptions_counted(jvm);
   const bool was_on =
@@ -280,7 +324,7 @@ void add_probes_for_answers(ProbeSet& probes) {
 }
 
 std::vector<Answer> answer_questions(const Gathered& gathered) {
-  return {answer_cpu(gathered), answer_allocation(gathered.samples), answer_waits(gathered.samples),
+  return {answer_cpu(gathered), answer_allocation(gathered.samples), answer_waits(gathered),
           answer_memory(gathered), answer_exceptions(gathered)};
 }
 

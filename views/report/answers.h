@@ -1,12 +1,13 @@
 // Five questions about a recording: CPU, allocation, waits, memory and exceptions.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "views/diagnosis/evidence/probes.h"
-#include "views/report/old_objects.h"
+#include "views/diagnosis/evidence/examined_jvm.h"
+#include "views/diagnosis/evidence/old_objects.h"
 #include "views/samples/samples.h"
 
 namespace jfr {
@@ -33,6 +34,7 @@ struct Gathered {
   const Samples& samples;
   const OldObjects& old_objects;
   const ProbeSet& probes;
+  const std::deque<ExaminedJvm>& jvms;
 };
 
 // Before the pass.

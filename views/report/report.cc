@@ -17,7 +17,6 @@ SampleRequest samples_for(const ReportRequest& request) {
   SampleRequest samples{.kinds = {kCpu, kWall, kAlloc, kWait, kExceptions, kNativeLeak, kLive},
                         .event_type = request.sample_type,
                         .detail = {.lines = true, .truncation = true, .extent = StackExtent::kOutline},
-                        .resolution = kStepOfRules,
                         .budget = request.budget,
                         .sets_harmless_throws_apart = true};
   if (request.is_for_page) {
@@ -57,33 +56,50 @@ std::string describe_own_code(const StackTable& stacks) {
                      more == 0 ? "" : fmt::format(" and {} more", more));
 }
 
+// No event shows a wait that has not ended. It is drawn, but like rest it is no part of a profile.
+void add_hangs_to_lanes(const Examination& examination, Samples& samples) {
+  for (const ExaminedJvm& jvm : examination.jvms()) {
+    for (const Hang& hang : jvm.ledger.hangs) {
+      if (hang.dumped == nullptr || is_io(hang.account->row.activity) || !hang.account->is_wait()) continue;
+      Sample& row =
+          samples.profiles[static_cast<size_t>(ProfileKind::kWait)].idle_rows.emplace_back(hang.account->row);
+      row.time = hang.period.start;
+      row.thread = hang.thread;
+      row.weight = Weight::of_sample(saturate_nanos(WideNanos{hang.period.end} - hang.period.start));
+    }
+  }
+}
+
 }  // namespace
 
 Report make_report(Input& input, const ReportRequest& request) {
-  SampleCollector collector(samples_for(request));
-  OldObjects old_objects;
   ProbeSet probes;
   add_probes_for_answers(probes);
+  for (const Probe* probe : request.probes) probes.add(*probe);
   Examination examination(probes);
-  std::vector<Consumer*> consumers = examination.consumers_with(request.consumers);
-  consumers.insert(consumers.end(), {&collector, &old_objects, &probes});
+  SampleRequest sample_request = samples_for(request);
+  sample_request.on_chunk = examination.chunk_observer();
+  SampleCollector collector(std::move(sample_request));
+  const std::vector<Consumer*> consumers = examination.consumers_with({&collector, &probes});
 
   Report report;
   report.samples = collector.finish(scan(input, consumers));
   const Coverage& coverage = report.samples.coverage;
   if (coverage.files.empty()) throw Error("the recording has nothing between --from and --to");
   report.title = describe_files(coverage.files);
-  note_charged_frames(report.samples);
+  examination.close_books(report.samples);
+  if (request.is_for_page) add_hangs_to_lanes(examination, report.samples);
   OrderedTasks<bool> tasks(input.tasks());
   tasks.push([&] {
-    if (request.meanwhile) request.meanwhile(report.samples);
+    if (request.meanwhile) request.meanwhile(report.samples, probes);
     return true;
   });
   tasks.push([&] {
-    report.answers = answer_questions({report.samples, old_objects, probes});
+    report.answers =
+        answer_questions({report.samples, examination.old_objects(), probes, examination.jvms()});
     return true;
   });
-  report.diagnosis = examination.diagnose(report.samples);
+  report.diagnosis = examination.diagnose();
   while (!tasks.empty()) tasks.pop();
   const int32_t zone_seconds = report.diagnosis.jvms.empty() ? 0 : report.diagnosis.jvms[0].zone_seconds;
   report.subtitle = describe_recording(coverage.time, zone_seconds, input.jvms());

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "views/diagnosis/evidence/probes.h"
 #include "views/diagnosis/finding.h"
 #include "views/report/answers.h"
 
@@ -15,9 +16,9 @@ struct ReportRequest {
   // A page has every profile, with whole stacks and finer times.
   bool is_for_page = false;
   size_t budget = 100'000;           // Of rows in each profile.
-  std::vector<Consumer*> consumers;  // Others that share the pass.
-  // More work on the samples, for another thread to do while they are diagnosed.
-  std::function<void(const Samples&)> meanwhile;
+  std::vector<const Probe*> probes;  // Besides those of the rules.
+  // More work, for another thread to do during the diagnosis.
+  std::function<void(const Samples&, const ProbeSet&)> meanwhile;
 };
 
 // Holds no environment variable, system property or argument of the JVM.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "views/text/escaping.h"
@@ -37,19 +38,30 @@ ReportJson finding_as_json(const Diagnosis& diagnosis, const Finding& finding,
   ReportJson figures = ReportJson::object();
   for (const Figure& figure : finding.figures)
     figures[figure.name] = {{"value", figure.value}, {"unit", kUnits[static_cast<size_t>(figure.unit)]}};
-  return {{"kind", finding.kind},
+  ReportJson episodes = ReportJson::array();
+  for (const auto& [start, end] : finding.episodes)
+    episodes.push_back({{"from", iso_time_in_utc(start)}, {"to", iso_time_in_utc(end)}});
+  return {{"kind", kind_name(finding.kind)},
           {"severity", severity_name(finding.severity)},
           {"confidence", confidence_name(finding.confidence)},
           {"title", finding.title},
           {"culprit", text_or_null(finding.culprit)},
           {"from", text_or_null(finding.period ? iso_time_in_utc(finding.period->start) : "")},
           {"to", text_or_null(finding.period ? iso_time_in_utc(finding.period->end) : "")},
+          {"episodes", episodes},
           {"jvm", diagnosis.jvms[finding.jvm].name},
           {"cause", finding.cause ? ReportJson(*finding.cause) : ReportJson()},
           {"evidence", finding.evidence},
           {"figures", figures},
           {"advice", finding.advice},
           {"commands", commands_of(diagnosis, finding, operands)}};
+}
+
+ReportJson pool_as_json(const DiagnosedJvm& jvm, const PoolTime& pool) {
+  ReportJson seconds;
+  for (size_t state = 0; state < pool.seconds.size(); ++state)
+    seconds[std::string(kThreadStateNames[state])] = std::round(pool.seconds[state] * 1e3) / 1e3;
+  return {{"name", pool.name}, {"jvm", jvm.name}, {"threads", pool.threads}, {"seconds", seconds}};
 }
 
 ReportJson answer_as_json(const Answer& answer, const CommandOperands& operands) {
@@ -123,12 +135,19 @@ std::string report_as_json(const Report& report, const CommandOperands& operands
                      {"from", iso_time_in_utc(time.begin_nanos())},
                      {"to", iso_time_in_utc(time.end_nanos())},
                      {"notes", report.notes.all()}};
-  for (const char* list : {"jvms", "findings", "unchecked", "answers"}) json[list] = ReportJson::array();
+  for (const char* list : {"jvms", "findings", "blind_spots", "unchecked", "pools", "answers"})
+    json[list] = ReportJson::array();
   for (const DiagnosedJvm& jvm : diagnosis.jvms) json["jvms"].push_back(jvm.name);
   for (const Finding& finding : diagnosis.findings)
     json["findings"].push_back(finding_as_json(diagnosis, finding, operands));
+  for (const BlindSpot& spot : diagnosis.blind_spots)
+    json["blind_spots"].push_back(
+        {{"kind", spot.kind}, {"text", spot.text}, {"jvm", diagnosis.jvms[spot.jvm].name}});
+  for (const DiagnosedJvm& jvm : diagnosis.jvms) {
+    for (const PoolTime& pool : jvm.pools) json["pools"].push_back(pool_as_json(jvm, pool));
+  }
   for (const Unchecked& rule : diagnosis.unchecked)
-    json["unchecked"].push_back({{"kind", rule.kind}, {"needs", rule.needs}});
+    json["unchecked"].push_back({{"kind", kind_name(rule.kind)}, {"needs", rule.needs}});
   for (const Answer& answer : report.answers) json["answers"].push_back(answer_as_json(answer, operands));
   redact_texts(json, redactor);
   return json_document(json);
@@ -142,10 +161,14 @@ std::string report_as_markdown(const Report& report, const CommandOperands& oper
   out.block("", report.subtitle + ". " + report.own_code);
   out.list(report.notes.all());
   out.block("## ", "Findings");
-  if (!has_finding(diagnosis, Severity::kWarning)) out.block("", say_nothing_wrong(diagnosis));
+  if (!has_finding(diagnosis, Severity::kWarning)) {
+    out.block("", say_nothing_wrong(diagnosis));
+    out.list(say_blind_spots(diagnosis));
+  }
   for (const Finding& finding : diagnosis.findings) {
     if (finding.severity == Severity::kInfo && !shows_all) continue;
-    out.block(finding.cause ? "#### Led to: " : fmt::format("### {}: ", severity_label(finding.severity)),
+    out.block(finding.cause ? "#### " + say_link(diagnosis, finding)
+                            : fmt::format("### {}: ", severity_label(finding.severity)),
               say_headline(diagnosis, finding));
     out.list(finding.evidence);
     out.block("Advice: ", finding.advice);
@@ -153,9 +176,9 @@ std::string report_as_markdown(const Report& report, const CommandOperands& oper
   }
   if (!shows_all) {
     out.block("", say_what_all_adds(diagnosis));
-  } else if (!diagnosis.unchecked.empty()) {
+  } else if (const std::vector<std::string> lacks = say_unchecked(diagnosis); !lacks.empty()) {
     out.block("### ", "Not checked");
-    out.list(say_unchecked(diagnosis));
+    out.list(lacks);
   }
   for (const Answer& answer : report.answers) {
     out.block("## ", answer.question);

@@ -1,6 +1,7 @@
 #include "views/report/report_page.h"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -16,9 +17,6 @@ namespace jfr {
 namespace {
 
 using PageJson = nlohmann::json;
-
-// By the index of a JVM, its place in the page.
-using JvmPlaces = std::map<size_t, int64_t>;
 
 // As LANE_STATES in assets/report/lane_states.js.
 enum class LaneState : uint8_t { kRunning, kBlocked, kIo, kParked, kInNative, kIdle };
@@ -144,49 +142,19 @@ void add_samples_to_page(const Samples& samples, const JvmPlaces& places, const 
   data["threads"] = {{"names", names}, {"pools", pools}, {"pool", pool.take()}, {"jvm", jvm.take()}};
 }
 
-// Of the application's event types, only those with the most events get a chart.
-void add_series_to_page(const PageTimeline& timeline, const JvmPlaces& places, PageHead& head,
-                        PageJson& data) {
-  constexpr size_t kMostEventTypes = 12;
-  std::multimap<int64_t, const PageTimeline::SeriesName*, std::greater<>> by_count;
-  for (const auto& [name, rows] : timeline.series()) {
-    Weight weight;
-    for (const Sample& row : rows.rows()) weight += row.weight;
-    by_count.emplace(weight.events, &name);
-  }
-  data["series"] = PageJson::array();
-  size_t types = 0;
-  for (const auto& [count, name] : by_count) {
-    if (!name->second.empty() && ++types > kMostEventTypes) continue;
-    const SampleRows& rows = timeline.series().at(*name);
-    PageColumn jvm;
-    PageJson series = timed_rows(rows.rows(), rows.resolution(),
-                                 [&](const Sample& row) { jvm.add(places.at(row.thread)); });
-    series.update({{"kind", name->first}, {"name", name->second}, {"jvm", jvm.take()}});
-    data["series"].push_back(std::move(series));
-  }
-  if (types > kMostEventTypes)
-    head.notes.push_back(
-        {fmt::format("of the application's {} event types, the {} with most events have a chart", types,
-                     kMostEventTypes)});
-}
-
-JvmPlaces add_jvms_to_page(const Input& input, const PageTimeline& timeline, PageJson& data) {
+JvmPlaces add_jvms_to_page(const ProbeSet& probes, PageJson& data) {
   JvmPlaces places;
-  for (const std::shared_ptr<const Jvm>& jvm : input.jvms()) {
-    const auto seen = timeline.jvms().find(jvm->index());
-    if (seen == timeline.jvms().end()) continue;
+  for (const auto& [index, jvm] : probes.jvms()) {
     PageJson periods = PageJson::array();
-    for (const auto& [begin, end] : seen->second.time.periods()) periods.push_back(span_for_page(begin, end));
-    if (places.empty()) data["zone"] = int64_t{seen->second.zone_seconds} * 1000;
-    places.emplace(jvm->index(), places.size());
-    data["jvms"].push_back({{"name", jvm->name()}, {"periods", std::move(periods)}});
+    for (const auto& [begin, end] : jvm.time.periods()) periods.push_back(span_for_page(begin, end));
+    if (places.empty()) data["zone"] = int64_t{jvm.zone_seconds} * 1000;
+    places.emplace(index, places.size());
+    data["jvms"].push_back({{"name", jvm.process->name()}, {"periods", std::move(periods)}});
   }
   return places;
 }
 
-void add_findings_to_page(const Diagnosis& diagnosis, const CommandOperands& operands,
-                          const JvmPlaces& places, PageJson& data) {
+void add_findings_to_page(const Diagnosis& diagnosis, const CommandOperands& operands, PageJson& data) {
   data["findings"] = PageJson::array();
   for (const Finding& finding : diagnosis.findings) {
     std::vector<std::string> commands;
@@ -194,6 +162,8 @@ void add_findings_to_page(const Diagnosis& diagnosis, const CommandOperands& ope
       commands.push_back(command_text(diagnosis, finding, command, operands));
     PageJson shown{{"severity", severity_name(finding.severity)},
                    {"title", finding.title},
+                   {"recurrence", finding.episodes.size() < 2 ? "" : say_recurrence(finding)},
+                   {"episodes", PageJson::array()},
                    {"doubt", finding.confidence == Confidence::kHigh
                                  ? ""
                                  : fmt::format("{} confidence", confidence_name(finding.confidence))},
@@ -203,13 +173,17 @@ void add_findings_to_page(const Diagnosis& diagnosis, const CommandOperands& ope
                    {"commands", commands},
                    {"threads", finding.threads},
                    {"profile", finding.profile},
-                   {"jvm", places.at(finding.jvm)},
+                   {"jvm", finding.jvm},
                    {"isSymptom", finding.cause.has_value()}};
     if (finding.period) shown["period"] = span_for_page(finding.period->start, finding.period->end);
+    for (const Period& episode : finding.episodes)
+      shown["episodes"].push_back(span_for_page(episode.start, episode.end));
     data["findings"].push_back(std::move(shown));
   }
   data["unchecked"] = say_unchecked(diagnosis);
-  data["allClear"] = has_finding(diagnosis, Severity::kWarning) ? "" : say_nothing_wrong(diagnosis);
+  const bool is_clear = !has_finding(diagnosis, Severity::kWarning);
+  data["allClear"] = is_clear ? say_nothing_wrong(diagnosis) + '.' : "";
+  data["blindSpots"] = say_blind_spots(diagnosis);
 }
 
 PageJson answer_for_page(const Answer& answer, const CommandOperands& operands) {
@@ -232,14 +206,15 @@ PageJson answer_for_page(const Answer& answer, const CommandOperands& operands) 
 
 Report write_report_page(Input& input, ReportRequest request, const PageCommands& commands,
                          const PageTarget& target) {
-  PageTimeline timeline;
+  std::vector<PageHead::Note> chart_notes;
   PageJson data;
   JvmPlaces places;
   request.is_for_page = true;
   request.budget = kRowsOfAPage;
-  request.consumers.push_back(&timeline);
-  request.meanwhile = [&](const Samples& samples) {
-    places = add_jvms_to_page(input, timeline, data);
+  request.probes = probes_of_timeline();
+  request.meanwhile = [&](const Samples& samples, const ProbeSet& probes) {
+    places = add_jvms_to_page(probes, data);
+    data["series"] = series_for_page(probes, places, chart_notes);
     if (fits_a_page(samples)) add_samples_to_page(samples, places, commands, data);
   };
   Report report = make_report(input, request);
@@ -258,9 +233,9 @@ Report write_report_page(Input& input, ReportRequest request, const PageCommands
                {"files", operands.files},
                {"isFromWindows", os::kShells == os::Shells::kWindows},
                {"ownCode", report.own_code}});
-  add_findings_to_page(report.diagnosis, operands, places, data);
+  add_findings_to_page(report.diagnosis, operands, data);
   for (const Answer& answer : report.answers) data["answers"].push_back(answer_for_page(answer, operands));
-  add_series_to_page(timeline, places, head, data);
+  head.notes.insert(head.notes.end(), chart_notes.begin(), chart_notes.end());
   report.samples = {};
   write_page("report_page.js", head, std::move(data), target);
   return report;

@@ -80,7 +80,10 @@ class ReportPrinter {
   void print_findings(const Diagnosis& diagnosis, const CommandOperands& operands) {
     if (!has_finding(diagnosis, Severity::kWarning)) {
       space();
-      line(styled("1;32", fit(say_nothing_wrong(diagnosis), columns_)));
+      print_wrapped(say_nothing_wrong(diagnosis), diagnosis.blind_spots.empty() ? "1;32" : kBold, "");
+      if (density_.suspects > 1) {
+        for (const std::string& spot : say_blind_spots(diagnosis)) print_wrapped(spot, kYellow);
+      }
     }
     size_t stories = 0;
     for (size_t i = 0; i < diagnosis.findings.size(); ++i) {
@@ -98,7 +101,7 @@ class ReportPrinter {
     if (stories > density_.headlines)
       print_hanging(kIndent, fmt::format("and {} more, which --all shows", stories - density_.headlines));
     if (!shows_all_) return print_wrapped(say_what_all_adds(diagnosis), kFaint);
-    if (diagnosis.unchecked.empty()) return;
+    if (say_unchecked(diagnosis).empty()) return;
     space();
     heading("Not checked", "");
     for (const std::string& lack : say_unchecked(diagnosis)) print_wrapped(lack, "");
@@ -111,8 +114,8 @@ class ReportPrinter {
     for (size_t i = first + 1; i < diagnosis.findings.size() && diagnosis.findings[i].cause; ++i) {
       if (i - first > kMostSymptoms && !shows_all_) break;
       const Finding& symptom = diagnosis.findings[i];
-      const bool is_more_of_it = symptom.kind == diagnosis.findings[*symptom.cause].kind;
-      print_hanging(kIndent, (is_more_of_it ? "Also: " : "Led to: ") + say_headline(diagnosis, symptom));
+
+      print_hanging(kIndent, say_link(diagnosis, symptom) + say_headline(diagnosis, symptom));
       if (!shows_all_) continue;
       for (const std::string& evidence : symptom.evidence) print_hanging(kIndent, "- " + evidence, kFaint);
     }
@@ -181,9 +184,9 @@ class ReportPrinter {
                      fit(suspect.detail, columns_ - std::min(code_width_, columns_ / 2) - kShareAndGaps)));
   }
 
-  void print_wrapped(const std::string& text, std::string_view style) {
+  void print_wrapped(const std::string& text, std::string_view style, const std::string& indent = "  ") {
     for (const std::string& row : wrap_words(split_list(fit(text, SIZE_MAX), ' '), columns_ - 2))
-      line(styled(style, "  " + row));
+      line(styled(style, indent + row));
   }
 
   const ResultRedactor& redactor_;

@@ -1,116 +1,114 @@
 #include "views/report/timeline.h"
 
-#include <algorithm>
-#include <bit>
-#include <optional>
+#include <fmt/core.h>
 
-#include "libformat/model/own_code.h"
-#include "libformat/reader/datum.h"
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "views/diagnosis/evidence/heap.h"
+#include "views/diagnosis/evidence/jvm_figures.h"
 
 namespace jfr {
 namespace {
 
-using GaugeReading = std::optional<int64_t>;
-
-// In millionths.
-GaugeReading load_of(double share) { return truncate_to_long(1e6 * std::min(share, 1.0)); }
-
-GaugeReading heap_when(const Datum& event, std::string_view when) {
-  return event["when"].string() == when ? GaugeReading(event["heapUsed"].integer()) : std::nullopt;
-}
-
 struct Gauge {
   std::string_view kind;
-  std::string_view event;
-  GaugeReading (*read)(const Datum& event);  // Null for the event's duration.
-  int64_t resolution = kNanosPerMilli;
+  Probe probe;
+  double scale;               // To the page's whole numbers: millionths of a load, and nanoseconds.
+  std::string_view only_key;  // Of the group to draw, if the probe has keys.
 };
 
 constexpr Gauge kGauges[] = {
-    {"jvm-load", "CPULoad",
-     [](const Datum& event) { return load_of(event["jvmUser"].floating() + event["jvmSystem"].floating()); }},
-    {"machine-load", "CPULoad", [](const Datum& event) { return load_of(event["machineTotal"].floating()); }},
-    {"heap-before", "GCHeapSummary", [](const Datum& event) { return heap_when(event, "Before GC"); }},
-    {"heap-after", "GCHeapSummary", [](const Datum& event) { return heap_when(event, "After GC"); }},
-    {"throwables", "ExceptionStatistics",
-     [](const Datum& event) { return GaugeReading(event["throwables"].integer()); }},
-    {"pauses", "GCPhasePause", nullptr},
+    {"user-load", kUserShare, 1e6},
+    {"system-load", kSystemShare, 1e6},
+    {"machine-load", {"CPULoad", "machineTotal", "", Probe::kSeries}, 1e6},
+    {"heap-before", kHeapUsed, 1, "Before GC"},
+    {"heap-after", kHeapUsed, 1, "After GC"},
+    {"throwables", {"ExceptionStatistics", "throwables", "", Probe::kRises}, 1},
+    {"pauses", {"GCPhasePause", "duration", "", Probe::kFineSeries}, 1e9},
 };
-constexpr Gauge kOwnEvents{"event", "", nullptr, 10 * kNanosPerMilli};
-constexpr size_t kRowsOfASeries = 40'000;
+constexpr Gauge kEventGauge{
+    "event", {Probe::kApplicationEvents, "duration", "duration", Probe::kSeries}, 1e9};
 
-// Four for each power of two.
-uint32_t class_of_duration(int64_t nanos) {
-  const auto bits = static_cast<uint64_t>(nanos);
-  const auto shift = static_cast<uint32_t>(std::bit_width(bits >> 3));
-  return 4 * shift + static_cast<uint32_t>(bits >> shift);
-}
+// The series of one chart.
+struct ChartedSeries {
+  void add(int64_t jvm, const Series& series) {
+    parts.emplace_back(jvm, &series);
+    points += series.points().size();
+    events += series.total().count;
+  }
 
-class TimelinePart : public PartReader {
- public:
-  struct Stream {
-    const Gauge* gauge;
-    std::string type;
-    SampleRows rows;
+  std::vector<std::pair<int64_t, const Series*>> parts;  // Each with the place of its JVM.
+  size_t points = 0;
+  int64_t events = 0;
+};
+
+nlohmann::json chart_for_page(const Gauge& gauge, std::string_view name, const ChartedSeries& chart) {
+  constexpr size_t kMostPoints = 20'000;
+  const auto scaled = [&](double value) {
+    return truncate_to_long(std::max(value * gauge.scale, 0.0) + 0.5);
   };
-
-  explicit TimelinePart(const Chunk& chunk)
-      : jvm(chunk.jvm().index()), time(chunk), zone_seconds(chunk.run().zone_seconds) {}
-
-  void bind(const Gauge& gauge, const Type& type, Bindings& bindings) {
-    const bool is_own = &gauge == &kOwnEvents;
-    bindings.bind(type, streams.size(), is_own ? Reach::kSelected : Reach::kInRange);
-    streams.push_back(
-        {&gauge, std::string(is_own ? type.name : ""), SampleRows(gauge.resolution, kRowsOfASeries)});
+  PageColumn start(PageColumn::Form::kDeltas);
+  PageColumn length;
+  PageColumn sum;
+  PageColumn most;
+  PageColumn count;
+  PageColumn jvm;
+  for (const auto& [place, whole] : chart.parts) {
+    Series series = *whole;
+    if (chart.points > kMostPoints) series.shorten_to(series.points().size() * kMostPoints / chart.points);
+    for (const Tally& point : series.points()) {
+      start.add(point.begin / kNanosPerMicro);
+      length.add(point.end / kNanosPerMicro - point.begin / kNanosPerMicro);
+      sum.add(scaled(point.sum));
+      most.add(scaled(point.most));
+      count.add(point.count);
+      jvm.add(place);
+    }
   }
-
-  void read(const EventRecord& event, size_t tag) override {
-    Stream& stream = streams[tag];
-    const Gauge& gauge = *stream.gauge;
-    const Clock& clock = event.chunk->clock();
-    const EventTicks ticks = event.ticks();
-    const GaugeReading reading =
-        gauge.read != nullptr ? gauge.read(event.fields()) : clock.span(ticks.duration);
-    if (!reading) return;
-    const int64_t value = std::max<int64_t>(*reading, 0);
-    // As a wait, a long pause keeps its exact time.
-    stream.rows.add(
-        {.time = clock.instant(ticks.start),
-         .weight = Weight::of_sample(value),
-         .stack = gauge.read != nullptr ? 0 : class_of_duration(value),
-         .thread = static_cast<uint32_t>(jvm),
-         .activity = gauge.read != nullptr || &gauge == &kOwnEvents ? Activity::kRunning : Activity::kSleep});
-  }
-
-  size_t jvm;
-  RecordedTime time;
-  int32_t zone_seconds;
-  std::vector<Stream> streams;
-};
+  return {{"kind", gauge.kind}, {"name", name},        {"start", start.take()}, {"length", length.take()},
+          {"sum", sum.take()},  {"most", most.take()}, {"count", count.take()}, {"jvm", jvm.take()}};
+}
 
 }  // namespace
 
-std::unique_ptr<PartReader> PageTimeline::begin_part(const Chunk& chunk, Bindings& bindings) const {
-  auto part = std::make_unique<TimelinePart>(chunk);
-  for (const Type& type : chunk.metadata().types()) {
-    if (is_application_event(type)) part->bind(kOwnEvents, type, bindings);
-    for (const Gauge& gauge : kGauges) {
-      if (type.is_jdk_event(gauge.event)) part->bind(gauge, type, bindings);
-    }
-  }
-  return part;
+std::vector<const Probe*> probes_of_timeline() {
+  std::vector<const Probe*> probes{&kEventGauge.probe};
+  for (const Gauge& gauge : kGauges) probes.push_back(&gauge.probe);
+  return probes;
 }
 
-void PageTimeline::merge(PartReader& part) {
-  const auto& read = static_cast<TimelinePart&>(part);
-  jvms_.try_emplace(read.jvm, OfJvm{.zone_seconds = read.zone_seconds}).first->second.time.add(read.time);
-  for (const auto& [gauge, type, rows] : read.streams) {
-    if (rows.rows().empty()) continue;
-    SampleRows& all =
-        series_.try_emplace({gauge->kind, type}, gauge->resolution, kRowsOfASeries).first->second;
-    all.coarsen_to(rows.resolution());
-    for (const Sample& row : rows.rows()) all.add(row);
+nlohmann::json series_for_page(const ProbeSet& probes, const JvmPlaces& places,
+                               std::vector<PageHead::Note>& notes) {
+  const auto for_each_group = [&](const Gauge& gauge, const auto& visit) {
+    for (const auto& [index, jvm] : probes.jvms()) {
+      for (const auto& [key, series] : jvm.readings.at(&gauge.probe).groups())
+        visit(key.empty() ? std::string_view() : key[0], places.at(index), series);
+    }
+  };
+  nlohmann::json charts = nlohmann::json::array();
+  for (const Gauge& gauge : kGauges) {
+    ChartedSeries chart;
+    for_each_group(gauge, [&](std::string_view key, int64_t jvm, const Series& series) {
+      if (key == gauge.only_key) chart.add(jvm, series);
+    });
+    if (chart.points > 0) charts.push_back(chart_for_page(gauge, "", chart));
   }
+
+  constexpr size_t kMostEventTypes = 12;
+  std::map<std::string_view, ChartedSeries> by_type;
+  for_each_group(kEventGauge, [&](std::string_view type, int64_t jvm, const Series& series) {
+    if (!type.empty()) by_type[type].add(jvm, series);
+  });
+  std::vector<std::pair<std::string_view, ChartedSeries>> types(by_type.begin(), by_type.end());
+  std::ranges::stable_sort(types, std::greater(), [](const auto& type) { return type.second.events; });
+  if (types.size() > kMostEventTypes) {
+    notes.push_back({fmt::format("of the application's {} event types, the {} with most events have a chart",
+                                 types.size(), kMostEventTypes)});
+    types.resize(kMostEventTypes);
+  }
+  for (const auto& [type, chart] : types) charts.push_back(chart_for_page(kEventGauge, type, chart));
+  return charts;
 }
 
 }  // namespace jfr

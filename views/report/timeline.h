@@ -3,34 +3,21 @@
 #pragma once
 
 #include <map>
-#include <string>
-#include <string_view>
+#include <nlohmann/json_fwd.hpp>
+#include <vector>
 
-#include "views/samples/sample_rows.h"
-#include "views/scan/scan.h"
+#include "views/diagnosis/evidence/probes.h"
+#include "views/html/page.h"
 
 namespace jfr {
 
-class PageTimeline : public Consumer {
- public:
-  // A `kind` of SeriesData in views/html/assets/page_data.d.ts, and for the application's events their type.
-  using SeriesName = std::pair<std::string_view, std::string>;
-  struct OfJvm {
-    RecordedTime time;
-    int32_t zone_seconds = 0;
-  };
+// By the index of a JVM, its place in the page.
+using JvmPlaces = std::map<size_t, int64_t>;
 
-  std::unique_ptr<PartReader> begin_part(const Chunk& chunk, Bindings& bindings) const override;
-  void merge(PartReader& part) override;
+std::vector<const Probe*> probes_of_timeline();
 
-  // A row adds up readings. Its `thread` is the index of their JVM, and its `stack` a class of similar
-  // durations.
-  const std::map<SeriesName, SampleRows>& series() const { return series_; }
-  const std::map<size_t, OfJvm>& jvms() const { return jvms_; }
-
- private:
-  std::map<SeriesName, SampleRows> series_;
-  std::map<size_t, OfJvm> jvms_;
-};
+// The SeriesData of views/html/assets/page_data.d.ts. Adds a note if event types are left out.
+nlohmann::json series_for_page(const ProbeSet& probes, const JvmPlaces& places,
+                               std::vector<PageHead::Note>& notes);
 
 }  // namespace jfr

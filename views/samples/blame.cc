@@ -2,42 +2,15 @@
 
 #include "libformat/base/text/strings.h"
 #include "libformat/model/stable_names.h"
-#include "libformat/model/waits.h"
 
 namespace jfr {
 namespace {
 
-std::span<const FrameId> frames_after_constructors(const SampleTables& tables, const Sample& sample) {
-  const std::span<const FrameId> frames = tables.stacks.frames_of(sample.stack);
-  if (sample.activity != Activity::kThrowing || sample.subject == kNoId) return frames;
-  size_t skipped = 0;
-  for (size_t i = 0; i + 1 < frames.size(); ++i) {
-    const ProfileFunction& function = tables.stacks.function_of(frames[i]);
-    if (!std::string_view(function.name).substr(function.class_length).starts_with(".<init>")) break;
-    if (function.class_name() == tables.classes[sample.subject]) skipped = i + 1;
-  }
-  return frames.subspan(skipped);
-}
-
-// Collections, strings and the like say little about what a program was doing.
 FrameId first_telling_frame(const StackTable& table, std::span<const FrameId> frames) {
   for (const FrameId frame : frames) {
     if (table.function_of(frame).is_telling) return frame;
   }
   return frames.front();
-}
-
-std::string_view method_name(const ProfileFunction& function) {
-  const std::string_view name = function.name;
-  return simple_name(name.substr(0, name.find('(')));
-}
-
-// The frames of a wait, from the outermost of the JDK's at its top: the method that the program called.
-std::span<const FrameId> frames_from_call(const SampleTables& tables, const Sample& sample) {
-  std::span<const FrameId> frames = tables.stacks.frames_of(sample.stack);
-  while (frames.size() > 1 && tables.stacks.function_of(frames[1]).owner == CodeOwner::kJdk)
-    frames = frames.subspan(1);
-  return frames;
 }
 
 bool is_queue_class(std::string_view type) { return type.ends_with("Queue") || type.ends_with("Deque"); }
@@ -176,36 +149,23 @@ std::vector<Blame> rank_charges(const SampleTables& tables, std::span<const Char
 }  // namespace
 
 FrameId charged_frame(const SampleTables& tables, const Sample& sample) {
-  const bool may_pause = sample.activity == Activity::kSleep || sample.activity == Activity::kSignal;
-  if (sample.activity != Activity::kThrowing && !may_pause && sample.stack < tables.charged_frames.size())
+  if (sample.activity != Activity::kThrowing && sample.stack < tables.charged_frames.size())
     return tables.charged_frames[sample.stack];
-  const std::span<const FrameId> frames = frames_after_constructors(tables, sample);
+  const bool has_thrown = sample.activity == Activity::kThrowing && sample.subject != kNoId;
+  FrameChooser chooser(has_thrown ? std::string_view(tables.classes[sample.subject]) : "");
   FrameId best = kNoId;
-  CodeOwner best_owner = CodeOwner::kJdk;
-  for (const FrameId frame : frames) {
+  for (const FrameId frame : tables.stacks.frames_of(sample.stack)) {
     const ProfileFunction& function = tables.stacks.function_of(frame);
-    const CodeOwner owner = owner_for_blame(
-        function.owner, may_pause && function.owner == CodeOwner::kUser && is_pause(method_name(function)));
-    if (owner == CodeOwner::kUser) return frame;
-    if (owner >= best_owner) continue;
-    best = frame;
-    best_owner = owner;
+    if (chooser.prefers(function.owner, function.is_telling, function.name)) best = frame;
+    if (chooser.has_chosen()) break;
   }
-  return best != kNoId || frames.empty() ? best : first_telling_frame(tables.stacks, frames);
+  return best;
 }
 
 void note_charged_frames(SampleTables& tables) {
   for (auto stack = static_cast<StackId>(tables.charged_frames.size()); stack < tables.stacks.stacks().size();
        ++stack)
     tables.charged_frames.push_back(charged_frame(tables, {.stack = stack}));
-}
-
-bool takes_from_own_queue(const SampleTables& tables, const Sample& sample) {
-  const std::span<const FrameId> frames = frames_from_call(tables, sample);
-  if (frames.size() < 2 || tables.stacks.function_of(frames[1]).owner != CodeOwner::kUser) return false;
-  const ProfileFunction& called = tables.stacks.function_of(frames[0]);
-  return is_queue_class(called.class_name()) &&
-         (method_name(called).starts_with("take") || method_name(called).starts_with("poll"));
 }
 
 std::string describe_sample(const SampleTables& tables, const Sample& sample) {

@@ -29,15 +29,12 @@ class WeightTally {
 };
 
 // The innermost frame of the user's own code, or else the nearest thing to it: see CodeOwner. The
-// constructors of a thrown exception do not count, nor does a helper that only pauses. kNoId if the sample
+// constructors of a thrown exception do not count. kNoId if the sample
 // has no frames.
 FrameId charged_frame(const SampleTables& tables, const Sample& sample);
 
 // Spares charged_frame() its search.
 void note_charged_frames(SampleTables& tables);
-
-// For a wait in take() or poll() of one of the JDK's queues: whether the user's own code called it.
-bool takes_from_own_queue(const SampleTables& tables, const Sample& sample);
 
 // "byte[]", "blocked on ReentrantLock", or for a sample without a class its innermost method.
 std::string describe_sample(const SampleTables& tables, const Sample& sample);

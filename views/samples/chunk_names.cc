@@ -141,8 +141,8 @@ Datum ChunkNames::unfiltered(Slot stack) const {
              : Datum();
 }
 
-const WaitingStack& ChunkNames::waiting_stack(Slot slot) {
-  const auto [entry, is_new] = waiting_stacks_.try_emplace(slot);
+const WaitShape& ChunkNames::shape_of(Slot slot) {
+  const auto [entry, is_new] = shapes_.try_emplace(slot);
   if (!is_new) return entry->second;
   const Datum stack_trace = unfiltered(slot);
   for (FrameReader reader(stack_trace); reader.next();) {
@@ -150,7 +150,7 @@ const WaitingStack& ChunkNames::waiting_stack(Slot slot) {
     if (is_new_method || marks->first == kNoSlot) {
       const Datum method = reader.method();
       const ProfileFunction& type = namer_.class_of(method["type"]);
-      marks->second = {type.name, method["name"].string().value_or(""), usual_owner(type.name)};
+      marks->second = {type.name, method["name"].string().value_or("")};
     }
     entry->second.add(marks->second);
   }

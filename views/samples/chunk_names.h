@@ -21,7 +21,7 @@ class ChunkNames {
   uint32_t subject(Slot slot);
 
   // These three see the frames that a stack filter has dropped.
-  const WaitingStack& waiting_stack(Slot slot);
+  const WaitShape& shape_of(Slot slot);
   // Whether the innermost frame is the constructor of java.lang.Error.
   bool starts_in_error(Slot slot) const;
   bool is_harmless_throw(Slot slot) const;
@@ -52,8 +52,8 @@ class ChunkNames {
   std::vector<RecentFrame> recent_frames_;
   uint32_t stacks_read_ = 0;
   Numbering<std::string> packages_;
-  std::unordered_map<Slot, WaitingStack::Marks> marks_;
-  std::unordered_map<Slot, WaitingStack> waiting_stacks_;
+  std::unordered_map<Slot, WaitShape::Frame> marks_;
+  std::unordered_map<Slot, WaitShape> shapes_;
   std::vector<FrameId> frames_;
 };
 

@@ -14,11 +14,24 @@ constexpr size_t kCpuReadingTag = SIZE_MAX - 1;
 constexpr size_t kLostSamplesTag = SIZE_MAX - 2;
 constexpr size_t kCountedSeconds = 1024;
 
+SampleRows exact_rows() {
+  constexpr size_t kMostRows = 500'000;
+  return SampleRows(SampleRows::kExact, kMostRows);
+}
+
+SampleRows rows_of_a_chunk(const SampleRequest& request, Activity activity) {
+  if (!request.on_chunk) return SampleRows(request.resolution, request.budget);
+  return activity <= Activity::kInNative
+             ? exact_rows()
+             : SampleRows(std::min(request.resolution, ChunkRows::kStep), 5 * request.budget);
+}
+
 }  // namespace
 
 ChunkSamples::ChunkSamples(const Chunk& chunk, Bindings& bindings, const SampleRequest& request,
                            std::span<const SampleSource* const> sources)
     : jvm(chunk.jvm().index()),
+      seconds(RecordedTime(chunk).seconds()),
       chunk_(chunk),
       request_(request),
       sources_(sources),
@@ -40,10 +53,10 @@ ChunkSamples::ChunkSamples(const Chunk& chunk, Bindings& bindings, const SampleR
     // Any thread may free a block, and one that is freed after the range did not leak.
     bindings.bind(type, streams_.size(),
                   event->activity == Activity::kFreeing || is_held ? Reach::kAll : Reach::kWeighed);
-    const int extra = type.find_field(event->activity == Activity::kSocketRead ? "port" : "address");
+    const int extra = type.find_field("address");
     streams_.push_back({&type, event, SampleFields(type, *event), is_held ? ProfileKind::kCpu : (*user)->kind,
                         extra != kNoField && type.field(extra).is_varint() ? extra : kNoField,
-                        SampleRows(request.resolution, request.budget)});
+                        WaitPeers::Fields(type, event->activity), rows_of_a_chunk(request, event->activity)});
     streams_.back().is_held = is_held;
   }
 }
@@ -118,11 +131,8 @@ void ChunkSamples::read_first_sample(const EventRecord& event, size_t tag, int64
 
 void ChunkSamples::add_wait(Stream& stream, const EventRecord& event, Sample sample) {
   sample.owner = slot_in(event, stream.fields.owner);
-  if (sample.activity == Activity::kSocketRead && stream.extra_field != kNoField) {
-    const auto port = static_cast<int64_t>(event.varint(stream.extra_field));
-    using Peers = WaitingStack::Peers;
-    note_port(sample.stack, {port, is_passing_port(port) ? Peers::kOnePassingPort : Peers::kAService});
-  }
+  sample.context = peers_.add(event, stream.peer_fields, sample,
+                              request_.on_chunk && sample.weight.total >= kNanosPerMilli);
   if (sample.time < range_.start || sample.end() > range_.end) {
     const int64_t end = std::min(sample.end(), range_.end);
     sample.time = std::max(sample.time, range_.start);
@@ -130,17 +140,6 @@ void ChunkSamples::add_wait(Stream& stream, const EventRecord& event, Sample sam
   }
   if (sample.weight.total >= kNanosPerMilli) return stream.long_waits.push_back(sample);
   stream.rows.add(sample);
-}
-
-void ChunkSamples::note_port(Slot stack, Ports ports) {
-  using Peers = WaitingStack::Peers;
-  Ports& known = ports_.try_emplace(stack, ports).first->second;
-  if (known.peers == Peers::kAService) return;
-  if (ports.peers != Peers::kOnePassingPort) {
-    known.peers = ports.peers;
-  } else if (ports.first != known.first) {
-    known.peers = Peers::kManyPassingPorts;
-  }
 }
 
 void ChunkSamples::add_parts(std::span<const std::unique_ptr<PartReader>> later) {
@@ -154,7 +153,9 @@ void ChunkSamples::add_parts(std::span<const std::unique_ptr<PartReader>> later)
 
 void ChunkSamples::add(ChunkSamples& later) {
   const size_t pooled = chunk_.pools().size();
+  const std::vector<uint32_t> peers = peers_.add(later.peers_);
   const auto renumber = [&](Sample row) {
+    if (row.context != kNoId) row.context = peers[row.context];
     if (row.subject != kNoSlot && row.subject >= pooled)
       row.subject = static_cast<uint32_t>(pooled) +
                     inline_.add(later.inline_[static_cast<uint32_t>(row.subject - pooled)]);
@@ -170,7 +171,6 @@ void ChunkSamples::add(ChunkSamples& later) {
     stream.by_second.resize(std::max(stream.by_second.size(), other.by_second.size()));
     for (size_t j = 0; j < other.by_second.size(); ++j) stream.by_second[j] += other.by_second[j];
   }
-  for (const auto& [stack, ports] : later.ports_) note_port(stack, ports);
   blocks.insert(blocks.end(), later.blocks.begin(), later.blocks.end());
   settings.add(later.settings);
   held_.add(later.held_);
@@ -292,7 +292,7 @@ void ChunkSamples::mark_harmless_throws(ChunkNames& names) {
   }
 }
 
-void ChunkSamples::classify_waits(ChunkNames& names) {
+void ChunkSamples::add_contexts(ChunkNames& names) {
   const bool wants_wall = std::count(request_.kinds.begin(), request_.kinds.end(), ProfileKind::kWall) > 0;
   for (Stream& stream : streams_) {
     const Activity recorded = stream.event->activity;
@@ -301,20 +301,19 @@ void ChunkSamples::classify_waits(ChunkNames& names) {
     std::vector<Sample> rows = stream.rows.take();
     rows.insert(rows.end(), stream.long_waits.begin(), stream.long_waits.end());
     stream.long_waits = {};
-    std::map<std::tuple<Slot, Slot, Slot>, std::pair<Activity, bool>> verdicts;
+    if (request_.on_chunk) stream.rows = exact_rows();
+    stream.rows.reserve(rows.size());
+    std::map<std::tuple<Slot, Slot, uint32_t>, std::pair<Activity, uint32_t>> known;
     for (Sample& row : rows) {
-      const auto [verdict, is_new] = verdicts.try_emplace({row.stack, row.thread, row.subject});
+      const auto [entry, is_new] = known.try_emplace({row.stack, row.subject, row.context});
       if (is_new) {
-        const WaitingStack& stack = names.waiting_stack(row.stack);
+        WaitContext context = peers_.context_of(row.stack, row.context);
+        context.shape = names.shape_of(row.stack);
         const bool has_class = is_park && row.subject < chunk_.pools().size();
-        const Activity activity =
-            stack.refine(has_class ? activity_of_park(tables.classes[names.subject(row.subject)]) : recorded);
-        const auto ports = ports_.find(row.stack);
-        const auto peers = ports == ports_.end() ? WaitingStack::Peers::kUnknown : ports->second.peers;
-        verdict->second = {activity,
-                           stack.is_idle(activity, tables.threads[names.thread(row.thread)].name, peers)};
+        entry->second = {has_class ? activity_of_park(tables.classes[names.subject(row.subject)]) : recorded,
+                         tables.contexts.add(std::move(context))};
       }
-      std::tie(row.activity, row.is_idle) = verdict->second;
+      std::tie(row.activity, row.context) = entry->second;
       stream.rows.add(row);
     }
   }
@@ -349,6 +348,9 @@ void ChunkSamples::take_rows_of(const SampleSource& source, ChunkNames& names) {
   constexpr size_t kLookAhead = 4;
   Found& best = found[static_cast<size_t>(source.kind)];
   best.source = &source;
+  // Beside the outlines of the CPU profile, only the ledger reads these samples.
+  const bool wants_only_times =
+      source.kind == ProfileKind::kWall && request_.detail.extent == StackExtent::kOutline;
   const bool keeps_stacks_apart = request_.detail.extent == StackExtent::kWhole && request_.detail.lines;
   for (const Stream& stream : streams_) {
     if (!stream.feeds(source)) continue;
@@ -360,9 +362,10 @@ void ChunkSamples::take_rows_of(const SampleSource& source, ChunkNames& names) {
     const std::vector<Sample>& rows = stream.rows.rows();
     taken.rows.reserve(rows.size());
     for (size_t i = 0; i < rows.size(); ++i) {
-      if (i + kLookAhead < rows.size()) names.prefetch(rows[i + kLookAhead].stack);
+      if (i + kLookAhead < rows.size() && !wants_only_times) names.prefetch(rows[i + kLookAhead].stack);
       if (source.accepts(rows[i].activity)) {
         Sample row = rows[i];
+        if (wants_only_times && row.activity != Activity::kInNative) row.stack = kNoSlot;
         name(row, stream.fields.subject != kNoField, names);
         if (keeps_stacks_apart) {
           taken.rows.add_joined(row, stream.rows.resolution());
@@ -387,7 +390,7 @@ void ChunkSamples::finish() {
   drop_inner_waits();
   drop_repeated_errors(names);
   if (request_.sets_harmless_throws_apart) mark_harmless_throws(names);
-  classify_waits(names);
+  add_contexts(names);
   for (const SampleSource* source : sources_) {
     // Only the JVM's settings tell counted events from CPU time, so the same rows serve for both.
     const bool is_taken_as_cpu = source->kind == ProfileKind::kEvents && wants(ProfileKind::kCpu);

@@ -4,10 +4,10 @@
 #include <map>
 #include <vector>
 
-#include "libformat/model/waits.h"
 #include "views/samples/held_samples.h"
 #include "views/samples/sample_request.h"
 #include "views/samples/samples.h"
+#include "views/samples/wait_peers.h"
 
 namespace jfr {
 
@@ -48,6 +48,7 @@ class ChunkSamples final : public PartReader {
   void finish();
 
   size_t jvm;
+  double seconds;  // That are selected.
   SampleTables tables;
   std::array<Found, kProfileKinds.size()> found;
   std::vector<NativeBlock> blocks;
@@ -63,7 +64,8 @@ class ChunkSamples final : public PartReader {
     const SampleEvent* event;
     SampleFields fields;
     ProfileKind first_kind;  // The first that it feeds.
-    int extra_field;         // A socket's port, or the address of a native block.
+    int extra_field;         // The address of a native block.
+    WaitPeers::Fields peer_fields;
     SampleRows rows;
     std::vector<Sample> long_waits;  // These keep their times, since one may lie inside another.
     std::vector<uint32_t> by_second;
@@ -81,24 +83,19 @@ class ChunkSamples final : public PartReader {
     size_t stream;
     Sample sample;
   };
-  struct Ports {
-    int64_t first;
-    WaitingStack::Peers peers;
-  };
 
   void add(ChunkSamples& later);
   Slot slot_in(const EventRecord& event, int field) const;
   Activity state_of(const EventRecord& event, int field);
   uint32_t subject_of(const EventRecord& event, int field);
   void add_wait(Stream& stream, const EventRecord& event, Sample sample);
-  void note_port(Slot stack, Ports ports);
   bool wants(ProfileKind kind) const;
   void weigh_held_samples();
   void spread_batches();
   void drop_inner_waits();
   void drop_repeated_errors(ChunkNames& names);
   void mark_harmless_throws(ChunkNames& names);
-  void classify_waits(ChunkNames& names);
+  void add_contexts(ChunkNames& names);
   bool has_samples(const SampleSource& source) const;
   void name(Sample& row, bool has_subject, ChunkNames& names);
   void take_rows_of(const SampleSource& source, ChunkNames& names);
@@ -115,7 +112,7 @@ class ChunkSamples final : public PartReader {
   std::array<uint64_t, 5> numbers_{};  // The first fields of the current event, which are read in one go.
   int numbers_read_ = 0;
   KeyMap states_;
-  std::map<Slot, Ports> ports_;    // By stack.
+  WaitPeers peers_;                // Until finish(), a wait's context is the id of its peer here.
   Numbering<std::string> inline_;  // Classes that events name in place. Their slots follow the chunk's.
 };
 

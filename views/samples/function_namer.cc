@@ -5,17 +5,21 @@
 
 namespace jfr {
 
+ProfileFunction java_class(std::string_view binary_name, const OwnCode& own_code) {
+  std::string name = without_addresses(binary_name);
+  const auto length = static_cast<uint32_t>(name.size());
+  const CodeOwner owner = own_code.owner_of(name);
+  const FrameKind kind = owner == CodeOwner::kJdk    ? FrameKind::kJdk
+                         : owner == CodeOwner::kUser ? FrameKind::kApplication
+                                                     : FrameKind::kLibrary;
+  const bool is_telling = is_telling_class(name);
+  return {std::move(name), kind, length, owner, is_telling};
+}
+
 const ProfileFunction& FunctionNamer::class_of(const Datum& type) {
   const auto [entry, is_new] = classes_.try_emplace(type.slot());
   if (is_new || type.slot() == kNoSlot) {
-    std::string name = without_addresses(binary_class_name(type).value_or(""));
-    const auto length = static_cast<uint32_t>(name.size());
-    const CodeOwner owner = own_code_.owner_of(name);
-    const FrameKind kind = owner == CodeOwner::kJdk    ? FrameKind::kJdk
-                           : owner == CodeOwner::kUser ? FrameKind::kApplication
-                                                       : FrameKind::kLibrary;
-    const bool is_telling = length > 0 && !is_core_class(name);
-    entry->second = {std::move(name), kind, length, owner, is_telling};
+    entry->second = java_class(binary_class_name(type).value_or(""), own_code_);
   }
   return entry->second;
 }

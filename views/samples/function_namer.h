@@ -8,6 +8,9 @@
 
 namespace jfr {
 
+// As the start of its methods' names.
+ProfileFunction java_class(std::string_view binary_name, const OwnCode& own_code);
+
 // Names the methods of one chunk, and remembers their classes.
 class FunctionNamer {
  public:

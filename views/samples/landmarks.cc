@@ -23,6 +23,12 @@ Landmark landmark_of(const ProfileFunction& function) {
   if (function.class_name().ends_with("ClassLoader")) return Landmark::kClassLoading;
   const std::string_view name = function.name;
   if (name == "java.nio.ByteBuffer.allocateDirect") return Landmark::kDirectAllocation;
+  if (function.class_name().ends_with("Logger") || function.class_name().ends_with("LoggerAdapter") ||
+      function.class_name() == "org.apache.log4j.Category") {
+    const std::string_view method = name.substr(function.class_length);
+    if (method.starts_with(".debug") || method.starts_with(".trace") || method.starts_with(".fine"))
+      return Landmark::kDebugLogging;
+  }
   // These also run a lambda, or take from an end of the list.
   if (!name.starts_with("java.util.") || name.ends_with("If") || name.ends_with("First") ||
       name.ends_with("Last"))
@@ -32,24 +38,11 @@ Landmark landmark_of(const ProfileFunction& function) {
              : Landmark::kNone;
 }
 
-LandmarkFinder::LandmarkFinder(const StackTable& table, Landmark landmark) : table_(table) {
-  for (const ProfileFunction& function : table.functions())
-    is_landmark_.push_back(landmark_of(function) == landmark);
-}
-
-std::span<const FrameId> LandmarkFinder::frames_from_landmark(StackId stack) const {
-  const std::span<const FrameId> frames = table_.frames_of(stack);
-  bool is_above_own_code = true;
-  for (size_t i = 0; i < frames.size() && (is_above_own_code || i < kNearFrames); ++i) {
-    if (is_landmark_[table_.frames()[frames[i]].function]) return frames.subspan(i);
-    is_above_own_code &= table_.function_of(frames[i]).owner != CodeOwner::kUser;
-  }
-  return {};
-}
-
-FrameId LandmarkFinder::caller_in(StackId stack) const {
-  for (const FrameId frame : frames_from_landmark(stack)) {
-    if (table_.function_of(frame).owner == CodeOwner::kUser) return frame;
+FrameId caller_of_landmark(const StackTable& table, StackId stack, Landmark landmark) {
+  bool is_beyond = false;
+  for (const FrameId frame : table.frames_of(stack)) {
+    if (is_beyond && table.function_of(frame).owner == CodeOwner::kUser) return frame;
+    is_beyond |= landmark_of(table.function_of(frame)) == landmark;
   }
   return kNoId;
 }

@@ -6,7 +6,7 @@
 
 namespace jfr {
 
-enum class Landmark : uint8_t { kNone, kListSearch, kClassLoading, kDirectAllocation };
+enum class Landmark : uint8_t { kNone, kListSearch, kClassLoading, kDirectAllocation, kDebugLogging };
 
 Landmark landmark_of(const ProfileFunction& function);
 
@@ -14,20 +14,7 @@ Landmark landmark_of(const ProfileFunction& function);
 // the user's equals() or findClass().
 inline constexpr size_t kNearFrames = 3;
 
-// Finds one landmark in the stacks of a table.
-class LandmarkFinder {
- public:
-  LandmarkFinder(const StackTable& table, Landmark landmark);
-
-  bool is_in(StackId stack) const { return !frames_from_landmark(stack).empty(); }
-  // The user's code that called it, or kNoId.
-  FrameId caller_in(StackId stack) const;
-
- private:
-  std::span<const FrameId> frames_from_landmark(StackId stack) const;
-
-  const StackTable& table_;
-  std::vector<bool> is_landmark_;  // By function.
-};
+// The user's code that called it, or kNoId.
+FrameId caller_of_landmark(const StackTable& table, StackId stack, Landmark landmark);
 
 }  // namespace jfr

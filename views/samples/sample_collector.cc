@@ -36,12 +36,39 @@ std::vector<const SampleSource*> sources_for(const SampleRequest& request) {
   return sources;
 }
 
+// Adds up the waits of one chunk by thread and context.
+class VisitCounter {
+ public:
+  void add(const Sample& row) {
+    const uint64_t key =
+        mix_hash(uint64_t{row.context} << 32 | row.thread) + static_cast<uint64_t>(row.activity);
+    const uint32_t place = places_.insert(key, static_cast<uint32_t>(sums_.size()));
+    if (place == sums_.size()) return sums_.push_back(row);
+    sums_[place].weight += row.weight;
+  }
+
+  void tell(const SampleTables& tables, RestFinder& rests, double seconds) const {
+    for (const Sample& sum : sums_) {
+      const bool is_sampled = sum.activity == Activity::kInNative;
+      rests.add(wait_in(tables, sum),
+                {sum.thread, tables.contexts[sum.context].counterpart, sum.weight.events,
+                 static_cast<double>(is_sampled ? sum.weight.nanos : sum.weight.total) / 1e9, is_sampled});
+    }
+    rests.end_chunk(seconds);
+  }
+
+ private:
+  KeyMap places_;
+  std::vector<Sample> sums_;
+};
+
 }  // namespace
 
 SampleCollector::SampleCollector(SampleRequest request)
     : request_(std::move(request)),
       sources_(sources_for(request_)),
       rows_(kProfileKinds.size(), SampleRows(request_.resolution, request_.budget)) {
+  samples_.stacks.tells_owners_apart = request_.on_chunk != nullptr;
   for (const ProfileKind kind : kProfileKinds)
     samples_.profiles[static_cast<size_t>(kind)] = {.kind = kind, .unit = describe(kind).unit};
 }
@@ -58,12 +85,14 @@ void SampleCollector::end_chunk(const Chunk& /*chunk*/, PartReaders& parts) cons
 }
 
 // Returns whether the source is the JVM's best so far. A better one takes the place of its earlier rows.
-bool SampleCollector::choose_source(const SampleSource& source, size_t jvm) {
+bool SampleCollector::choose_source(const SampleSource& source, ChunkRows& chunk) {
+  const size_t jvm = chunk.jvm;
   const auto kind = static_cast<size_t>(source.kind);
   const SampleSource*& best = jvms_[jvm].sources[kind];
   if (best != nullptr && &source >= best) return &source == best;
   if (std::exchange(best, &source) == nullptr) return true;
   jvms_[jvm].left_out[kind] = {};
+  chunk.replaced.push_back(source.kind);
   for (const Sample& row : rows_[kind].take()) {
     if (samples_.threads[row.thread].jvm != jvm) rows_[kind].add(row);
   }
@@ -106,7 +135,19 @@ void SampleCollector::merge(PartReader& reader) {
   const std::vector<StackId> stacks = samples_.stacks.add_all(std::move(chunk.tables.stacks));
   const std::vector<uint32_t> threads = samples_.threads.add_all(chunk.tables.threads);
   const std::vector<uint32_t> classes = samples_.classes.add_all(chunk.tables.classes);
+  // There may be no end of the files that are read, so only the first peers keep their names.
+  constexpr size_t kMostPeers = 1000;
+  std::vector<uint32_t> contexts;
+  for (uint32_t id = 0; id < chunk.tables.contexts.size(); ++id) {
+    WaitContext context = chunk.tables.contexts[id];
+    if (jvm.peers.size() < kMostPeers) jvm.peers.insert(context.peer);
+    if (!jvm.peers.contains(context.peer)) context.peer.clear();
+    contexts.push_back(samples_.contexts.add(std::move(context)));
+  }
+  ChunkRows taken{chunk.jvm, samples_};
+  VisitCounter visits;
   const auto renumber = [&](Sample& row) {
+    if (row.context != kNoId) row.context = contexts[row.context];
     row.stack = stacks[row.stack];
     row.thread = threads[row.thread];
     if (row.subject != kNoId) row.subject = classes[row.subject];
@@ -114,7 +155,7 @@ void SampleCollector::merge(PartReader& reader) {
   };
   for (ChunkSamples::Found& found : chunk.found) {
     const SampleSource* source = found.source == nullptr ? nullptr : found.source->under(jvm.settings);
-    if (source == nullptr || !choose_source(*source, chunk.jvm)) continue;
+    if (source == nullptr || !choose_source(*source, taken)) continue;
     if (source->kind == ProfileKind::kLive) {
       jvm.survivors = found.events.front().rows.take();
       std::ranges::for_each(jvm.survivors, renumber);
@@ -125,6 +166,9 @@ void SampleCollector::merge(PartReader& reader) {
         found.is_in_nanoseconds || source->weighs_time() ? 1 : source->period_nanos(jvm.settings);
     const int64_t factor = factor_for(*source, period);
     jvm.has_estimated_wall |= found.is_in_nanoseconds;
+    // The waits for locks are among all waits too.
+    const bool is_first_of_waits = source->kind != ProfileKind::kLock ||
+                                   chunk.found[static_cast<size_t>(ProfileKind::kWait)].source == nullptr;
     jvm.left_out[kind] += found.left_out;
     rows_[kind].coarsen_to(found.resolution);
     for (ChunkSamples::Found::OfEvent& of_event : found.events) {
@@ -135,7 +179,8 @@ void SampleCollector::merge(PartReader& reader) {
       if (request_.budget != SIZE_MAX &&
           rows_[kind].rows().size() + of_event.rows.rows().size() > request_.budget / 16)
         rows_[kind].reserve(8 * request_.budget);
-      for (Sample& row : of_event.rows.take()) {
+      std::vector<Sample> rows = of_event.rows.take();
+      for (Sample& row : rows) {
         renumber(row);
         if (source->kind <= ProfileKind::kWall && row.weight.nanos == 0)
           row.weight.nanos =
@@ -143,9 +188,15 @@ void SampleCollector::merge(PartReader& reader) {
         if (factor != 1) row.weight.scale(factor);
         row.is_throttled = is_throttled || of_event.event->is_thinned;
         rows_[kind].add_joined(row, of_event.rows.resolution());
+        if (row.context != kNoId && is_first_of_waits) visits.add(row);
       }
+      std::vector<Sample>& all = taken.rows[kind];
+      if (all.empty()) all.swap(rows);
+      if (request_.on_chunk) all.insert(all.end(), rows.begin(), rows.end());
     }
   }
+  visits.tell(samples_, samples_.rests[chunk.jvm], chunk.seconds);
+  if (request_.on_chunk) request_.on_chunk(taken);
   for (NativeBlock& block : chunk.blocks) {
     if (block.sample.activity == Activity::kFreeing) {
       jvm.has_frees = true;
@@ -197,15 +248,30 @@ void SampleCollector::explain(Profile& profile) const {
     note(note_on_left_out(*profile.source, bytes_before_recording_));
   for (const auto& [event, rate] : throttled_) {
     if (!profile.is_lower_bound || profile.source->event_names().find(event) == std::string::npos) continue;
-    note(fmt::format(
-        "{0} was throttled to {1}, so its total is a lower bound; {0}#throttle=off records them all", event,
-        rate));
+    note(
+        fmt::format("{0} was throttled to {1}, so its total is a lower bound; `jfr configure "
+                    "{0}#throttle=off` makes settings that record them all",
+                    event, rate));
   }
   if (profile.source->events.front()->is_thinned)
     note(fmt::format("{} records only some of them, so its total is a lower bound",
                      profile.source->event_names()));
   if (profile.kind == ProfileKind::kWait || profile.kind == ProfileKind::kLock)
     note(std::string(kUnrecordedWaits));
+}
+
+void SampleCollector::judge_waits(std::vector<Sample>& rows) const {
+  KeyMap places;
+  std::vector<RestFinder::Verdict> verdicts;
+  for (Sample& row : rows) {
+    if (row.context == kNoId) continue;
+    const size_t jvm = samples_.threads[row.thread].jvm;
+    const uint64_t key = mix_hash(uint64_t{row.context} << 8 | static_cast<uint64_t>(row.activity)) + jvm;
+    const uint32_t place = places.insert(key, static_cast<uint32_t>(verdicts.size()));
+    if (place == verdicts.size()) verdicts.push_back(samples_.rests.at(jvm).judge(wait_in(samples_, row)));
+    row.is_idle = verdicts[place].is_rest;
+    if (is_wait(row.activity)) row.activity = verdicts[place].activity;
+  }
 }
 
 Samples SampleCollector::finish(Coverage coverage) {
@@ -223,12 +289,15 @@ Samples SampleCollector::finish(Coverage coverage) {
     jvm.sources[kLeaks] = sample_sources(ProfileKind::kNativeLeak).data();
     for (const auto& [address, block] : std::exchange(jvm.live_blocks, {})) rows_[kLeaks].add(block);
   }
+  for (auto& [index, rests] : samples_.rests) rests.settle();
   bool has_earlier = false;
   for (Profile& profile : samples_.profiles) {
     const auto kind = static_cast<size_t>(profile.kind);
     if (has_earlier && request_.kinds.empty()) break;
     profile.resolution = rows_[kind].resolution();
-    profile.set_rows(rows_[kind].take());
+    std::vector<Sample> rows = rows_[kind].take();
+    judge_waits(rows);
+    profile.set_rows(std::move(rows));
     if (profile.rows.empty()) continue;
     for (const auto& [index, jvm] : jvms_) {
       const SampleSource* source = jvm.sources[kind];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "views/samples/sample_request.h"
 #include "views/samples/samples.h"
@@ -26,6 +27,7 @@ class SampleCollector : public Consumer {
     std::array<const SampleSource*, kProfileKinds.size()> sources{};
     std::array<Weight, kProfileKinds.size()> left_out{};
     std::map<uint64_t, Sample> live_blocks;  // By address.
+    std::set<std::string> peers;
     bool has_frees = false;
     std::vector<Sample> survivors;  // Of the last chunk that lists any.
     CpuUse cpu;
@@ -33,7 +35,8 @@ class SampleCollector : public Consumer {
     bool has_estimated_wall = false;
   };
 
-  bool choose_source(const SampleSource& source, size_t jvm);
+  bool choose_source(const SampleSource& source, ChunkRows& chunk);
+  void judge_waits(std::vector<Sample>& rows) const;
   int64_t factor_for(const SampleSource& source, int64_t period);
   void explain(Profile& profile) const;
 

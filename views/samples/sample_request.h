@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "views/samples/sample_rows.h"
+#include "views/samples/samples.h"
 
 namespace jfr {
 
@@ -25,6 +26,19 @@ struct StackDetail {
   StackExtent extent = StackExtent::kWhole;
 };
 
+// The rows of one chunk. Its waits have not been judged yet.
+struct ChunkRows {
+  // Samples of threads, and waits from a millisecond, have their exact times. Others have them to this.
+  static constexpr int64_t kStep = 500 * kNanosPerMilli;
+
+  std::span<const Sample> operator[](ProfileKind kind) const { return rows[static_cast<size_t>(kind)]; }
+
+  size_t jvm;
+  SampleTables& tables;
+  std::array<std::vector<Sample>, kProfileKinds.size()> rows;
+  std::vector<ProfileKind> replaced;  // Their earlier rows are void, since this chunk has a better source.
+};
+
 struct SampleRequest {
   // None stands for the first kind that has samples.
   std::vector<ProfileKind> kinds;
@@ -34,6 +48,7 @@ struct SampleRequest {
   int64_t resolution = SampleRows::kTimeless;  // The finest that is wanted.
   size_t budget = SIZE_MAX;                    // Of rows in each profile.
   bool sets_harmless_throws_apart = false;     // In Profile::idle_rows.
+  std::function<void(const ChunkRows&)> on_chunk;
 };
 
 }  // namespace jfr

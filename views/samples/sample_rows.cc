@@ -12,8 +12,8 @@ constexpr int64_t kResolutions[] = {1,     5,      10,     20,     100,     500,
                                     2'000, 10'000, 20'000, 60'000, 300'000, 3'600'000, 86'400'000};
 
 auto identity_of(const Sample& row) {
-  return std::tuple(row.time, row.stack, row.thread, row.subject, row.owner, row.activity, row.is_idle,
-                    row.is_throttled);
+  return std::tuple(row.time, row.stack, row.thread, row.subject, row.owner, row.context, row.activity,
+                    row.is_idle, row.is_throttled);
 }
 
 }  // namespace
@@ -21,12 +21,12 @@ auto identity_of(const Sample& row) {
 bool SampleRows::join(Sample& sample, size_t next) {
   const bool is_long =
       is_wait(sample.activity) && sample.weight.events == 1 && sample.weight.total >= resolution_;
-  if (is_long && resolution_ != kTimeless) return false;
+  if ((is_long && resolution_ != kTimeless) || resolution_ == kExact) return false;
   sample.time = resolution_ == kTimeless ? 0 : sample.time - sample.time % resolution_;
   // Without a seed, so that the rows are the same in every run. A collision costs only a row.
   const uint64_t hash = mix_hash(mix_hash(uint64_t{sample.stack} << 32 | sample.thread) ^
                                  (uint64_t{sample.subject} << 32 | sample.owner) ^
-                                 mix_hash(static_cast<uint64_t>(sample.time)));
+                                 mix_hash(static_cast<uint64_t>(sample.time) + sample.context));
   const auto check = static_cast<uint32_t>(hash >> 32);
   for (size_t probe = 0;; ++probe) {
     Recent& recent = recent_[(hash + probe) & (recent_.size() - 1)];
@@ -44,6 +44,8 @@ bool SampleRows::join(Sample& sample, size_t next) {
 void SampleRows::join_all() {
   constexpr size_t kCachedPlaces = 16'384;
   constexpr size_t kMostProbes = 8;
+  next_upkeep_ = limit_;
+  if (resolution_ == kExact) return;
   const size_t roomy = std::bit_ceil(8 * rows_.size() + 256);
   const bool stays_small = resolution_ <= kNanosPerSecond && roomy >= kCachedPlaces;
   // A large table would take more memory than the rows, so it is filled more densely.

@@ -42,8 +42,9 @@ struct Sample {
   uint32_t thread = kNoId;
   uint32_t subject = kNoId;  // The class that was allocated, waited for or thrown, if there is one.
   uint32_t owner = kNoId;    // The thread that held the monitor, if that is known.
+  uint32_t context = kNoId;  // Of a wait or a native sample.
   Activity activity = Activity::kRunning;
-  bool is_idle = false;       // See WaitingStack, and for an exception is_harmless_throw().
+  bool is_idle = false;       // See RestFinder, and for an exception is_harmless_throw().
   bool is_throttled = false;  // The JVM may have left out others like it.
 
   // The end of a single wait. Anything else takes no time.
@@ -57,6 +58,7 @@ struct Sample {
 class SampleRows {
  public:
   static constexpr int64_t kTimeless = INT64_MAX;
+  static constexpr int64_t kExact = 1;  // No rows are joined within the budget.
 
   explicit SampleRows(int64_t resolution = kTimeless, size_t budget = SIZE_MAX)
       : resolution_(resolution), budget_(budget), limit_(budget) {}
@@ -95,12 +97,14 @@ class SampleRows {
   // Field by field: a copy in wide moves would wait until the fields that were just set have reached the
   // cache.
   [[gnu::always_inline]] Sample& append(const Sample& sample) {
-    const auto& [time, weight, stack, thread, subject, owner, activity, is_idle, is_throttled] = sample;
+    const auto& [time, weight, stack, thread, subject, owner, context, activity, is_idle, is_throttled] =
+        sample;
     Sample& row = rows_.emplace_back();
     std::tie(row.time, row.weight.total, row.weight.events, row.weight.squares, row.weight.nanos) =
         std::tie(time, weight.total, weight.events, weight.squares, weight.nanos);
-    std::tie(row.stack, row.thread, row.subject, row.owner, row.activity, row.is_idle, row.is_throttled) =
-        std::tie(stack, thread, subject, owner, activity, is_idle, is_throttled);
+    std::tie(row.stack, row.thread, row.subject, row.owner, row.context, row.activity, row.is_idle,
+             row.is_throttled) =
+        std::tie(stack, thread, subject, owner, context, activity, is_idle, is_throttled);
     return row;
   }
   // Adds the sample to a row like it, or else notes that it will be the row `next`.

@@ -4,6 +4,11 @@
 
 namespace jfr {
 
+RestFinder::Wait wait_in(const SampleTables& tables, const Sample& row) {
+  const WaitShape& shape = tables.contexts[row.context].shape;
+  return {row.activity == Activity::kInNative ? shape.io_or(row.activity) : row.activity, shape};
+}
+
 void Profile::set_rows(std::vector<Sample> all) {
   rows = std::move(all);
   if (kind == ProfileKind::kWait || kind == ProfileKind::kExceptions) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "libformat/model/rest.h"
 #include "libformat/model/sample_times.h"
 #include "views/samples/sample_rows.h"
 #include "views/scan/scan.h"
@@ -51,13 +52,26 @@ class Numbering {
   std::vector<const Value*> values_;
 };
 
+// What is known of a wait beyond its stack, which a filter may have trimmed.
+struct WaitContext {
+  WaitShape shape;
+  Counterpart counterpart = Counterpart::kUnknown;  // As far as one chunk shows it.
+  std::string peer;                                 // "host:port" or a path, or empty.
+
+  auto operator<=>(const WaitContext&) const = default;
+};
+
 // What the ids in a Sample stand for. Its stack and its thread are never kNoId.
 struct SampleTables {
   StackTable stacks;
   Numbering<SampledThread> threads;
   Numbering<std::string> classes;
+  Numbering<WaitContext> contexts;
   std::vector<FrameId> charged_frames;  // By stack, once note_charged_frames() has run.
 };
+
+// Of a row that has a context.
+RestFinder::Wait wait_in(const SampleTables& tables, const Sample& row);
 
 struct Profile {
   ProfileKind kind = ProfileKind::kCpu;
@@ -89,6 +103,8 @@ struct Samples : SampleTables {
   Coverage coverage;
   RecordedSettings settings;            // Of all JVMs.
   std::map<size_t, CpuUse> cpu_by_jvm;  // Of those whose CPU profile is from the JDK's sampler.
+
+  std::map<size_t, RestFinder> rests;  // By JVM.
 
   const Profile& operator[](ProfileKind kind) const { return profiles[static_cast<size_t>(kind)]; }
   CpuUse cpu_use() const;  // Of all those JVMs.

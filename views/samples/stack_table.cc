@@ -21,7 +21,8 @@ uint32_t StackTable::add_hashed_function(ProfileFunction&& function, uint64_t ha
   for (uint64_t key = hash;; ++key) {  // Two functions with one hash take neighbouring keys.
     const uint32_t id = function_ids_.insert(key, next);
     if (id == next) break;
-    if (functions_[id].name == function.name && functions_[id].class_length == function.class_length)
+    if (functions_[id].name == function.name && functions_[id].class_length == function.class_length &&
+        (!tells_owners_apart || functions_[id].owner == function.owner))
       return id;
   }
   functions_.push_back(std::move(function));

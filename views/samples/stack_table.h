@@ -74,6 +74,9 @@ class StackTable {
     for (size_t i = 0; i < frames.size(); i += kFramesInALine) __builtin_prefetch(&frames[i]);
   }
 
+  // A method may be one JVM's own code and another's library. Otherwise the first JVM decides.
+  bool tells_owners_apart = false;
+
  private:
   uint32_t add_hashed_function(ProfileFunction&& function, uint64_t hash);
   // The id of a stack that is new is the next one, and the caller must add it.

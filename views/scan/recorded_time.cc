@@ -29,4 +29,14 @@ int64_t RecordedTime::nanos() const {
   return static_cast<int64_t>(std::min<WideNanos>(sum, INT64_MAX));
 }
 
+double RecordedTime::seconds_in(Period period) const {
+  WideNanos nanos = 0;
+  auto recorded = periods_.upper_bound(period.start);
+  if (recorded != periods_.begin()) --recorded;
+  for (; recorded != periods_.end() && recorded->first < period.end; ++recorded)
+    nanos += std::max<WideNanos>(
+        WideNanos{std::min(recorded->second, period.end)} - std::max(recorded->first, period.start), 0);
+  return static_cast<double>(nanos) / 1e9;
+}
+
 }  // namespace jfr

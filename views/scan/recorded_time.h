@@ -25,6 +25,7 @@ class RecordedTime {
   // The end by the beginning.
   const std::map<int64_t, int64_t>& periods() const { return periods_; }
   double seconds() const { return static_cast<double>(nanos()) / 1e9; }
+  double seconds_in(Period period) const;
 
  private:
   std::map<int64_t, int64_t> periods_;  // The end by the beginning. No two touch.

@@ -346,7 +346,7 @@ void find_configured_values(std::string_view text, TextContext context, const Se
                             std::vector<Find>& finds) {
   ConfigurationScanner scanner(text, finder, finds);
   switch (context.syntax) {
-    case TextSyntax::kJvmArguments:
+    case TextSyntax::kArgumentsOfJvm:
       return scanner.jvm_arguments(text);
     case TextSyntax::kJvmFlags:
       return scanner.jvm_flags(text);

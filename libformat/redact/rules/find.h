@@ -38,7 +38,7 @@ enum class TextSyntax : uint8_t {
   kCodeName,  // Of a class, a method or the like, and never rewritten.
   kNumber,    // An integer field with a secret name. It becomes 0.
   // The rest is configuration.
-  kJvmArguments,      // Joined by spaces without quotes.
+  kArgumentsOfJvm,    // Joined by spaces without quotes.
   kJvmFlags,          // The same without "-XX:", from a flags file.
   kAgentOptions,      // One argument, so a space ends nothing.
   kProgramArguments,  // After the main class or jar.
@@ -49,7 +49,7 @@ enum class TextSyntax : uint8_t {
   kFlagValue,      // Of the -XX flag that the key names.
 };
 
-constexpr bool is_configuration(TextSyntax syntax) { return syntax >= TextSyntax::kJvmArguments; }
+constexpr bool is_configuration(TextSyntax syntax) { return syntax >= TextSyntax::kArgumentsOfJvm; }
 
 struct TextContext {
   TextSyntax syntax = TextSyntax::kAny;

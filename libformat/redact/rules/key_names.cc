@@ -137,10 +137,10 @@ TextSyntax syntax_of_key_name(std::string_view key) {
                                                                   {"command", kCommand},
                                                                   {"cmd", kCommand},
                                                                   {"argv", kCommand},
-                                                                  {"vmarguments", kJvmArguments},
-                                                                  {"vmargs", kJvmArguments},
-                                                                  {"vmoptions", kJvmArguments},
-                                                                  {"javaopts", kJvmArguments},
+                                                                  {"vmarguments", kArgumentsOfJvm},
+                                                                  {"vmargs", kArgumentsOfJvm},
+                                                                  {"vmoptions", kArgumentsOfJvm},
+                                                                  {"javaopts", kArgumentsOfJvm},
                                                                   {"arguments", kArguments},
                                                                   {"args", kArguments}};
   if (key.empty()) return kAny;

@@ -460,13 +460,13 @@ class KeyedValueScanner {
   }
 
   size_t end_of_bare_value(size_t begin, const Key& key) const {
-    const bool is_whole_argument = key.is_option && syntax_ == TextSyntax::kJvmArguments;
+    const bool is_whole_argument = key.is_option && syntax_ == TextSyntax::kArgumentsOfJvm;
     size_t i = begin;
     for (; i < text_.size(); ++i) {
       const char c = text_[i];
       if (ends_line(c) && !is_whole_argument) break;
       if (c == ' ' || c == '\t') {
-        if (syntax_ == TextSyntax::kJvmArguments ? at(i + 1) == '-' : syntax_ != TextSyntax::kAgentOptions)
+        if (syntax_ == TextSyntax::kArgumentsOfJvm ? at(i + 1) == '-' : syntax_ != TextSyntax::kAgentOptions)
           break;
       } else if (is_quote_char(c) && !is_whole_argument) {
         if (at(i - 1) == '=' && is_alnum_char(at(i + 1))) {

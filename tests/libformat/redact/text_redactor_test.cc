@@ -151,9 +151,9 @@ TEST(TextRedactor, TakesNoNameOfAnOptionForASecret) {
   for (const char* option :
        {"-XX:+UseG1GC", "-Xmx512m", "-XX:OnOutOfMemoryError=1", "-Dlog4j2.isWebApp=true"}) {
     for (const std::string before : {"", "-ea "}) {
-      EXPECT_EQ(
-          redact_among(built_in_finder(), option, {TextSyntax::kJvmArguments}, "JAVA_OPTS", before + option),
-          option);
+      EXPECT_EQ(redact_among(built_in_finder(), option, {TextSyntax::kArgumentsOfJvm}, "JAVA_OPTS",
+                             before + option),
+                option);
     }
   }
   EXPECT_EQ(redact_among(built_in_finder(), "got 9fA3kk20Zq", {}, "JAVA_OPTS", "-Dx=9fA3kk20Zq -ea"),
@@ -163,7 +163,7 @@ TEST(TextRedactor, TakesNoNameOfAnOptionForASecret) {
 TEST(TextRedactor, ScansFlagsWithinFlagsOnlyOneLevelDeep) {
   std::string text;
   for (int i = 0; i < 50'000; ++i) text += "-XX:OnError=";
-  EXPECT_EQ(TextRedactor(&built_in_finder(), {}).redact(text, {TextSyntax::kJvmArguments}).text,
+  EXPECT_EQ(TextRedactor(&built_in_finder(), {}).redact(text, {TextSyntax::kArgumentsOfJvm}).text,
             "-XX:OnError=-XX:OnError=[REDACTED]");
 }
 
@@ -261,7 +261,7 @@ TEST(TextRedactor, FindsAddressesAndTheNamesOfHomeFolders) {
 
 TEST(TextRedactor, KeepsOnlyHarmlessJvmArguments) {
   expect_marked_parts_go(
-      {TextSyntax::kJvmArguments},
+      {TextSyntax::kArgumentsOfJvm},
       {"-Xmx2g -XX:+UseZGC -XX:MaxRAMPercentage=75.0 -XX:MaxDirectMemorySize=1073741824",
        "-Xlog:gc*:file=gc.log",
        "-Dfile.encoding=UTF-8 -Dport=8080 -Ddebug=true -Dflag --add-opens=java.base/java.lang=ALL-UNNAMED",
@@ -299,7 +299,7 @@ TEST(TextRedactor, KeepsOnlyHarmlessProperties) {
 
 TEST(TextRedactor, KeepsASecretKeyOnlyForAGlobThatSaysSo) {
   const SecretFinder finder({.kept_keys = {"APP.*", "mode", "*.token"}});
-  expect_marked_parts_go({TextSyntax::kJvmArguments},
+  expect_marked_parts_go({TextSyntax::kArgumentsOfJvm},
                          {"-Dapp.name=shop -Dapp.password=«x» -Dapp.token=y -Dapp.url=db://me:«z»@h -Dx=«z»"},
                          finder);
   expect_marked_parts_go({TextSyntax::kProgramArguments}, {"Main --mode fast «more»"}, finder);
@@ -331,7 +331,7 @@ TEST(TextRedactor, TakesWhatJdk27HasRedactedForNoSecret) {
   const TextRedactor redactor(&built_in_finder(), {});
   const std::pair<TextContext, const char*> cases[] = {
       {{TextSyntax::kPropertyValue, "DB_PASSWORD"}, "[REDACTED]"},
-      {{TextSyntax::kJvmArguments}, "-Xmx1g [REDACTED] -Dpassword=[REDACTED] [REDACTED] -Dn=1 [REDACTED]"},
+      {{TextSyntax::kArgumentsOfJvm}, "-Xmx1g [REDACTED] -Dpassword=[REDACTED] [REDACTED] -Dn=1 [REDACTED]"},
       {{TextSyntax::kProgramArguments}, "Main --password [REDACTED] [REDACTED] --token=[REDACTED]"}};
   for (const auto& [context, text] : cases) {
     EXPECT_THAT(redactor.redact(text, context).reasons, testing::IsEmpty()) << text;

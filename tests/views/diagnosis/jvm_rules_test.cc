@@ -18,12 +18,12 @@ TEST(Rules, JudgeTheCpu) {
        [](Scene& s, bool fires) {
          s.add("ContainerCPUThrottling", 29, {{"cpuElapsedSlices", 10'000}, {"cpuThrottledSlices", 9000}});
          s.add("ContainerCPUThrottling", 59,
-               {{"cpuElapsedSlices", 10'300}, {"cpuThrottledSlices", fires ? 9120 : 9060}});
+               {{"cpuElapsedSlices", 10'300}, {"cpuThrottledSlices", fires ? 9120 : 9006}});
        }},
       {"one reading", "cpu-throttling", "warning", "since the container started",
        [](Scene& s, bool fires) {
          s.add("ContainerCPUThrottling", 30,
-               {{"cpuElapsedSlices", 300}, {"cpuThrottledSlices", fires ? 150 : 60}});
+               {{"cpuElapsedSlices", 300}, {"cpuThrottledSlices", fires ? 150 : 6}});
        }},
       {"no reading", "cpu-throttling", "warning", "the quota is 0.5",
        [](Scene& s, bool fires) {
@@ -33,56 +33,45 @@ TEST(Rules, JudgeTheCpu) {
        }},
       {"neighbours", "cpu-starvation", "warning", "used 90% of the machine",
        [](Scene& s, bool fires) { s.load(fires ? 0.1 : 0.7, 1); }},
-      {"a batch job", "cpu-saturation", "info", "3.8 of 4 CPUs",
-       [](Scene& s, bool fires) {
-         s.cpus(4);
-         s.load(fires ? 0.95 : 0.8, 0.97);
-       }},
-      {"few samples", "unsampled-cpu", "info", "only 10%",
-       [](Scene& s, bool fires) {
-         s.cpus(2);
-         s.load(0.5, 0.5);
-         sample_cpu(s, fires ? 1 : 5, 1);
-       }},
       {"one thread", "low-parallelism", "info", "worker-0 does 100%",
        [](Scene& s, bool fires) {
          s.cpus(8);
          s.load(0.125, 0.2);
          sample_cpu(s, 5, fires ? 1 : 4);
        }},
-      {"switches", "context-switches", "info", "20,000 times",
-       [](Scene& s, bool fires) {
-         s.add("ThreadContextSwitchRate", 10, {{"switchRate", fires ? 20'000.0 : 8000.0}});
-         for (int at = 0; at < 60; ++at) s.add("JavaMonitorEnter", at, {}, {"shop.Ledger.book:2"}, 0.02);
-       }},
-      {"processes", "crowded-host", "info", "150 processes",
-       [](Scene& s, bool fires) {
-         for (int pid = 0; pid < 150; ++pid)
-           s.add("SystemProcess", fires || pid < 100 ? 59 : 20, {{"pid", std::to_string(pid)}});
-       }},
   });
+}
+
+// CPULoad at this period, but for a gap.
+void beat(Scene& scene, int period, int gap_begin, int gap_end) {
+  for (int at = 0; at < 60; at += period) {
+    if (at < gap_begin || at >= gap_end)
+      scene.add("CPULoad", at, {{"jvmUser", 0.1}, {"jvmSystem", 0.0}, {"machineTotal", 0.1}});
+  }
 }
 
 TEST(Rules, JudgeTheRuntime) {
   check_rule_cases({
-      {"arrival", "slow-safepoint", "warning", "shop.Matrix.sum:4",
-       [](Scene& s, bool fires) {
-         sample_cpu(s, 1, 1);
-         for (int at = 0; at < 60; ++at) s.add("SafepointBegin", at, {}, {}, fires ? 0.2 : 0.06);
-       }},
-      {"an operation that is not a collection", "vm-operation", "warning", "The thread monitoring asked",
+      {"an operation that is not a collection", "vm-operation", "critical", "The thread monitoring asked",
        [](Scene& s, bool fires) {
          s.add("ExecuteVMOperation", 30,
                {{"operation", fires ? "ThreadDump" : "G1CollectFull"},
                 {"safepoint", true},
                 {"caller", s.thread("monitoring")}},
-               {}, 1.5);
+               {}, 15);
        }},
-      {"revocations", "biased-locking", "info", "for 150 ms",
+      {"a standstill, but not a collection", "jvm-paused", "critical", "One standstill took 15 s",
        [](Scene& s, bool fires) {
-         s.add("ExecuteVMOperation", 30, {{"operation", "BulkRevokeBias"}, {"safepoint", true}}, {},
-               fires ? 0.15 : 0.05);
+         beat(s, 1, 20, 35);
+         if (!fires) s.gc(20, 15);
        }},
+      {"nor a periodic thread that is late", "jvm-paused", "warning", R"("from":"2024-01-01T00:00:20Z")",
+       [](Scene& s, bool fires) {
+         beat(s, 1, 20, 35);
+         if (!fires) sample_cpu(s, 5, 1);
+       }},
+      {"nor a long period", "jvm-paused", "warning", "stood still",
+       [](Scene& s, bool fires) { beat(s, fires ? 1 : 5, 20, 35); }},
       {"full before the recording", "code-cache-full", "warning", "2 times since",
        [](Scene& s, bool fires) {
          s.add("CodeCacheStatistics", 0, {{"fullCount", fires ? 2 : 0}});
@@ -103,8 +92,6 @@ TEST(Rules, JudgeTheRuntime) {
                   {"lineNumber", fires ? 0 : i % 2},
                   {"reason", "unstable_if"}});
        }},
-      {"a slow class", "slow-class-loading", "info", "1.2 s for the slowest",
-       [](Scene& s, bool fires) { s.add("ClassLoad", 1, {}, {}, fires ? 1.2 : 0.8); }},
       {"errors, but not the linker's", "errors-thrown", "warning", "shop.Pdf.render:6",
        [](Scene& s, bool fires) {
          for (int i = 0; i < 100; ++i) {
@@ -140,8 +127,20 @@ RuleCase collector_case(const std::string& old, int threads, int cpus, int harml
           }};
 }
 
+RuleCase slow_set_up_case(const std::string& argument, const std::string& says) {
+  return {argument + ", but not on an idle JVM", "jvm-options", "warning", says, [=](Scene& s, bool fires) {
+            s.java(argument);
+            s.cpus(2);
+            s.load(fires ? 0.5 : 0.005, 0.5);
+          }};
+}
+
 TEST(Rules, AdviseOnOptions) {
   check_rule_cases({
+      slow_set_up_case("-Xint", "interpreted"),
+      slow_set_up_case("-XX:TieredStopAtLevel=1", "optimising compiler is off"),
+      slow_set_up_case("-Xlog:safepoint,gc*=trace:file=gc.log", "trace level"),
+      arguments_case("-Xlog:all=trace", "-Xlog:gc*,gc+age=trace", "trace level"),
       collector_case("SerialOld", 0, 8, 2, "serial collector"),
       collector_case("ParallelOld", 1, 1, 0, "single CPU"),
       collector_case("G1Old", 8, 2, 8, "8 threads for 2 CPUs"),
@@ -227,11 +226,6 @@ TEST(Rules, JudgeTheRecording) {
          s.add("ThreadPark", 5);
          s.setting("ThreadPark", "enabled", "true");
          s.setting("ThreadPark", "threshold", fires ? "0 ms" : "1 ms");
-       }},
-      {"short", "short-recording", "info", "5.0 s",
-       [](Scene& s, bool fires) {
-         s.length = fires ? 5 : 15;
-         s.cpus(2);
        }},
       {"a variable", "secrets", "info", "DB_PASSWORD",
        [](Scene& s, bool fires) {

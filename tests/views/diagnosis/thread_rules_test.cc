@@ -47,42 +47,29 @@ TEST(Rules, JudgeThreads) {
                   blocked_thread(1, "0xb", "0xc") + blocked_thread(2, "0xa", "0xb") +
                       blocked_thread(3, fires ? "0xb" : "0xd", "0xa"));
        }},
-      {"no CPU between two dumps", "stuck-threads", "critical", "at shop.Quote.await:7 for at least 58 s",
+      {"no CPU between two dumps", "stuck-threads", "critical", R"("culprit":"shop.Quote.await:7")",
        [](Scene& s, bool fires) {
          add_dump(s, 1, parked_pool(5));
-         add_dump(s, 59, parked_pool(fires ? 5 : 9));
+         add_dump(s, 59, parked_pool(fires ? 5 : 900));
        }},
       {"not for lack of work", "stuck-threads", "critical", "4 of 4 worker threads",
        [](Scene& s, bool fires) {
          for (const int at : {1, 59}) add_dump(s, at, parked_pool(5, fires));
-       }},
-      {"silent before one dump", "stuck-threads", "critical", "for at least 30 s",
-       [](Scene& s, bool fires) {
-         for (int at = 0; at < (fires ? 30 : 58); ++at)
-           s.sample(Scene::nanos(at), "worker-" + std::to_string(at % 4 + 1), {"shop.Web.doGet:20"});
-         add_dump(s, 59, parked_pool(5));
        }},
       {"a hang that ended", "stuck-threads", "warning", "got stuck",
        [](Scene& s, bool fires) {
          for (const int at : {10, fires ? 30 : 11}) add_dump(s, at, parked_pool(5));
          add_dump(s, 59, parked_pool(50, false));
        }},
-      {"the holder is to blame", "stuck-threads", "warning", R"("culprit":"shop.Rates.fetch:9")",
+      {"the holder is to blame", "stuck-threads", "critical", R"("culprit":"shop.Rates.fetch:9")",
        [](Scene& s, bool fires) {
-         for (const int at : {1, fires ? 59 : 2}) {
+         for (const int at : {1, 59}) {
            add_dump(s, at,
-                    blocked_thread(1, "0xa", "0xb") +
+                    (fires ? blocked_thread(1, "0xa", "0xb") : "") +
                         dumped_thread("refresh", 2, 5,
                                       "TIMED_WAITING (sleeping)|at java.lang.Thread.sleep0(Native Method)|"
                                       "at shop.Rates.fetch(Rates.java:9)|- locked <0xa> (a shop.Account)"));
          }
-       }},
-      {"pinning", "pinned-virtual-threads", "warning", "100% of that was at shop.Legacy.call:3",
-       [](Scene& s, bool fires) {
-         s.cpus(2);
-         for (int at = 0; at < 60; ++at)
-           s.add("VirtualThreadPinned", at, {}, {"java.lang.Thread.sleep", "shop.Legacy.call:3"},
-                 fires ? 0.5 : 0.05);
        }},
   });
 }

@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 #include <pthread.h>
 
-
 #include "libformat/os/thread.h"
 #include "tests/support/chunk_builder.h"
 #include "tests/support/reading.h"

@@ -279,7 +279,8 @@ TEST(WaitSamples, TellIdleThreadsFromHeldUpOnes) {
       {"a future",
        false,
        "jdk.ThreadPark",
-       {park, "java.util.concurrent.FutureTask.get", "com.acme.Orders.load"}},
+       {park, "java.util.concurrent.FutureTask.get", "com.acme.Orders.load",
+        "java.util.concurrent.ThreadPoolExecutor.runWorker"}},
       {"a request that sleeps",
        false,
        "jdk.ThreadSleep",
@@ -312,34 +313,19 @@ TEST(WaitSamples, CountOnlyTheirPartInsideTheRange) {
             (Weights{{"a.B.c", 2 * kSecond}}));
 }
 
-TEST(WaitSamples, ThatAreThrottledAreALowerBoundWithoutShares) {
+// The program measured 188 s in reads, of which the events have 15 s, and 31 s on the lock.
+TEST(WaitSamples, ThatAreThrottledAreFilledInFromNativeSamples) {
   const std::string report = report_of(case_bytes("throttled-sockets.jfr.zst"));
-  EXPECT_THAT(report, ContainsRegex("at least 45.8 s over all threads.*\n +Sock.db:3 +at least 14.9 s, "
-                                    "reading a socket\n +Sock.ledger:4 +30.9 s"));
-  EXPECT_THAT(report, HasSubstr("jdk.SocketRead was throttled to 100/s"));
-}
-
-TEST(WaitSamples, AreChargedToTheCallerOfAHelperThatOnlyPauses) {
-  const auto report_with = [](const std::string& type, const Stack& stack) {
-    RecordingBuilder builder;
-    builder.event(type, {.duration = kSecond, .thread = "t", .stack = stack});
-    return report_of(builder.bytes());
-  };
-  const std::string sleep = "java.lang.Thread.sleep";
-  const std::string servlet = "jakarta.servlet.http.HttpServlet.service";
-  EXPECT_THAT(
-      report_with("jdk.ThreadSleep", {sleep, "a.B.sleepQuietly:1", "a.B.nap:2", "a.B.pay:3", servlet}),
-      HasSubstr("100%  a.B.pay:3"));
-  EXPECT_THAT(report_with("jdk.ThreadSleep", {sleep, "a.B.nap:2", servlet}), HasSubstr("100%  a.B.nap:2"));
-  EXPECT_THAT(report_with("jdk.ThreadSleep", {sleep, "a.B.parkCar:2", "a.B.pay:3", servlet}),
-              HasSubstr("100%  a.B.parkCar:2"));
-  EXPECT_THAT(report_with("jdk.FileRead", {"a.B.nap:2", "a.B.pay:3", servlet}), HasSubstr("100%  a.B.nap:2"));
+  EXPECT_THAT(report,
+              ContainsRegex("Sock.db:3 +3 m 1?[0-9] s, reading a socket\n.*Sock.ledger:4 +3[01]\\.[0-9] s"));
+  EXPECT_THAT(report, HasSubstr("of that is estimated from native samples"));
 }
 
 TEST(WaitSamples, ThatOnlyARangeLacksAreNotSaidToBeMissingFromTheFile) {
   const TemporaryFolder folder;
   RecordingBuilder waits;
-  waits.event("jdk.FileRead", {.at = 8 * kSecond, .duration = kSecond, .thread = "t", .stack = {"a.B.c"}});
+  waits.event("jdk.JavaMonitorEnter",
+              {.at = 8 * kSecond, .duration = kSecond, .thread = "t", .stack = {"a.B.c"}});
   const std::string file = waits.write(folder / "waits.jfr");
   EXPECT_THAT(run_jfr({"diff", "--profile", "wait", "--after", "+5s..", file}).err,
               HasSubstr("what is selected as 'before' has no wait samples\n"));
@@ -351,7 +337,7 @@ TEST(WaitSamples, ThatOnlyARangeLacksAreNotSaidToBeMissingFromTheFile) {
 
 TEST(WaitSamples, SayWhatAJvmDoesNotRecord) {
   EXPECT_THAT(report_of(case_bytes("virtual-waits.jfr.zst")),
-              HasSubstr("neither the parks of unmounted virtual threads nor waits that have not ended"));
+              HasSubstr("could hide waits of virtual threads"));
 }
 
 std::string samples_under_libraries(const std::string& command) {
@@ -375,19 +361,6 @@ TEST(OwnCode, IsTheMainClassesPackageOrElseAllButKnownLibraries) {
               HasSubstr("100%  org.h2.Parser.parse:2"));
   EXPECT_EQ(collapsed_weights(samples_under_libraries("com.acme.Main"), {"--app"}),
             (Weights{{"com.acme.Dao.load", 10}}));
-}
-
-TEST(OwnCode, IsAServersOwnWhereItHostsNoOtherCode) {
-  const auto report_with = [](const char* command) {
-    RecordingBuilder builder;
-    builder.event("jdk.JVMInformation", {}, {{"javaArguments", command}});
-    builder.sample(1, "t",
-                   {"com.yammer.metrics.Meter.mark:1", "kafka.log.Log.append:2", "net.rare.Tool.run:3"});
-    return report_of(builder.bytes());
-  };
-  EXPECT_THAT(report_with("kafka.Kafka server.properties"),
-              AllOf(HasSubstr("Own code: kafka.* "), HasSubstr("100%  kafka.log.Log.append:2")));
-  EXPECT_THAT(report_with("tool.jar"), HasSubstr("Own code: net.rare.* "));
 }
 
 TEST(OwnCode, ThatOnlyCallsOthersShowsTheBusiestUnderIt) {

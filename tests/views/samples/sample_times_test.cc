@@ -114,7 +114,7 @@ TEST(SampleTimes, LetASpikeShowOnABusyServer) {
       if (finding["kind"] != "cpu-spike") continue;
       ++spikes;
       EXPECT_EQ(finding["culprit"], "a.Mail.validate");
-      EXPECT_THAT(finding.dump(), ::testing::ContainsRegex("1[56]\\... threads were running"));
+      EXPECT_THAT(finding.dump(), ::testing::ContainsRegex("used 1[56]\\... CPUs"));
     }
     EXPECT_EQ(spikes, has_spike ? 1 : 0);
   }

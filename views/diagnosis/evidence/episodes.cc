@@ -1,177 +1,144 @@
 #include "views/diagnosis/evidence/episodes.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <cmath>
 #include <map>
-#include <set>
-
-#include "libformat/model/stable_names.h"
-#include "views/samples/blame.h"
 
 namespace jfr {
+namespace {
 
-Timeline::Timeline(const ExaminedJvm& jvm, int64_t resolution)
-    : follows_start_up_(jvm.warm_nanos != INT64_MIN) {
-  constexpr int64_t kMostSteps = 8192;
-  const WideNanos unit = std::max(resolution, kStepOfRules);
-  const WideNanos step = unit * (jvm.time.nanos() / kMostSteps / unit + 1);
-  for (const auto& [first, last] : jvm.time.periods()) {
-    for (int64_t begin = std::max(first, jvm.warm_nanos); begin < last; begin = steps_.back().end)
-      steps_.push_back({begin, std::min(saturate_nanos(begin - begin % step + step), last)});
+constexpr int64_t kSeriesStep = int64_t{1} << Series::kStepBits;
+
+// The recorded time, cut wherever the rate changes. Points are widened to whole steps.
+std::vector<Episode> cut_into_slices(const Series& amounts, const RecordedTime& time, int64_t since) {
+  struct Change {
+    double rate = 0;
+    int recordings = 0;
+  };
+  std::map<int64_t, Change> changes;
+  for (const Tally& point : amounts.points()) {
+    const int64_t begin = point.begin & -kSeriesStep;
+    const int64_t end = saturate_nanos(WideNanos{point.end | (kSeriesStep - 1)} + 1);
+    const double rate = point.sum / seconds_between(begin, end);
+    changes[begin].rate += rate;
+    changes[end].rate -= rate;
   }
-}
-
-void Timeline::add(int64_t begin, int64_t end, double amount) {
-  auto step =
-      std::partition_point(steps_.begin(), steps_.end(), [&](const Step& each) { return each.end <= begin; });
-  if (end <= begin) {
-    if (step != steps_.end() && step->begin <= begin) step->amount += amount;
-    return;
+  for (const auto& [begin, end] : time.periods()) {
+    ++changes[std::clamp(since, begin, end)].recordings;
+    --changes[end].recordings;
   }
-  const double rate = amount / seconds_between(begin, end);
-  for (; step != steps_.end() && step->begin < end; ++step)
-    step->amount += rate * seconds_between(std::max(begin, step->begin), std::min(end, step->end));
-}
-
-void Timeline::add(std::span<const Sample> rows, double amount_per_weight) {
-  for (const Sample& row : rows)
-    add(row.time, row.end(), static_cast<double>(row.weight.total) * amount_per_weight);
-}
-
-Episode Timeline::measure(Period period) const { return measure(steps_, period); }
-
-Episode Timeline::measure(std::span<const Step> steps, Period period) {
-  Episode inside{period};
-  Episode outside;
-  double all_seconds = 0;
-  for (const Step& step : steps) {
-    // The ends of an episode are blurred, so the second next to each is not usual time.
-    const double distance =
-        std::max(seconds_between(step.end, period.start), seconds_between(period.end, step.begin));
-    all_seconds += step.seconds();
-    if (distance >= 0 && distance < 1) continue;
-    Episode& side = distance < 0 ? inside : outside;
-    side.seconds += step.seconds();
-    side.amount += step.amount;
+  std::vector<Episode> slices;
+  Change now;
+  int64_t begin = 0;
+  for (const auto& [end, change] : changes) {
+    if (now.recordings > 0)
+      slices.push_back({{begin, end}, std::max(now.rate, 0.0) * seconds_between(begin, end)});
+    now = {now.rate + change.rate, now.recordings + change.recordings};
+    begin = end;
   }
-  inside.seconds = std::max(inside.seconds, 1e-9);
-  inside.usual_rate = outside.seconds > 0 ? outside.rate() : 0;
-  inside.share_of_time = inside.seconds / std::max(all_seconds, inside.seconds);
-  return inside;
+  return slices;
 }
 
-// Takes the stretch with most above a level, then moves the level to between that stretch and the rest.
-std::optional<Episode> Timeline::search(std::span<const Step> steps, double least_excess) {
-  constexpr int kRounds = 3;
-  std::optional<Episode> episode;
-  double level = std::max(measure(steps, {}).rate(), least_excess / 2);
-  for (int round = 0; round < kRounds; ++round) {
-    double best = 0;
-    double running = 0;
-    int64_t start = 0;
-    std::optional<Period> period;
-    for (const Step& step : steps) {
-      if (running <= 0) start = step.begin;
-      running = std::max(running, 0.0) + step.amount - level * step.seconds();
-      if (running <= best) continue;
-      best = running;
-      period = {start, step.end};
+// The rate that this share of the time stays under.
+double rate_at_quantile(std::vector<Episode> slices, double share, double seconds) {
+  std::ranges::sort(slices, {}, &Episode::rate);
+  double left = share * seconds;
+  for (const Episode& slice : slices) {
+    if ((left -= slice.seconds()) <= 0) return slice.rate();
+  }
+  return 0;
+}
+
+// A lull of a second or so does not end an episode.
+std::vector<Episode> stretches_above(const std::vector<Episode>& slices, double level) {
+  constexpr double kLongestLullSeconds = 1.7;
+  std::vector<Episode> stretches;
+  double in_lull = 0;
+  for (const Episode& slice : slices) {
+    in_lull += slice.amount;
+    if (slice.rate() < level) continue;
+    if (stretches.empty() ||
+        seconds_between(stretches.back().period.end, slice.period.start) > kLongestLullSeconds) {
+      stretches.push_back(slice);
+    } else {
+      stretches.back() = {{stretches.back().period.start, slice.period.end},
+                          stretches.back().amount + in_lull};
     }
-    if (!period) return episode;
-    episode = measure(steps, *period);
-    level = episode->usual_rate + 0.3 * episode->excess_rate();
+    in_lull = 0;
   }
-  for (const Step& step : steps) {
-    const bool is_outside = step.begin >= episode->period.end || step.end <= episode->period.start;
-    if (is_outside && step.amount > level * step.seconds())
-      episode->recurrence += step.amount / episode->amount;
-  }
-  return episode;
+  return stretches;
 }
 
-std::optional<Episode> Timeline::find_episode(double least_excess, double factor) const {
+// From whole steps back to the times of the events, but to no less than a step.
+Period tighten(Period period, const Series& amounts) {
+  Period hull{period.end, period.start};
+  for (const Tally& point : amounts.points()) {
+    if (period.overlaps(point.begin, point.end))
+      hull = {std::min(hull.start, point.begin), std::max(hull.end, point.end)};
+  }
+  hull = {std::max(hull.start, period.start), std::min(hull.end, period.end)};
+  return WideNanos{hull.end} - hull.start >= kSeriesStep ? hull : period;
+}
+
+}  // namespace
+
+const Episode& Episodes::worst() const {
+  return *std::ranges::max_element(all, {}, [&](const Episode& episode) { return excess(episode); });
+}
+
+double Episodes::amount() const {
+  double sum = 0;
+  for (const Episode& episode : all) sum += episode.amount;
+  return sum;
+}
+
+std::vector<Period> Episodes::periods() const {
+  std::vector<Period> periods(all.size());
+  std::ranges::transform(all, periods.begin(), &Episode::period);
+  return periods;
+}
+
+Episodes find_episodes(const Series& amounts, const RecordedTime& time, int64_t since, double least_rate) {
+  constexpr double kLeastFactor = 2.5;
+  constexpr double kLeastShareOfWorst = 0.2;
   constexpr double kLeastUsualSeconds = 3;
-  constexpr double kMostShareOfTime = 0.8;
-  std::span<const Step> steps = steps_;
-  std::optional<Episode> episode = search(steps, least_excess);
-  // What is high from start-up on and then dies down is warm-up.
-  if (episode && follows_start_up_ && seconds_between(steps.front().begin, episode->period.start) < 2) {
-    steps = {std::partition_point(steps.begin(), steps.end(),
-                                  [&](const Step& step) { return step.begin < episode->period.end; }),
-             steps.end()};
-    episode = search(steps, least_excess);
+  constexpr double kLeastUsualShare = 0.15;
+  if (amounts.empty()) return {};
+  const std::vector<Episode> slices = cut_into_slices(amounts, time, since);
+  double all_seconds = 0;
+  double all_amount = 0;
+  for (const Episode& slice : slices) {
+    all_seconds += slice.seconds();
+    all_amount += slice.amount;
   }
-  if (!episode || episode->share_of_time > kMostShareOfTime ||
-      episode->seconds / episode->share_of_time - episode->seconds < kLeastUsualSeconds)
-    return std::nullopt;
-  return episode->excess_rate() >= least_excess && episode->rate() >= factor * episode->usual_rate
-             ? episode
-             : std::nullopt;
+  // The median is the usual rate, unless the trouble takes most of the recording.
+  for (const double quantile : {0.5, kLeastUsualShare}) {
+    const double base = rate_at_quantile(slices, quantile, all_seconds);
+    Episodes found{stretches_above(slices, base + std::max(base, least_rate)), base};
+    if (found.all.empty()) continue;
+    const double least = kLeastShareOfWorst * found.excess(found.worst());
+    std::erase_if(found.all, [&](const Episode& episode) { return found.excess(episode) < least; });
+    double usual_seconds = all_seconds;
+    for (const Episode& episode : found.all) usual_seconds -= episode.seconds();
+    if (found.all.empty() || usual_seconds < std::max(kLeastUsualSeconds, kLeastUsualShare * all_seconds))
+      continue;
+    found.usual_rate = std::max(all_amount - found.amount(), 0.0) / usual_seconds;
+    if (found.worst().rate() < kLeastFactor * found.usual_rate) continue;
+    for (Episode& episode : found.all) episode.period = tighten(episode.period, amounts);
+    return found;
+  }
+  return {};
 }
 
-std::vector<Site> split_by_site(const SampleTables& tables, std::span<const Sample> rows, size_t limit) {
-  // The last method stands for rows without frames.
-  const size_t none = tables.stacks.functions().size();
-  std::vector<size_t> methods;
-  methods.reserve(rows.size());
-  std::vector<std::pair<Weight, size_t>> totals(none + 1);
-  for (const Sample& row : rows) {
-    const FrameId frame = charged_frame(tables, row);
-    auto& [weight, count] =
-        totals[methods.emplace_back(frame == kNoId ? none : tables.stacks.frames()[frame].function)];
-    weight += row.weight;
-    ++count;
+std::optional<double> interval_of(const std::vector<Period>& episodes) {
+  if (episodes.size() < 3) return std::nullopt;
+  const double mean = seconds_between(episodes.front().start, episodes.back().start) /
+                      static_cast<double>(episodes.size() - 1);
+  for (size_t i = 1; i < episodes.size(); ++i) {
+    if (std::abs(seconds_between(episodes[i - 1].start, episodes[i].start) - mean) > mean / 4)
+      return std::nullopt;
   }
-  std::vector<size_t> ranked;
-  for (size_t method = 0; method <= none; ++method) {
-    if (totals[method].second > 0) ranked.push_back(method);
-  }
-  std::stable_sort(ranked.begin(), ranked.end(),
-                   [&](size_t a, size_t b) { return totals[a].first.total > totals[b].first.total; });
-  std::vector<Site> sites(std::min(ranked.size(), limit));
-  std::vector<Site*> site_of(none + 1);
-  for (size_t i = 0; i < sites.size(); ++i) {
-    site_of[ranked[i]] = &sites[i];
-    sites[i].weight = totals[ranked[i]].first;
-    sites[i].rows.reserve(totals[ranked[i]].second);
-  }
-  for (size_t i = 0; i < rows.size(); ++i) {
-    if (Site* site = site_of[methods[i]]) site->rows.push_back(rows[i]);
-  }
-  return sites;
-}
-
-double seconds_per_weight(const Profile& profile) {
-  if (profile.unit == WeightUnit::kNanoseconds) return 1e-9;
-  return static_cast<double>(profile.period_nanos > 0 ? profile.period_nanos : kUsualPeriodNanos) / 1e9;
-}
-
-std::string BusiestPool::text() const {
-  if (glob.empty()) return "Virtual threads";
-  return size == 1 ? name : fmt::format("{} of {} {} threads", threads, size, name);
-}
-
-BusiestPool busiest_pool(const SampleTables& tables, std::span<const Sample> rows) {
-  if (rows.empty()) return {};
-  std::map<uint32_t, Weight> by_thread;
-  for (const Sample& row : rows) by_thread[row.thread] += row.weight;
-  WeightTally<std::string_view> pools;
-  for (const auto& [thread, weight] : by_thread)
-    pools.add(pool_name(tables.threads[thread].name), weight.total);
-  BusiestPool pool{std::string(pools.ranked().front().first)};
-  const SampledThread* member = nullptr;
-  for (uint32_t id = 0; id < tables.threads.size(); ++id) {
-    const SampledThread& thread = tables.threads[id];
-    if (pool_name(thread.name) != pool.name) continue;
-    member = &thread;
-    ++pool.size;
-    pool.threads += by_thread.count(id);
-  }
-  if (member == nullptr || (member->is_virtual && member->id == 0)) return pool;
-  pool.glob = pool.size == 1 ? member->name : pool.name + '*';
-  if (pool.size == 1) pool.name = member->name;
-  return pool;
+  return mean;
 }
 
 }  // namespace jfr

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "views/diagnosis/evidence/heap.h"
-#include "views/samples/blame.h"
 
 namespace jfr {
 namespace {
@@ -69,56 +68,46 @@ int64_t end_of_start_up(const ExaminedJvm& jvm) {
   }
   seconds = std::min({seconds, kLongestStartUpSeconds - *age, jvm.time.seconds() / 2});
   if (seconds <= 0) return INT64_MIN;
-  const int64_t end = saturate_nanos(WideNanos{begin} + truncate_to_long(seconds * 1e9) + kStepOfRules - 1);
-  return end - end % kStepOfRules;
+  return saturate_nanos(WideNanos{begin} + truncate_to_long(seconds * 1e9));
+}
+
+// The JDK's own threads listen too, for JMX and debuggers.
+bool awaits_requests(const Ledger& ledger, double seconds) {
+  constexpr double kLeastPiecesPerSecond = 2;
+  return std::ranges::any_of(ledger.pools, [&](const BookedPool& pool) {
+    const Accounts rests =
+        accounts_where(pool.rests, [](const Account& rest) { return rest.basis == Basis::kEvents; });
+    const auto listens = [&](const Account* rest) {
+      const WaitShape& shape = ledger.context_of(*rest).shape;
+      return shape.depth > 0 && (shape.has(WaitShape::kListens) || is_io(rest->row.activity));
+    };
+    return (pool.marks & (WaitShape::kInEventLoop | WaitShape::kInRequest)) != 0 ||
+           std::ranges::any_of(pool.rests, listens) ||
+           (pool.threads > 1 && !pool.work.empty() && count_of(rests) >= kLeastPiecesPerSecond * seconds &&
+            pool.busy_seconds() < 0.9 * pool.capacity());
+  });
 }
 
 }  // namespace
 
 ExaminedJvm::ExaminedJvm(const ProbedJvm& probed_jvm, const RecordedSettings& recorded_settings,
-                         const ThreadHistory& thread_history, const Samples& own_samples)
+                         const ThreadHistory& thread_history, const Samples& all_samples, Ledger own_ledger)
     : probed(probed_jvm),
       process(*probed.process),
       time(probed.time),
       own_code(*probed.own_code),
       settings(recorded_settings),
       dumps(thread_history),
-      samples(own_samples),
+      samples(all_samples),
+      ledger(std::move(own_ledger)),
       setup(setup_of(probed)) {
   warm_nanos = end_of_start_up(*this);
+  // Without a sample or a wait, nothing shows that it is only a batch job.
+  serves = ledger.accounts.empty() || awaits_requests(ledger, time.seconds());
 }
 
-std::vector<Sample> ExaminedJvm::rows(ProfileKind kind, Period period) const {
-  std::vector<Sample> own;
-  own.reserve(samples[kind].rows.size());
-  for (const Sample& exact : samples[kind].rows) {
-    const Sample row = in_steps_of_rules(exact);
-    if (period.overlaps(row.time, row.end())) own.push_back(row);
-  }
-  return own;
-}
-
-const std::vector<Sample>& ExaminedJvm::warm_sums(ProfileKind kind) const {
-  const auto [sums, is_new] = warm_sums_.try_emplace(kind);
-  if (is_new) {
-    sums->second = sum_rows(samples, samples[kind].rows, {.thread = true, .subject = true, .activity = true},
-                            [&](const Sample& row) { return row.end() >= warm_nanos; });
-  }
-  return sums->second;
-}
-
-BusiestSite ExaminedJvm::busiest_site(ProfileKind kind, Period period,
-                                      const std::function<bool(const Sample&)>& is_wanted) const {
-  constexpr int64_t kLeastSamples = 5;
-  std::vector<Sample> chosen = rows(kind, period);
-  if (is_wanted) std::erase_if(chosen, std::not_fn(is_wanted));
-  Weight all;
-  for (const Sample& row : chosen) all += row.weight;
-  if (all.events < kLeastSamples || all.total == 0) return {};
-  const std::vector<Blame> blames = blame_own_code(samples, chosen, 1);
-  if (blames.empty() || blames[0].code == kNoStackLabel) return {};
-  return {blames[0].code, blames[0].what,
-          static_cast<double>(blames[0].weight) / static_cast<double>(all.total)};
+double ExaminedJvm::paused_share() const {
+  return (*this)[kGcPauses].total().sum / std::max(time.seconds(), 1e-9);
 }
 
 std::optional<double> ExaminedJvm::age_at(int64_t nanos) const {
@@ -134,17 +123,6 @@ double ExaminedJvm::available_processors() const {
 std::optional<Period> ExaminedJvm::episode(Period period) const {
   const double whole = seconds_between(std::max(time.begin_nanos(), warm_nanos), time.end_nanos());
   return seconds_between(period.start, period.end) >= 0.8 * whole ? std::nullopt : std::optional(period);
-}
-
-Stretch ExaminedJvm::worst_stretch_in_service(const Series& seconds, double tolerated) const {
-  // Such as the collections while caches are filled. What goes on beyond the middle is more than that.
-  const Stretch first = worst_stretch(seconds, tolerated);
-  const bool is_start_up = first.lost.count > 0 && warm_nanos != INT64_MIN &&
-                           seconds_between(warm_nanos, first.period.start) < 1 &&
-                           seconds_between(time.begin_nanos(), first.period.end) < time.seconds() / 2 &&
-                           age_at(first.period.end) < kLongestStartUpSeconds;
-  return worst_stretch(seconds.since(is_start_up ? std::max(first.period.end, warm_nanos) : warm_nanos),
-                       tolerated);
 }
 
 }  // namespace jfr

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +7,8 @@
 #include "libformat/model/own_code.h"
 #include "libformat/model/recorded_settings.h"
 #include "views/diagnosis/evidence/jvm_figures.h"
+#include "views/diagnosis/evidence/old_objects.h"
+#include "views/diagnosis/ledger/ledger.h"
 #include "views/dumps/thread_dump_log.h"
 #include "views/samples/samples.h"
 
@@ -17,44 +17,27 @@ namespace jfr {
 // Every rule may read these without naming them.
 inline constexpr Probe kRecordingStarts{"ActiveRecording", "recordingStart", "", Probe::kState};
 inline constexpr Probe kLoadedClasses{"ClassLoadingStatistics", "loadedClassCount", "", Probe::kSeries};
+inline constexpr Probe kShutdowns{"Shutdown", "", "reason"};
+inline constexpr Probe kDumpReasons{"DumpReason", "", "reason"};
 
 inline constexpr double kLongestStartUpSeconds = 180;
-
-// Rules see the times of samples in these steps. A page has finer ones, and must still give the same
-// findings.
-inline constexpr int64_t kStepOfRules = 500 * kNanosPerMilli;
-
-// The row as it would be at that resolution.
-inline Sample in_steps_of_rules(Sample row) {
-  if (WideNanos{row.end()} - row.time < kStepOfRules) row.time -= row.time % kStepOfRules;
-  return row;
-}
-
-// The user's code that has most of some samples.
-struct BusiestSite {
-  std::string code;  // Empty if there are too few samples to say.
-  std::string what;  // Such as the class that it allocates most.
-  double share = 0;
-};
+inline constexpr double kLeastSecondsToJudge = 10;
 
 // All that is known of one JVM.
 class ExaminedJvm {
  public:
   ExaminedJvm(const ProbedJvm& probed_jvm, const RecordedSettings& recorded_settings,
-              const ThreadHistory& thread_history, const Samples& own_samples);
+              const ThreadHistory& thread_history, const Samples& all_samples, Ledger own_ledger);
 
   // The probe must be one that some rule names.
   const Readings& operator[](const Probe& probe) const { return probed.readings.at(&probe); }
   // The part of a probe's series that follows start-up.
   Series after_start_up(const Probe& probe) const { return (*this)[probe].series().since(warm_nanos); }
 
-  // The rows of a profile that overlap the period.
-  std::vector<Sample> rows(ProfileKind kind, Period period = {}) const;
-  // Those after start-up, added up without their times.
-  const std::vector<Sample>& warm_sums(ProfileKind kind) const;
-  BusiestSite busiest_site(ProfileKind kind, Period period,
-                           const std::function<bool(const Sample&)>& is_wanted = nullptr) const;
+  double recorded_seconds(Period period = {}) const { return time.seconds_in(period); }
 
+  // The share of the time in which collections stopped it.
+  double paused_share() const;
   // The seconds that it had run by then, if the recording says.
   std::optional<double> age_at(int64_t nanos) const;
   // The CPUs that it may use, or 0 if the recording does not say.
@@ -63,8 +46,6 @@ class ExaminedJvm {
   double available_processors() const;
   // Nothing if the period is nearly all of the time after start-up.
   std::optional<Period> episode(Period period) const;
-  // The worst stretch of lost time, unless it is the tail of start-up: then the worst one after it.
-  Stretch worst_stretch_in_service(const Series& seconds, double tolerated) const;
 
   const ProbedJvm& probed;
   const Jvm& process;
@@ -72,13 +53,15 @@ class ExaminedJvm {
   const OwnCode& own_code;
   const RecordedSettings& settings;
   const ThreadHistory& dumps;
-  const Samples& samples;
+  const Samples& samples;  // Of all JVMs. The ledger refers to its tables.
+  const Ledger ledger;
   const JvmSetup setup;
+  std::span<const OldObject> old_objects;
+  Series missed_beats;  // See Heartbeats.
   // When start-up was over. It is the least time for a JVM that was running before.
   int64_t warm_nanos = INT64_MIN;
-
- private:
-  mutable std::map<ProfileKind, std::vector<Sample>> warm_sums_;
+  // Whether it awaits requests or events, as a server or a user interface does and a batch job does not.
+  bool serves = false;
 };
 
 }  // namespace jfr

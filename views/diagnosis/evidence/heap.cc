@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "libformat/base/text/strings.h"
+#include "views/diagnosis/evidence/trend.h"
 #include "views/diagnosis/wording.h"
 
 namespace jfr {
@@ -21,6 +22,14 @@ bool is_requested_collection(const Readings::Key& key) {
   const std::string& cause = key[1];
   return cause == "System.gc()" || cause == "Diagnostic Command" ||
          matches_glob("Heap * Initiated GC", cause) || cause.starts_with("JvmtiEnv");
+}
+
+Series forced_full_collections(const ExaminedJvm& jvm) {
+  return jvm[kGcPauses].series_where([](const Readings::Key& key) {
+    const bool is_full = key[0] == "G1Full" || key[0] == "SerialOld" || key[0] == "ParallelOld" ||
+                         (key[0] == "Shenandoah" && key[1].starts_with("Allocation Failure"));
+    return is_full && !is_requested_collection(key);
+  });
 }
 
 Series heap_after_gc(const ExaminedJvm& jvm) { return jvm[kHeapUsed].series_of("After GC"); }
@@ -45,6 +54,10 @@ double live_set(const ExaminedJvm& jvm, Period period) {
   Tally later;
   for (const Tally& point : after.points().subspan(after.points().size() / 2)) later.add(point);
   return later.least;
+}
+
+bool is_heap_too_small(const ExaminedJvm& jvm) {
+  return max_heap(jvm) > 0 && live_set(jvm) >= kFullShare * max_heap(jvm) && old_collections(jvm, {}) >= 2;
 }
 
 double peak_resident_size(const ExaminedJvm& jvm) {

@@ -16,6 +16,9 @@ inline constexpr Probe kHostMemory{"PhysicalMemory", "totalSize", "", Probe::kSt
 inline constexpr Probe kHostMemoryUsed{"PhysicalMemory", "usedSize"};
 inline constexpr Probe kContainerMemoryLimit{"ContainerConfiguration", "memoryLimit", "", Probe::kState};
 inline constexpr Probe kMaxHeap{"GCHeapConfiguration", "maxSize", "", Probe::kState};
+inline constexpr Probe kMetaspaceFailures{"MetaspaceOOM", "", "stackTrace"};
+
+inline constexpr int64_t kLeastCollectionsForATrend = 4;
 
 // Of a key of kGcPauses.
 bool is_young_collection(const Readings::Key& key);
@@ -24,12 +27,17 @@ bool is_for_metaspace(const Readings::Key& key);
 // Whether a program or a tool asked for it.
 bool is_requested_collection(const Readings::Key& key);
 
+// The pauses of those that stop the program to go through the whole heap, and that nobody asked for.
+Series forced_full_collections(const ExaminedJvm& jvm);
+
 Series heap_after_gc(const ExaminedJvm& jvm);
 // For each collection that can free old objects, the least of that until the next. G1 frees them only in the
 // pauses that follow.
 Series heap_after_old_gc(const ExaminedJvm& jvm);
 // What stays in the heap: the least that the later half of the period's collections left. 0 without any.
 double live_set(const ExaminedJvm& jvm, Period period = {});
+// Whether what stays leaves the collector too little room, though it has looked for old garbage.
+bool is_heap_too_small(const ExaminedJvm& jvm);
 // The most that the process had in memory, with each page of the heap once, or 0. It includes mapped files.
 double peak_resident_size(const ExaminedJvm& jvm);
 // 0 if the recording does not say.

@@ -14,9 +14,6 @@ constexpr Probe kDatadogExceptions{"datadog.ExceptionCount", "count", "", Probe:
 
 double last_of(const ProbedJvm& jvm, const Probe& probe) { return jvm.readings.at(&probe).total().last; }
 
-// A profiler in the same process may add an event of its own, with only the CPUs that the JVM may use.
-double host_cpus(const ProbedJvm& jvm) { return std::max(jvm.readings.at(&kHostCpus).total().most, 0.0); }
-
 }  // namespace
 
 void add_probes_for_figures(ProbeSet& probes) {
@@ -30,6 +27,9 @@ JvmSetup setup_of(const ProbedJvm& jvm) {
   return {jvm.process->facts(), jvm.readings.at(&kJvmArguments).latest(0),
           collector_named(jvm.readings.at(&kCollectors).latest(0))};
 }
+
+// A profiler in the same process may add an event of its own, with only the CPUs that the JVM may use.
+double host_cpus(const ProbedJvm& jvm) { return std::max(jvm.readings.at(&kHostCpus).total().most, 0.0); }
 
 // The load is a share of the host's CPUs, whatever the JVM may use of them.
 std::optional<double> cores_used(const ProbedJvm& jvm, Period period) {

@@ -20,6 +20,8 @@ void add_probes_for_figures(ProbeSet& probes);
 
 JvmSetup setup_of(const ProbedJvm& jvm);
 
+// 0 if the recording does not say.
+double host_cpus(const ProbedJvm& jvm);
 // The mean over the period. Nothing if the recording does not say.
 std::optional<double> cores_used(const ProbedJvm& jvm, Period period = {});
 

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <unordered_map>
 
 #include "libformat/base/text/strings.h"
-#include "libformat/model/retainer.h"
 #include "libformat/model/sample_sources.h"
 #include "libformat/model/stable_names.h"
 #include "libformat/reader/frames.h"
@@ -16,8 +16,25 @@
 namespace jfr {
 namespace {
 
-Series series_for(const Probe& probe) {
-  return probe.keeps == Probe::kSeries ? Series() : Series::timeless();
+bool keeps_times(const Probe& probe) { return probe.keeps >= Probe::kSeries && probe.keeps <= Probe::kRates; }
+
+// Within a part, readings are joined only once they have been turned into amounts.
+constexpr size_t kPointsOfAPart = 64 * Series::kUsualLimit;
+
+Series series_for(const Probe& probe, size_t limit = kPointsOfAPart) {
+  if (probe.keeps == Probe::kFineSeries) return Series(std::max<size_t>(limit, 32'768), 20);
+  return Series(keeps_times(probe) ? limit : 1);
+}
+
+bool splits_by_duration(const Probe& probe) {
+  return probe.event == Probe::kApplicationEvents && probe.keys == "duration";
+}
+
+// Four for each power of two.
+size_t class_of_duration(int64_t ticks) {
+  const auto bits = static_cast<uint64_t>(std::max<int64_t>(ticks, 0));
+  const auto shift = static_cast<size_t>(std::bit_width(bits >> 3));
+  return 4 * shift + (bits >> shift);
 }
 
 std::string label_of_frame(const Datum& frame) {
@@ -27,8 +44,9 @@ std::string label_of_frame(const Datum& frame) {
   return line > 0 ? fmt::format("{}:{}", method, line) : method;
 }
 
-std::string charged_lines(const Datum& stack_trace, const OwnCode& own_code, int most) {
-  const Datum charged = own_code.charged_frame(stack_trace);
+std::string charged_lines(const Datum& stack_trace, const OwnCode& own_code, std::string_view thrown_class,
+                          int most) {
+  const Datum charged = own_code.charged_frame(stack_trace, thrown_class);
   std::string lines = label_of_frame(charged);
   const CodeOwner owner = own_code.owner_of_method(charged["method"]);
   bool is_beyond = false;
@@ -102,7 +120,9 @@ struct BoundProbe {
   ProbedField value;
   std::vector<ProbedField> key_fields;
   std::vector<Group> groups;
-  std::optional<DurationBatch> batch;              // For the one group of an application's event.
+  std::vector<DurationBatch> batches;  // By group, for an application's event.
+  bool is_batched = false;
+  bool is_split = false;                           // By duration.
   std::unordered_map<std::string, size_t> places;  // In `groups`, by the bytes of the keys.
   int traces_left = 256;                           // For Probe::kOtherTracedEvents.
   std::optional<size_t>
@@ -121,16 +141,22 @@ class ProbeReader : public PartReader {
 
   void bind(const Probe& probe, const Type& type, Bindings& bindings) {
     BoundProbe bound{&probe, ProbedField(type, probe.value)};
-    if (!probe.value.empty() && bound.value.index == kNoField) return;
+    // An event without a duration takes no time.
+    if (!probe.value.empty() && bound.value.index == kNoField && probe.event != Probe::kApplicationEvents)
+      return;
     for (const std::string& key : split_list(probe.keys)) bound.key_fields.emplace_back(type, key);
     if (probe.event == Probe::kApplicationEvents) {
       bound.groups.push_back({{std::string(type.name)}, series_for(probe)});
-      if (bound.value.index == type.duration_field && probe.keys.empty()) bound.batch.emplace();
+      bound.is_batched = probe.value == "duration";
+      bound.is_split = splits_by_duration(probe);
     }
-    if (probe.event == Probe::kOtherTracedEvents && last_type_ == &type && probes.back().batch) {
+    if (probe.event == Probe::kOtherTracedEvents && last_type_ == &type && probes.back().is_batched) {
       probes.back().follower = probes.size();
     } else {
-      bindings.bind(type, probes.size(), probe.keeps == Probe::kState ? Reach::kAll : Reach::kInRange);
+      bindings.bind(type, probes.size(),
+                    probe.keeps == Probe::kState               ? Reach::kAll
+                    : probe.event == Probe::kApplicationEvents ? Reach::kSelected
+                                                               : Reach::kInRange);
     }
     last_type_ = &type;
     probes.push_back(std::move(bound));
@@ -139,20 +165,27 @@ class ProbeReader : public PartReader {
   void read(const EventRecord& event, size_t tag) override {
     BoundProbe& bound = probes[tag];
     const EventTicks ticks = event.ticks();
-    if (!bound.batch) return read_singly(bound, event, ticks);
+    if (!bound.is_batched) return read_singly(bound, event, ticks);
     if (bound.follower) [[unlikely]] {
       read_singly(probes[*bound.follower], event, ticks);
       if (probes[*bound.follower].traces_left == 0) bound.follower.reset();
     }
-    if (static_cast<uint64_t>(wrapping_subtract(ticks.start, bound.batch->window_start)) >= window_ticks_) {
-      end_batch(bound);
-      bound.batch->window_start = wrapping_subtract(ticks.start, static_cast<int64_t>(window_ticks_ / 2));
+    const size_t group = bound.is_split ? class_of_duration(ticks.duration) : 0;
+    if (group >= bound.batches.size()) [[unlikely]] {
+      bound.batches.resize(group + 1);
     }
-    bound.batch->add(ticks);
+    DurationBatch& batch = bound.batches[group];
+    if (static_cast<uint64_t>(wrapping_subtract(ticks.start, batch.window_start)) >= window_ticks_) {
+      end_batch(bound, group);
+      batch.window_start = wrapping_subtract(ticks.start, static_cast<int64_t>(window_ticks_ / 2));
+    }
+    batch.add(ticks);
   }
 
   void end(const EventCounts& /*counts*/) override {
-    for (BoundProbe& bound : probes) end_batch(bound);
+    for (BoundProbe& bound : probes) {
+      for (size_t group = 0; group < bound.batches.size(); ++group) end_batch(bound, group);
+    }
   }
 
   std::shared_ptr<const Jvm> process;
@@ -164,10 +197,13 @@ class ProbeReader : public PartReader {
  private:
   static constexpr uint64_t kWindowsPerSecond = 25;
 
-  void end_batch(BoundProbe& bound) const {
-    if (!bound.batch || bound.batch->count == 0) return;
-    bound.groups[0].series.add(bound.batch->in_seconds(clock_));
-    bound.batch.emplace();
+  void end_batch(BoundProbe& bound, size_t group) const {
+    if (bound.batches[group].count == 0) return;
+    while (bound.groups.size() <= group) {
+      bound.groups.push_back(
+          {{bound.groups[0].key[0], std::to_string(bound.groups.size())}, series_for(*bound.probe)});
+    }
+    bound.groups[group].series.add(std::exchange(bound.batches[group], {}).in_seconds(clock_));
   }
 
   [[gnu::noinline]] void read_singly(BoundProbe& bound, const EventRecord& event, EventTicks ticks) {
@@ -212,22 +248,23 @@ class ProbeReader : public PartReader {
     const auto known = bound.places.find(bytes_);
     if (known != bound.places.end()) return bound.groups[known->second].series;
     Readings::Key texts;
-    for (const ProbedField& key : bound.key_fields)
-      texts.push_back(text_of(key.in(event), key.wants_callers));
+    for (const ProbedField& key : bound.key_fields) texts.push_back(text_of(event, key));
     bound.places.emplace(bytes_, bound.groups.size());
     return bound.groups.emplace_back(BoundProbe::Group{std::move(texts), series_for(*bound.probe)}).series;
   }
 
-  std::string text_of(const Datum& field, bool wants_callers) {
+  std::string text_of(const EventRecord& event, const ProbedField& key) {
+    const Datum field = key.in(event);
     if (!field) return "";
     if (field.is(Role::kStackTrace)) {
       constexpr int kMostCallers = 4;
-      const auto [known, is_new] = lines_.try_emplace({field.slot(), wants_callers});
-      if (is_new || field.slot() == kNoSlot)
-        known->second = charged_lines(field, own_code, wants_callers ? kMostCallers : 1);
+      const auto [known, is_new] = lines_.try_emplace({field.slot(), key.wants_callers});
+      if (is_new || field.slot() == kNoSlot) {
+        const std::string thrown = binary_class_name(event.fields()["thrownClass"]).value_or("");
+        known->second = charged_lines(field, own_code, thrown, key.wants_callers ? kMostCallers : 1);
+      }
       return known->second;
     }
-    if (field.is(Role::kOldObject)) return find_retainer(field).value_or("");
     if (field.is(Role::kClass)) return stable_class_name(field);
     if (field.is(Role::kClassLoader)) return field["type"] ? stable_class_name(field["type"]) : "";
     if (field.is(Role::kThread)) return thread_name(field).value_or("");
@@ -279,15 +316,19 @@ std::string Readings::latest(size_t key) const {
 }
 
 void Readings::add(const Probe& probe, Key key, const Series& series) {
-  const size_t most_groups = probe.keeps == Probe::kSeries ? 64 : 32'768;
+  const size_t most_groups = keeps_times(probe) && !splits_by_duration(probe) ? 64 : 32'768;
   if (groups_.size() >= most_groups && !groups_.contains(key)) key.assign(key.size(), "");
-  groups_[std::move(key)].add(series);
-}
-
-void ProbeSet::add(const Probe& probe) {
-  const auto [begin, end] = probes_.equal_range(probe.event);
-  if (std::none_of(begin, end, [&](const auto& known) { return known.second == &probe; }))
-    probes_.emplace(probe.event, &probe);
+  Series& sum = groups_.try_emplace(std::move(key), series_for(probe, Series::kUsualLimit)).first->second;
+  if (probe.keeps != Probe::kRises && probe.keeps != Probe::kRates) return sum.add(series);
+  constexpr double kLongestSilenceSeconds = 120;  // A longer one is a gap between recordings.
+  for (const Tally& reading : series.points()) {
+    const Tally before = std::exchange(last_reading_, reading);
+    const double seconds = seconds_between(before.end, reading.end);
+    if (before.count == 0 || seconds <= 0 || seconds > kLongestSilenceSeconds) continue;
+    sum.add(Tally::of(
+        before.end, reading.end,
+        std::max(probe.keeps == Probe::kRises ? reading.last - before.last : reading.mean() * seconds, 0.0)));
+  }
 }
 
 std::unique_ptr<PartReader> ProbeSet::begin_part(const Chunk& chunk, Bindings& bindings) const {
@@ -297,8 +338,9 @@ std::unique_ptr<PartReader> ProbeSet::begin_part(const Chunk& chunk, Bindings& b
   for (const Type& type : chunk.metadata().types()) {
     if (!type.is_event) continue;
     const auto bind_probes_of = [&](std::string_view event) {
-      for (auto [at, end] = probes_.equal_range(event); at != end; ++at) {
-        if (is_whole || at->second->keeps != Probe::kWholeChunks) reader->bind(*at->second, type, bindings);
+      const Probe first{event};
+      for (auto at = probes_.lower_bound(&first); at != probes_.end() && (*at)->event == event; ++at) {
+        if (is_whole || (*at)->keeps != Probe::kWholeChunks) reader->bind(**at, type, bindings);
       }
     };
     const std::string_view name = simple_name(type.name);
@@ -316,7 +358,7 @@ void ProbeSet::merge(PartReader& reader) {
   ProbedJvm& jvm = jvms_[part.process->index()];
   if (jvm.process == nullptr) {
     jvm = {.process = part.process, .own_code = part.own_code, .zone_seconds = part.zone_seconds};
-    for (const auto& [event, probe] : probes_) jvm.readings[probe];
+    for (const Probe* probe : probes_) jvm.readings[probe];
   }
   jvm.time.add(part.time);
   for (BoundProbe& bound : part.probes) {

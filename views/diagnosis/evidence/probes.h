@@ -4,8 +4,10 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "libformat/model/own_code.h"
@@ -18,11 +20,15 @@ struct Probe {
   enum Keeps : uint8_t {
     kTotals,  // Of the selected time.
     kSeries,
+    kFineSeries,   // In steps of a millisecond, for events that are drawn one by one.
+    kRises,        // A series of what a counter gained from each reading to the next.
+    kRates,        // A series of each reading times the seconds since the one before.
     kState,        // Totals of events that describe the JVM, from any time.
     kWholeChunks,  // Totals of events that each sum up a chunk, where all of it is selected.
   };
 
   // In place of an event's name: every event that the application defines, with its type as the key.
+  // With the key "duration", only events whose durations differ by less than a quarter share a group.
   static constexpr std::string_view kApplicationEvents = "*";
 
   // Likewise: the events that have a stack trace and are no samples. Since there may be millions, it reads
@@ -33,10 +39,17 @@ struct Probe {
   // A field such as "duration" or "metaspace.used". Spans and instants are in seconds. Without one, it is 1.
   std::string_view value;
   // The fields to group by, between commas. A stack trace gives the line that it is charged to, and
-  // "stackTrace:callers" also the next lines of the same owner, between newlines. An old object gives its
-  // retainer.
+  // "stackTrace:callers" also the next lines of the same owner, between newlines.
   std::string_view keys;
   Keeps keeps = kTotals;
+
+  // Equal probes are read once, whoever names them.
+  struct Order {
+    bool operator()(const Probe* a, const Probe* b) const {
+      return std::tie(a->event, a->value, a->keys, a->keeps) <
+             std::tie(b->event, b->value, b->keys, b->keeps);
+    }
+  };
 };
 
 // What a probe found in one JVM.
@@ -49,6 +62,7 @@ class Readings {
   };
 
   bool empty() const { return groups_.empty(); }
+  const std::map<Key, Series>& groups() const { return groups_; }
   Tally total() const;
   Series series() const {
     return series_where([](const Key&) { return true; });
@@ -77,20 +91,21 @@ class Readings {
 
  private:
   std::map<Key, Series> groups_;
+  Tally last_reading_;
 };
 
 // What the probes found in one JVM, and what its chunks say.
 struct ProbedJvm {
   std::shared_ptr<const Jvm> process;
   std::optional<OwnCode> own_code;
-  std::map<const Probe*, Readings> readings;
+  std::map<const Probe*, Readings, Probe::Order> readings;
   RecordedTime time;
   int32_t zone_seconds = 0;
 };
 
 class ProbeSet : public Consumer {
  public:
-  void add(const Probe& probe);
+  void add(const Probe& probe) { probes_.insert(&probe); }
   // By Jvm::index().
   const std::map<size_t, ProbedJvm>& jvms() const { return jvms_; }
 
@@ -98,7 +113,7 @@ class ProbeSet : public Consumer {
   void merge(PartReader& reader) override;
 
  private:
-  std::multimap<std::string_view, const Probe*> probes_;  // By event.
+  std::set<const Probe*, Probe::Order> probes_;
   std::map<size_t, ProbedJvm> jvms_;
 };
 

@@ -6,36 +6,16 @@
 namespace jfr {
 namespace {
 
-constexpr size_t kMostSeriesPoints = 4096;
-
-std::optional<Growth> growth_throughout(std::span<const Tally> points) {
-  constexpr size_t kLeastPoints = 3;
-  constexpr double kLeastSeconds = 5;
-  constexpr double kLeastEvenness = 0.25;
-  if (points.size() < kLeastPoints) return std::nullopt;
-  const auto is_lower = [](const Tally& a, const Tally& b) { return a.least < b.least; };
-  // The least of the last eighth shows a rise that ended within the last quarter.
-  const size_t parts = std::min<size_t>(points.size(), 4);
-  std::vector<const Tally*> floors;
-  for (size_t i = 0; i < parts; ++i) {
-    const size_t begin = points.size() * i / parts;
-    const auto part = points.subspan(begin, points.size() * (i + 1) / parts - begin);
-    floors.push_back(&*std::min_element(part.begin(), part.end(), is_lower));
-  }
-  const auto tail = points.last(std::max<size_t>(points.size() / 8, 1));
-  const Tally& last = *std::min_element(tail.begin(), tail.end(), is_lower);
-  if (&last > floors.back()) floors.push_back(&last);
-
-  Growth growth{
-      {floors.front()->begin, floors.back()->begin}, floors.front()->least, floors.back()->least, 1};
-  if (growth.amount() <= 0 || growth.seconds() < kLeastSeconds) return std::nullopt;
-  for (size_t i = 1; i < floors.size(); ++i) {
-    const double rate =
-        (floors[i]->least - floors[i - 1]->least) / seconds_between(floors[i - 1]->begin, floors[i]->begin);
-    // The last step is short, so it may be noise: it only must not be flat.
-    if (i < parts || rate <= 0) growth.evenness = std::min(growth.evenness, rate / growth.per_second());
-  }
-  return growth.evenness >= kLeastEvenness ? std::optional(growth) : std::nullopt;
+// How much the rate over time changes if two points become one, as the integral of the squared difference.
+double cost_of_joining(const Tally& a, const Tally& b) {
+  constexpr double kStepSeconds = (int64_t{1} << Series::kStepBits) / 1e9;
+  const auto width = [](int64_t begin, int64_t end) { return seconds_between(begin, end) + kStepSeconds; };
+  const double rate_a = a.sum / width(a.begin, a.end);
+  const double rate_b = b.sum / width(b.begin, b.end);
+  const double overlap = std::max(width(std::max(a.begin, b.begin), std::min(a.end, b.end)), 0.0);
+  const double sum = a.sum + b.sum;
+  return rate_a * a.sum + rate_b * b.sum + 2 * rate_a * rate_b * overlap -
+         sum * sum / width(std::min(a.begin, b.begin), std::max(a.end, b.end));
 }
 
 }  // namespace
@@ -60,31 +40,55 @@ void Tally::add(const Tally& other) {
   most = std::max(most, other.most);
 }
 
-Series Series::timeless() {
-  Series series;
-  series.shift_ = 63;
-  return series;
+double Tally::share_in(Period period) const {
+  if (!period.overlaps(begin, end)) return 0;
+  if (begin >= period.start && end <= period.end) return 1;
+  return seconds_between(std::max(begin, period.start), std::min(end, period.end)) /
+         seconds_between(begin, end);
 }
 
 void Series::add(const Tally& tally) {
-  const int64_t place = tally.begin >> shift_;
-  if (!points_.empty() && points_.back().begin >> shift_ == place) return points_.back().add(tally);
-  const auto at = std::partition_point(points_.begin(), points_.end(),
-                                       [&](const Tally& point) { return point.begin >> shift_ < place; });
-  if (at != points_.end() && at->begin >> shift_ == place) return at->add(tally);
+  if (!points_.empty() && (limit_ == 1 || steps_of(points_.back()) == steps_of(tally)))
+    return points_.back().add(tally);
+  // Events come nearly in order.
+  constexpr ptrdiff_t kNearPoints = 4;
+  const bool is_near_end =
+      std::ssize(points_) > kNearPoints && steps_of(points_.end()[-kNearPoints]) < steps_of(tally);
+  const auto at =
+      std::ranges::lower_bound(is_near_end ? points_.end() - kNearPoints : points_.begin(), points_.end(),
+                               steps_of(tally), {}, [this](const Tally& point) { return steps_of(point); });
+  if (at != points_.end() && steps_of(*at) == steps_of(tally)) return at->add(tally);
   points_.insert(at, tally);
-  while (points_.size() > kMostSeriesPoints) widen();
+  if (points_.size() > limit_) shorten_to(limit_ / 4 * 3);
 }
 
 void Series::add(const Series& other) {
-  if (points_.empty()) shift_ = std::max(shift_, other.shift_);
-  while (shift_ < other.shift_) widen();
   for (const Tally& point : other.points_) add(point);
 }
 
-void Series::widen() {
-  ++shift_;
-  for (const Tally& point : std::exchange(points_, {})) add(point);
+// Each round joins the cheapest quarter of the pairs of neighbours, as far as they share no point.
+void Series::shorten_to(size_t points) {
+  while (points_.size() > std::max<size_t>(points, 1)) {
+    std::vector<double> costs(points_.size() - 1);
+    for (size_t i = 0; i < costs.size(); ++i) costs[i] = cost_of_joining(points_[i], points_[i + 1]);
+    std::vector<double> sorted = costs;
+    const auto bar = sorted.begin() + std::ssize(sorted) / 4;
+    std::nth_element(sorted.begin(), bar, sorted.end());
+    size_t kept = 0;
+    for (size_t i = 0; i < points_.size(); ++i, ++kept) {
+      points_[kept] = points_[i];
+      if (i < costs.size() && costs[i] <= *bar) points_[kept].add(points_[++i]);
+    }
+    points_.resize(kept);
+  }
+  std::ranges::stable_sort(points_, {}, [this](const Tally& point) { return steps_of(point); });
+  if (points_.capacity() > limit_ || points_.capacity() > 2 * points_.size()) points_.shrink_to_fit();
+}
+
+double Series::sum_in(Period period) const {
+  double sum = 0;
+  for (const Tally& point : points_) sum += point.sum * point.share_in(period);
+  return sum;
 }
 
 Tally Series::total() const {
@@ -94,74 +98,10 @@ Tally Series::total() const {
 }
 
 Series Series::during(Period period) const {
-  Series part;
-  part.shift_ = shift_;
+  Series part(limit_, step_bits_);
   std::copy_if(points_.begin(), points_.end(), std::back_inserter(part.points_),
                [&](const Tally& point) { return point.begin >= period.start && point.begin < period.end; });
   return part;
-}
-
-Stretch worst_stretch(const Series& seconds, double tolerated) {
-  Stretch worst;
-  Stretch current;
-  for (const Tally& point : seconds.points()) {
-    const auto extend = [&](Stretch stretch) {
-      stretch.lost.add(point);
-      stretch.period = {stretch.lost.begin, stretch.lost.end};
-      stretch.excess = stretch.lost.sum - tolerated * stretch.seconds();
-      return stretch;
-    };
-    const Stretch longer = extend(current);
-    const Stretch alone = extend({});
-    current = longer.excess > alone.excess ? longer : alone;
-    if (current.excess > worst.excess) worst = current;
-  }
-  return worst;
-}
-
-std::optional<Growth> steady_growth(const Series& levels, int64_t end_nanos, double ceiling) {
-  std::span<const Tally> points = levels.points();
-  if (points.empty()) return std::nullopt;
-  const auto full =
-      std::find_if(points.begin(), points.end(), [&](const Tally& point) { return point.least >= ceiling; });
-  if (full != points.end()) {
-    // Unless it stays there, it was garbage.
-    if (points.back().least < 0.9 * ceiling) return std::nullopt;
-    points = {points.begin(), full + 1};
-  } else {
-    const double span = seconds_between(points.front().begin, points.back().begin);
-    const double usual_silence = std::max(span / 4, 3 * span / static_cast<double>(points.size()));
-    if (seconds_between(points.back().end, end_nanos) > usual_silence) return std::nullopt;
-  }
-  constexpr size_t kLeastPointsOfAHalf = 6;
-  const std::optional<Growth> growth = growth_throughout(points);
-  if (growth || points.size() / 2 < kLeastPointsOfAHalf) return growth;
-  // One tooth of a sawtooth also rises, but begins with a fall.
-  const std::optional<Growth> late = growth_throughout(points.last(points.size() / 2));
-  const auto early = points.first(points.size() / 2);
-  const bool fell = late && std::any_of(early.begin(), early.end(), [&](const Tally& point) {
-                      return point.least > late->from + late->amount() / 4;
-                    });
-  return fell ? std::nullopt : late;
-}
-
-bool has_levelled_off(const Series& levels, const Growth& growth) {
-  if (levels.empty()) return false;
-  const int64_t end = levels.points().back().begin;
-  if (seconds_between(growth.period.start, end) < growth.seconds() / 2) return false;
-  // One collection may leave more than those around it, so the last level is the least of several.
-  const double span = seconds_between(growth.period.start, end);
-  const double last =
-      levels.since(saturate_nanos(end - WideNanos{truncate_to_long(span * 1e8)})).total().least;
-  int64_t since = end;
-  for (size_t i = levels.points().size(); i-- > 0;) {
-    const Tally& point = levels.points()[i];
-    const double above = (point.least - last) / growth.amount();
-    // What is well above may be the previous tooth of a rising sawtooth.
-    if (above < -0.04 || (above > 0.08 && seconds_between(point.begin, end) > span / 10)) break;
-    since = point.begin;
-  }
-  return seconds_between(since, end) >= std::max(span, growth.seconds()) / 5;
 }
 
 }  // namespace jfr

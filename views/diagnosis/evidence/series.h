@@ -1,10 +1,11 @@
-// Numbers over time, in bounded memory, and the shapes that rules look for in them.
+// Numbers over time, in bounded memory.
 #pragma once
 
 #include <cstdint>
 #include <limits>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "libformat/reader/clock.h"
@@ -19,6 +20,8 @@ struct Tally {
     return {begin, end, 1, value, value, value, value, value};
   }
   void add(const Tally& other);
+  // The part of it that falls in the period, if it is spread evenly over its time.
+  double share_in(Period period) const;
   double mean() const { return count == 0 ? 0 : sum / static_cast<double>(count); }
 
   int64_t begin = INT64_MAX;  // Nanoseconds since 1970.
@@ -31,62 +34,38 @@ struct Tally {
   double last = 0;
 };
 
-// A tally for each half second that has an event. Beyond 4,096 of them, they are joined in pairs.
+// A tally for each half second in which events begin, and in which they end. Past a limit on their number,
+// the neighbours that are most alike are joined. So steady times get coarse, and a spike keeps its own time
+// however long the recording is.
 class Series {
  public:
+  static constexpr int kStepBits = 29;  // A step is 2^29 nanoseconds.
+  static constexpr size_t kUsualLimit = 2048;
+
+  // With a limit of 1 it keeps only its total.
+  explicit Series(size_t limit, int step_bits = kStepBits) : limit_(limit), step_bits_(step_bits) {}
   Series() = default;
-  // One that keeps only its total.
-  static Series timeless();
 
   void add(const Tally& tally);
   void add(const Series& other);
+  void shorten_to(size_t points);
 
   bool empty() const { return points_.empty(); }
   std::span<const Tally> points() const { return points_; }  // The earliest first.
   Tally total() const;
+  double sum_in(Period period) const;
   // The points that begin in the period.
   Series during(Period period) const;
   Series since(int64_t nanos) const { return during({.start = nanos}); }
 
  private:
-  void widen();
+  std::pair<int64_t, int64_t> steps_of(const Tally& point) const {
+    return {point.begin >> step_bits_, point.end >> step_bits_};
+  }
 
-  int shift_ = 29;  // A point covers 2^shift_ nanoseconds.
+  size_t limit_ = kUsualLimit;
+  int step_bits_ = kStepBits;
   std::vector<Tally> points_;
 };
-
-// A stretch of time in which time was lost.
-struct Stretch {
-  Period period{0, 0};
-  Tally lost;         // In seconds.
-  double excess = 0;  // The seconds beyond what was tolerated.
-
-  double seconds() const { return seconds_between(period.start, period.end); }
-  double share() const { return lost.sum == 0 ? 0 : lost.sum / std::max(seconds(), lost.most); }
-};
-
-// The stretch in which the seconds of a series exceed the share `tolerated` of the time by most.
-Stretch worst_stretch(const Series& seconds, double tolerated);
-
-// A level that rose throughout a period.
-struct Growth {
-  Period period;
-  double from = 0;
-  double to = 0;
-  double evenness = 0;  // The slowest part's rate over the mean rate: 1 for a straight line.
-
-  double amount() const { return to - from; }
-  double seconds() const { return seconds_between(period.start, period.end); }
-  double per_second() const { return amount() / seconds(); }
-};
-
-// Whether the least values of a series rise in each quarter of it, or of its later half, up to `end_nanos`. A
-// sawtooth, a step and a cache that has filled do not. What follows the first value at `ceiling` is left out.
-std::optional<Growth> steady_growth(const Series& levels, int64_t end_nanos,
-                                    double ceiling = std::numeric_limits<double>::infinity());
-
-// Whether the levels, in the later half of the growth, stayed about the same for a fifth of its time up to
-// their end.
-bool has_levelled_off(const Series& levels, const Growth& growth);
 
 }  // namespace jfr

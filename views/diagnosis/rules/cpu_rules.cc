@@ -2,66 +2,58 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "views/diagnosis/rules/rule.h"
 
 namespace jfr {
 namespace {
 
-constexpr Probe kElapsedSlices{"ContainerCPUThrottling", "cpuElapsedSlices", "", Probe::kSeries};
-constexpr Probe kThrottledSlices{"ContainerCPUThrottling", "cpuThrottledSlices", "", Probe::kSeries};
-constexpr Probe kMachineLoad{"CPULoad", "machineTotal", "", Probe::kSeries};
+constexpr Probe kElapsedSlices{"ContainerCPUThrottling", "cpuElapsedSlices"};
+constexpr Probe kThrottledSlices{"ContainerCPUThrottling", "cpuThrottledSlices"};
+constexpr Probe kNewSlices{"ContainerCPUThrottling", "cpuElapsedSlices", "", Probe::kRises};
+constexpr Probe kNewThrottledSlices{"ContainerCPUThrottling", "cpuThrottledSlices", "", Probe::kRises};
+constexpr Probe kMachineTime{"CPULoad", "machineTotal", "", Probe::kRates};
+constexpr Probe kOwnUserTime{"CPULoad", "jvmUser", "", Probe::kRates};
+constexpr Probe kOwnSystemTime{"CPULoad", "jvmSystem", "", Probe::kRates};
 constexpr Probe kHostProcesses{"SystemProcess", "", "pid"};
-constexpr Probe kContextSwitches{"ThreadContextSwitchRate", "switchRate"};
+constexpr Probe kSwitchRates{"ThreadContextSwitchRate", "switchRate"};
 
 double busy_cpus(const ExaminedJvm& jvm, Period period) { return cores_used(jvm.probed, period).value_or(0); }
 
 void check_throttling(const ExaminedJvm& jvm, Verdict& verdict) {
-  const Series elapsed = jvm[kElapsedSlices].series();
-  const Series throttled = jvm[kThrottledSlices].series();
-  if (elapsed.points().size() != throttled.points().size()) return;
-  // The counters run from the container's start, which is all that a single reading can tell.
-  const bool is_since_start = elapsed.points().size() == 1;
-  double slices = elapsed.total().last;
-  double stopped = throttled.total().last;
-  Period period;
-  if (!is_since_start) {
-    Series lost;
-    for (size_t i = 1; i < elapsed.points().size(); ++i) {
-      const Tally &before = elapsed.points()[i - 1], &now = elapsed.points()[i];
-      const double share = (throttled.points()[i].last - throttled.points()[i - 1].last) /
-                           std::max(now.last - before.last, 1.0);
-      lost.add(
-          Tally::of(before.end, now.end, std::clamp(share, 0.0, 1.0) * seconds_between(before.end, now.end)));
-    }
-    period = jvm.worst_stretch_in_service(lost, 0.05).period;
-    const Period readings{saturate_nanos(WideNanos{period.start} - kNanosPerSecond / 4),
-                          saturate_nanos(WideNanos{period.end} + 1)};
-    const auto rise = [&](const Series& counter) {
-      return counter.during(readings).total().last - counter.during(readings).total().first;
-    };
-    slices = rise(elapsed);
-    stopped = rise(throttled);
+  constexpr double kLostOfSlice = 0.5;  // On average, a period that is cut short is cut in the middle.
+  const Series elapsed = jvm[kNewSlices].series();
+  const Series throttled = jvm[kNewThrottledSlices].series();
+  Series lost;
+  for (const Tally& point : throttled.points()) {
+    const double share = point.sum / std::max({elapsed.sum_in({point.begin, point.end}), point.sum, 1.0});
+    lost.add(
+        Tally::of(point.begin, point.end, kLostOfSlice * share * seconds_between(point.begin, point.end)));
   }
-  const double share = slices >= 20 ? stopped / slices : 0;
-  if (share < 0.05) return;
+  Loss loss = weigh_pauses(jvm, lost);
+  // The counters run from the container's start, which is all that a single reading can tell.
+  const bool is_since_start = elapsed.empty();
+  const double slices = is_since_start ? jvm[kElapsedSlices].total().last : elapsed.sum_in(loss.period);
+  const double stopped = is_since_start ? jvm[kThrottledSlices].total().last : throttled.sum_in(loss.period);
+  if (slices < 20) return;
+  const double share = stopped / slices;
+  // Readings are half a minute apart, so the time outside them is unknown, and not free of throttling.
+  const Period measured{elapsed.total().begin, elapsed.total().end};
+  if (loss.is_steady() || seconds_between(loss.period.start, loss.period.end) >=
+                              0.9 * seconds_between(measured.start, measured.end))
+    loss = {.impact = Impact::of_lost_time({kLostOfSlice * share, kLostOfSlice * share, jvm.time.seconds()})};
+  if (!is_notable(loss)) return;
   Finding& finding = verdict.add(
-      severity_if(share >= 0.25, share >= 0.6 && !is_since_start), share,
-      fmt::format("A CPU quota stopped the JVM in {} of the scheduler's periods", say_percent(share)));
+      loss, fmt::format("A CPU quota stopped the JVM in {} of the scheduler's periods", say_percent(share)));
   finding.evidence = {fmt::format("{} of {} were cut short{}", say_number(stopped),
                                   say_count(slices, "period"),
                                   is_since_start ? " since the container started" : "")};
   if (is_since_start) finding.confidence = Confidence::kMedium;
-  // The first reading comes a whole interval after the start.
-  if (!is_since_start && (period.start > elapsed.points().front().end || period.end < elapsed.total().end))
-    finding.period = jvm.episode(period);
   if (const double quota = cpu_limit(jvm.probed).quota; quota > 0)
     finding.evidence.push_back(fmt::format("The quota is {:.3g} {}", quota, quota == 1 ? "CPU" : "CPUs"));
   finding.figures = {{"throttled_share", share, Figure::Unit::kFraction}};
   finding.advice = "Raise or remove the container's CPU limit, or run fewer threads at once";
   finding.commands = {{{"view", "container-cpu-throttling"}}};
-  finding.possible_causes = {"cpu-spike"};
 }
 
 // Throttling is recorded only every half minute, so a short recording has just the load to go by.
@@ -73,7 +65,7 @@ void check_load_at_quota(const ExaminedJvm& jvm, Verdict& verdict) {
     return;
   const double share = busy_cpus(jvm, warm) / quota;
   if (share < 0.9) return;
-  Finding& finding = verdict.add(Severity::kWarning, 0.5, "The JVM uses all of its CPU quota");
+  Finding& finding = verdict.add(Impact::unmeasured(), "The JVM uses all of its CPU quota");
   finding.confidence = Confidence::kMedium;
   finding.evidence = {
       fmt::format("It uses {:.2g} CPUs, and the quota is {:.2g}", busy_cpus(jvm, warm), quota)};
@@ -82,35 +74,35 @@ void check_load_at_quota(const ExaminedJvm& jvm, Verdict& verdict) {
 }
 
 void check_busy_host(const ExaminedJvm& jvm, Verdict& verdict) {
-  const Series machine = jvm[kMachineLoad].series();
-  const Series user = jvm[kUserShare].series();
-  const Series system = jvm[kSystemShare].series();
-  if (user.points().size() != machine.points().size() || system.points().size() != machine.points().size())
-    return;
+  const Series machine = jvm[kMachineTime].series();
+  const double host = host_cpus(jvm.probed);
+  Series own_time = jvm[kOwnUserTime].series();
+  own_time.add(jvm[kOwnSystemTime].series());
   Series crowded;
-  for (size_t i = 1; i < machine.points().size(); ++i) {
-    const Tally& all = machine.points()[i];
-    const int64_t before = machine.points()[i - 1].end;
-    const double others = all.mean() - user.points()[i].mean() - system.points()[i].mean();
-    // A long silence is a gap between recordings.
-    if (all.mean() >= 0.9 && others >= 0.4 && seconds_between(before, all.begin) < 120)
-      crowded.add(Tally::of(before, all.end, seconds_between(before, all.end)));
+  double others = 0;
+  double own = 0;
+  for (const Tally& all : machine.points()) {
+    const double seconds = seconds_between(all.begin, all.end);
+    if (all.sum < 0.9 * seconds) continue;
+    const double used = own_time.sum_in({all.begin, all.end});
+    if (all.sum - used < 0.4 * seconds) continue;
+    crowded.add(Tally::of(all.begin, all.end, seconds));
+    others += all.sum - used;
+    own += used;
   }
-  const Stretch worst = worst_stretch(crowded, 0.5);
-  if (worst.lost.count < 3) return;
-  const Period readings{saturate_nanos(WideNanos{worst.period.start} + 1),
-                        saturate_nanos(WideNanos{worst.period.end} + 1)};
-  const double own = user.during(readings).total().mean() + system.during(readings).total().mean();
-  const double others = machine.during(readings).total().mean() - own;
-  const bool wants_cpu = cores_used(jvm.probed, readings).value_or(own) >= 0.01;
-  const bool is_long = worst.lost.sum >= std::clamp(jvm.time.seconds() / 5, 3.9, 30.0);
-  // What the JVM lost by it is unknown, so anything that is measured ranks higher.
+  const double seconds = crowded.total().sum;
+  if (seconds < 3) return;
+  others /= seconds;
+  own /= seconds;
+  const Loss loss = weigh_pauses(jvm, crowded);
   Finding& finding =
-      verdict.add(severity_if(wants_cpu && is_long), others / 100,
-                  fmt::format("Other processes used {} of the machine's CPU", say_percent(others)));
-  finding.period = jvm.episode(worst.period);
+      verdict.add(loss, fmt::format("Other processes used {} of the machine's CPU", say_percent(others)));
+  // What the JVM lost by it is unknown. An idle one lost nothing.
+  const bool is_long = (seconds >= jvm.time.seconds() / 5 && loss.seconds >= 3.9) ||
+                       (!loss.is_steady() && loss.seconds >= kLeastSecondsToJudge);
+  finding.impact = is_long && own * std::max(host, 1.0) >= 0.01 ? Impact::unmeasured() : Impact();
   finding.evidence = {fmt::format("The machine had no CPU to spare for {}, and the JVM got {}",
-                                  say_seconds(worst.lost.sum), say_percent(own))};
+                                  say_seconds(seconds), say_percent(own))};
   finding.figures = {{"others", others, Figure::Unit::kFraction}, {"jvm", own, Figure::Unit::kFraction}};
   finding.advice =
       "Threads queue for a CPU and all times are stretched: move the JVM or its neighbours, or reserve CPUs "
@@ -131,19 +123,9 @@ void check_saturation(const ExaminedJvm& jvm, Verdict& verdict) {
 }
 
 void check_unsampled_cpu(const ExaminedJvm& jvm, Verdict& verdict) {
-  const Profile& profile = jvm.samples[ProfileKind::kCpu];
-  const Period warm{.start = jvm.warm_nanos};
-  const Tally load = jvm.after_start_up(kUserShare).total();
-  // The JDK samples at most five threads at a time.
-  const double busy = std::min(busy_cpus(jvm, warm), 5.0);
-  if (load.count < 5 || busy < 0.5 || profile.unit != WeightUnit::kSamples || profile.period_nanos <= 0)
-    return;
-  double sampled = 0;
-  for (const Sample& row : jvm.rows(ProfileKind::kCpu, warm))
-    sampled += static_cast<double>(row.weight.total);
-  const double share = sampled * static_cast<double>(profile.period_nanos) / 1e9 /
-                       (busy * seconds_between(load.begin, load.end));
-  if (!(share < 0.25)) return;
+  const auto use = jvm.samples.cpu_by_jvm.find(jvm.process.index());
+  if (use == jvm.samples.cpu_by_jvm.end() || !use->second.is_poorly_covered()) return;
+  const double share = use->second.coverage();
   verdict.note(
       fmt::format("The CPU samples explain only {} of the CPU that the JVM used", say_percent(share)),
       "The rest is native code, the kernel, the collector or the compiler. jdk.CPUTimeSample (JDK 25) sees "
@@ -154,28 +136,21 @@ void check_unsampled_cpu(const ExaminedJvm& jvm, Verdict& verdict) {
 void check_parallelism(const ExaminedJvm& jvm, Verdict& verdict) {
   const double busy = busy_cpus(jvm, {.start = jvm.warm_nanos});
   if (jvm.cpus() < 4 || busy < 0.8 || busy > jvm.cpus() / 2) return;
-  std::map<uint32_t, double> threads;
-  double all = 0;
-  for (const Sample& row : jvm.rows(ProfileKind::kCpu)) {
-    threads[row.thread] += static_cast<double>(row.weight.events);
-    all += static_cast<double>(row.weight.events);
-  }
-  for (const auto& [thread, count] : threads) {
-    if (all < 100 || count < 0.8 * all) continue;
-    verdict.note(
-        fmt::format("The thread {} does {} of the work, while the JVM has {}",
-                    jvm.samples.threads[thread].name, say_percent(count / all), say_count(jvm.cpus(), "CPU")),
-        "If that thread limits the program, divide its work", "thread-cpu-load");
-  }
+  const std::vector<Accounts> pools = group_accounts(jvm.ledger.running, {}, std::mem_fn(&Account::pool));
+  if (pools.empty()) return;
+  const BookedPool& pool = jvm.ledger.pools[pools.front().front()->pool];
+  const double share = amount_of(pools.front()) / amount_of(jvm.ledger.running);
+  if (pool.threads != 1 || pool.is_virtual || share < 0.8) return;
+  verdict.note(fmt::format("The thread {} does {} of the work, while the JVM has {}", pool.name,
+                           say_percent(share), say_count(jvm.cpus(), "CPU")),
+               "If that thread limits the program, divide its work", "thread-cpu-load");
 }
 
 void check_context_switches(const ExaminedJvm& jvm, Verdict& verdict) {
-  const double rate = jvm[kContextSwitches].total().mean();
+  const double rate = jvm[kSwitchRates].total().mean();
   if (rate < 10'000) return;
-  int64_t blocks = 0;
-  for (const Sample& row : jvm.rows(ProfileKind::kWait))
-    blocks += is_contention(row.activity) ? row.weight.events : 0;
-  if (blocks < 50) return;
+  const auto contends = [](const Account& account) { return is_contention(account.row.activity); };
+  if (count_of(accounts_where(jvm.ledger.waits, contends)) < 50) return;
   verdict.note(fmt::format("The machine switches threads {} times a second while threads contend for locks",
                            say_number(rate)),
                "Contention that is too short to be recorded may cost more than the waits show",
@@ -195,15 +170,18 @@ void check_crowded_host(const ExaminedJvm& jvm, Verdict& verdict) {
 }  // namespace
 
 std::vector<Rule> cpu_rules() {
+  using enum FindingKind;
   return {
-      {"cpu-throttling", check_throttling, {&kElapsedSlices, &kThrottledSlices}},
-      {"cpu-throttling", check_load_at_quota, {&kUserShare}},
-      {"cpu-starvation", check_busy_host, {&kMachineLoad}},
-      {"cpu-saturation", check_saturation, {&kUserShare}},
-      {"unsampled-cpu", check_unsampled_cpu, {&kUserShare}},
-      {"low-parallelism", check_parallelism, {&kUserShare}},
-      {"context-switches", check_context_switches, {&kContextSwitches}},
-      {"crowded-host", check_crowded_host, {&kHostProcesses}},
+      {kCpuThrottling,
+       check_throttling,
+       {&kElapsedSlices, &kThrottledSlices, &kNewSlices, &kNewThrottledSlices}},
+      {kCpuThrottling, check_load_at_quota, {&kUserShare}},
+      {kCpuStarvation, check_busy_host, {&kMachineTime, &kOwnUserTime, &kOwnSystemTime}},
+      {kCpuSaturation, check_saturation, {&kUserShare}},
+      {kUnsampledCpu, check_unsampled_cpu, {&kUserShare}},
+      {kLowParallelism, check_parallelism, {&kUserShare}},
+      {kContextSwitches, check_context_switches, {&kSwitchRates}},
+      {kCrowdedHost, check_crowded_host, {&kHostProcesses}},
   };
 }
 

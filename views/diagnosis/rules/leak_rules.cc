@@ -8,17 +8,14 @@
 
 #include "libformat/base/text/strings.h"
 #include "views/diagnosis/evidence/heap.h"
+#include "views/diagnosis/evidence/trend.h"
+#include "views/diagnosis/ledger/work_kinds.h"
 #include "views/diagnosis/rules/rule.h"
 #include "views/samples/blame.h"
-#include "views/samples/landmarks.h"
 
 namespace jfr {
 namespace {
 
-constexpr double kMegabyte = 1 << 20;
-
-constexpr Probe kSurvivors{"OldObjectSample", "allocationTime",
-                           "object,stackTrace,object.type,allocationTime"};
 constexpr Probe kUnloadedClasses{"ClassLoadingStatistics", "unloadedClassCount", "", Probe::kSeries};
 constexpr Probe kClassLoaders{"ClassLoaderStatistics", "", "classLoader,classLoaderData"};
 constexpr Probe kMetaspaceUsed{"MetaspaceSummary", "metaspace.used", "when", Probe::kSeries};
@@ -33,85 +30,108 @@ constexpr Probe kStartedThreads{"JavaThreadStatistics", "accumulatedCount", "", 
 constexpr Probe kThreadStarts{"ThreadStart", "", "thread,stackTrace:callers"};
 constexpr Probe kThreadEnds{"ThreadEnd", "", "thread"};
 
-// Infinite without a limit.
-double seconds_until(const Growth& growth, double limit) {
-  return limit > 0 ? std::max(limit - growth.to, 0.0) / growth.per_second()
-                   : std::numeric_limits<double>::infinity();
-}
-
-Finding& add_growth_in_bytes(Verdict& verdict, bool is_warning, const Growth& growth, double limit,
-                             std::string title) {
-  const double left = seconds_until(growth, limit);
-  Finding& finding =
-      verdict.add(severity_if(is_warning, left < 300), limit > 0 ? growth.to / limit : 0.3, std::move(title));
-  finding.evidence = {fmt::format("It rose from {} to {} in {}", say_bytes(growth.from),
-                                  say_part_of(growth.to, limit), say_seconds(growth.seconds()))};
-  if (limit > 0 && growth.to < 0.9 * limit)
-    finding.evidence[0] += ", and at that rate is full in " + say_seconds(left);
-  finding.figures = {{"from", growth.from, Figure::Unit::kBytes},
-                     {"to", growth.to, Figure::Unit::kBytes},
-                     {"growth", growth.per_second(), Figure::Unit::kBytesPerSecond}};
+Finding& add_rise(const ExaminedJvm& jvm, Verdict& verdict, const Rise& rise, Figure::Unit unit,
+                  std::string title) {
+  const bool is_bytes = unit == Figure::Unit::kBytes;
+  const bool will_run_out = rise.limit > 0 && rise.end != Rise::End::kDropped;
+  Finding& finding = verdict.add(
+      will_run_out ? Impact::of_running_out(rise.seconds_left()) : Impact::unmeasured(), std::move(title));
+  const std::string outlook = rise.end == Rise::End::kDropped   ? ", and then dropped at once"
+                              : rise.end == Rise::End::kAtLimit ? ", and stayed near its limit"
+                              : will_run_out
+                                  ? ", and at that rate is full in " + say_seconds(rise.seconds_left())
+                                  : "";
+  finding.evidence = {fmt::format("{} rose from {} to {} in {}{}", is_bytes ? "It" : "Their number",
+                                  is_bytes ? say_bytes(rise.from) : say_number(rise.from),
+                                  is_bytes ? say_part_of(rise.to, rise.limit) : say_number(rise.to),
+                                  say_seconds(rise.seconds()), outlook)};
+  finding.figures = {
+      {"from", rise.from, unit},
+      {"to", rise.to, unit},
+      {"growth", rise.per_second, is_bytes ? Figure::Unit::kBytesPerSecond : Figure::Unit::kPerSecond}};
+  // What has leaked goes on doing harm, so only a rise that is over has a period.
+  if (rise.end == Rise::End::kDropped) finding.period = jvm.episode(rise.period);
   return finding;
 }
 
-// The keys of the old objects of the last list that were allocated in the period.
-std::vector<Readings::Key> survivors_from(const ExaminedJvm& jvm, Period period) {
-  const int64_t listed = jvm[kSurvivors].total().end;
-  std::vector<Readings::Key> objects;
-  for (Readings::Group& object : jvm[kSurvivors].ranked()) {
-    const int64_t born = truncate_to_long(object.total.last * 1e9);
-    if (seconds_between(object.total.end, listed) < 1 && period.overlaps(born, born))
-      objects.push_back(std::move(object.key));
-  }
-  return objects;
+// Whether the rise went on past the age at which a JVM may still be loading its code and data.
+bool outlasts_warm_up(const ExaminedJvm& jvm, const Rise& rise) {
+  return jvm.age_at(rise.period.end).value_or(kLongestStartUpSeconds) >= kLongestStartUpSeconds;
 }
 
-std::pair<std::string, int64_t> commonest_text(const std::vector<Readings::Key>& objects, size_t key) {
-  WeightTally<std::string> texts;
-  for (const Readings::Key& object : objects) {
-    if (!object[key].empty()) texts.add(object[key], 1);
-  }
+// Whether it is either too regular or too long for a burst of loading.
+bool is_sustained(const ExaminedJvm& jvm, const Rise& rise) {
+  return rise.is_significant &&
+         (rise.is_straight || (rise.seconds() >= kLongestStartUpSeconds && outlasts_warm_up(jvm, rise)));
+}
+
+std::pair<std::string, int64_t> commonest_of(const WeightTally<std::string>& texts) {
   const auto ranked = texts.ranked();
   return ranked.empty() ? std::pair<std::string, int64_t>() : ranked[0];
 }
 
-// Most of what the busiest code allocates dies young. Code that allocates about as much as stays is likelier.
-void name_allocator_of_like_amount(const ExaminedJvm& jvm, const Growth& growth, Finding& finding) {
-  constexpr size_t kMostSites = 8;
-  const std::vector<Blame> sites =
-      blame_own_code(jvm.samples, jvm.rows(ProfileKind::kAlloc, growth.period), kMostSites);
-  const auto distance = [&](const Blame& site) {
-    return std::abs(std::log((static_cast<double>(site.weight) + 1) / growth.amount()));
-  };
-  const auto nearest = std::min_element(
-      sites.begin(), sites.end(), [&](const Blame& a, const Blame& b) { return distance(a) < distance(b); });
-  if (nearest == sites.end() || distance(*nearest) > std::log(2) || nearest->code == kNoStackLabel) return;
-  finding.culprit = nearest->code;
-  finding.evidence.push_back(fmt::format("A suspect is {}, which allocated about as much meanwhile: {}",
-                                         nearest->code, say_bytes(static_cast<double>(nearest->weight))));
+// The code that is seen most in one kind of work, by its allocations or else by its time.
+std::string code_that_does(const ExaminedJvm& jvm, WorkBit work, Period period) {
+  for (const Accounts* accounts : {&jvm.ledger.allocations, &jvm.ledger.running}) {
+    const Accounts doing =
+        accounts_where(*accounts, [&](const Account& one) { return (one.work & work) != 0; });
+    if (Site site = jvm.ledger.busiest_site(doing, period); !site.code.empty()) return std::move(site.code);
+  }
+  return "";
 }
 
-// Returns whether one field is known to hold objects from early in the growth.
-bool name_survivors(const ExaminedJvm& jvm, const Growth& growth, Finding& finding) {
+// Most of what the busiest code allocates dies young. Code that allocates about as much as stays is likelier.
+void name_allocator_of_like_amount(const ExaminedJvm& jvm, const Rise& rise, Finding& finding) {
+  const StackTable& stacks = jvm.samples.stacks;
+  const Accounts suspects = accounts_where(jvm.ledger.allocations, [&](const Account& account) {
+    return account.site != kNoId && stacks.function_of(account.site).owner != CodeOwner::kJdk;
+  });
+  const std::vector<Accounts> methods = group_accounts(
+      suspects, rise.period, [&](const Account& account) { return jvm.ledger.method_of(account); });
+  const auto distance = [&](const Accounts& method) {
+    return std::abs(std::log2(amount_of(method, rise.period) / rise.amount()));
+  };
+  const auto nearest = std::ranges::min_element(methods, {}, distance);
+  if (nearest == methods.end() || distance(*nearest) > 1) return;
+  finding.culprit = jvm.ledger.busiest_site(*nearest, rise.period).code;
+  finding.evidence.push_back(fmt::format("A suspect is {}, which allocated about as much meanwhile: {}",
+                                         finding.culprit, say_bytes(amount_of(*nearest, rise.period))));
+}
+
+// Returns whether one field is known to hold objects from early in the rise.
+bool name_survivors(const ExaminedJvm& jvm, const Rise& rise, Finding& finding) {
+  const auto born_in = [&](Period period) {
+    std::vector<const OldObject*> objects;
+    for (const OldObject& object : jvm.old_objects) {
+      if (period.overlaps(object.born_nanos, object.born_nanos)) objects.push_back(&object);
+    }
+    return objects;
+  };
   // What is young may be about to die, as in a bounded cache.
-  const auto [start, end] = growth.period;
-  std::vector<Readings::Key> objects = survivors_from(jvm, {start, std::midpoint(start, end)});
+  const auto [start, end] = rise.period;
+  std::vector<const OldObject*> objects = born_in({start, std::midpoint(start, end)});
   const bool are_early = objects.size() >= 2;
-  if (!are_early) objects = survivors_from(jvm, {.start = start});
+  if (!are_early) objects = born_in(rise.end == Rise::End::kDropped ? rise.period : Period{.start = start});
   const std::string all = say_count(static_cast<double>(objects.size()), "sampled object") +
                           (are_early ? " from the first half of the rise" : "");
-  const auto holder = commonest_text(objects, 0);
-  const auto site = commonest_text(objects, 1);
-  const auto type = commonest_text(objects, 2);
+  const auto commonest = [&](std::string OldObject::*field) {
+    WeightTally<std::string> texts;
+    for (const OldObject* object : objects) {
+      if (!(object->*field).empty()) texts.add(object->*field, 1);
+    }
+    return commonest_of(texts);
+  };
+  const auto holder = commonest(&OldObject::holder);
+  const auto site = commonest(&OldObject::site);
   for (const auto& [top, verb] : {std::pair(&holder, "holds"), std::pair(&site, "allocated")}) {
     if (top->first.empty()) continue;
     if (finding.culprit.empty()) finding.culprit = top->first;
     finding.evidence.push_back(fmt::format("{} {} {} of {}", top->first, verb, top->second, all));
   }
   if (finding.culprit.empty()) {
-    if (!type.first.empty())
-      finding.evidence.push_back(fmt::format("{} of {} are {}", type.second, all, type.first));
-    name_allocator_of_like_amount(jvm, growth, finding);
+    if (const auto [type, count] = commonest(&OldObject::type); count > 0)
+      finding.evidence.push_back(fmt::format("{} of {} are {}", count, all, type));
+    name_allocator_of_like_amount(jvm, rise, finding);
   }
   finding.advice = holder.first.empty()
                        ? "To learn which field holds the objects, record with path-to-gc-roots=true"
@@ -122,39 +142,56 @@ bool name_survivors(const ExaminedJvm& jvm, const Growth& growth, Finding& findi
   return are_early && holder.second >= 5;
 }
 
+enum class Fate : uint8_t { kUnknown, kKept, kFreed };
+
+// What old collections did with the bytes of a rise. `floors` is what each left.
+Fate fate_of(const Rise& rise, const Series& floors) {
+  if (rise.end == Rise::End::kAtLimit) {
+    const Tally since = floors.since(rise.period.end).total();
+    return since.count == 0                        ? Fate::kUnknown
+           : since.most >= kFullShare * rise.limit ? Fate::kKept
+                                                   : Fate::kFreed;
+  }
+  const bool dropped = rise.end == Rise::End::kDropped;
+  // A collection begins a little before the reading that it gives.
+  const int64_t start = saturate_nanos(WideNanos{rise.period.start} - kNanosPerSecond);
+  const Tally old = floors.during({start, dropped ? rise.next_nanos : INT64_MAX}).total();
+  if (old.count < 2) return dropped && old.count > 0 ? Fate::kFreed : Fate::kUnknown;
+  if (old.last < rise.from + rise.amount() / 4) return Fate::kFreed;
+  if (rise.limit > 0 && !dropped && old.last >= kFullShare * rise.limit) return Fate::kKept;
+  // Where there are enough of them for a trend of their own, it counts: the rest is garbage.
+  const bool are_enough =
+      old.count >= kLeastCollectionsForATrend &&
+      seconds_between(old.begin, old.end) >= std::max(rise.seconds() / 2, kLeastSecondsToJudge);
+  if (are_enough && !find_rise(floors.during({old.begin, saturate_nanos(WideNanos{old.end} + 1)}), old.end))
+    return Fate::kFreed;
+  return old.last - old.first >= rise.amount() / 4 ? Fate::kKept : Fate::kUnknown;
+}
+
+// Young collections leave the old generation's garbage, which rises just as a leak does. So a rise must be
+// proven, by old collections or by paths to roots, or else be steep.
 void check_heap_leak(const ExaminedJvm& jvm, Verdict& verdict) {
   const double limit = max_heap(jvm);
-  const Series after = heap_after_gc(jvm).since(jvm.warm_nanos);
-  const std::optional<Growth> growth = steady_growth(
-      after, jvm.time.end_nanos(), limit > 0 ? 0.9 * limit : std::numeric_limits<double>::infinity());
-  if (!growth || growth->amount() < 16 * kMegabyte || growth->amount() < 0.1 * growth->from) return;
+  const Series floors = heap_after_old_gc(jvm).since(jvm.warm_nanos);
+  std::optional<Rise> rise = find_rise(heap_after_gc(jvm).since(jvm.warm_nanos), jvm.time.end_nanos(), limit);
+  if ((!rise || fate_of(*rise, floors) == Fate::kFreed) && floors.total().count >= kLeastCollectionsForATrend)
+    rise = find_rise(floors, jvm.time.end_nanos(), limit);
+  if (!rise || fate_of(*rise, floors) == Fate::kFreed) return;
+  const bool is_large = limit > 0 && rise->amount() >= limit / 10;
+  const bool is_steep = rise->seconds_left() < 3600 && rise->to >= 1.5 * rise->from &&
+                        (is_large || (jvm.serves && rise->is_significant && rise->to >= 3 * rise->from));
+  // A young JVM is expected to take in some data, and a batch job to let go of it again.
+  const bool dropped = rise->end == Rise::End::kDropped;
+  if (!outlasts_warm_up(jvm, *rise) && ((!is_large && !is_steep) || (dropped && !jvm.serves))) return;
+
   Finding& finding =
-      add_growth_in_bytes(verdict, true, *growth, limit, "The heap keeps growing after collections");
-  const bool is_held = name_survivors(jvm, *growth, finding);
-  finding.possible_causes = {"finalizers", "class-leak", "thread-leak"};
-  const Series floors = heap_after_old_gc(jvm).since(growth->period.start);
-  const bool is_full = limit > 0 && growth->to >= 0.9 * limit;
-  if (!is_full && (has_levelled_off(after, *growth) || has_levelled_off(floors, *growth))) {
-    finding.severity = Severity::kInfo;
-    finding.title = "The heap grew and then levelled off";
-    finding.evidence[0].resize(std::min(finding.evidence[0].find(", and at"), finding.evidence[0].size()));
-    finding.advice =
-        "Loading data or filling a cache looks like this. Record for longer to see that it stays";
-    return;
-  }
-  // Young collections leave the old generation's garbage, so without more evidence only a steep rise counts.
-  const Tally old = floors.total();
-  const bool is_proven =
-      is_held || (old.count >= 2 && (is_full || old.last - old.first >= growth->amount() / 4));
-  const double left = seconds_until(*growth, limit);
-  const bool is_steep = left < 1800 && growth->amount() >= std::min(64 * kMegabyte, limit / 10) &&
-                        growth->to >= (growth->to >= limit / 3 ? 1.5 : 3) * growth->from;
-  if (!is_steep && !(is_proven && (limit <= 0 || left < 7 * 86'400))) finding.severity = Severity::kInfo;
-  if (is_proven) return;
+      add_rise(jvm, verdict, *rise, Figure::Unit::kBytes, "The heap keeps growing after collections");
+  const bool is_proven = name_survivors(jvm, *rise, finding) || fate_of(*rise, floors) == Fate::kKept;
+  if (is_proven && rise->is_significant && !dropped) return;
   finding.confidence = is_steep ? Confidence::kMedium : Confidence::kLow;
-  finding.severity = std::min(finding.severity, Severity::kWarning);
   finding.evidence.emplace_back(
-      "The old generation was hardly collected meanwhile, so some of this may be garbage");
+      is_proven ? "Loading data or filling a cache also looks like this"
+                : "No old collection shows that these objects are alive, so some may be garbage");
 }
 
 // The type of class loader of which most appeared during the period, and their number.
@@ -162,68 +199,57 @@ std::pair<std::string, int64_t> newest_loaders(const ExaminedJvm& jvm, Period pe
   WeightTally<std::string> types;
   const int64_t last = jvm[kClassLoaders].total().end;
   for (const Readings::Group& loader : jvm[kClassLoaders].ranked()) {
-    if (!loader.key[0].empty() && loader.total.begin >= period.start &&
-        seconds_between(loader.total.end, last) < 2)
+    // Reflection makes a loader for each method that it calls often, and then stops.
+    if (!loader.key[0].empty() && !loader.key[0].ends_with("reflect.DelegatingClassLoader") &&
+        loader.total.begin >= period.start && seconds_between(loader.total.end, last) < 2)
       types.add(loader.key[0], 1);
   }
-  const auto ranked = types.ranked();
-  return ranked.empty() ? std::pair<std::string, int64_t>() : ranked[0];
+  return commonest_of(types);
 }
 
-// While a JVM is young, it may still be loading its application.
-bool is_mature(const ExaminedJvm& jvm, const Growth& growth) {
-  return jvm.age_at(growth.period.start).value_or(kLongestStartUpSeconds) >= kLongestStartUpSeconds;
+Series live_classes(const ExaminedJvm& jvm) {
+  const Series loaded = jvm.after_start_up(kLoadedClasses);
+  const Series unloaded = jvm[kUnloadedClasses].series();
+  Series live;
+  for (const Tally& point : loaded.points()) {
+    const auto then = std::ranges::lower_bound(unloaded.points(), point.end, {}, &Tally::end);
+    const double gone = then == unloaded.points().end() ? 0
+                        : then->end == point.end        ? then->last
+                                                        : then->first;
+    live.add(Tally::of(point.end, point.end, point.last - gone));
+  }
+  return live;
 }
 
 void check_class_leak(const ExaminedJvm& jvm, Verdict& verdict) {
-  const Series loaded = jvm.after_start_up(kLoadedClasses);
-  const Series unloaded = jvm.after_start_up(kUnloadedClasses);
-  Series live;
-  for (size_t i = 0; i < loaded.points().size(); ++i) {
-    const Tally& point = loaded.points()[i];
-    live.add(Tally::of(point.begin, point.end,
-                       point.last - (i < unloaded.points().size() ? unloaded.points()[i].last : 0)));
-  }
-  const std::optional<Growth> growth = steady_growth(live, jvm.time.end_nanos());
-  if (!growth || growth->amount() < 500 || growth->amount() < 0.05 * growth->from) return;
-  const auto [loader, loaders] = newest_loaders(jvm, growth->period);
-  const bool has_many_loaders = loaders >= 100 && !loader.ends_with("DelegatingClassLoader");
-  const bool is_beyond_warm_up = is_mature(jvm, *growth) || growth->evenness >= 0.7;
-  if (!has_many_loaders && (growth->amount() < 1000 || !is_beyond_warm_up)) return;
+  std::optional<Rise> rise = find_rise(live_classes(jvm), jvm.time.end_nanos());
+  const bool is_counted = rise.has_value();
+  if (!is_counted)
+    rise = find_rise(jvm[kMetaspaceUsed].series_of("After GC").since(jvm.warm_nanos), jvm.time.end_nanos());
+  // What drops was unloaded.
+  if (!rise || (rise->end == Rise::End::kDropped &&
+                old_collections(jvm, {saturate_nanos(WideNanos{rise->period.end} - kNanosPerSecond),
+                                      rise->next_nanos}) > 0))
+    return;
+  const auto [loader, loaders] = newest_loaders(jvm, rise->period);
+  // A program that is starting also loads classes at an even pace, but not each with a loader of its own.
+  const bool has_many_loaders = loaders >= 100;
+  if (!has_many_loaders && !(is_sustained(jvm, *rise) && outlasts_warm_up(jvm, *rise))) return;
 
-  Finding& finding = verdict.add(Severity::kWarning, 0.5 * growth->amount() / growth->to,
-                                 "Classes keep being loaded and stay");
-  if (old_collections(jvm, growth->period) == 0) finding.confidence = Confidence::kMedium;
-  finding.evidence = {fmt::format("Their number rose from {} to {} in {}", say_number(growth->from),
-                                  say_number(growth->to), say_seconds(growth->seconds()))};
-  if (loaders >= 10)
+  Finding& finding =
+      is_counted
+          ? add_rise(jvm, verdict, *rise, Figure::Unit::kCount, "Classes keep being loaded and stay")
+          : add_rise(jvm, verdict, *rise, Figure::Unit::kBytes, "Metaspace keeps growing after collections");
+  if (old_collections(jvm, rise->period) == 0) finding.confidence = Confidence::kMedium;
+  if (has_many_loaders)
     finding.evidence.push_back(fmt::format("{} new class loaders are of the type {}",
                                            say_number(static_cast<double>(loaders)), loader));
   if (!jvm[kDefinitionsOfClass].empty()) finding.culprit = jvm[kDefinitionsOfClass].top().key[1];
-  if (finding.culprit.empty()) {
-    const LandmarkFinder loading(jvm.samples.stacks, Landmark::kClassLoading);
-    finding.culprit = jvm.busiest_site(ProfileKind::kCpu, growth->period,
-                                       [&](const Sample& row) { return loading.is_in(row.stack); })
-                          .code;
-  }
+  if (finding.culprit.empty()) finding.culprit = code_that_does(jvm, kLoadsClass, rise->period);
   if (!finding.culprit.empty()) finding.evidence.push_back(finding.culprit + " loads most");
-  finding.figures = {
-      {"from", growth->from}, {"to", growth->to}, {"growth", growth->per_second(), Figure::Unit::kPerSecond}};
   finding.advice =
       "Reuse class loaders, proxies and compiled scripts, and drop every reference to a loader that is done";
   finding.commands = {{{"view", "class-loaders"}}};
-}
-
-void check_metaspace_leak(const ExaminedJvm& jvm, Verdict& verdict) {
-  const std::optional<Growth> growth =
-      steady_growth(jvm[kMetaspaceUsed].series_of("After GC").since(jvm.warm_nanos), jvm.time.end_nanos());
-  if (!growth || growth->amount() < 16 * kMegabyte || growth->amount() < 0.1 * growth->from) return;
-  Finding& finding = add_growth_in_bytes(verdict, is_mature(jvm, *growth), *growth, 0,
-                                         "Metaspace keeps growing after collections");
-  finding.harm = 0.01;
-  finding.advice = "Look for class loaders or generated classes that are never released";
-  finding.commands = {{{"view", "class-loaders"}}};
-  finding.possible_causes = {"class-leak"};
 }
 
 void check_repeated_classes(const ExaminedJvm& jvm, Verdict& verdict) {
@@ -244,77 +270,74 @@ void check_direct_memory(const ExaminedJvm& jvm, Verdict& verdict) {
   const double limit = jvm[kMaxDirectMemory].total().last;
   // It is measured too seldom to spare the values of start-up. A pool that filled then is flat afterwards.
   const Series used = jvm[kDirectMemory].series();
-  const std::optional<Growth> growth = steady_growth(
-      used, jvm.time.end_nanos(), limit > 0 ? 0.95 * limit : std::numeric_limits<double>::infinity());
-  Finding* finding = nullptr;
-  if (growth && growth->amount() >= 16 * kMegabyte && growth->amount() >= 0.2 * growth->from) {
-    const bool is_proven = old_collections(jvm, growth->period) > 0;
-    finding = &add_growth_in_bytes(verdict, is_proven || seconds_until(*growth, limit) < 3600, *growth, limit,
-                                   "Direct buffers keep growing");
-    if (!is_proven) finding->confidence = Confidence::kMedium;
-    if (!is_proven) finding->severity = std::min(finding->severity, Severity::kWarning);
-  } else if (const Tally late = used.since(jvm.time.end_nanos() - jvm.time.nanos() / 2).total();
-             limit > 0 && late.least >= 0.9 * limit) {
-    finding = &verdict.add(severity_if(late.count >= 2), late.least / limit,
-                           "Direct buffers stay near their limit");
-    finding->evidence = {"They hold " + say_part_of(late.last, limit)};
+  const Tally late = used.since(jvm.time.end_nanos() - jvm.time.nanos() / 2).total();
+  const std::optional<Rise> rise = find_rise(used, jvm.time.end_nanos(), limit);
+  const bool was_freed = rise && rise->end == Rise::End::kDropped &&
+                         jvm[kGcPauses].series().sum_in({rise->period.end, rise->next_nanos}) > 0;
+  if (rise && !was_freed) {
+    Finding& finding = add_rise(jvm, verdict, *rise, Figure::Unit::kBytes, "Direct buffers keep growing");
+    // Until an old collection, they may be garbage. Each thread also keeps a small one for its I/O.
+    const bool is_proven =
+        rise->is_significant && old_collections(jvm, rise->period) > 0 && outlasts_warm_up(jvm, *rise);
+    if (!is_proven) finding.confidence = rise->seconds_left() < 3600 ? Confidence::kMedium : Confidence::kLow;
+  } else if (limit > 0 && late.count >= 2 && late.least >= 0.9 * limit) {
+    verdict.add(Impact::unmeasured(), "Direct buffers stay near their limit").evidence = {
+        "They hold " + say_part_of(late.last, limit)};
   } else {
     return;
   }
-  const LandmarkFinder allocation(jvm.samples.stacks, Landmark::kDirectAllocation);
-  WeightTally<FrameId> sites;
-  for (const ProfileKind kind : {ProfileKind::kAlloc, ProfileKind::kCpu, ProfileKind::kWall}) {
-    for (const Sample& row : jvm.rows(kind)) {
-      if (allocation.is_in(row.stack)) sites.add(charged_frame(jvm.samples, row), row.weight.events);
-    }
-  }
-  if (const auto ranked = sites.ranked(); !ranked.empty() && ranked[0].first != kNoId) {
-    finding->culprit = jvm.samples.stacks.label(ranked[0].first);
-    finding->evidence.push_back(finding->culprit + " was seen allocating them");
-  }
-  finding->advice =
+  Finding& finding = verdict.findings.back();
+  finding.culprit = code_that_does(jvm, kAllocatesDirectBuffer, {});
+  if (!finding.culprit.empty()) finding.evidence.push_back(finding.culprit + " was seen allocating them");
+  finding.advice =
       "Release or reuse them: a direct buffer's memory is freed only when the buffer is collected";
-  finding->commands = {{{"view", "jdk.DirectBufferStatistics"}}};
+  finding.commands = {{{"view", "jdk.DirectBufferStatistics"}}};
+}
+
+// What leaks is taken from the machine. The pages of a mapped file are its cache, and were mostly there
+// before. On a full machine that tells nothing, as a leak only pushes out cached files.
+bool spares_the_machine(const ExaminedJvm& jvm, Period period, double bytes) {
+  const Tally machine = jvm[kHostMemoryUsed].total();
+  return machine.count >= 2 && seconds_between(machine.begin, period.start) > -1 &&
+         seconds_between(period.end, machine.end) > -1 &&
+         machine.most < kFullShare * jvm[kHostMemory].total().last &&
+         machine.last - machine.first < bytes / 4;
 }
 
 void check_native_leak(const ExaminedJvm& jvm, Verdict& verdict) {
-  const std::optional<Growth> growth = steady_growth(jvm.after_start_up(kResidentSize), jvm.time.end_nanos());
-  if (!growth) return;
+  const std::optional<Rise> rise = find_rise(jvm.after_start_up(kResidentSize), jvm.time.end_nanos());
+  if (!rise || rise->end == Rise::End::kDropped) return;
   // The heap becomes resident as it is first used, so any of it may be part of the rise.
-  const Tally used = jvm[kHeapUsed].series().during({.end = growth->period.start}).total();
+  const Tally used = jvm[kHeapUsed].series().during({.end = rise->period.start}).total();
   const double heap = jvm[kHeapCommitted].empty() ? max_heap(jvm) : jvm[kHeapCommitted].total().most;
-  const double unexplained = growth->amount() - std::max(jvm.setup.heap_mappings() * heap - used.most, 0.0);
-  if (heap <= 0 || unexplained < 128 * kMegabyte || unexplained < 0.1 * growth->from) return;
-  Finding& finding =
-      add_growth_in_bytes(verdict, true, *growth, 0, "The process keeps growing outside the heap");
-  finding.confidence = Confidence::kMedium;
+  const double unexplained = rise->amount() - std::max(jvm.setup.heap_mappings() * heap - used.most, 0.0);
+  // A young JVM also grows by the code that it loads and compiles.
+  if (heap <= 0 || unexplained < rise->from / (outlasts_warm_up(jvm, *rise) ? 10 : 2)) return;
+  const bool maps_files = spares_the_machine(jvm, rise->period, unexplained);
+  Finding& finding = add_rise(jvm, verdict, *rise, Figure::Unit::kBytes,
+                              maps_files ? "The process grows outside the heap, probably by mapping files"
+                                         : "The process keeps growing outside the heap");
+  finding.confidence = is_sustained(jvm, *rise) ? Confidence::kMedium : Confidence::kLow;
   finding.evidence.push_back(fmt::format("The heap cannot explain {} of that", say_bytes(unexplained)));
-  for (const Readings::Group& type : jvm[kNativeMemory].ranked(growth->period)) {
-    const double rise = type.total.last - type.total.first;
-    if (type.key[0] != "Java Heap" && rise >= unexplained / 4)
+  for (const Readings::Group& type : jvm[kNativeMemory].ranked(rise->period)) {
+    const double bytes = type.total.last - type.total.first;
+    if (type.key[0] != "Java Heap" && bytes >= unexplained / 4)
       finding.evidence.push_back(
-          fmt::format("The JVM's category '{}' grew by {}", type.key[0], say_bytes(rise)));
-  }
-  finding.advice =
-      "Look for unclosed zip streams and native libraries, unless the program maps files, which count too" +
-      jvm.setup.advise(". {} shows the JVM's own part", JvmFlag::kNativeMemoryTracking);
-  // What leaks is taken from the machine. The pages of a mapped file are its cache, and were mostly there
-  // before.
-  const Tally machine = jvm[kHostMemoryUsed].total();
-  const bool spans_growth = seconds_between(machine.begin, growth->period.start) > -1 &&
-                            seconds_between(growth->period.end, machine.end) > -1;
-  // On a full machine a leak only pushes out cached files.
-  const bool has_room = machine.most < 0.8 * jvm[kHostMemory].total().last;
-  if (machine.count >= 2 && spans_growth && has_room && machine.last - machine.first < unexplained / 4) {
-    finding.severity = Severity::kInfo;
-    finding.title = "The process grows outside the heap, probably by mapping files";
-    finding.evidence.push_back(fmt::format("The memory in use on the machine went only from {} to {}",
-                                           say_bytes(machine.first), say_bytes(machine.last)));
-    finding.advice = "That is no leak: the system takes such pages back when it needs them";
+          fmt::format("The JVM's category '{}' grew by {}", type.key[0], say_bytes(bytes)));
   }
   finding.commands = {
       {{"view", jvm[kNativeMemory].empty() ? "jdk.ResidentSetSize" : "native-memory-committed"}}};
-  finding.possible_causes = {"direct-memory-leak", "thread-leak", "class-leak"};
+  if (maps_files) {
+    const Tally machine = jvm[kHostMemoryUsed].total();
+    finding.impact = {};
+    finding.evidence.push_back(fmt::format("The memory in use on the machine went only from {} to {}",
+                                           say_bytes(machine.first), say_bytes(machine.last)));
+    finding.advice = "That is no leak: the system takes such pages back when it needs them";
+  } else {
+    finding.advice =
+        "Look for unclosed zip streams and native libraries, unless the program maps files, which count too" +
+        jvm.setup.advise(". {} shows the JVM's own part", JvmFlag::kNativeMemoryTracking);
+  }
 }
 
 // "pool-*-thread-*" for "pool-12-thread-1": a leak is often of whole pools.
@@ -361,33 +384,41 @@ void name_thread_starter(const ExaminedJvm& jvm, int64_t nanos, bool only_living
   finding.evidence.back() += " were started by " + finding.culprit;
 }
 
+// A pool grows when its threads all have work. Threads that leak have none, or only sleep between rounds.
+bool grows_with_load(const ExaminedJvm& jvm, Period period) {
+  const int64_t middle = std::midpoint(period.start, period.end);
+  const auto growth = [&](const BookedPool& pool) {
+    return pool.alive.sum_in({middle, period.end}) - pool.alive.sum_in({period.start, middle});
+  };
+  const auto pool = std::ranges::max_element(jvm.ledger.pools, {}, growth);
+  if (pool == jvm.ledger.pools.end()) return false;
+  const Accounts work = accounts_where(pool->work, [](const Account& account) {
+    return account.state != ThreadState::kSleep && account.basis != Basis::kSilence;
+  });
+  return amount_of(work, period) > pool->capacity(period) / 2;
+}
+
 void check_thread_leak(const ExaminedJvm& jvm, Verdict& verdict) {
-  const std::optional<Growth> growth = steady_growth(jvm.after_start_up(kLiveThreads), jvm.time.end_nanos());
-  if (!growth || growth->amount() < 30 || growth->amount() < 0.25 * growth->from) return;
-  // A server's pool grows with its load, to a couple of hundred.
-  const bool is_warning = growth->amount() >= 200 || (growth->amount() >= 50 && growth->evenness >= 0.6);
+  constexpr double kLeastThreads = 20;  // The JVM's and the libraries' own pools start fewer on demand.
+  const std::optional<Rise> rise = find_rise(jvm.after_start_up(kLiveThreads), jvm.time.end_nanos());
+  if (!rise || rise->amount() < kLeastThreads || grows_with_load(jvm, rise->period)) return;
   Finding& finding =
-      verdict.add(severity_if(is_warning, growth->to >= 10'000), std::max(growth->to / 10'000, 0.3),
-                  "Threads keep being started and do not end");
-  if (growth->amount() < 200) finding.confidence = Confidence::kMedium;
-  finding.evidence = {fmt::format("Their number rose from {} to {} in {}", say_number(growth->from),
-                                  say_number(growth->to), say_seconds(growth->seconds()))};
-  name_thread_starter(jvm, growth->period.start, true, finding);
-  finding.figures = {
-      {"from", growth->from}, {"to", growth->to}, {"growth", growth->per_second(), Figure::Unit::kPerSecond}};
+      add_rise(jvm, verdict, *rise, Figure::Unit::kCount, "Threads keep being started and do not end");
+  // A server's pool may fill up to a couple of hundred.
+  if (rise->amount() < 200)
+    finding.confidence = is_sustained(jvm, *rise) ? Confidence::kMedium : Confidence::kLow;
+  name_thread_starter(jvm, rise->period.start, true, finding);
   finding.advice = "Share one executor, timer or client, or shut each one down after use";
   finding.commands = {{{"view", "thread-start"}}};
-  finding.possible_causes = {"deadlock", "stuck-threads"};
 }
 
 void check_thread_churn(const ExaminedJvm& jvm, Verdict& verdict) {
   const Tally started = jvm.after_start_up(kStartedThreads).total();
   const Tally live = jvm.after_start_up(kLiveThreads).total();
   const double ended = started.last - started.first - (live.last - live.first);
-  if (ended < 100) return;
-  const double rate = ended / std::max(seconds_between(started.begin, started.end), 1.0);
+  const double rate = ended / std::max(seconds_between(started.begin, started.end), kLeastSecondsToJudge);
   if (rate < 10) return;
-  Finding& finding = verdict.add(severity_if(rate >= 500), 0.05,
+  Finding& finding = verdict.add(rate >= 500 ? Impact::unmeasured() : Impact(),
                                  fmt::format("{} threads start and end every second", say_number(rate)));
   name_thread_starter(jvm, started.begin, false, finding);
   finding.figures = {{"started", rate, Figure::Unit::kPerSecond}};
@@ -398,17 +429,17 @@ void check_thread_churn(const ExaminedJvm& jvm, Verdict& verdict) {
 }  // namespace
 
 std::vector<Rule> leak_rules() {
+  using enum FindingKind;
   return {
-      {"memory-leak", check_heap_leak, {&kHeapUsed, &kSurvivors}},
-      {"class-leak",
+      {kMemoryLeak, check_heap_leak, {&kHeapUsed}},
+      {kClassLeak,
        check_class_leak,
-       {&kLoadedClasses, &kUnloadedClasses, &kClassLoaders, &kDefinitionsOfClass}},
-      {"class-leak", check_metaspace_leak, {&kMetaspaceUsed}},
-      {"reloaded-class", check_repeated_classes, {&kLoadsOfClass, &kUnloadsOfClass}},
-      {"direct-memory-leak", check_direct_memory, {&kDirectMemory, &kMaxDirectMemory}},
-      {"native-memory-leak", check_native_leak, {&kResidentSize, &kNativeMemory, &kHostMemoryUsed}},
-      {"thread-leak", check_thread_leak, {&kLiveThreads, &kThreadStarts, &kThreadEnds}},
-      {"thread-churn", check_thread_churn, {&kStartedThreads, &kLiveThreads, &kThreadStarts}},
+       {&kLoadedClasses, &kUnloadedClasses, &kClassLoaders, &kDefinitionsOfClass, &kMetaspaceUsed}},
+      {kReloadedClass, check_repeated_classes, {&kLoadsOfClass, &kUnloadsOfClass}},
+      {kDirectMemoryLeak, check_direct_memory, {&kDirectMemory, &kMaxDirectMemory}},
+      {kNativeMemoryLeak, check_native_leak, {&kResidentSize, &kNativeMemory, &kHostMemoryUsed}},
+      {kThreadLeak, check_thread_leak, {&kLiveThreads, &kThreadStarts, &kThreadEnds}},
+      {kThreadChurn, check_thread_churn, {&kStartedThreads, &kLiveThreads, &kThreadStarts}},
   };
 }
 

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <map>
 
+#include "libformat/base/text/strings.h"
 #include "views/diagnosis/evidence/heap.h"
+#include "views/diagnosis/evidence/trend.h"
 #include "views/diagnosis/rules/rule.h"
 
 namespace jfr {
@@ -12,7 +14,6 @@ namespace {
 
 constexpr Probe kContainerUsage{"ContainerMemoryUsage", "memoryUsage"};
 constexpr Probe kFreeSwap{"SwapSpace", "freeSize"};
-constexpr Probe kMetaspaceFailures{"MetaspaceOOM", "", "stackTrace"};
 constexpr Probe kHeapDumps{"HeapDump", "duration", "onOutOfMemoryError"};
 constexpr Probe kCensus{"ObjectCount", "totalSize", "objectClass"};
 constexpr Probe kBytesInsideTlabs{"ObjectAllocationInNewTLAB", "tlabSize"};
@@ -29,8 +30,8 @@ void check_container_memory(const ExaminedJvm& jvm, Verdict& verdict) {
   if (limit <= 0 || std::max(used, resident) < 0.9 * limit) return;
   const double heap = jvm[kHeapCommitted].total().most;
   const bool is_own = resident > 0 ? resident >= 0.9 * limit : used >= 0.95 * limit && heap >= 0.7 * limit;
-  Finding& finding = verdict.add(severity_if(is_own, resident >= 0.97 * limit),
-                                 std::max(used, resident) / limit, "The container is near its memory limit");
+  Finding& finding =
+      verdict.add(is_own ? Impact::unmeasured() : Impact(), "The container is near its memory limit");
   if (resident > 0) finding.evidence.push_back("The JVM holds " + say_part_of(resident, limit));
   if (used > 0)
     finding.evidence.push_back("With cached files, the container uses " + say_part_of(used, limit));
@@ -40,8 +41,6 @@ void check_container_memory(const ExaminedJvm& jvm, Verdict& verdict) {
                      {"limit", limit, Figure::Unit::kBytes}};
   finding.advice = "At the limit the kernel kills the JVM: raise it, or lower " + say_heap_flags(jvm);
   finding.commands = {{{"view", "container-memory-usage"}}};
-  finding.possible_causes = {"memory-leak", "direct-memory-leak", "native-memory-leak", "thread-leak",
-                             "class-leak"};
 }
 
 void check_host_memory(const ExaminedJvm& jvm, Verdict& verdict) {
@@ -53,7 +52,7 @@ void check_host_memory(const ExaminedJvm& jvm, Verdict& verdict) {
   const double swapped = jvm[kFreeSwap].total().first - jvm[kFreeSwap].total().last;
   // On Windows the event gives what is left of the commit limit, which any allocation lowers.
   const bool swaps = !jvm.setup.is_windows && swapped >= 0.02 * total;
-  Finding& finding = verdict.add(severity_if(swaps || resident >= 0.9 * total), used / total / 2,
+  Finding& finding = verdict.add(swaps || resident >= 0.9 * total ? Impact::unmeasured() : Impact(),
                                  "The host has little free memory");
   finding.evidence = {say_part_of(used, total) + " is in use, which may include cached files"};
   if (swaps) finding.evidence.push_back(say_bytes(swapped) + " was swapped out during the recording");
@@ -61,31 +60,83 @@ void check_host_memory(const ExaminedJvm& jvm, Verdict& verdict) {
   finding.figures = {{"used", used, Figure::Unit::kBytes}, {"limit", total, Figure::Unit::kBytes}};
   finding.advice = "See whether the host swaps: a collection of a swapped heap takes very long";
   finding.commands = {{{"view", "jdk.PhysicalMemory"}}};
-  finding.possible_causes = {"memory-leak", "direct-memory-leak", "native-memory-leak"};
 }
 
-void check_metaspace_exhausted(const ExaminedJvm& jvm, Verdict& verdict) {
-  const Tally failures = jvm[kMetaspaceFailures].total();
-  Finding& finding = verdict.add(Severity::kCritical, 1, "Metaspace ran out");
-  finding.period = Period{failures.begin, failures.end};
-  finding.culprit = jvm[kMetaspaceFailures].top().key[0];
-  finding.evidence = {say_count(failures.sum, "allocation") + " for classes failed"};
-  finding.advice = jvm.setup.advise(
-      "Stop loading classes without end, or raise {}",
-      // Without that flag, only the space for classes has a limit.
-      jvm.setup.sets(JvmFlag::kMaxMetaspace) ? JvmFlag::kMaxMetaspace : JvmFlag::kClassSpace);
-  finding.commands = {{{"view", "class-loaders"}}};
-  finding.possible_causes = {"class-leak"};
+Finding& add_failure(Verdict& verdict, const Tally& events, std::string title) {
+  Finding& finding = verdict.add(Impact::failure(), std::move(title));
+  finding.period = Period{events.begin, events.end};
+  return finding;
 }
 
-void check_dump_on_exhaustion(const ExaminedJvm& jvm, Verdict& verdict) {
-  const Tally dumps = jvm[kHeapDumps].series_of("true").total();
-  if (dumps.count == 0) return;
-  Finding& finding = verdict.add(Severity::kCritical, 1, "The JVM ran out of memory and dumped its heap");
-  finding.period = Period{dumps.begin, dumps.end};
-  finding.advice = "Open the dump in a heap analyser";
-  finding.commands = {{{"view", "jdk.HeapDump"}}};
-  finding.possible_causes = {"memory-leak", "class-leak", "gc-pressure"};
+// The JVM records no event for an OutOfMemoryError. It throws one after full collections that free next to
+// nothing, so this is what those left if they came in its last moments, and otherwise 0.
+double heap_left_by_last_collections(const ExaminedJvm& jvm) {
+  const Tally shutdown = jvm[kShutdowns].total();
+  const double limit = max_heap(jvm);
+  const Period last{saturate_nanos(WideNanos{shutdown.begin} - 2 * kNanosPerSecond), shutdown.begin};
+  const Tally full = forced_full_collections(jvm).during(last).total();
+  if (shutdown.count == 0 || limit <= 0 || full.count < 2) return 0;
+  const auto is_futile = [&](double before, double after) {
+    return after >= kFullShare * limit && before - after <= limit / 20;
+  };
+  const Series before = jvm[kHeapUsed].series_of("Before GC").during(last);
+  const Series after = heap_after_gc(jvm).during(last);
+  if (jvm[kGcPauses].total().end <= full.end && is_futile(before.total().last, after.total().last))
+    return after.total().last;
+  // The error unwinds the stack, so the very last collection may free much.
+  for (const Tally& point : after.points()) {
+    const Tally found =
+        before.during({saturate_nanos(WideNanos{point.begin} - kNanosPerSecond / 2), point.end}).total();
+    if (&point != &after.points().back() && point.end >= full.begin && point.count > 1 && found.count > 0 &&
+        is_futile(found.mean(), point.least))
+      return point.least;
+  }
+  return 0;
+}
+
+// Older JVMs give the reason "Out of Memory" at any exit that skips the shutdown hooks.
+Tally emergency_dumps(const ExaminedJvm& jvm) {
+  constexpr int kFirstWithTrueReason = 17;
+  const bool may_be_halt = jvm[kShutdowns].empty()
+                               ? jvm.setup.version > 0 && jvm.setup.version < kFirstWithTrueReason
+                               : !jvm[kShutdowns].series_of("Shutdown requested from Java").empty();
+  const bool is_heap_full =
+      max_heap(jvm) > 0 && heap_after_gc(jvm).total().last >= kFullShare * max_heap(jvm);
+  if (may_be_halt && !is_heap_full) return {};
+  return jvm[kDumpReasons]
+      .series_where([](const Readings::Key& key) { return equals_ignoring_case(key[0], "Out of Memory"); })
+      .total();
+}
+
+void check_out_of_memory(const ExaminedJvm& jvm, Verdict& verdict) {
+  const JvmSetup& setup = jvm.setup;
+  if (const Tally failures = jvm[kMetaspaceFailures].total(); failures.count > 0) {
+    Finding& finding = add_failure(verdict, failures, "Metaspace ran out");
+    finding.culprit = jvm[kMetaspaceFailures].top().key[0];
+    finding.evidence = {say_count(failures.sum, "allocation") + " for classes failed"};
+    finding.advice =
+        setup.advise("Stop loading classes without end, or raise {}",
+                     // Without that flag, only the space for classes has a limit.
+                     setup.sets(JvmFlag::kMaxMetaspace) ? JvmFlag::kMaxMetaspace : JvmFlag::kClassSpace);
+    finding.commands = {{{"view", "class-loaders"}}};
+  } else if (const Tally dumps = jvm[kHeapDumps].series_of("true").total(); dumps.count > 0) {
+    Finding& finding = add_failure(verdict, dumps, "The JVM ran out of memory and dumped its heap");
+    finding.advice = "Open the dump in a heap analyser";
+    finding.commands = {{{"view", "jdk.HeapDump"}}};
+  } else if (const Tally last_words = emergency_dumps(jvm); last_words.count > 0) {
+    Finding& finding =
+        add_failure(verdict, last_words, "The JVM ran out of memory and wrote this recording as it ended");
+    finding.advice = "See what the heap held at the end";
+    finding.commands = {{{"view", "memory-leaks-by-class"}}};
+  } else if (const double left = heap_left_by_last_collections(jvm); left > 0) {
+    Finding& finding = add_failure(verdict, jvm[kShutdowns].total(), "The heap ran out and the JVM ended");
+    finding.evidence = {fmt::format("In its last moments, full collections freed next to nothing and left {}",
+                                    say_part_of(left, max_heap(jvm))),
+                        "No event records an OutOfMemoryError, so look for it in the program's output"};
+    finding.figures = {{"heap_after_gc", left, Figure::Unit::kBytes}};
+    finding.advice = setup.advise("Raise {}, or keep less", JvmFlag::kMaxHeap);
+    finding.commands = {{{"view", "gc"}}};
+  }
 }
 
 void check_heap_dump(const ExaminedJvm& jvm, Verdict& verdict) {
@@ -128,18 +179,28 @@ void check_tlab_ratio(const ExaminedJvm& jvm, Verdict& verdict) {
       "That is the slow way, which large arrays take: reuse them", "tlabs");
 }
 
+// The JVM counts the objects that are alive, and the garbage that no collection has found yet, with those
+// that queue. So only the finalizer's own lack of time shows a backlog.
+bool is_finalizer_busy(const ExaminedJvm& jvm) {
+  const auto pool = std::ranges::find(jvm.ledger.pools, "Finalizer", &BookedPool::name);
+  if (pool == jvm.ledger.pools.end()) return false;
+  // It rests on its queue, so any sleep is inside a finalizer.
+  const auto sleeps = [](const Account& rest) { return rest.row.activity == Activity::kSleep; };
+  return pool->busy_seconds() + amount_of(accounts_where(pool->rests, sleeps)) >= jvm.time.seconds() / 2;
+}
+
 void check_finalizers(const ExaminedJvm& jvm, Verdict& verdict) {
   std::map<std::string, double> runs;
   for (const Readings::Group& type : jvm[kFinalizersRun].ranked()) runs[type.key[0]] = type.total.last;
   for (const Readings::Group& type : jvm[kFinalizableObjects].ranked()) {
     const double run = runs[type.key[0]];
-    // Many that never die are no backlog.
-    const bool is_backlog = type.total.last >= 10'000 && run >= 100;
+    const bool is_backlog =
+        (type.total.count == 1 || type.total.last > type.total.first) && is_finalizer_busy(jvm);
     const bool is_of_runtime = usual_owner(type.key[0]) == CodeOwner::kJdk ||
                                type.key[0].starts_with("scala.") || type.key[0].starts_with("kotlin.") ||
                                type.key[0].starts_with("groovy.");
     if (!is_backlog && (run < 1 || is_of_runtime)) continue;
-    Finding& finding = verdict.add(severity_if(is_backlog), is_backlog ? 0.3 : 0,
+    Finding& finding = verdict.add(is_backlog ? Impact::unmeasured() : Impact(),
                                    fmt::format("Objects of {} need a finalizer to go away", type.key[0]));
     finding.culprit = type.key[0] + ".finalize";
     finding.evidence = {fmt::format("{} are on the heap, and {} have been finalized",
@@ -155,15 +216,15 @@ void check_finalizers(const ExaminedJvm& jvm, Verdict& verdict) {
 }  // namespace
 
 std::vector<Rule> memory_rules() {
+  using enum FindingKind;
   return {
-      {"low-memory", check_container_memory, {&kContainerMemoryLimit, &kContainerUsage}},
-      {"low-memory", check_host_memory, {&kHostMemoryUsed, &kFreeSwap}},
-      {"out-of-memory", check_metaspace_exhausted, {&kMetaspaceFailures}},
-      {"out-of-memory", check_dump_on_exhaustion, {&kHeapDumps}},
-      {"heap-dump", check_heap_dump, {&kHeapDumps}},
-      {"heap-content", check_heap_content, {&kCensus}},
-      {"slow-allocation", check_tlab_ratio, {&kBytesOutsideTlabs, &kBytesInsideTlabs}},
-      {"finalizers", check_finalizers, {&kFinalizableObjects, &kFinalizersRun}},
+      {kLowMemory, check_container_memory, {&kContainerMemoryLimit, &kContainerUsage}},
+      {kLowMemory, check_host_memory, {&kHostMemoryUsed, &kFreeSwap}},
+      {kOutOfMemory, check_out_of_memory, {nullptr, &kHeapDumps}},
+      {kHeapDump, check_heap_dump, {&kHeapDumps}},
+      {kHeapContent, check_heap_content, {&kCensus}},
+      {kSlowAllocation, check_tlab_ratio, {&kBytesOutsideTlabs, &kBytesInsideTlabs}},
+      {kFinalizers, check_finalizers, {&kFinalizableObjects, &kFinalizersRun}},
   };
 }
 

@@ -1,4 +1,4 @@
-// How the JVM was set up. All of this is advice, and none of it quotes a value that the user gave.
+// How the JVM was set up. No finding quotes a value that the user gave.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -28,7 +28,7 @@ constexpr const Probe* kPlacesOfSecrets[] = {&kEnvironment,      &kSystemPropert
                                              &kOtherCommands};
 constexpr Probe kJavaAgents{"JavaAgent", "", "name,dynamic"};
 constexpr Probe kNativeAgents{"NativeAgent", "", "name,dynamic"};
-constexpr Probe kChildProcesses{"ProcessStart", "", "stackTrace"};
+constexpr Probe kProcessStarts{"ProcessStart", "", "stackTrace"};
 constexpr Probe kDoomedCalls{"DeprecatedInvocation", "", "forRemoval,method,stackTrace"};
 constexpr Probe kCertificates{"X509Certificate", "validUntil", "algorithm,keyType,keyLength,subject,issuer"};
 
@@ -152,8 +152,6 @@ constexpr RiskyFlag kRiskyFlags[] = {
      "They are unsupported: see whether the JVM still needs them"},
     {"-XX:+IgnoreUnrecognizedVMOptions", "Unknown options are ignored",
      "A misspelt option then goes unnoticed: see that the JVM starts without this flag, and then drop it"},
-    {"-Xint -XX:TieredStopAtLevel=0 -XX:TieredStopAtLevel=1", "The optimising compiler is off",
-     "That starts faster and runs slower: remove the flag from a service"},
     {"-agentlib:jdwp* -Xrunjdwp*", "A debugger can attach",
      "Whoever reaches its port controls the JVM: remove the agent outside development"},
 };
@@ -170,6 +168,44 @@ void check_risky_flags(const ExaminedJvm& jvm, Verdict& verdict) {
     verdict.note("Samples may be charged to a nearby line", std::move(advice));
 }
 
+// Whether -Xlog, as in "-Xlog:gc*=trace:file=gc.log", asks for the finest level of many tags.
+bool traces_widely(std::string_view argument) {
+  if (!argument.starts_with("-Xlog:")) return false;
+  argument.remove_prefix(argument.find(':') + 1);
+  return std::ranges::any_of(
+      split_list(to_lower_ascii(argument.substr(0, argument.find(':')))),
+      [](const std::string& tags) { return tags == "all=trace" || tags.ends_with("*=trace"); });
+}
+
+// These slow down whatever runs, so they matter as far as the JVM is busy. No recording shows by how much.
+void check_slow_set_up(const ExaminedJvm& jvm, Verdict& verdict) {
+  const JvmSetup& setup = jvm.setup;
+  const double cores = cores_used(jvm.probed, {.start = jvm.warm_nanos})
+                           .value_or(jvm.ledger.running_seconds.sum_in({}) / jvm.time.seconds());
+  const auto add = [&](bool costs, std::string title, std::string advice) {
+    Finding& finding = verdict.note(std::move(title), std::move(advice), "jvm-information");
+    if (!costs) return;
+    finding.impact = Impact::unmeasured();
+    finding.evidence = {fmt::format("The JVM keeps {:.2f} CPUs busy", cores)};
+  };
+  const bool works = cores >= 0.1;
+  const std::string_view level = setup.argument("-XX:TieredStopAtLevel");
+  if (!setup.argument("-Xint").empty() || level.ends_with("=0")) {
+    add(works, "The compilers are off, so all code is interpreted",
+        fmt::format("That is tens of times slower: remove {}",
+                    level.ends_with("=0") ? "-XX:TieredStopAtLevel" : "-Xint"));
+  } else if (!level.empty() && !level.ends_with("=4") &&
+             setup.argument("-XX:TieredCompilation") != "-XX:-TieredCompilation") {
+    // A short job gains more from the quick start than it loses.
+    const bool runs_long = jvm.serves || jvm.age_at(jvm.time.end_nanos()) > kLongestStartUpSeconds;
+    add(cores >= 0.5 && runs_long, "The optimising compiler is off",
+        "That starts faster and runs slower: remove -XX:TieredStopAtLevel from a service");
+  }
+  if (std::ranges::any_of(setup.arguments, traces_widely))
+    add(works, "The JVM writes its own log at trace level",
+        "Threads and collections wait for each line: lower the level in -Xlog, or name fewer tags");
+}
+
 void check_management_port(const ExaminedJvm& jvm, Verdict& verdict) {
   std::map<std::string, std::string> values;
   for (const Readings::Group& property : jvm[kSystemProperties].ranked()) {
@@ -181,10 +217,8 @@ void check_management_port(const ExaminedJvm& jvm, Verdict& verdict) {
   if (values["authenticate"] == "false") lacks.emplace_back("authentication");
   if (values["ssl"] == "false") lacks.emplace_back("encryption");
   if (values["port"].empty() || lacks.empty()) return;
-  verdict
-      .note("The JMX port is open without " + say_list(lacks),
-            "Whoever reaches it can run code in the JVM: protect it")
-      .harm = 0.5;
+  verdict.note("The JMX port is open without " + say_list(lacks),
+               "Whoever reaches it can run code in the JVM: protect it");
 }
 
 void check_release(const ExaminedJvm& jvm, Verdict& verdict) {
@@ -224,9 +258,9 @@ void check_agents(const ExaminedJvm& jvm, Verdict& verdict) {
 
 void check_child_processes(const ExaminedJvm& jvm, Verdict& verdict) {
   verdict
-      .note("The JVM started " + say_count(jvm[kChildProcesses].total().sum, "process"),
+      .note("The JVM started " + say_count(jvm[kProcessStarts].total().sum, "process"),
             "Each takes milliseconds to start, and is not in this recording", "jdk.ProcessStart")
-      .culprit = jvm[kChildProcesses].top().key[0];
+      .culprit = jvm[kProcessStarts].top().key[0];
 }
 
 void check_doomed_calls(const ExaminedJvm& jvm, Verdict& verdict) {
@@ -278,7 +312,6 @@ void check_secrets(const ExaminedJvm& jvm, Verdict& verdict) {
   if (names.empty()) return;
   Finding& finding =
       verdict.note("The recording holds secrets", "Pass on only a copy that `jfr scrub` has made");
-  finding.harm = 1;
   finding.evidence = {say_list({names.begin(), names.end()}, 8)};
   finding.commands = {{{"scrub", "--help"}, false, false}};
 }
@@ -286,23 +319,25 @@ void check_secrets(const ExaminedJvm& jvm, Verdict& verdict) {
 }  // namespace
 
 std::vector<Rule> option_rules() {
+  using enum FindingKind;
   return {
-      {"jvm-options", check_collector_choice, {&kCollectors}},
-      {"jvm-options", check_heap_size, {&kMaxHeap}},
-      {"jvm-options", check_retired_flags, {&kJvmArguments}},
-      {"jvm-options", check_repeated_flags, {&kJvmArguments}},
-      {"jvm-options", check_risky_flags, {&kJvmArguments}},
-      {"open-jmx-port", check_management_port, {&kSystemProperties}},
-      {"secrets",
+      {kJvmOptions, check_slow_set_up, {&kJvmArguments}},
+      {kJvmOptions, check_collector_choice, {&kCollectors}},
+      {kJvmOptions, check_heap_size, {&kMaxHeap}},
+      {kJvmOptions, check_retired_flags, {&kJvmArguments}},
+      {kJvmOptions, check_repeated_flags, {&kJvmArguments}},
+      {kJvmOptions, check_risky_flags, {&kJvmArguments}},
+      {kOpenJmxPort, check_management_port, {&kSystemProperties}},
+      {kSecrets,
        check_secrets,
        {nullptr, &kEnvironment, &kSystemProperties, &kJvmArguments, &kProgramArguments, &kAgentOptions,
         &kChildCommands, &kOtherCommands}},
-      {"jvm-version", check_release},
-      {"pid-1", check_pid},
-      {"agents", check_agents, {nullptr, &kJavaAgents, &kNativeAgents}},
-      {"child-processes", check_child_processes, {&kChildProcesses}},
-      {"deprecated-api", check_doomed_calls, {&kDoomedCalls}},
-      {"weak-certificate", check_certificates, {&kCertificates}},
+      {kJvmVersion, check_release},
+      {kPid1, check_pid},
+      {kAgents, check_agents, {nullptr, &kJavaAgents, &kNativeAgents}},
+      {kChildProcesses, check_child_processes, {&kProcessStarts}},
+      {kDeprecatedApi, check_doomed_calls, {&kDoomedCalls}},
+      {kWeakCertificate, check_certificates, {&kCertificates}},
   };
 }
 

@@ -1,8 +1,6 @@
 // The recording itself.
 #include <fmt/core.h>
 
-#include <set>
-
 #include "views/diagnosis/rules/rule.h"
 
 namespace jfr {
@@ -12,9 +10,8 @@ constexpr Probe kLostBytes{"DataLoss", "amount"};
 
 void check_data_loss(const ExaminedJvm& jvm, Verdict& verdict) {
   const Tally lost = jvm[kLostBytes].total();
-  // It spoils the figures and not the program, so it ranks last among warnings.
-  Finding& finding = verdict.add(Severity::kWarning, 0.001,
-                                 fmt::format("The JVM dropped {} of events", say_bytes(lost.sum)));
+  Finding& finding =
+      verdict.add(Impact::unmeasured(), fmt::format("The JVM dropped {} of events", say_bytes(lost.sum)));
   finding.period = jvm.episode({lost.begin, lost.end});
   finding.evidence = {fmt::format("Its buffers overflowed {}, so counts and totals are too low",
                                   say_times(static_cast<double>(lost.count)))};
@@ -36,7 +33,7 @@ void check_costly_settings(const ExaminedJvm& jvm, Verdict& verdict) {
 }
 
 void check_short_recording(const ExaminedJvm& jvm, Verdict& verdict) {
-  if (jvm.time.seconds() >= 10) return;
+  if (jvm.time.seconds() >= kLeastSecondsToJudge) return;
   verdict.note(fmt::format("Only {} were looked at", say_seconds(jvm.time.seconds())),
                "Trends and episodes show best in a minute or more");
 }
@@ -44,10 +41,11 @@ void check_short_recording(const ExaminedJvm& jvm, Verdict& verdict) {
 }  // namespace
 
 std::vector<Rule> recording_rules() {
+  using enum FindingKind;
   return {
-      {"data-loss", check_data_loss, {&kLostBytes}},
-      {"costly-settings", check_costly_settings},
-      {"short-recording", check_short_recording},
+      {kDataLoss, check_data_loss, {&kLostBytes}},
+      {kCostlySettings, check_costly_settings},
+      {kShortRecording, check_short_recording},
   };
 }
 

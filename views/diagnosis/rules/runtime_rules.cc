@@ -5,7 +5,7 @@
 
 #include "libformat/base/text/strings.h"
 #include "views/diagnosis/evidence/heap.h"
-#include "views/diagnosis/rules/rule.h"
+#include "views/diagnosis/rules/pauses.h"
 
 namespace jfr {
 namespace {
@@ -21,26 +21,44 @@ constexpr Probe kFreeCodeCache{"CodeCacheStatistics", "unallocatedCapacity",
                                "codeBlobType,startAddress,reservedTopAddress"};
 constexpr Probe kDeoptimizations{"Deoptimization", "", "method,lineNumber,reason"};
 constexpr Probe kClassLoadTimes{"ClassLoad", "duration", "loadedClass"};
-constexpr Probe kErrorsByPlace{"JavaErrorThrow", "", "thrownClass,stackTrace:callers"};
-constexpr Probe kShutdowns{"Shutdown", "", "reason"};
-constexpr Probe kDumpReasons{"DumpReason", "", "reason"};
+constexpr Probe kErrorsByPlace{"JavaErrorThrow", "", "thrownClass,stackTrace"};
 
-// Returns null if too little time was lost to speak of.
-Finding* add_halts(const ExaminedJvm& jvm, Verdict& verdict, const Series& halts, std::string_view noun,
-                   std::string title) {
-  const Stretch worst = jvm.worst_stretch_in_service(halts, 0.05);
-  if (worst.lost.sum < 0.25) return nullptr;
-  const double share = std::min(worst.share(), worst.lost.sum / 10);
-  Finding& finding =
-      verdict.add(severity_if(worst.lost.sum >= 1 && (share >= 0.1 || worst.lost.most >= 1), share >= 0.4),
-                  share, std::move(title));
-  finding.period = jvm.episode(worst.period);
-  finding.evidence = {
-      fmt::format("{} took {} of {}, the longest {}", say_count(static_cast<double>(worst.lost.count), noun),
-                  say_seconds(worst.lost.sum), say_seconds(worst.seconds()), say_seconds(worst.lost.most))};
-  finding.figures = {{"paused", worst.lost.sum, Figure::Unit::kSeconds},
-                     {"longest_pause", worst.lost.most, Figure::Unit::kSeconds}};
-  return &finding;
+// The thread that writes the periodic events may be held up on its own, as by a slow disk.
+bool shows_life(const ExaminedJvm& jvm, const Tally& gap) {
+  const Period inside{gap.begin, saturate_nanos(WideNanos{gap.end} - kNanosPerSecond / 4)};
+  return std::ranges::any_of(jvm.ledger.accounts, [&](const Account& account) {
+    const std::span<const Tally> points = account.series.points();
+    const auto next = std::ranges::lower_bound(points, inside.start, {}, &Tally::begin);
+    return next != points.end() && next->end < inside.end;
+  });
+}
+
+void check_standstills(const ExaminedJvm& jvm, Verdict& verdict) {
+  if (jvm.missed_beats.empty()) return;
+  const Series explained[] = {jvm[kGcPauses].series(), jvm[kSafepointArrivals].series(),
+                              jvm[kSafepointWaits].series(), jvm[kVmOperations].series()};
+  Series stops;
+  for (const Tally& gap : jvm.missed_beats.points()) {
+    const auto explains = [&](const Series& pauses) {
+      return pauses.sum_in({gap.begin, gap.end}) >= gap.sum / 2;
+    };
+    if (std::ranges::none_of(explained, explains) && !shows_life(jvm, gap)) stops.add(gap);
+  }
+  const Loss loss = weigh_stops(jvm, stops);
+  if (!is_notable(loss)) return;
+  Finding& finding = add_stops(jvm, verdict, loss, stops, "standstill", "The whole process stood still");
+  finding.evidence.emplace_back(
+      "The events that come each second are missing, and no collection or safepoint explains it");
+  finding.advice = "Look for SIGSTOP, a frozen container, a paused or migrated virtual machine, or swapping";
+  // The time to reach a safepoint is in no other event.
+  if (!jvm.settings.was_on("jdk.SafepointBegin") &&
+      !jvm.settings.was_on("jdk.SafepointStateSynchronization")) {
+    finding.confidence = Confidence::kMedium;
+    finding.evidence.back() = "The events that come each second are missing, and no collection explains it";
+    finding.advice +=
+        ". A thread that is slow to reach a safepoint looks the same: record jdk.SafepointBegin";
+  }
+  finding.commands = {{{"view", "cpu-load-samples"}}};
 }
 
 void check_slow_safepoints(const ExaminedJvm& jvm, Verdict& verdict) {
@@ -48,20 +66,21 @@ void check_slow_safepoints(const ExaminedJvm& jvm, Verdict& verdict) {
   const Probe& probe = jvm[kSafepointWaits].empty() ? kSafepointArrivals : kSafepointWaits;
   if (jvm[probe].empty() && !jvm.settings.was_on("jdk.SafepointBegin"))
     verdict.needs = "jdk.SafepointBegin#enabled=true";
-  Finding* finding = add_halts(jvm, verdict, jvm[probe].series(), "such wait",
+  const Series waits = jvm[probe].series();
+  const Loss loss = weigh_stops(jvm, waits);
+  if (!is_notable(loss)) return;
+  Finding& finding = add_stops(jvm, verdict, loss, waits, "such wait",
                                "All threads stood still while the JVM waited for one to reach a safepoint");
-  if (finding == nullptr) return;
-  if (const BusiestSite site = jvm.busiest_site(ProfileKind::kCpu, finding->period.value_or(Period()));
-      site.share >= 0.3) {
-    finding->culprit = site.code;
-    finding->evidence.push_back(fmt::format("The likeliest place is {}, which has {} of the CPU samples",
-                                            site.code, say_percent(site.share)));
+  if (const Site site = jvm.ledger.busiest_site(jvm.ledger.running, loss.period);
+      site.share >= 0.3 && !site.code.empty()) {
+    finding.culprit = site.code;
+    finding.evidence.push_back(fmt::format("The likeliest place is {}, which has {} of the CPU samples",
+                                           site.code, say_percent(site.share)));
   }
-  finding->advice = "Look for a long counted loop or array copy" +
-                    jvm.setup.advise(". {} cures the first", JvmFlag::kLoopSafepoints) +
-                    jvm.setup.advise(". {} names the thread", JvmFlag::kSafepointTimeout);
-  finding->commands = {view_command(fmt::format("jdk.{}", probe.event))};
-  finding->possible_causes = {"cpu-throttling"};
+  finding.advice = "Look for a long counted loop or array copy" +
+                   jvm.setup.advise(". {} cures the first", JvmFlag::kLoopSafepoints) +
+                   jvm.setup.advise(". {} names the thread", JvmFlag::kSafepointTimeout);
+  finding.commands = {view_command(fmt::format("jdk.{}", probe.event))};
 }
 
 bool is_collectors_operation(std::string_view name) {
@@ -76,20 +95,21 @@ void check_vm_operations(const ExaminedJvm& jvm, Verdict& verdict) {
   for (const Readings::Group& operation : jvm[kVmOperations].ranked()) {
     const std::string& name = operation.key[0];
     if (operation.key[1] != "true" || is_collectors_operation(name)) continue;
-    Finding* finding = add_halts(jvm, verdict, jvm[kVmOperations].series_of(name), "such operation",
+    const Series pauses = jvm[kVmOperations].series_of(name);
+    const Loss loss = weigh_stops(jvm, pauses);
+    if (!is_notable(loss)) continue;
+    Finding& finding = add_stops(jvm, verdict, loss, pauses, "such operation",
                                  fmt::format("The JVM's operation {} stopped the program", name));
-    if (finding == nullptr) continue;
     for (const Readings::Group& caller : jvm[kVmOperationCallers].ranked()) {
       if (caller.key[0] != name || caller.key[1].empty()) continue;
-      finding->evidence.push_back(fmt::format("The thread {} asked for most", caller.key[1]));
+      finding.evidence.push_back(fmt::format("The thread {} asked for most", caller.key[1]));
       break;
     }
     // The search for paths to GC roots is the price of this very recording.
-    if (name == "JFROldObject") finding->severity = Severity::kInfo;
-    finding->advice =
+    if (name == "JFROldObject") finding.impact = {};
+    finding.advice =
         "Thread dumps, heap walks and class redefinitions stop all threads: ask for them less often";
-    finding->commands = {view_command("vm-operations")};
-    finding->possible_causes = {"heap-inspection", "out-of-memory"};
+    finding.commands = {view_command("vm-operations")};
   }
 }
 
@@ -119,7 +139,7 @@ void check_code_cache(const ExaminedJvm& jvm, Verdict& verdict) {
                        JvmFlag::kCodeCacheSize);
   const Tally failures = jvm[kCodeCacheFailures].total();
   if (const double times = std::max(failures.sum, jvm[kCodeCacheFullCount].total().most); times > 0) {
-    Finding& finding = verdict.add(Severity::kWarning, 0.6, "The code cache was full");
+    Finding& finding = verdict.add(Impact::unmeasured(), "The code cache was full");
     finding.evidence = {fmt::format("The compiler found no room {}{}", say_times(times),
                                     failures.count == 0 ? " since the JVM started" : "")};
     finding.advice = advice;
@@ -141,8 +161,7 @@ void check_code_cache(const ExaminedJvm& jvm, Verdict& verdict) {
   }
   if (crowded.empty()) return;
   Finding& finding = verdict.note("The code cache is filling up", advice, "jdk.CodeCacheStatistics");
-  finding.severity = severity_if(used >= 0.95 * size);
-  finding.harm = used / size / 2;
+  if (used >= 0.95 * size) finding.impact = Impact::unmeasured();
   finding.evidence = {crowded};
 }
 
@@ -151,8 +170,9 @@ void check_deoptimizations(const ExaminedJvm& jvm, Verdict& verdict) {
   // The compiler gives up on a guess after a few failures, and each thread that is in the code fails once.
   const double seconds = seconds_between(top.total.begin, top.total.end);
   if (top.total.count < 100 || seconds < 2) return;
-  Finding& finding = verdict.add(severity_if(top.total.count >= 5000 && top.total.sum / seconds >= 100), 0.1,
-                                 "Compiled code keeps falling back to the interpreter at one place");
+  Finding& finding =
+      verdict.add(top.total.count >= 5000 && top.total.sum / seconds >= 100 ? Impact::unmeasured() : Impact(),
+                  "Compiled code keeps falling back to the interpreter at one place");
   finding.culprit = top.key[0] + ':' + top.key[1];
   finding.period = jvm.episode({top.total.begin, top.total.end});
   finding.evidence = {
@@ -181,11 +201,9 @@ void check_errors(const ExaminedJvm& jvm, Verdict& verdict) {
         60 * errors.total.sum / std::max(seconds_between(errors.total.begin, errors.total.end), 60.0);
     if (per_minute < 30) continue;
     Finding& finding =
-        verdict.add(severity_if(per_minute >= 60 && errors.total.end > jvm.warm_nanos), 0.05,
+        verdict.add(per_minute >= 60 && errors.total.end > jvm.warm_nanos ? Impact::unmeasured() : Impact(),
                     fmt::format("{} was thrown {}", errors.key[0], say_times(errors.total.sum)));
-    for (const std::string& line : split_list(errors.key[1], '\n')) {
-      if (finding.culprit.empty() && !line.starts_with(errors.key[0] + ".<init>")) finding.culprit = line;
-    }
+    finding.culprit = errors.key[1];
     finding.period = jvm.episode({errors.total.begin, errors.total.end});
     if (!finding.culprit.empty()) finding.evidence = {"They come from " + finding.culprit};
     finding.figures = {{"errors", errors.total.sum}};
@@ -193,7 +211,6 @@ void check_errors(const ExaminedJvm& jvm, Verdict& verdict) {
         "An Error usually means a broken installation or a failed assertion, even if it is caught";
     finding.commands = {view_command("exception-by-site")};
     finding.profile = "exceptions";
-    finding.possible_causes = {"exception-storm"};
     return;
   }
 }
@@ -203,32 +220,9 @@ void check_crash(const ExaminedJvm& jvm, Verdict& verdict) {
   for (const std::string_view reason : {"Crash", "Core Dump"})
     crash.add(jvm[kDumpReasons].series_of(reason).total());
   if (crash.count == 0) return;
-  Finding& finding = verdict.add(Severity::kCritical, 1, "The JVM crashed");
+  Finding& finding = verdict.add(Impact::failure(), "The JVM crashed");
   finding.period = Period{crash.begin, crash.end};
   finding.advice = "Read the file hs_err_pid*.log that it left in its working folder";
-  finding.possible_causes = {"out-of-memory"};
-}
-
-void check_emergency_dump(const ExaminedJvm& jvm, Verdict& verdict) {
-  const Tally dumps = jvm[kDumpReasons]
-                          .series_where([](const Readings::Key& key) {
-                            return equals_ignoring_case(key[0], "Out of Memory");
-                          })
-                          .total();
-  if (dumps.count == 0) return;
-  // Older JVMs give that reason at any exit that skips the shutdown hooks.
-  constexpr int kFirstWithTrueReason = 17;
-  const bool may_be_halt = jvm[kShutdowns].empty()
-                               ? jvm.setup.version > 0 && jvm.setup.version < kFirstWithTrueReason
-                               : !jvm[kShutdowns].series_of("Shutdown requested from Java").empty();
-  const bool is_heap_full = max_heap(jvm) > 0 && heap_after_gc(jvm).total().last >= 0.9 * max_heap(jvm);
-  if (may_be_halt && !is_heap_full) return;
-  Finding& finding =
-      verdict.add(Severity::kCritical, 1, "The JVM ran out of memory and wrote this recording as it ended");
-  finding.period = Period{dumps.begin, dumps.end};
-  finding.advice = "See what the heap held at the end";
-  finding.commands = {{{"view", "memory-leaks-by-class"}}};
-  finding.possible_causes = {"memory-leak", "class-leak", "thread-leak", "gc-pressure"};
 }
 
 void check_shutdown(const ExaminedJvm& jvm, Verdict& verdict) {
@@ -240,19 +234,20 @@ void check_shutdown(const ExaminedJvm& jvm, Verdict& verdict) {
 }  // namespace
 
 std::vector<Rule> runtime_rules() {
+  using enum FindingKind;
   return {
-      {"slow-safepoint", check_slow_safepoints, {nullptr, &kSafepointArrivals, &kSafepointWaits}},
-      {"vm-operation", check_vm_operations, {&kVmOperations, &kVmOperationCallers}},
-      {"biased-locking", check_biased_locking, {nullptr, &kVmOperations, &kRevokedClasses}},
-      {"code-cache-full",
+      {kJvmPaused, check_standstills, {&kUserShare, &kSafepointArrivals, &kSafepointWaits, &kVmOperations}},
+      {kSlowSafepoint, check_slow_safepoints, {nullptr, &kSafepointArrivals, &kSafepointWaits}},
+      {kVmOperation, check_vm_operations, {&kVmOperations, &kVmOperationCallers}},
+      {kBiasedLocking, check_biased_locking, {nullptr, &kVmOperations, &kRevokedClasses}},
+      {kCodeCacheFull,
        check_code_cache,
        {nullptr, &kCodeCacheFailures, &kCodeCacheFullCount, &kFreeCodeCache}},
-      {"deoptimization-loop", check_deoptimizations, {&kDeoptimizations}},
-      {"slow-class-loading", check_class_loading, {&kClassLoadTimes}},
-      {"errors-thrown", check_errors, {&kErrorsByPlace}},
-      {"jvm-crash", check_crash, {nullptr, &kShutdowns, &kDumpReasons}},
-      {"out-of-memory", check_emergency_dump, {&kDumpReasons, &kShutdowns}},
-      {"jvm-exit", check_shutdown, {&kShutdowns}},
+      {kDeoptimizationLoop, check_deoptimizations, {&kDeoptimizations}},
+      {kSlowClassLoading, check_class_loading, {&kClassLoadTimes}},
+      {kErrorsThrown, check_errors, {&kErrorsByPlace}},
+      {kJvmCrash, check_crash},
+      {kJvmExit, check_shutdown, {&kShutdowns}},
   };
 }
 

@@ -5,8 +5,9 @@
 #include <set>
 
 #include "libformat/model/stable_names.h"
-#include "views/diagnosis/evidence/episodes.h"
 #include "views/diagnosis/evidence/heap.h"
+#include "views/diagnosis/evidence/sites.h"
+#include "views/diagnosis/ledger/work_kinds.h"
 #include "views/diagnosis/rules/rule.h"
 #include "views/samples/blame.h"
 
@@ -14,295 +15,234 @@ namespace jfr {
 namespace {
 
 constexpr Probe kApplicationEvents{Probe::kApplicationEvents, "duration", "", Probe::kSeries};
+constexpr Probe kUserTime{"CPULoad", "jvmUser", "", Probe::kRates};
+constexpr Probe kSystemTime{"CPULoad", "jvmSystem", "", Probe::kRates};
+constexpr Probe kCompilerTime{"CompilerStatistics", "totalTimeSpent", "", Probe::kRises};
+constexpr Probe kThrown{"ExceptionStatistics", "throwables", "", Probe::kRises};
 
-struct Spike {
-  Episode episode;  // Of the site.
-  Episode whole;    // Of all sites, in the same period.
-  std::vector<Sample> rows;
-};
-
-// A site that rises while the whole stays level is just the next phase of a job.
-std::optional<Spike> find_spike(const ExaminedJvm& jvm, ProfileKind kind, double amount_per_weight,
-                                double least_excess) {
-  constexpr size_t kMostSites = 200;
-  constexpr int64_t kLeastSamples = 25;
-  constexpr double kLeastSeconds = 1.5;
-  // The search needs only half seconds and the charged frame, for which one stack can stand.
-  std::vector<StackId> examples(jvm.samples.stacks.frames().size() + 1, kNoId);
-  SampleRows coarse(std::max(jvm.samples[kind].resolution, kStepOfRules));
-  for (const Sample& row : jvm.samples[kind].rows) {
-    const FrameId frame = charged_frame(jvm.samples, row);
-    StackId& example = examples[frame == kNoId ? examples.size() - 1 : frame];
-    if (example == kNoId) example = row.stack;
-    coarse.add({.time = row.time, .weight = in_nanoseconds(row).weight, .stack = example});
+// Whether the methods that make up half of the episode also have a fair share at other times, and the threads
+// were not short of rest. Then the JVM only had more to do.
+bool is_more_of_the_same(const ExaminedJvm& jvm, const Accounts& accounts, Period period) {
+  const double inside = amount_of(accounts, period);
+  const double outside = amount_of(accounts) - inside;
+  const std::vector<Accounts> methods =
+      group_accounts(accounts, period, [&](const Account& account) { return jvm.ledger.method_of(account); });
+  double top_inside = 0;
+  double top_outside = 0;
+  for (const Accounts& method : methods) {
+    if (top_inside >= inside / 2) break;
+    top_inside += amount_of(method, period);
+    top_outside += amount_of(method) - amount_of(method, period);
   }
-  const std::vector<Sample>& rows = coarse.rows();
-  const Timeline empty(jvm, jvm.samples[kind].resolution);
-  Timeline whole = empty;
-  whole.add(rows, amount_per_weight);
-  std::optional<Spike> best;
-  const auto consider = [&](std::span<const Sample> of_site, double least_rise) {
-    Timeline timeline = empty;
-    timeline.add(of_site, amount_per_weight);
-    const std::optional<Episode> episode = timeline.find_episode(least_excess, 4);
-    if (!episode || episode->seconds < kLeastSeconds || episode->share_of_time > 0.6) return;
-    Spike spike{*episode, whole.measure(episode->period)};
-    if (spike.whole.rate() < least_rise * spike.whole.usual_rate ||
-        spike.whole.excess_rate() < episode->excess_rate() / 2)
-      return;
-    Weight weight;
-    for (const Sample& row : of_site) {
-      if (episode->period.overlaps(row.time, row.time)) weight += spike.rows.emplace_back(row).weight;
-    }
-    const auto excess = [](const Spike& each) { return each.episode.excess_rate() * each.episode.seconds; };
-    if (weight.events >= kLeastSamples && (!best || excess(spike) > excess(*best))) best = std::move(spike);
-  };
-  for (const Site& site : split_by_site(jvm.samples, rows, kMostSites)) {
-    if (site.weight.events >= kLeastSamples) consider(site.rows, 1.5);
-  }
-  if (!best) consider(rows, 4);
-  if (!best) return best;
-  std::set<FrameId> frames;
-  for (const Sample& row : best->rows) frames.insert(charged_frame(jvm.samples, row));
-  best->rows = jvm.rows(kind, best->episode.period);
-  std::erase_if(best->rows,
-                [&](const Sample& row) { return !frames.contains(charged_frame(jvm.samples, row)); });
-  if (best->rows.empty()) best.reset();
-  return best;
+  if (methods.empty() || top_outside < outside / 4 || outside <= 0) return false;
+  const BookedPool& pool = jvm.ledger.pools[methods.front().front()->pool];
+  const double share_of_time = jvm.recorded_seconds(period) / jvm.time.seconds();
+  return count_of(pool.rests, period) >= 0.8 * share_of_time * count_of(pool.rests);
 }
 
 // Allocating a gigabyte takes a good part of a second, so beyond that rate it is the work and not a
 // by-product.
 bool is_mostly_allocating(const ExaminedJvm& jvm, Period period) {
-  const auto sum = [&](ProfileKind kind) {
-    Weight weight;
-    for (const Sample& row : jvm.rows(kind, period)) weight += row.weight;
-    return weight;
-  };
-  return sum(ProfileKind::kAlloc).total > sum(ProfileKind::kCpu).nanos;
+  return jvm.ledger.allocated_bytes.sum_in(period) > 1e9 * jvm.ledger.running_seconds.sum_in(period);
 }
 
-// Whether one thread, which is main or was at work before or after too, merely went on to another part of its
-// job, and no other thread lost by it.
-bool is_harmless_phase(const ExaminedJvm& jvm, const Spike& spike, const BusiestPool& pool) {
-  const Period period = spike.episode.period;
-  const double paused = jvm[kGcPauses].series().during(period).total().sum;
-  if (pool.size != 1 || pool.glob.empty() || paused >= 0.15 * spike.episode.seconds) return false;
-  Timeline own(jvm, jvm.samples[ProfileKind::kCpu].resolution);
-  Timeline others = own;
-  for (const ProfileKind kind : {ProfileKind::kCpu, ProfileKind::kWait}) {
-    for (const Sample& row : jvm.rows(kind)) {
-      const bool is_own = jvm.samples.threads[row.thread].name == pool.name;
-      const Sample timed = in_nanoseconds(row);
-      if (is_own || kind == ProfileKind::kCpu) (is_own ? own : others).add({&timed, 1}, 1e-9);
-    }
-  }
-  const double usual = own.measure(period).usual_rate;
-  const double of_others = others.measure(period).usual_rate;
-  const bool are_others_at_work = of_others > std::max(usual / 4, 0.005);
-  if (are_others_at_work && jvm.cpus() > 0 && jvm.cpus() < 1 + of_others) return false;
-  return pool.name == "main" || usual >= 0.25 || !are_others_at_work;
-}
-
-// Fills in all but the first line of evidence.
-Finding& add_spike(const ExaminedJvm& jvm, Verdict& verdict, const Spike& spike, ProfileKind kind,
-                   Finding finding) {
-  const Blame blame = blame_own_code(jvm.samples, spike.rows, 1).front();
-  const BusiestPool pool = busiest_pool(jvm.samples, spike.rows);
-  Weight all;
-  for (const Sample& row : jvm.rows(kind, spike.episode.period)) all += row.weight;
-  const double share = static_cast<double>(blame.weight) / static_cast<double>(all.total);
-  if (blame.code != kNoStackLabel) finding.culprit = blame.code;
-  finding.evidence.push_back(fmt::format("{} of it was at {}{}, on {}", say_percent(share),
-                                         without_package(blame.code),
-                                         blame.what.empty() ? "" : " (" + blame.what + ')', pool.text()));
-  if (spike.episode.recurrence >= 2) {
-    finding.severity = Severity::kInfo;
-    finding.evidence.emplace_back("Such bursts recur, as those of a scheduled job do");
-  } else if (is_harmless_phase(jvm, spike, pool)) {
-    finding.severity = Severity::kInfo;
-    finding.evidence.emplace_back("One thread changed its work and nothing else suffered, as in a batch job");
-  }
-  // The finding on the lock then tells what its holder was doing.
-  std::vector<Sample> blocked = jvm.rows(ProfileKind::kWait);
-  std::erase_if(blocked, [](const Sample& row) { return !is_contention(row.activity); });
-  Timeline waits(jvm, jvm.samples[ProfileKind::kWait].resolution);
-  waits.add(blocked, 1e-9);
-  const Episode stall = waits.measure(spike.episode.period);
-  if (pool.threads == 1 && stall.rate() >= 2 && stall.rate() >= 4 * stall.usual_rate)
-    finding.severity = Severity::kInfo;
-  if (share < 0.4) finding.confidence = Confidence::kMedium;
-  finding.period = spike.episode.period;
+void tell_where(const ExaminedJvm& jvm, const Accounts& accounts, ProfileKind kind, Finding& finding) {
+  const Site site = jvm.ledger.busiest_site(accounts, finding.period.value_or(Period()));
+  if (site.code.empty()) return;
+  const Account& typical = *site.accounts.front();
+  const BookedPool& pool = jvm.ledger.pools[typical.pool];
+  const std::string what = describe_sample(jvm.samples, typical.row);
+  const bool is_itself = what.starts_with("in ") && without_package(site.code).starts_with(what.substr(3));
+  finding.evidence.push_back(fmt::format("{} of it was at {}{}, on {}", say_percent(site.share),
+                                         without_package(site.code),
+                                         what.empty() || is_itself ? "" : " (" + what + ')', pool.text()));
+  finding.culprit = site.code;
   finding.threads = pool.glob;
   finding.profile = describe(kind).name;
   finding.commands = {flame_graph_command(finding.profile)};
-  return verdict.findings.emplace_back(std::move(finding));
 }
 
+// What the process used beyond the JIT and the collector's pauses. It holds what the sampler cannot see.
+Series cpu_of_process(const ExaminedJvm& jvm) {
+  const Series compiling = jvm[kCompilerTime].series();
+  const Series pauses = jvm[kGcPauses].series();
+  Series shares = jvm[kUserTime].series();
+  shares.add(jvm[kSystemTime].series());
+  Series seconds;
+  for (Tally point : shares.points()) {
+    const Period period{point.begin, point.end};
+    point.sum = std::max(
+        point.sum * host_cpus(jvm.probed) - compiling.sum_in(period) - pauses.sum_in(period) * jvm.cpus(),
+        0.0);
+    seconds.add(point);
+  }
+  return seconds;
+}
+
+// In a batch job, a change of pace is only its next phase.
 void check_cpu_spike(const ExaminedJvm& jvm, Verdict& verdict) {
-  constexpr double kLeastThreads = 0.3;
-  constexpr double kLeastCpuSeconds = 2.5;
-  const Profile& profile = jvm.samples[ProfileKind::kCpu];
-  if (profile.source == nullptr && !jvm.settings.was_on("jdk.ExecutionSample"))
+  if (jvm.ledger.running.empty() && !jvm.settings.was_on("jdk.ExecutionSample"))
     verdict.needs = "jdk.ExecutionSample#enabled=true";
-  const std::optional<Spike> spike = find_spike(jvm, ProfileKind::kCpu, 1e-9, kLeastThreads);
-  if (!spike) return;
-  const double share_of_cpus = spike->episode.excess_rate() / std::max(jvm.cpus(), 1.0);
-  Finding& finding = add_spike(
-      jvm, verdict, *spike, ProfileKind::kCpu,
-      {.severity = severity_if(spike->episode.excess_rate() * spike->episode.seconds >= kLeastCpuSeconds,
-                               share_of_cpus >= 0.9 && jvm.cpus() > 0),
-       .harm = 0.7 * std::min(share_of_cpus, 1.0),
-       .title = "CPU use spiked",
-       .evidence = {fmt::format("{:.2f} threads were running on average (usually {:.2f})",
-                                spike->whole.rate(), spike->whole.usual_rate)},
-       .figures = {{"running_threads", spike->whole.rate()},
-                   {"usual_running_threads", spike->whole.usual_rate}},
-       .advice = "Find what input or job reaches this code then, and make it cheaper or spread it out",
-       .possible_causes = {"exception-storm"}});
-  if (is_mostly_allocating(jvm, spike->episode.period))
-    finding.possible_causes.emplace_back("allocation-spike");
+  Loss loss = weigh_cpu(jvm, jvm.ledger.running_seconds, Counts::kInEpisodes);
+  bool is_unsampled = false;
+  if (!loss.impact.warns()) {
+    const Series process = cpu_of_process(jvm);
+    Loss of_process = weigh_cpu(jvm, process, Counts::kInEpisodes);
+    is_unsampled = of_process.lost.threads >= 0.6 &&
+                   jvm.ledger.running_seconds.sum_in(of_process.period) < of_process.seconds / 2;
+    if (is_unsampled) loss = std::move(of_process);
+  }
+  if (loss.is_steady() || !is_notable(loss)) return;
+  const bool is_load = !is_unsampled && is_more_of_the_same(jvm, jvm.ledger.running, loss.period);
+  Finding& finding = verdict.add(loss, is_load ? "CPU use rose with the load" : "CPU use spiked");
+  // One thread's work that comes again and again, and leaves CPUs to spare, is a scheduled job.
+  const bool is_job = loss.episodes.all.size() > 1 &&
+                      loss.episodes.excess(loss.episodes.worst()) < 1.3 * loss.episodes.worst().seconds() &&
+                      loss.lost.share_of_capacity == 0;
+  if (is_load || is_job || !jvm.serves) finding.impact = {};
+  const double cores = loss.episodes.worst().rate();
+  finding.evidence = {fmt::format("The program used {:.2f} CPUs on average (usually {:.2f})", cores,
+                                  loss.episodes.usual_rate)};
+  finding.figures = {{"running_threads", cores}, {"usual_running_threads", loss.episodes.usual_rate}};
+  finding.advice = "Find what input or job reaches this code then, and make it cheaper or spread it out";
+  if (!is_unsampled) return tell_where(jvm, jvm.ledger.running, ProfileKind::kCpu, finding);
+  finding.evidence.emplace_back(
+      "The samples of Java code show little of it, so it is in native code or in the JVM");
+  Accounts work;
+  for (const BookedPool& pool : jvm.ledger.pools)
+    std::ranges::copy_if(pool.work, std::back_inserter(work), [](const Account* account) {
+      return account->state == ThreadState::kRunning || account->state == ThreadState::kNative;
+    });
+  finding.commands = {view_command("thread-cpu-load")};
+  tell_where(jvm, work, ProfileKind::kWall, finding);
 }
 
 void check_allocation_spike(const ExaminedJvm& jvm, Verdict& verdict) {
-  constexpr double kLeastBytesPerSecond = 50e6;
-  if (jvm.samples[ProfileKind::kAlloc].source == nullptr &&
-      !jvm.settings.was_on("jdk.ObjectAllocationSample") &&
-      !jvm.settings.was_on("jdk.ObjectAllocationInNewTLAB")) {
+  constexpr double kLeastBytesPerSecond = 100e6;
+  constexpr double kLeastSeconds = 2;
+  if (jvm.ledger.allocations.empty() && !jvm.settings.was_on("jdk.ObjectAllocationSample") &&
+      !jvm.settings.was_on("jdk.ObjectAllocationInNewTLAB"))
     verdict.needs = "settings=profile";
-  }
-  const std::optional<Spike> spike = find_spike(jvm, ProfileKind::kAlloc, 1, kLeastBytesPerSecond);
-  if (!spike) return;
-  const Episode& whole = spike->whole;
-  Finding& finding =
-      add_spike(jvm, verdict, *spike, ProfileKind::kAlloc,
-                {.severity = severity_if(whole.excess_rate() >= 2 * kLeastBytesPerSecond &&
-                                         whole.rate() >= 3 * whole.usual_rate),
-                 .harm = 0.4 * std::min(whole.excess_rate() / 2e9, 1.0),
-                 .title = "Allocation spiked",
-                 .evidence = {fmt::format("About {}/s were allocated (usually {}/s)", say_bytes(whole.rate()),
-                                          say_bytes(whole.usual_rate))},
-                 .figures = {{"allocation_rate", whole.rate(), Figure::Unit::kBytesPerSecond},
-                             {"usual_allocation_rate", whole.usual_rate, Figure::Unit::kBytesPerSecond}},
-                 .advice = "Stream or page the data there, or reuse its buffers",
-                 .possible_causes = {"exception-storm"}});
-  if (!is_mostly_allocating(jvm, whole.period)) finding.possible_causes.emplace_back("cpu-spike");
+  const Episodes episodes = episodes_in_service(jvm, jvm.ledger.allocated_bytes, kLeastBytesPerSecond);
+  if (episodes.all.empty() || episodes.worst().seconds() < kLeastSeconds) return;
+  const Episode& worst = episodes.worst();
+  const bool is_harmful = jvm.serves && episodes.all.size() == 1 && is_mostly_allocating(jvm, worst.period) &&
+                          !is_more_of_the_same(jvm, jvm.ledger.allocations, worst.period);
+  Finding& finding = verdict.add(is_harmful ? Impact::unmeasured() : Impact(), "Allocation spiked");
+  finding.period = worst.period;
+  finding.episodes = episodes.periods();
+  finding.evidence = {fmt::format("About {}/s were allocated (usually {}/s)", say_bytes(worst.rate()),
+                                  say_bytes(episodes.usual_rate))};
+  finding.figures = {{"allocation_rate", worst.rate(), Figure::Unit::kBytesPerSecond},
+                     {"usual_allocation_rate", episodes.usual_rate, Figure::Unit::kBytesPerSecond}};
+  finding.advice = "Stream or page the data there, or reuse its buffers";
+  tell_where(jvm, jvm.ledger.allocations, ProfileKind::kAlloc, finding);
 }
 
 // Where exceptions are not recorded, the samples that caught one being made tell where it was.
-BusiestSite find_thrower(const ExaminedJvm& jvm, Period period, double thrown) {
+void name_thrower(const ExaminedJvm& jvm, double thrown, Finding& finding) {
+  constexpr double kLeastSamples = 5;
+  const Period period = finding.period.value_or(Period());
   const SampleSource* source = jvm.samples[ProfileKind::kExceptions].source;
-  Weight recorded;
-  for (const Sample& row : jvm.rows(ProfileKind::kExceptions, period)) recorded += row.weight;
   // Errors alone say little of all exceptions, unless they are most of them. The JVM counts each twice.
-  if (source != nullptr && (source->caveat.empty() || 4 * static_cast<double>(recorded.total) >= thrown))
-    return jvm.busiest_site(ProfileKind::kExceptions, period);
-  const auto makes_exception = [&](const Sample& row) {
-    const auto is_exception = [](std::string_view type) {
-      return type.ends_with("Exception") || type.ends_with("Error") || type.ends_with("Throwable");
-    };
-    const std::span<const FrameId> frames = jvm.samples.stacks.frames_of(row.stack);
-    return (row.subject != kNoId && is_exception(jvm.samples.classes[row.subject])) ||
-           (!frames.empty() && is_exception(jvm.samples.stacks.function_of(frames[0]).class_name()));
-  };
-  for (const ProfileKind kind : {ProfileKind::kAlloc, ProfileKind::kCpu}) {
-    if (BusiestSite site = jvm.busiest_site(kind, period, makes_exception); !site.code.empty())
-      return {site.code, "", site.share};
+  const bool are_recorded =
+      (source != nullptr && source->caveat.empty()) || 4 * amount_of(jvm.ledger.exceptions, period) >= thrown;
+  finding.advice = "Mend what fails there, or test for it without an exception";
+  if (are_recorded && !jvm.ledger.exceptions.empty())
+    return tell_where(jvm, jvm.ledger.exceptions, ProfileKind::kExceptions, finding);
+  finding.advice = "To see each one's class and stack, record with " +
+                   jvm.setup.recording_option("jdk.JavaExceptionThrow#enabled=true");
+  finding.commands = {view_command("exception-count")};
+  for (const Accounts* all : {&jvm.ledger.allocations, &jvm.ledger.running}) {
+    const Accounts making =
+        accounts_where(*all, [](const Account& account) { return (account.work & kMakesException) != 0; });
+    const Site site = jvm.ledger.busiest_site(making, period);
+    if (site.code.empty() || count_of(making, period) < kLeastSamples) continue;
+    finding.culprit = site.code;
+    finding.evidence.push_back(fmt::format("{} of the samples that caught one being made were at {}",
+                                           say_percent(site.share), without_package(site.code)));
+    return;
   }
-  return {};
 }
 
+// Exceptions say that something fails, which no time measures.
 void check_exception_storm(const ExaminedJvm& jvm, Verdict& verdict) {
   constexpr double kLeastBurstRate = 100;
-  constexpr double kLeastBurst = 500;
+  constexpr double kLeastBurstFactor = 10;
   constexpr double kNotableRate = 1000;
   constexpr double kHarmfulRate = 5000;
-  Timeline timeline(jvm, jvm.samples[ProfileKind::kExceptions].resolution);
-  const Series counter = jvm[kThrowables].series();
-  const std::span<const Tally> counts = counter.points();
-  for (size_t i = 1; i < counts.size(); ++i)
-    timeline.add(counts[i - 1].end, counts[i].end, std::max(counts[i].last - counts[i - 1].last, 0.0));
-  if (counts.size() < 2) {
-    const std::vector<Sample> rows = jvm.rows(ProfileKind::kExceptions);
-    Weight recorded;
-    for (const Sample& row : rows) recorded += row.weight;
-    timeline.add(rows, std::max(exceptions_counted(jvm.probed) /
-                                    std::max<double>(static_cast<double>(recorded.total), 1),
-                                1.0));
+  Series thrown = jvm[kThrown].series();
+  if (thrown.empty()) {
+    const Series recorded = series_of(jvm.ledger.exceptions);
+    const double factor = std::max(exceptions_counted(jvm.probed) / std::max(recorded.sum_in({}), 1.0), 1.0);
+    for (Tally point : recorded.points()) {
+      point.sum *= factor;
+      thrown.add(point);
+    }
   }
-
-  std::optional<Episode> burst = timeline.find_episode(kLeastBurstRate, 10);
-  if (burst && burst->amount < kLeastBurst) burst.reset();
-  const Episode episode = burst.value_or(timeline.measure());
-  if (!burst && (episode.rate() < kNotableRate || episode.seconds < 1)) return;
-  const bool is_brief = episode.seconds < 2 && episode.rate() < kHarmfulRate;
-  Finding& finding = verdict.add(severity_if(burst ? !is_brief : episode.rate() >= kHarmfulRate),
-                                 0.1 + 0.4 * std::min(episode.rate() / 1e5, 1.0),
-                                 burst ? "A storm of exceptions" : "Exceptions are thrown at a high rate");
-  finding.evidence = {fmt::format("{} were thrown, {} a second{}", say_number(episode.amount),
-                                  say_number(episode.rate()),
-                                  burst ? fmt::format(" (usually {})", say_number(episode.usual_rate)) : "")};
-  finding.figures = {{"exceptions", episode.amount},
-                     {"exception_rate", episode.rate(), Figure::Unit::kPerSecond}};
-  if (burst) finding.period = burst->period;
-  const BusiestSite site = find_thrower(jvm, episode.period, episode.amount);
-  finding.culprit = site.code;
-  if (!site.code.empty()) {
-    finding.evidence.push_back(fmt::format("{} of those sampled were at {}{}", say_percent(site.share),
-                                           without_package(site.code),
-                                           site.what.empty() ? "" : " (" + site.what + ')'));
+  const Episodes episodes = episodes_in_service(jvm, thrown, kLeastBurstRate);
+  const bool is_burst = !episodes.all.empty() && episodes.worst().amount >= kNotableRate &&
+                        episodes.worst().rate() >= kLeastBurstFactor * episodes.usual_rate;
+  const Period period = is_burst ? episodes.worst().period : Period{.start = jvm.warm_nanos};
+  const double count = thrown.sum_in(period);
+  const double rate = count / std::max(jvm.recorded_seconds(period), 1.0);
+  if (!is_burst && rate < kNotableRate) return;
+  const bool is_harmful = rate >= kHarmfulRate || (jvm.serves && jvm.recorded_seconds(period) >=
+                                                                     (is_burst ? 2 : kLeastSecondsToJudge));
+  Finding& finding = verdict.add(is_harmful ? Impact::unmeasured() : Impact(),
+                                 is_burst ? "A storm of exceptions" : "Exceptions are thrown at a high rate");
+  finding.evidence = {
+      fmt::format("{} were thrown{}, {} a second{}", say_number(count),
+                  is_burst || jvm.warm_nanos == INT64_MIN ? "" : " after start-up", say_number(rate),
+                  is_burst ? fmt::format(" (usually {})", say_number(episodes.usual_rate)) : "")};
+  finding.figures = {{"exceptions", count}, {"exception_rate", rate, Figure::Unit::kPerSecond}};
+  if (is_burst) {
+    finding.period = period;
+    finding.episodes = episodes.periods();
   }
-  const bool has_stacks = !site.what.empty();
-  finding.advice = has_stacks ? "Mend what fails there, or test for it without an exception"
-                              : "To see each one's class and stack, record with " +
-                                    jvm.setup.recording_option("jdk.JavaExceptionThrow#enabled=true");
-  finding.profile = has_stacks ? "exceptions" : "";
-  finding.commands = {has_stacks ? flame_graph_command("exceptions") : view_command("exception-count")};
+  name_thrower(jvm, count, finding);
 }
 
+// Time in the events also rises with their number, so it takes slower ones.
 void check_application_events(const ExaminedJvm& jvm, Verdict& verdict) {
   constexpr double kLeastEvents = 3;
-  constexpr double kFactor = 4;
+  constexpr double kLeastFactor = 4;
   const Readings& readings = jvm[kApplicationEvents];
   for (const Readings::Group& type : readings.ranked()) {
-    Timeline seconds(jvm, 0);
-    Timeline events = seconds;
     const Series series = readings.series_of(type.key[0]);
-    for (const Tally& point : series.points()) {
-      seconds.add(point.begin, point.end, point.sum);
-      events.add(point.begin, point.begin, static_cast<double>(point.count));
+    const auto all_of_it = [&](Period period) { return series.sum_in(period); };
+    const auto unknown = [](Period /*period*/) { return std::numeric_limits<double>::infinity(); };
+    const Loss loss = weigh_loss(jvm, series, {all_of_it, unknown, 0.4}, Counts::kInEpisodes);
+    if (!loss.impact.warns() || type.key[0].empty()) continue;
+    const Tally during = series.during(loss.period).total();
+    auto usual_count = static_cast<double>(type.total.count);
+    double usual_sum = type.total.sum;
+    for (const Episode& episode : loss.episodes.all) {
+      const Tally part = series.during(episode.period).total();
+      usual_count -= static_cast<double>(part.count);
+      usual_sum -= part.sum;
     }
-    // Time spent in the events also rises with their number, so it takes slower ones.
-    const std::optional<Episode> episode = seconds.find_episode(0.5, 1.2);
-    if (!episode || type.key[0].empty()) continue;
-    const Episode count = events.measure(episode->period);
-    if (count.amount < kLeastEvents || count.usual_rate * count.seconds < 5 * kLeastEvents) continue;
-    const double mean = episode->amount / count.amount;
-    const double usual = episode->usual_rate / count.usual_rate;
-    if (mean < kFactor * usual || mean < 0.02) continue;
-    Finding& finding = verdict.add(severity_if(episode->seconds >= 2 && episode->recurrence < 2), 0.05,
-                                   fmt::format("{} events were slow", type.key[0]));
-    finding.period = episode->period;
-    finding.evidence = {fmt::format("{} took {} on average (usually {})", say_number(count.amount),
-                                    say_seconds(mean), say_seconds(usual))};
-    finding.figures = {{"mean_duration", mean, Figure::Unit::kSeconds},
+    if (static_cast<double>(during.count) < kLeastEvents || usual_count < 5 * kLeastEvents) continue;
+    const double usual = usual_sum / usual_count;
+    if (during.mean() < kLeastFactor * usual) continue;
+    Finding& finding = verdict.add(loss, fmt::format("{} events were slow", type.key[0]));
+    finding.evidence = {
+        fmt::format("They took {} on average (usually {})", say_seconds(during.mean()), say_seconds(usual))};
+    finding.figures = {{"mean_duration", during.mean(), Figure::Unit::kSeconds},
                        {"usual_mean_duration", usual, Figure::Unit::kSeconds}};
     finding.advice = "See what their threads were waiting for or running then";
     finding.commands = {view_command("custom-events")};
-    finding.possible_causes = {"deadlock",       "stuck-threads",  "lock-contention", "pool-starvation",
-                               "slow-io",        "slow-task",      "gc-pressure",     "explicit-gc",
-                               "slow-safepoint", "cpu-spike",      "exception-storm", "allocation-spike",
-                               "cpu-throttling", "cpu-starvation", "sleeping-threads"};
   }
 }
 
 }  // namespace
 
 std::vector<Rule> spike_rules() {
-  return {{"cpu-spike", check_cpu_spike},
-          {"allocation-spike", check_allocation_spike},
-          {"exception-storm", check_exception_storm},
-          {"slow-operations", check_application_events, {nullptr, &kApplicationEvents}}};
+  using enum FindingKind;
+  return {{kCpuSpike, check_cpu_spike, {nullptr, &kUserTime, &kSystemTime, &kCompilerTime}},
+          {kAllocationSpike, check_allocation_spike},
+          {kExceptionStorm, check_exception_storm, {nullptr, &kThrown}},
+          {kSlowOperations, check_application_events, {nullptr, &kApplicationEvents}}};
 }
 
 }  // namespace jfr

@@ -52,7 +52,7 @@ interface TimedRows {
   /** In milliseconds. `time` counts these. */
   tick: number;
   time: Column;
-  /** Only waits and pauses have it: the nanoseconds from the tick to the start. */
+  /** Only waits have it: the nanoseconds from the tick to the start. */
   offset?: Column;
   weight: Column;
   count: Column;
@@ -75,11 +75,17 @@ interface ProfileData extends TimedRows, WeightRows {
   notes: string[];
 }
 
-/** Readings, of which `weight` is the sum. Durations share a row only if they differ by less than a quarter. */
-interface SeriesData extends TimedRows {
-  kind: "jvm-load" | "machine-load" | "heap-before" | "heap-after" | "pauses" | "throwables" | "event";
+/** Each row adds up some readings, or events whose durations differ by less than a quarter. See Series in series.h. */
+interface SeriesData {
+  kind: "user-load" | "system-load" | "machine-load" | "heap-before" | "heap-after" | "pauses" | "throwables" | "event";
   /** Of an event type. */
   name: string;
+  /** In microseconds, from the start of the first to the end of the last. */
+  start: Column;
+  length: Column;
+  sum: Column;
+  most: Column;
+  count: Column;
   jvm: Column;
 }
 
@@ -88,7 +94,11 @@ interface FindingData {
   title: string;
   doubt: string;
   culprit: string;
+  /** The worst of the episodes. */
   period?: Span;
+  episodes: Span[];
+  /** Such as "3 times, every 10 s", or empty. */
+  recurrence: string;
   evidence: string[];
   advice: string;
   commands: string[];
@@ -125,6 +135,7 @@ interface ReportData extends PageHead {
   findings: FindingData[];
   /** Empty if there is a warning. */
   allClear: string;
+  blindSpots: string[];
   unchecked: string[];
   answers: AnswerData[];
   ownCode: string;

@@ -53,15 +53,18 @@ function selectSubject(recording, { profile, code, period, threads = "", jvm = -
  * @param {Recording} recording
  * @param {number} index
  * @param {string} className
+ * @param {Span} [episode] In place of the worst.
  * @returns {HTMLButtonElement} Chooses the finding, or if it is chosen, nothing.
  */
-function findingButton(recording, index, className) {
+function findingButton(recording, index, className, episode) {
   const { store } = recording;
   const finding = recording.data.findings[index];
   const number = String(index + 1);
   const node = button(`${className} ${finding.severity}`, "", "", () => {
-    if (store.get("finding") === number) selectSubject(recording, { profile: "", code: "" }, "");
-    else selectSubject(recording, { ...finding, code: finding.culprit }, number);
+    const isChosen = store.get("finding") === number &&
+      (!episode || store.get("range") === recording.spanText(episode));
+    if (isChosen) selectSubject(recording, { profile: "", code: "" }, "");
+    else selectSubject(recording, { ...finding, code: finding.culprit, period: episode ?? finding.period }, number);
   });
   store.listen(() => withAttributes(node, { "aria-pressed": store.get("finding") === number }));
   return node;
@@ -78,20 +81,33 @@ function periodText(clock, period) {
 }
 
 /**
+ * @param {Recording["clock"]} clock
+ * @param {Span[]} episodes
+ * @returns {string}
+ */
+function episodesText(clock, episodes) {
+  const named = episodes.slice(0, 10).map((episode) => periodText(clock, episode));
+  const more = episodes.length - named.length;
+  return `Episodes: ${named.join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
+}
+
+/**
  * @param {Recording} recording
  * @returns {HTMLElement}
  */
 export function findingsCard(recording) {
-  const { store, clock, data: { findings, allClear, unchecked, jvms } } = recording;
+  const { store, clock, data: { findings, allClear, blindSpots, unchecked, jvms } } = recording;
   const items = findings.map((finding, index) => {
-    const where = [finding.period ? periodText(clock, finding.period) : "",
+    const { period, episodes, recurrence } = finding;
+    const where = [recurrence, period ? (recurrence ? "the worst " : "") + periodText(clock, period) : "",
       jvms.length > 1 ? jvms[finding.jvm].name : "", finding.doubt];
     const head = findingButton(recording, index, "finding");
     head.append(element("span", "badge", `#${index + 1} ${finding.severity}`), element("span", "",
       element("strong", "", ...breakable(finding.title)), " ", element("code", "", ...breakable(finding.culprit)), " ",
       element("span", "muted", where.filter((text) => text !== "").join(", "))));
     const details = element("div", "finding-details",
-      element("ul", "", ...finding.evidence.map((line) => element("li", "", ...breakable(line)))),
+      element("ul", "", ...[...finding.evidence, ...(recurrence ? [episodesText(clock, episodes)] : [])]
+        .map((line) => element("li", "", ...breakable(line)))),
       element("p", "", ...breakable(finding.advice)), ...finding.commands.map(commandLine));
     store.listen(() => (details.hidden = store.get("finding") !== String(index + 1)));
     return element("li", finding.isSymptom ? "symptom" : "", head, details);
@@ -106,7 +122,8 @@ export function findingsCard(recording) {
   more.hidden = minor.length + unchecked.length === 0;
   store.listen(() => isMinor[Number(store.get("finding")) - 1] && (more.open = true));
   return element("section", "card findings", element("h2", "", "Findings"), element("p", "", allClear),
-    element("ol", "", ...items.filter((_, index) => !isMinor[index])), more);
+    element("ol", "", ...items.filter((_, index) => !isMinor[index])),
+    element("ul", "notes", ...blindSpots.map((line) => element("li", "", ...breakable(line)))), more);
 }
 
 /**
@@ -117,15 +134,19 @@ export function episodeRows(axis) {
   const { recording } = axis;
   /** @type {{periods: Span[], plot: HTMLElement}[]} */
   const rows = [];
-  recording.data.findings.forEach(({ period, title, jvm }, index) => {
-    if (!period) return;
+  recording.data.findings.forEach(({ episodes, title, jvm }, index) => {
+    if (episodes.length === 0) return;
+    /** @type {Span} */
+    const period = [episodes[0][0], episodes[episodes.length - 1][1]];
     let row = rows.find(({ periods }) => periods.every(([from, to]) => to < period[0] || from > period[1]));
     if (!row) rows.push(row = { periods: [], plot: element("div", "plot") });
-    const node = withAttributes(findingButton(recording, index, "episode"), { title, tabindex: -1 });
-    node.append(`#${index + 1} ${title}`);
-    axis.store.listen(() => axis.place(node, recording.jvms().includes(jvm) ? period : null));
     row.periods.push(period);
-    row.plot.append(node);
+    for (const episode of episodes) {
+      const node = withAttributes(findingButton(recording, index, "episode", episode), { title, tabindex: -1 });
+      node.append(`#${index + 1} ${title}`);
+      axis.store.listen(() => axis.place(node, recording.jvms().includes(jvm) ? episode : null));
+      row.plot.append(node);
+    }
   });
   return rows.map(({ plot }, index) =>
     element("div", "plot-row episodes", element("div", "", index === 0 ? "Episodes" : ""), plot));

@@ -246,7 +246,7 @@ export class Lanes {
   pausesOf(jvm) {
     const series = this.recording.series.find(({ data }) => data.kind === "pauses");
     const shares = this.pauses.get(jvm) || this.steps.sum((add) => series?.data.jvm.forEach((own, row) =>
-      own === jvm && add(series.start[row], series.end[row], series.data.weight[row] / 1e6 / this.steps.length)));
+      own === jvm && add(series.start[row], series.end[row], series.data.sum[row] / 1e6 / this.steps.length)));
     this.pauses.set(jvm, shares);
     return shares;
   }

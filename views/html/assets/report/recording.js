@@ -18,7 +18,11 @@ export class Recording {
     this.clock = new Clock(data.span, data.zone);
     this.paths = new Paths(data.paths);
     this.profiles = data.profiles.map((profile) => new Rows(profile));
-    this.series = data.series.map((series) => new Rows(series));
+    this.series = data.series.map((series) => ({
+      data: series,
+      start: series.start.map((micros) => micros / 1e3),
+      end: series.start.map((micros, row) => (micros + series.length[row]) / 1e3),
+    }));
     this.idle = new Rows(data.idle);
     /** @type {Memo<Uint8Array>} */
     this.threadsMemo = new Memo();

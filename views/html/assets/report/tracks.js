@@ -1,7 +1,6 @@
 // What each chart shows, step by step.
 import { formatNumber, formatShare, formatWeight } from "../common/format.js";
 import { LANE_STATES } from "./lane_states.js";
-import { Steps, roundStep } from "./rows.js";
 
 /**
  * Areas are stacked, and share a scale with the lines. A mark has a scale of its own. NaN stands for no value.
@@ -14,10 +13,21 @@ import { Steps, roundStep } from "./rows.js";
  */
 
 /** @typedef {{label: string, layers: Layer[], leastTop?: number}} Track A scale must not blow up a trifle. */
-/** @typedef {import("./rows.js").Rows<SeriesData>} Series */
+/** @typedef {import("./rows.js").Steps} Steps */
+/** @typedef {Recording["series"][number]} Series */
 
 /** The JVM's loads are millionths. */
 const FULL_LOAD = 1e6;
+
+/**
+ * @param {Series} series
+ * @param {number} row
+ * @returns {Span} The time in which its events began. Each of several has an equal part of it.
+ */
+function timeOfStarts({ data: { most, count }, start, end }, row) {
+  const toLast = Math.max(end[row] - most[row] / 1e6 - start[row], 0);
+  return [start[row], start[row] + (count[row] > 1 ? (toLast * count[row]) / (count[row] - 1) : 0)];
+}
 
 export class Tracks {
   /**
@@ -69,43 +79,51 @@ export class Tracks {
 
   /**
    * @param {Series} series
-   * @param {Column} amounts
-   * @returns {Float64Array}
+   * @returns {number[][]} The rows of each selected JVM.
    */
-  rateOfSeries({ data, start, end }, amounts) {
-    const jvms = new Set(this.jvms);
-    return this.perSecond((add) =>
-      data.jvm.forEach((jvm, row) => jvms.has(jvm) && add(start[row], end[row], amounts[row])));
-  }
-
-  /**
-   * @param {Series} series
-   * @returns {{time: number, value: number}[][]} By selected JVM.
-   */
-  readings({ data, start, end }) {
-    /** @type {Map<number, {time: number, value: number}[]>} */
+  rowsByJvm({ data }) {
+    /** @type {Map<number, number[]>} */
     const byJvm = new Map(this.jvms.map((jvm) => [jvm, []]));
-    data.jvm.forEach((jvm, row) =>
-      byJvm.get(jvm)?.push({ time: (start[row] + end[row]) / 2, value: data.weight[row] / data.count[row] }));
+    data.jvm.forEach((jvm, row) => byJvm.get(jvm)?.push(row));
     return [...byJvm.values()];
   }
 
   /**
    * @param {Series} series
+   * @returns {Float64Array} Its sums for each second.
+   */
+  rateOfSeries(series) {
+    const { data, start, end } = series;
+    return this.perSecond((add) =>
+      this.rowsByJvm(series).flat().forEach((row) => add(start[row], end[row], data.sum[row])));
+  }
+
+  /**
+   * @param {Series} series
+   * @returns {Float64Array} The events that began in each second.
+   */
+  rateOfEvents(series) {
+    return this.perSecond((add) =>
+      this.rowsByJvm(series).flat().forEach((row) => add(...timeOfStarts(series, row), series.data.count[row])));
+  }
+
+  /**
+   * @param {Series[]} parts Whose levels add up.
    * @param {number} direction 1 if a reading holds until the next, -1 if it is of the time since the last, or 0.
    * @returns {Float64Array} The mean of each step, in the JVM where it is highest.
    */
-  levels(series, direction) {
-    return this.highest(this.readings(series).map((readings, jvm) => {
-      const [sums, times] = [true, false].map((weighs) => this.steps.sum((add) => {
-        readings.forEach(({ time, value }, at) => {
-          const edge = direction > 0 ? this.recording.data.span[1] : time - Math.max(1e3, series.data.tick);
-          const other = direction === 0 ? time + 1 : readings[at + direction]?.time ?? edge;
-          add(Math.min(time, other), Math.max(time, other), Math.abs(other - time) * (weighs ? value : 1));
-        });
-      }));
-      return sums.map((sum, at) => (this.recorded[jvm][at] > 0 ? sum / times[at] : NaN));
+  levels(parts, direction) {
+    const means = parts.map((series) => this.rowsByJvm(series).map((rows) => {
+      const { data, start, end } = series;
+      const [sums, times] = [true, false].map((weighs) => this.steps.sum((add) => rows.forEach((row, at) => {
+        const from = direction < 0 ? end[rows[at - 1]] ?? start[row] - 1e3 : start[row];
+        const to = direction > 0 ? start[rows[at + 1]] ?? this.recording.data.span[1] : Math.max(end[row], from + 1);
+        add(from, to, (to - from) * (weighs ? data.sum[row] / data.count[row] : 1));
+      })));
+      return sums.map((sum, at) => sum / times[at]);
     }));
+    return this.highest(this.recorded.map((millis, jvm) =>
+      millis.map((recorded, at) => (recorded > 0 ? means.reduce((sum, part) => sum + part[jvm][at], 0) : NaN))));
   }
 
   /**
@@ -113,20 +131,23 @@ export class Tracks {
    * @param {number} share Of the events that began in a step.
    * @returns {Float64Array} The duration that they stay within.
    */
-  percentile({ data, start }, share) {
-    const { steps } = this;
-    const cells = new Steps([steps.first, steps.startOf(steps.count)], data.tick <= steps.length ? steps.length :
-      roundStep(data.tick));
-    /** @type {number[][]} */
-    const rowsByCell = Array.from({ length: cells.count }, () => []);
-    const jvms = new Set(this.jvms);
-    data.jvm.forEach((jvm, row) => jvms.has(jvm) && rowsByCell[cells.indexOf(start[row])]?.push(row));
-    const mean = (/** @type {number} */ row) => data.weight[row] / data.count[row];
-    const byCell = rowsByCell.map((rows) => {
-      let slower = (1 - share) * rows.reduce((sum, row) => sum + data.count[row], 0);
-      return mean(Number(rows.sort((a, b) => mean(b) - mean(a)).find((row) => (slower -= data.count[row]) < 0)));
-    });
-    return this.anyRecorded.map((_, at) => byCell[cells.indexOf(steps.startOf(at))]);
+  percentile(series, share) {
+    const [{ steps }, { sum, most, count }] = [this, series.data];
+    const duration = share === 1 ? most : sum.map((nanos, row) => nanos / count[row]);
+    const rows = this.rowsByJvm(series).flat().sort((a, b) => duration[b] - duration[a]);
+    const slower = steps.sum((add) => rows.forEach((row) => add(...timeOfStarts(series, row), count[row])))
+      .map((events) => (1 - share) * events);
+    const values = new Float64Array(steps.count).fill(NaN);
+    for (const row of rows) {
+      const [from, to] = timeOfStarts(series, row);
+      for (let at = Math.max(steps.indexOf(from), 0); at <= Math.min(steps.indexOf(to), steps.count - 1); ++at) {
+        const inside = Math.min(to, steps.startOf(at + 1)) - Math.max(from, steps.startOf(at));
+        if (slower[at] < 0) continue;
+        slower[at] -= count[row] * (to > from ? inside / (to - from) : 1);
+        if (slower[at] < 0) values[at] = duration[row];
+      }
+    }
+    return values;
   }
 
   /** @returns {Track[]} */
@@ -149,8 +170,8 @@ export class Tracks {
      */
     const layer = (source, [label, colour, shape, format], valuesOf) =>
       (source ? [{ label, colour, shape, format, values: valuesOf(source) }] : []);
-    const [jvmLoad, machineLoad, heapBefore, heapAfter, pauses, throwables] =
-      ["jvm-load", "machine-load", "heap-before", "heap-after", "pauses", "throwables"]
+    const [userLoad, systemLoad, machineLoad, heapBefore, heapAfter, pauses, throwables] =
+      ["user-load", "system-load", "machine-load", "heap-before", "heap-after", "pauses", "throwables"]
         .map((kind) => recording.series.find(({ data }) => data.kind === kind));
     const [cpu, alloc, waits, thrown] = ["cpu", "alloc", "wait", "exceptions"]
       .map((name) => recording.findProfile(name));
@@ -160,23 +181,25 @@ export class Tracks {
     const tracks = [{
       label: `CPU load${ofWhich}`,
       leastTop: FULL_LOAD,
-      layers: [...layer(jvmLoad, ["JVM", "running", "area", asLoad], (series) => this.levels(series, -1)),
-        ...layer(machineLoad, ["Machine", "muted", "line", asLoad], (series) => this.levels(series, -1))],
+      layers: [...layer(userLoad && systemLoad && [userLoad, systemLoad], ["JVM", "running", "area", asLoad],
+        (parts) => this.levels(parts, -1).map((load) => Math.min(load, FULL_LOAD))),
+        ...layer(machineLoad, ["Machine", "muted", "line", asLoad], (series) => this.levels([series], -1))],
     }, {
       label: `CPU samples${ofThreads}`,
       layers: layer(cpu?.size ? cpu : undefined, ["", "running", "area", inUnit(cpu?.data.unit || "samples", "/s")],
         (rows) => this.rateOfSamples(rows)),
     }, {
       label: `Heap after GC${ofWhich}`,
-      layers: [...layer(heapAfter, ["", "heap", "area", inUnit("bytes")], (series) => this.levels(series, 1)),
-        ...layer(heapBefore, ["before it", "muted", "text", inUnit("bytes")], (series) => this.levels(series, 0))],
+      layers: [...layer(heapAfter, ["", "heap", "area", inUnit("bytes")], (series) => this.levels([series], 1)),
+        ...layer(heapBefore, ["before it", "muted", "text", inUnit("bytes")],
+          (series) => this.levels([series], 0))],
     }, {
       label: "GC pauses",
       leastTop: 1e7,
       layers: [...layer(pauses, ["longest", "gc", "area", inUnit("nanoseconds")],
         (series) => this.percentile(series, 1)),
         ...layer(pauses, ["paused", "gc", "text", (value) => formatShare(value, 1e9 * this.jvms.length)],
-          (series) => this.rateOfSeries(series, series.data.weight))],
+          (series) => this.rateOfSeries(series))],
     }, {
       label: `Allocation${ofThreads}`,
       layers: layer(alloc, ["", "allocation", "area", inUnit("bytes", "/s")], (rows) => this.rateOfSamples(rows)),
@@ -191,12 +214,11 @@ export class Tracks {
       layers: [...layer(thrown, [`recorded${ofThreads}`, "exceptions", "area", perSecond],
         (rows) => this.rateOfSamples(rows)),
         ...layer(throwables, ["counted by the JVM", "exceptions", thrown ? "line" : "area", perSecond], (series) =>
-          this.perSecond((add) => this.readings(series).forEach((readings) => readings.slice(1).forEach((now, at) =>
-            add(readings[at].time, now.time, Math.max(0, now.value - readings[at].value))))))],
+          this.rateOfSeries(series))],
     }, ...recording.series.filter(({ data }) => data.kind === "event").map((events) => ({
       label: events.data.name,
-      layers: [...layer(events, ["", "events", "area", perSecond], () => this.rateOfSeries(events, events.data.count)),
-        ...layer(events.data.weight.some((nanos) => nanos > 0) ? events : undefined,
+      layers: [...layer(events, ["", "events", "area", perSecond], () => this.rateOfEvents(events)),
+        ...layer(events.data.sum.some((nanos) => nanos > 0) ? events : undefined,
           ["p99 about", "text", "mark", inUnit("nanoseconds")], () => this.percentile(events, 0.99))],
     }))];
     return tracks.filter(({ layers }) => layers.length > 0);

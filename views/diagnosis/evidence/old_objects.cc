@@ -1,4 +1,4 @@
-#include "views/report/old_objects.h"
+#include "views/diagnosis/evidence/old_objects.h"
 
 #include "libformat/base/text/strings.h"
 #include "libformat/model/own_code.h"
@@ -28,10 +28,11 @@ struct OldObjects::Part : PartReader {
     if (!own_code) own_code.emplace(chunk);
     const Datum frame = own_code->charged_frame(fields["stackTrace"]);
     const auto line = static_cast<int32_t>(frame["lineNumber"].integer());
+    const Datum born = fields["allocationTime"];
     objects->push_back(
         {stable_class_name(object ? object["type"] : fields["objectClass"]),
          frame ? frame_label({without_addresses(qualified_method_name(frame["method"]))}, line) : "",
-         find_retainer(object).value_or("")});
+         find_retainer(object).value_or(""), born ? saturate_nanos(born.timestamp()) : INT64_MIN});
   }
 
   size_t jvm = 0;
@@ -55,6 +56,12 @@ void OldObjects::merge(PartReader& reader) {
   event_name_ = part.event_name;
   if (std::vector<OldObject>* objects = by_jvm_[part.jvm].at(part.list.nanos))
     std::move(part.list.objects.begin(), part.list.objects.end(), std::back_inserter(*objects));
+}
+
+std::span<const OldObject> OldObjects::of_jvm(size_t jvm) const {
+  const auto found = by_jvm_.find(jvm);
+  if (found == by_jvm_.end()) return {};
+  return found->second.objects;
 }
 
 std::vector<OldObject> OldObjects::all() const {

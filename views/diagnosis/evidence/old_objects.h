@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,12 +14,14 @@ struct OldObject {
   std::string type;
   std::string site;    // The user's code that allocated it, or empty without a stack trace.
   std::string holder;  // The field that keeps it alive, or empty without a path to a GC root.
+  int64_t born_nanos = INT64_MIN;
 };
 
 // A profiler lists the same survivors at every dump, so only each JVM's last list counts.
 class OldObjects : public Consumer {
  public:
   std::vector<OldObject> all() const;
+  std::span<const OldObject> of_jvm(size_t jvm) const;
   // Of the events that they came from.
   const std::string& event_name() const { return event_name_; }
 

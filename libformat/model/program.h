@@ -1,0 +1,15 @@
+// Which program a JVM runs. Its package is the user's own code, even if elsewhere it is a library.
+#pragma once
+
+#include <string_view>
+
+#include "libformat/reader/chunk.h"
+
+namespace jfr {
+
+// The root package of the main class, or of the server that a jar or a launcher started. Empty if it is
+// unknown. `arguments` are those of the JVM and of the program.
+std::string_view package_of_program(std::string_view main_class, std::string_view arguments,
+                                    const Chunk& first_chunk);
+
+}  // namespace jfr

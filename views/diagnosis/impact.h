@@ -1,0 +1,43 @@
+// The one measure of how much a finding matters, and the one function from it to a severity.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <limits>
+
+namespace jfr {
+
+enum class Severity : uint8_t { kInfo, kWarning, kCritical };
+enum class Confidence : uint8_t { kLow, kMedium, kHigh };
+
+struct LostTime {
+  double share_of_work = 0;      // Of the time in which the threads had work. This is what a request feels.
+  double share_of_capacity = 0;  // Of all their time. Work queues up as this nears 1.
+  double seconds = 0;            // How long it went on.
+  double threads = std::numeric_limits<double>::infinity();  // The thread-seconds lost in each second.
+};
+
+// From 0 to 1. A rule says what it measured, and never picks the number.
+class Impact {
+ public:
+  Impact() = default;  // Of advice.
+  static Impact of_lost_time(const LostTime& lost);
+  static Impact of_running_out(double seconds_left);
+  // Harm that is certain, but whose size the recording cannot tell. It is the least of the warnings.
+  static Impact unmeasured();
+  // The program, or a part of it, has stopped for good.
+  static Impact failure();
+
+  // Doubt lowers it: a finding of medium confidence is at most a warning, and one of low confidence is none.
+  Severity severity(Confidence confidence = Confidence::kHigh) const;
+  bool warns() const { return severity() != Severity::kInfo; }
+  double value() const { return value_; }
+  auto operator<=>(const Impact&) const = default;
+
+ private:
+  explicit Impact(double value);
+
+  double value_ = 0;
+};
+
+}  // namespace jfr

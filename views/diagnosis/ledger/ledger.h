@@ -1,0 +1,131 @@
+// Where the time of one JVM's threads went: thread-seconds by time, pool, state and site. Findings, answers
+// and the page all read this.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "views/diagnosis/ledger/pools.h"
+#include "views/diagnosis/ledger/thread_state.h"
+#include "views/dumps/thread_dump.h"
+#include "views/samples/samples.h"
+
+namespace jfr {
+
+enum class Basis : uint8_t {
+  kEvents,
+  kSamples,  // CPU time, and the calls that were too short for an event.
+  kSilence,  // A wait that had not ended, from when its thread was last seen at work.
+};
+
+// The paces of running, beside 0.
+inline constexpr double kNotableRunSeconds = 0.064;
+inline constexpr double kLongRunSeconds = 0.256;
+
+// What one pool did at one site in one way.
+struct Account {
+  bool is_wait() const { return state > ThreadState::kRest && state != ThreadState::kNative; }
+
+  Sample row;  // A typical one, with the weight of all.
+  uint32_t pool = 0;
+  uint32_t owner = kNoId;  // The pool of the thread that held the monitor.
+  FrameId site = kNoId;
+  uint32_t work = 0;  // See WorkFinder.
+  ThreadState state = ThreadState::kRunning;
+  Basis basis = Basis::kEvents;
+  Counterpart counterpart = Counterpart::kUnknown;
+  // Each of its waits took from this long to twice as long, or each stretch of running at least this long.
+  double pace_seconds = 0;
+  Series series;  // In seconds, or else in bytes or exceptions.
+};
+
+using Accounts = std::vector<const Account*>;
+using AccountTest = std::function<bool(const Account&)>;
+
+Accounts accounts_where(const Accounts& accounts, const AccountTest& test);
+Series series_of(const Accounts& accounts);
+double amount_of(const Accounts& accounts, Period period = {});
+double count_of(const Accounts& accounts, Period period = {});
+
+// The heaviest in the period first.
+template <class KeyOf>
+std::vector<Accounts> group_accounts(const Accounts& accounts, Period period, const KeyOf& key_of) {
+  std::map<std::decay_t<decltype(key_of(*accounts[0]))>, std::pair<double, Accounts>> groups;
+  for (const Account* account : accounts) {
+    const double amount = account->series.sum_in(period);
+    if (amount <= 0) continue;
+    auto& [sum, members] = groups[key_of(*account)];
+    sum += amount;
+    members.push_back(account);
+  }
+  std::multimap<double, Accounts*, std::greater<>> by_amount;
+  for (auto& [key, group] : groups) by_amount.emplace(group.first, &group.second);
+  std::vector<Accounts> ranked;
+  for (const auto& [amount, members] : by_amount) ranked.push_back(std::move(*members));
+  return ranked;
+}
+
+// The method that has most of some accounts.
+struct Site {
+  std::string code;   // With its line if one has most of it. Empty if there is none, or no stack trace.
+  Accounts accounts;  // The first is the heaviest.
+  double amount = 0;
+  double share = 0;
+};
+
+// A pool with its accounts of time.
+struct BookedPool : Pool {
+  double busy_seconds(Period period = {}) const;
+  // How long its threads were alive, and at least what is booked.
+  double capacity(Period period = {}) const;
+  // They add up to the capacity.
+  SecondsByState seconds_by_state(double paused_share) const;
+
+  Accounts work;
+  Accounts rests;
+  uint32_t marks = 0;  // Those of WaitShape that any of its waits has.
+  bool is_event_loop = false;
+};
+
+inline constexpr double kLeastSilenceSeconds = 4;
+
+// A thread that has been in one wait from some time to the end of the recording.
+struct Hang {
+  const Account* account = nullptr;
+  uint32_t thread = kNoId;
+  Period period;
+  const DumpedThread* dumped = nullptr;  // Null if only native samples show it.
+  bool fell_silent = false;              // The threads at its place had been busy before.
+  bool is_certain = false;
+};
+
+struct Ledger {
+  Ledger() = default;
+  Ledger(Ledger&&) = default;
+  Ledger& operator=(Ledger&&) = default;
+
+  Site busiest_site(const Accounts& some, Period period = {}) const;
+  // The function of its site, or kNoId.
+  uint32_t method_of(const Account& account) const;
+  // Those that did any work, the busiest first.
+  std::vector<const BookedPool*> busiest_pools() const;
+  const WaitContext& context_of(const Account& account) const;
+
+  const SampleTables* tables = nullptr;
+  std::vector<Account> accounts;
+  std::vector<BookedPool> pools;
+  Accounts running;
+  Accounts waits;  // Those that hold work up.
+  Accounts allocations;
+  Accounts exceptions;
+  std::vector<Hang> hangs;
+  std::map<int64_t, int64_t> last_signs;  // By the id of a thread: when it was last seen at work.
+  Series running_seconds;                 // The sum of `running`.
+  Series allocated_bytes;
+  int64_t events = 0;
+  int64_t truncated_events = 0;  // Whose stack traces are cut short.
+};
+
+}  // namespace jfr

@@ -1,0 +1,55 @@
+// Which threads form a pool, and when each was alive.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "views/diagnosis/evidence/series.h"
+#include "views/scan/recorded_time.h"
+
+namespace jfr {
+
+// Threads whose names agree but for numbers.
+struct Pool {
+  // "16 http-exec threads", or the name of the only one.
+  std::string text() const;
+
+  std::string name;
+  std::string glob;  // As --threads takes it, or empty for virtual threads without names.
+  size_t threads = 0;
+  Series alive;  // In thread-seconds. It is empty for virtual threads, whose number is unknown.
+  bool is_virtual = false;
+};
+
+// The threads of one JVM.
+class Census {
+ public:
+  struct Life {
+    uint32_t group = 0;
+    std::string name;
+    Period period;
+    bool is_virtual = false;
+  };
+
+  // The thread with this id, which is added if it is new.
+  Life& life_of(int64_t id, std::string_view name, bool is_virtual = false);
+  // Also gives the pool of each group.
+  std::vector<Pool> make_pools(const RecordedTime& time, std::vector<uint32_t>& pool_by_group) const;
+
+ private:
+  struct Group {
+    std::string glob;
+    std::string wide_glob;  // With all numbers open, and not only the last.
+  };
+
+  uint32_t group_of(std::string_view name);
+
+  std::map<std::pair<int64_t, std::string>, Life> lives_;  // The name is in the key only if there is no id.
+  std::vector<Group> groups_;
+  std::map<std::string, uint32_t> by_glob_;
+  std::map<std::string, size_t> groups_by_wide_glob_;
+};
+
+}  // namespace jfr

@@ -1,0 +1,133 @@
+// The waits that had not ended when the recording did. A JVM records none of them, so it takes a thread dump
+// or native samples, and a thread that has given no sign of life since.
+#include <algorithm>
+#include <set>
+
+#include "views/diagnosis/ledger/books.h"
+#include "views/samples/blame.h"
+#include "views/samples/function_namer.h"
+
+namespace jfr {
+namespace {
+
+Sample row_of_dumped(const DumpedThread& thread, const Books::Closing& closing,
+                     std::map<std::string_view, Sample>& known) {
+  Samples& samples = closing.samples;
+  const auto [row, is_new] = known.try_emplace(thread.stack);
+  if (is_new) {
+    std::vector<FrameId> frames;
+    std::string_view lines = thread.stack;
+    while (const std::optional<DumpedFrame> frame = DumpedFrame::take(lines)) {
+      ProfileFunction function = java_class(frame->type, closing.own_code);
+      (function.name += '.') += frame->method;
+      frames.push_back(
+          samples.stacks.add_frame(samples.stacks.add_function(std::move(function)), frame->line()));
+    }
+    const RestFinder::Wait wait = thread.wait();
+    row->second = {.stack = samples.stacks.add_stack(frames, false),
+                   .subject = thread.awaited.type.empty()
+                                  ? kNoId
+                                  : samples.classes.add(std::string(thread.awaited.type)),
+                   .context = samples.contexts.add({wait.shape}),
+                   .activity = wait.activity};
+  }
+  row->second.thread = samples.threads.add({std::string(thread.name), closing.jvm, thread.id});
+  return row->second;
+}
+
+}  // namespace
+
+std::vector<Books::Silence> Books::find_silences(const Closing& closing) {
+  const int64_t end = closing.time.end_nanos();
+  // A thread that has given no sign at all is known to be silent only since the last gap in the recording.
+  // Chunks whose times were corrected by their ticks lie some milliseconds apart, which is no gap.
+  int64_t begin = end;
+  const auto& periods = closing.time.periods();
+  for (auto at = periods.rbegin(); at != periods.rend() && seconds_between(at->second, begin) < 0.05; ++at)
+    begin = at->first;
+  int64_t last_virtual_sign = begin;
+  for (const auto& [id, trail] : trails_) {
+    if (trail.is_virtual) last_virtual_sign = std::max(last_virtual_sign, trail.signs.end);
+  }
+  std::vector<Silence> silences;
+  std::map<std::string_view, Sample> rows;
+  std::set<const Trail*> dumped;
+  const ThreadDump* dump = closing.dumps.last();
+  for (const DumpedThread& thread : dump == nullptr ? std::span<const DumpedThread>() : dump->threads()) {
+    const Sample row = row_of_dumped(thread, closing, rows);
+    if (row.activity == Activity::kRunning) continue;
+    Trail& trail = trail_of(row.thread);
+    int64_t since = std::max({begin, trail.signs.end, census.life_of(thread.id, thread.name).period.start});
+    // Samples in another call, or since it came into this one, are signs too.
+    if (trail.in_call.count > 0)
+      since = std::max(since, thread.state == "RUNNABLE" ? trail.last_call_end : trail.in_call.end);
+    if (thread.carried_id != 0)
+      since = std::max({since, last_virtual_sign, dump->pinned_perhaps_since(thread).value_or(end)});
+    const std::optional<int64_t> still = closing.dumps.still_since(thread);
+    if (seconds_between(since, dump->nanos()) < 1 || (!still && closing.dumps.has_run_since(thread, since)))
+      continue;
+    dumped.insert(&trail);
+    const bool is_still = still && seconds_between(*still, dump->nanos()) >= kLeastSilenceSeconds;
+    silences.push_back({row, &trail, {.period = {since, end}, .dumped = &thread, .is_certain = is_still}});
+  }
+  for (auto& [id, trail] : trails_) {
+    const Tally& call = trail.in_call;
+    if (call.count < 3 || trail.is_virtual || dumped.contains(&trail)) continue;
+    // The sampler takes threads in turn, so it is seldom but regularly at each.
+    const double usual_gap = call.sum / static_cast<double>(call.count);
+    if (seconds_between(call.end, end) <= 1 + 3 * usual_gap)
+      silences.push_back({trail.call, &trail, {.period = {std::max(call.begin, trail.signs.end), end}}});
+  }
+  return silences;
+}
+
+// Many short waits look the same as one long one. So the threads at a place must have left out signs that
+// they used to give, or be so many and so long without one that short waits cannot explain it.
+std::vector<uint32_t> Books::book_silences(const Closing& closing) {
+  constexpr double kLeastMissingSigns = 10;
+  constexpr double kLeastThreadSeconds = 30;
+  struct Place {
+    std::vector<Silence> silences;
+    double missing_signs = 0;
+    double seconds = 0;
+  };
+  const RestFinder& rests = closing.samples.rests[closing.jvm];
+  std::map<std::pair<uint32_t, FrameId>, Place> places;
+  for (const Silence& silence : find_silences(closing)) {
+    Place& place = places[{silence.trail->group, charged_frame(closing.samples, silence.row)}];
+    const Tally& signs = silence.trail->signs;
+    const double seconds = seconds_between(silence.hang.period.start, silence.hang.period.end);
+    if (signs.count > 1)
+      place.missing_signs +=
+          seconds * static_cast<double>(signs.count) /
+          std::max(closing.time.seconds_in({signs.begin, signs.end}), kLeastSilenceSeconds);
+    place.seconds += seconds;
+    place.silences.push_back(silence);
+  }
+  const bool records_waits = closing.samples.settings.was_on("jdk.ThreadPark") ||
+                             closing.samples.settings.was_on("jdk.NativeMethodSample");
+  std::vector<uint32_t> accounts;
+  for (auto& [key, place] : places) {
+    const bool fell_silent = place.missing_signs >= kLeastMissingSigns;
+    const bool are_many = records_waits && place.silences.size() > 1 && place.seconds >= kLeastThreadSeconds;
+    const bool is_long = std::ranges::any_of(place.silences, [](const Silence& silence) {
+      return seconds_between(silence.hang.period.start, silence.hang.period.end) >= kLeastSilenceSeconds;
+    });
+    for (auto& [row, trail, hang] : place.silences) {
+      const bool is_rest = rests.judge(wait_in(closing.samples, row), row.thread).is_rest;
+      const bool is_held_up =
+          hang.dumped != nullptr && (hang.dumped->blocker != nullptr || hang.dumped->carried_id != 0);
+      if (!is_rest && !(is_long && (fell_silent || are_many || is_held_up || hang.is_certain))) continue;
+      const auto [start, end] = hang.period;
+      end_call(*trail, start);
+      hang.thread = row.thread;
+      hang.fell_silent = fell_silent;
+      hang.is_certain |= fell_silent && hang.dumped != nullptr;
+      accounts.push_back(book(row, Basis::kSilence, Tally::of(start, end, seconds_between(start, end))));
+      ledger_.hangs.push_back(hang);
+    }
+  }
+  return accounts;
+}
+
+}  // namespace jfr

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace jfr {
+
+// No account is in the last two. They are what is left of a thread's life.
+enum class ThreadState : uint8_t {
+  kRunning,
+  kRunnable,
+  kRest,
+  kLock,
+  kPool,
+  kIo,
+  kTask,
+  kSleep,
+  kNative,
+  kPaused,
+  kUnknown
+};
+inline constexpr std::array<std::string_view, 11> kThreadStateNames{
+    "running", "runnable", "rest", "lock", "pool", "io", "task", "sleep", "native", "paused", "unknown"};
+
+using SecondsByState = std::array<double, kThreadStateNames.size()>;
+
+}  // namespace jfr

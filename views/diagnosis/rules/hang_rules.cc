@@ -1,0 +1,242 @@
+// Threads that cannot go on.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "libformat/model/stable_names.h"
+#include "views/diagnosis/blind_spots.h"
+#include "views/diagnosis/evidence/sites.h"
+#include "views/diagnosis/rules/rule.h"
+
+namespace jfr {
+namespace {
+
+// When the last of these threads was seen at work, if that was before the dump that first showed them.
+int64_t start_of_deadlock(const ExaminedJvm& jvm, const ThreadHistory::SeenDeadlock& seen) {
+  int64_t start = INT64_MIN;
+  for (const DumpedThread* thread : seen.threads->circle) {
+    const auto sign = jvm.ledger.last_signs.find(thread->carried_id != 0 ? thread->carried_id : thread->id);
+    if (sign != jvm.ledger.last_signs.end()) start = std::max(start, sign->second);
+  }
+  return start == INT64_MIN ? seen.first_seen_nanos : std::min(start, seen.first_seen_nanos);
+}
+
+void check_deadlocks(const ExaminedJvm& jvm, Verdict& verdict) {
+  constexpr size_t kMostTold = 16;
+  if (jvm.dumps.last() == nullptr) verdict.needs = "jdk.ThreadDump#period=endChunk";
+  std::map<std::vector<std::string>, std::vector<const ThreadHistory::SeenDeadlock*>> by_places;
+  for (const ThreadHistory::SeenDeadlock& seen : jvm.dumps.deadlocks()) {
+    std::vector<std::string> places;
+    for (const DumpedThread* thread : seen.threads->circle) places.push_back(thread->place(jvm.own_code));
+    std::ranges::sort(places);
+    if (by_places.size() < kMostTold || by_places.contains(places)) by_places[places].push_back(&seen);
+  }
+  for (const auto& [places, alike] : by_places) {
+    const ThreadHistory::SeenDeadlock& seen = *alike.front();
+    const auto& [circle, behind] = *seen.threads;
+    const bool has_ended = seen.dump.get() != jvm.dumps.last();
+    const bool is_final = !has_ended && std::ranges::none_of(circle, [](auto* thread) {
+      return thread->state == "TIMED_WAITING";
+    });
+    Finding& finding =
+        verdict.add(is_final ? Impact::failure() : Impact::unmeasured(),
+                    fmt::format("{} threads {} deadlocked", circle.size(), has_ended ? "were" : "are"));
+    finding.culprit = circle[0]->place(jvm.own_code);
+    finding.period = Period{start_of_deadlock(jvm, seen), seen.dump->nanos()};
+    for (const DumpedThread* thread : std::span(circle).first(std::min<size_t>(circle.size(), 4))) {
+      finding.evidence.push_back(fmt::format("{} is {} at {}, {}held by {}", thread->name,
+                                             thread->describe_activity(), thread->place(jvm.own_code),
+                                             thread->awaited.is_presumed ? "probably " : "",
+                                             thread->blocker->name));
+    }
+    if (!behind.empty())
+      finding.evidence.push_back(fmt::format("Behind them {} {}", behind.size() == 1 ? "waits" : "wait",
+                                             say_count(static_cast<double>(behind.size()), "more thread")));
+    if (alike.size() > 1)
+      finding.evidence.push_back(fmt::format("There are {} deadlocks like this", alike.size()));
+    finding.figures = {{"deadlocked_threads", static_cast<double>(circle.size())},
+                       {"waiting_threads", static_cast<double>(behind.size())}};
+    finding.threads = std::string(pool_name(circle[0]->name)) + '*';
+    finding.advice = is_final ? "Only a restart frees them. " : "";
+    finding.advice +=
+        std::ranges::any_of(circle, &DumpedThread::awaits_class)
+            ? "Break the circle of static initializers, or initialise these classes on one thread first"
+            : "Take these locks in the same order everywhere";
+    finding.commands = {{{"view", "deadlocks"}}};
+  }
+}
+
+std::string advice_on_hang(const Hang& hang) {
+  if (const DumpedThread* dumped = hang.dumped) {
+    if (dumped->hides_virtual_thread())
+      return "Look for a deadlock in synchronized code. `jcmd PID Thread.dump_to_file FILE` shows the stacks "
+             "of virtual threads";
+    if (dumped->awaits_class) return "Do nothing slow in a static initializer";
+    if (dumped->blocker != nullptr) return "Do nothing slow while holding that lock";
+  }
+  switch (hang.account->state) {
+    case ThreadState::kTask:
+      return "Find the work that they await: it may be queued behind these very threads";
+    case ThreadState::kLock:
+    case ThreadState::kPool:
+      return "Look for a path that takes it and never gives it back";
+    default:
+      return "Give that call a timeout, and find out why the other side is silent";
+  }
+}
+
+// The hangs of one pool, in groups by site. What the others queue for comes first: a call before a lock or a
+// pool.
+std::vector<std::vector<const Hang*>> group_hangs(const std::vector<const Hang*>& hangs) {
+  std::map<std::pair<ThreadState, FrameId>, std::vector<const Hang*>> by_site;
+  for (const Hang* hang : hangs) by_site[{hang->account->state, hang->account->site}].push_back(hang);
+  std::vector<std::vector<const Hang*>> groups;
+  groups.reserve(by_site.size());
+  for (auto& [key, group] : by_site) groups.push_back(std::move(group));
+  std::ranges::stable_sort(groups, std::greater(), [](const std::vector<const Hang*>& group) {
+    const ThreadState state = group.front()->account->state;
+    return std::pair(state != ThreadState::kLock && state != ThreadState::kPool, group.size());
+  });
+  return groups;
+}
+
+void add_hangs_of_pool(const ExaminedJvm& jvm, const std::vector<const Hang*>& hangs, Verdict& verdict) {
+  constexpr size_t kMostSites = 3;
+  const std::vector<std::vector<const Hang*>> groups = group_hangs(hangs);
+  const Hang& first = *groups.front().front();
+  const Account& account = *first.account;
+  const BookedPool& pool = jvm.ledger.pools[account.pool];
+  // A lone thread may be meant to wait for good, unless it awaits a lock or has stopped making its usual
+  // calls.
+  const bool is_abnormal =
+      hangs.size() > 1 || account.state == ThreadState::kLock ||
+      jvm.ledger.context_of(account).shape.has(WaitShape::kBorrows | WaitShape::kInRequest) ||
+      (first.fell_silent && account.state == ThreadState::kIo);
+  Period period{INT64_MAX, first.period.end};
+  for (const Hang* hang : hangs) period.start = std::min(period.start, hang->period.start);
+  const auto threads = static_cast<double>(hangs.size());
+  const double seconds = seconds_between(period.start, period.end);
+  double lost = 0;
+  for (const Hang* hang : hangs) lost += seconds_between(hang->period.start, hang->period.end);
+  const Impact impact =
+      Impact::of_lost_time({lost / std::max(pool.busy_seconds(period), lost),
+                            threads * seconds / std::max(pool.capacity(period), 1e-9), seconds, threads});
+
+  const auto doing = [&](const Hang& hang) {
+    return hang.dumped != nullptr ? hang.dumped->describe_activity() : say_doing(jvm, *hang.account);
+  };
+  const auto place = [&](const Hang& hang) {
+    return hang.account->site == kNoId || (hang.dumped != nullptr && hang.dumped->hides_virtual_thread())
+               ? ""
+               : jvm.samples.stacks.label(hang.account->site);
+  };
+  Finding& finding =
+      verdict.add(is_abnormal ? impact : Impact(),
+                  fmt::format("{} stuck {}",
+                              pool.threads == 1 ? "The thread " + pool.name + " is"
+                                                : fmt::format("{} of {} {}", hangs.size(), pool.text(),
+                                                              hangs.size() == 1 ? "is" : "are"),
+                              groups.size() == 1 ? doing(first) : "at several places"));
+  finding.period = jvm.episode(period);
+  finding.culprit = place(first);
+  if (!first.is_certain && !first.fell_silent) finding.confidence = Confidence::kMedium;
+  finding.evidence = {fmt::format("{} gave no sign of life for up to {}, until the recording ended",
+                                  hangs.size() == 1 ? "It" : "They", say_seconds(seconds))};
+  for (const auto& group : std::span(groups).first(std::min(groups.size(), kMostSites))) {
+    if (const std::string at = place(*group.front()); !at.empty())
+      finding.evidence.push_back(fmt::format("{} {} {} at {}", group.size(), group.size() == 1 ? "is" : "are",
+                                             doing(*group.front()), without_package(at)));
+  }
+  if (std::string path = say_call_path(jvm, account); !path.empty())
+    finding.evidence.push_back(std::move(path));
+  if (const DumpedThread* holder = first.dumped == nullptr ? nullptr : first.dumped->blocker) {
+    finding.culprit = holder->place(jvm.own_code);
+    finding.evidence.push_back(fmt::format("{} holds the lock, and is {} at {}", holder->name,
+                                           holder->describe_activity(), finding.culprit));
+  }
+  finding.figures = {{"threads", threads}, {"stuck", seconds, Figure::Unit::kSeconds}};
+  finding.threads = pool.glob;
+  finding.advice = advice_on_hang(first);
+  // That view has only the dumps to go by.
+  const bool is_in_view = first.dumped != nullptr && !RestFinder().judge(first.dumped->wait()).is_rest;
+  finding.profile = is_in_view ? "" : "wall";
+  finding.commands = {!is_in_view ? flame_graph_command("wall") : NextCommand{{"view", "stuck-threads"}}};
+}
+
+void check_stuck_threads(const ExaminedJvm& jvm, Verdict& verdict) {
+  constexpr size_t kMostPools = 16;
+  if (jvm.dumps.last() == nullptr) verdict.needs = "jdk.ThreadDump#period=endChunk";
+  std::set<const DumpedThread*> deadlocked;
+  for (const ThreadHistory::SeenDeadlock& seen : jvm.dumps.deadlocks()) {
+    for (const auto* threads : {&seen.threads->circle, &seen.threads->behind})
+      deadlocked.insert(threads->begin(), threads->end());
+  }
+  std::map<uint32_t, std::vector<const Hang*>> by_pool;
+  for (const Hang& hang : jvm.ledger.hangs) {
+    const ThreadState state = hang.account->state;
+    if (state != ThreadState::kSleep && state != ThreadState::kNative && !deadlocked.contains(hang.dumped))
+      by_pool[hang.account->pool].push_back(&hang);
+  }
+  for (const auto& [pool, hangs] : by_pool) add_hangs_of_pool(jvm, hangs, verdict);
+  std::ranges::stable_sort(verdict.findings, std::greater(), &Finding::impact);
+  verdict.findings.resize(std::min(verdict.findings.size(), kMostPools));
+}
+
+// Where waits are recorded, the ledger has a hang that ended as one long wait.
+void check_hangs_that_ended(const ExaminedJvm& jvm, Verdict& verdict) {
+  for (const WaitingGroup& group : jvm.dumps.waiting_groups(jvm.own_code)) {
+    if (group.dump.get() == jvm.dumps.last() || !group.still_since || group.threads.size() < 2) continue;
+    const Period period{*group.still_since, group.dump->nanos()};
+    const double seconds = seconds_between(period.start, period.end);
+    if (seconds < kLeastSilenceSeconds || amount_of(jvm.ledger.waits, period) >= seconds) continue;
+    Finding& finding =
+        verdict.add(Impact::unmeasured(), fmt::format("{} {} threads got stuck {}", group.threads.size(),
+                                                      group.name(), group.threads[0]->describe_activity()));
+    finding.period = period;
+    finding.culprit = group.place;
+    finding.evidence = {
+        fmt::format("Two dumps show that nothing moved at {} for {}", group.place, say_seconds(seconds))};
+    finding.figures = {{"threads", static_cast<double>(group.threads.size())},
+                       {"stuck", seconds, Figure::Unit::kSeconds}};
+    finding.advice = "Find what they waited for, and give the wait a timeout";
+    finding.commands = {{{"view", "stuck-threads"}}};
+  }
+}
+
+// Without a dump, hung threads look like idle ones. But those that read the requests would then be idle too.
+void check_silent_pools(const ExaminedJvm& jvm, Verdict& verdict) {
+  for (const auto& [pool, silence] : silent_pools(jvm)) {
+    const Accounts of_listeners = accounts_where(jvm.ledger.allocations, [&](const Account& account) {
+      return (jvm.ledger.pools[account.pool].marks & WaitShape::kListens) != 0;
+    });
+    const double rate = count_of(of_listeners, silence) / jvm.recorded_seconds(silence);
+    const Period before{jvm.warm_nanos, silence.start};
+    if (count_of(of_listeners, silence) < 10 ||
+        rate < count_of(of_listeners, before) / jvm.recorded_seconds(before) / 4)
+      continue;
+    Finding& finding = verdict.add(Impact::unmeasured(),
+                                   fmt::format("All {} fell silent while requests still came", pool->text()));
+    finding.confidence = Confidence::kMedium;
+    finding.period = silence;
+    finding.evidence = {fmt::format("They had been busy, and then gave no sign of life for {}",
+                                    say_seconds(jvm.recorded_seconds(silence))),
+                        "The threads that accept and read connections went on"};
+    finding.threads = pool->glob;
+    finding.advice =
+        "They probably wait for a lock or a pool. `jfr record PID` adds the thread dump that shows where";
+  }
+}
+
+}  // namespace
+
+std::vector<Rule> hang_rules() {
+  using enum FindingKind;
+  return {{kDeadlock, check_deadlocks},
+          {kStuckThreads, check_stuck_threads},
+          {kStuckThreads, check_hangs_that_ended},
+          {kStuckThreads, check_silent_pools}};
+}
+
+}  // namespace jfr
