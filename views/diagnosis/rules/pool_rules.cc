@@ -145,8 +145,9 @@ void check_spinning(const ExaminedJvm& jvm, Verdict& verdict) {
                               (pool.threads == 1 && cores_of(jvm, pool) >= kLeastSpinningCores);
     if (loss.lost.threads < kLeastSpinningCores || !is_notable(loss) || !never_pauses ||
         allocates(jvm, index, loss.period, loss.seconds) ||
-        (!polls && (site.share < 0.8 || site.accounts.front()->work != 0 || jvm.ledger.allocations.empty() ||
-                    count_of(pool.rests, stretch) > jvm.recorded_seconds(stretch))))
+        (!polls &&
+         (site.share < 0.8 || (site.accounts.front()->work & ~kPolls) != 0 ||
+          jvm.ledger.allocations.empty() || count_of(pool.rests, stretch) > jvm.recorded_seconds(stretch))))
       continue;
     Finding& finding = verdict.add(
         loss, polls ? "A thread burns a CPU polling for work" : "A thread burns a CPU in one loop");
