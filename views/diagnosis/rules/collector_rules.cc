@@ -209,6 +209,7 @@ void check_heap_inspection(const ExaminedJvm& jvm, Verdict& verdict) {
   Finding& finding =
       add_stops(jvm, verdict, weigh_stops(jvm, forced), forced, "collection",
                 "A tool forced " + say_count(static_cast<double>(forced.total().count), "full collection"));
+  finding.impact = std::max(finding.impact, impact_of_habit(jvm, forced, 3));
   finding.advice =
       "Class histograms, heap dumps, GC.run and the event jdk.ObjectCount do this: keep them off a busy JVM";
   finding.commands = {view_command("gc")};

@@ -307,12 +307,19 @@ bool spares_the_machine(const ExaminedJvm& jvm, Period period, double bytes) {
 void check_native_leak(const ExaminedJvm& jvm, Verdict& verdict) {
   const std::optional<Rise> rise = find_rise(jvm.after_start_up(kResidentSize), jvm.time.end_nanos());
   if (!rise || rise->end == Rise::End::kDropped) return;
-  // The heap becomes resident as it is first used, so any of it may be part of the rise.
+  // The heap becomes resident as it is first used, so any of it may be part of the rise, unless the JVM
+  // touched it all at its start.
   const Tally used = jvm[kHeapUsed].series().during({.end = rise->period.start}).total();
   const double heap = jvm[kHeapCommitted].empty() ? max_heap(jvm) : jvm[kHeapCommitted].total().most;
-  const double unexplained = rise->amount() - std::max(jvm.setup.heap_mappings() * heap - used.most, 0.0);
+  const bool is_pretouched = jvm[kJvmArguments].latest(0).find("-XX:+AlwaysPreTouch") != std::string::npos &&
+                             jvm[kHeapCommitted].total().least == jvm[kHeapCommitted].total().most &&
+                             rise->from > jvm.setup.heap_mappings() * heap;
+  const double resident_heap = is_pretouched ? jvm.setup.heap_mappings() * heap : 0;
+  const double unexplained =
+      rise->amount() - std::max(jvm.setup.heap_mappings() * heap - std::max(used.most, resident_heap), 0.0);
   // A young JVM also grows by the code that it loads and compiles.
-  if (heap <= 0 || unexplained < rise->from / (outlasts_warm_up(jvm, *rise) ? 10 : 2)) return;
+  if (heap <= 0 || unexplained < (rise->from - resident_heap) / (outlasts_warm_up(jvm, *rise) ? 10 : 2))
+    return;
   const bool maps_files = spares_the_machine(jvm, rise->period, unexplained);
   Finding& finding = add_rise(jvm, verdict, *rise, Figure::Unit::kBytes,
                               maps_files ? "The process grows outside the heap, probably by mapping files"
