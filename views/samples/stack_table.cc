@@ -69,6 +69,7 @@ StackId StackTable::find_stack(std::span<const FrameId> frames, uint64_t hash, b
 std::vector<StackId> StackTable::add_all(StackTable other) {
   std::vector<StackId> ids(other.stacks_.size());
   if (stacks_.empty() && functions_.empty()) {
+    other.tells_owners_apart = tells_owners_apart;
     *this = std::move(other);
     std::iota(ids.begin(), ids.end(), 0);
     return ids;

@@ -39,9 +39,10 @@ const std::set<std::string> kNeverHealthy{
 
 // These are known to be judged otherwise in a healthy day. A test fails once one of them is not.
 const std::set<std::string> kChangedByAHealthyDay{
-    "Incidents-class-leak",        // It becomes critical, as the older JVM's heap is then seen to leak too.
-    "Stacks-billing-nplus1",       // Beyond the calls of its healthy time, too little is left for a warning.
-    "Stacks-shipping-saturated"};  // Its peer is then seen to be slower than usual, which becomes the cause.
+    "Incidents-class-leak",         // It becomes critical, as the older JVM's heap is then seen to leak too.
+    "Stacks-billing-nplus1",        // Beyond the calls of its healthy time, too little is left for a warning.
+    "Stacks-shipping-saturated",    // Its peer is then seen to be slower than usual, which becomes the cause.
+    "Stacks-storefront-debuglog"};  // Alone, only its last 5 s stand out. All 20 s are right.
 
 std::string alarms_as_text(const Alarms& alarms) {
   std::string text;

@@ -60,7 +60,8 @@ TEST(Rules, JudgeTheRuntime) {
                 {"caller", s.thread("monitoring")}},
                {}, 15);
        }},
-      {"a standstill, but not a collection", "jvm-paused", "critical", "One standstill took 15 s",
+      // Without safepoint events the cause is uncertain, so it is not critical.
+      {"a standstill, but not a collection", "jvm-paused", "warning", "One standstill took 15 s",
        [](Scene& s, bool fires) {
          beat(s, 1, 20, 35);
          if (!fires) s.gc(20, 15);

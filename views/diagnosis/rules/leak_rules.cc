@@ -311,7 +311,7 @@ void check_native_leak(const ExaminedJvm& jvm, Verdict& verdict) {
   // touched it all at its start.
   const Tally used = jvm[kHeapUsed].series().during({.end = rise->period.start}).total();
   const double heap = jvm[kHeapCommitted].empty() ? max_heap(jvm) : jvm[kHeapCommitted].total().most;
-  const bool is_pretouched = jvm[kJvmArguments].latest(0).find("-XX:+AlwaysPreTouch") != std::string::npos &&
+  const bool is_pretouched = jvm.setup.argument("-XX:AlwaysPreTouch").starts_with("-XX:+") &&
                              jvm[kHeapCommitted].total().least == jvm[kHeapCommitted].total().most &&
                              rise->from > jvm.setup.heap_mappings() * heap;
   const double resident_heap = is_pretouched ? jvm.setup.heap_mappings() * heap : 0;
