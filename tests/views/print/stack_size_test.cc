@@ -4,6 +4,7 @@
 
 #include "libformat/os/thread.h"
 #include "tests/support/chunk_builder.h"
+#include "tests/support/process.h"
 #include "tests/support/reading.h"
 #include "views/print/print.h"
 
@@ -24,6 +25,7 @@ class SmallDefaultStacks : public ::testing::Test {
 };
 
 TEST_F(SmallDefaultStacks, OurThreadsPrintTheDeepestNestingThatIsPermitted) {
+  if (kSanitized) GTEST_SKIP() << "A sanitizer makes each frame several times larger";
   constexpr uint64_t kDepth = limits::kConstantNesting - 1;
   ChunkBuilder chunk;
   chunk.type("t.Node", {"int n", "t.Node* next"});
