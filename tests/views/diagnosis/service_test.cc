@@ -245,5 +245,29 @@ TEST(Service, FailsAJobUnlessTheKindIsIgnored) {
   EXPECT_THAT(mistyped.err, HasSubstr("lock-contention"));
 }
 
+// The times of allocation samples are rounded down to half seconds, and the last half second is part of the
+// burst too. Its slow start must not make the code look as if it allocated much at other times.
+TEST(Service, ABurstOfAllocationLastsToItsEndWheneverItBegins) {
+  for (const double start : {20.0, 23.5, 27.0, 31.5}) {
+    Scene scene;
+    for (const Worker& worker : start_service(scene, 4)) worker.serve(0, 60);
+    const auto allocate = [&](double at, int64_t bytes, const std::string& site) {
+      scene.add("ObjectAllocationSample", at,
+                {{"objectClass", scene.java_class("[B")}, {"weight", bytes_value(bytes)}}, request_in({site}),
+                0, "http-exec-1");
+    };
+    for (int i = 0; i < 600; ++i) allocate(i / 10.0 + 0.01, kMb / 10, "shop.Page.render:5");
+    allocate(start - 0.05, 30 * kMb, "shop.Export.build:9");
+    for (int i = 0; i < 50; ++i) allocate(start + i / 10.0 + 0.05, 300 * kMb, "shop.Export.build:9");
+    const std::vector<nlohmann::json> alarms = root_alarms_in(json_report(scene.finish()));
+    ASSERT_EQ(alarms.size(), 1) << start;
+    EXPECT_EQ(alarms[0]["kind"], "allocation-spike");
+    EXPECT_EQ(alarms[0]["culprit"], "shop.Export.build:9");
+    EXPECT_NEAR(second_of(alarms[0]["from"]), start, 0.001);
+    EXPECT_NEAR(second_of(alarms[0]["to"]), start + 5, 0.001);
+    EXPECT_NEAR(alarms[0]["figures"]["allocation_rate"]["value"].get<double>(), 3001.0 * kMb, 0.1 * kMb);
+  }
+}
+
 }  // namespace
 }  // namespace jfr::diagnosis

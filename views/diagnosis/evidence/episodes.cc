@@ -70,14 +70,16 @@ std::vector<Episode> stretches_above(const std::vector<Episode>& slices, double 
   return stretches;
 }
 
-// Narrows a period of whole steps to the times of its events, unless that makes it shorter than a step.
-Period tighten(Period period, const Series& amounts) {
+// Narrows a period of whole steps to the times of its events, unless that makes it shorter than a step. A
+// period leaves out its end, so it goes on past a last event that takes no time.
+Period tighten(Period period, const Series& amounts, int64_t rounding_nanos) {
   Period hull{period.end, period.start};
   for (const Tally& point : amounts.points()) {
-    if (period.overlaps(point.begin, point.end))
-      hull = {std::min(hull.start, point.begin), std::max(hull.end, point.end)};
+    if (!period.overlaps(point.begin, point.end)) continue;
+    const int64_t end = saturate_nanos(WideNanos{std::min(point.end, period.end)} + rounding_nanos);
+    hull = {std::min(hull.start, point.begin), std::max({hull.end, end, point.begin + 1})};
   }
-  hull = {std::max(hull.start, period.start), std::min(hull.end, period.end)};
+  hull.start = std::max(hull.start, period.start);
   return WideNanos{hull.end} - hull.start >= kSeriesStep ? hull : period;
 }
 
@@ -100,7 +102,7 @@ std::vector<Period> Episodes::periods() const {
 }
 
 Episodes find_episodes(const Series& amounts, const analysis::RecordedTime& time, int64_t since,
-                       double least_rate) {
+                       double least_rate, int64_t rounding_nanos) {
   constexpr double kLeastFactor = 2.5;
   constexpr double kLeastShareOfWorst = 0.2;
   constexpr double kLeastUsualSeconds = 3;
@@ -126,7 +128,10 @@ Episodes find_episodes(const Series& amounts, const analysis::RecordedTime& time
       continue;
     found.usual_rate = std::max(all_amount - found.amount(), 0.0) / usual_seconds;
     if (found.worst().rate() < kLeastFactor * found.usual_rate) continue;
-    for (Episode& episode : found.all) episode.period = tighten(episode.period, amounts);
+    for (Episode& episode : found.all) {
+      episode.period = tighten(episode.period, amounts, rounding_nanos);
+      episode.period.end = std::min(episode.period.end, time.end_nanos());
+    }
     return found;
   }
   return {};

@@ -6,6 +6,7 @@
 
 #include "libformat/model/stable_names.h"
 #include "views/analysis/samples/blame.h"
+#include "views/analysis/samples/sample_request.h"
 #include "views/diagnosis/evidence/heap.h"
 #include "views/diagnosis/evidence/sites.h"
 #include "views/diagnosis/ledger/work_kinds.h"
@@ -25,8 +26,11 @@ constexpr Probe kThrown{"ExceptionStatistics", "throwables", "", Probe::kRises};
 // Whether the episode is just more load. That is so if the methods that make up half of the episode also have
 // a quarter of the profile at other times, and the threads still went idle about as often.
 bool is_more_of_the_same(const ExaminedJvm& jvm, const Accounts& accounts, Period period) {
+  // The first moments of a large burst, and its last, can outweigh all the rest of the recording.
+  const Period with_edges{saturate_nanos(WideNanos{period.start} - kNanosPerSecond),
+                          saturate_nanos(WideNanos{period.end} + kNanosPerSecond)};
   const double inside = amount_of(accounts, period);
-  const double outside = amount_of(accounts) - inside;
+  const double outside = amount_of(accounts) - amount_of(accounts, with_edges);
   const std::vector<Accounts> methods =
       group_accounts(accounts, period, [&](const Account& account) { return jvm.ledger.method_of(account); });
   double top_inside = 0;
@@ -34,7 +38,7 @@ bool is_more_of_the_same(const ExaminedJvm& jvm, const Accounts& accounts, Perio
   for (const Accounts& method : methods) {
     if (top_inside >= inside / 2) break;
     top_inside += amount_of(method, period);
-    top_outside += amount_of(method) - amount_of(method, period);
+    top_outside += amount_of(method) - amount_of(method, with_edges);
   }
   if (methods.empty() || top_outside < outside / 4 || outside <= 0) return false;
   const BookedPool& pool = jvm.ledger.pools[methods.front().front()->pool];
@@ -128,7 +132,8 @@ void check_allocation_spike(const ExaminedJvm& jvm, Verdict& verdict) {
   if (jvm.ledger.allocations.empty() && !jvm.settings.was_on("jdk.ObjectAllocationSample") &&
       !jvm.settings.was_on("jdk.ObjectAllocationInNewTLAB"))
     verdict.needs = "settings=profile";
-  const Episodes episodes = episodes_in_service(jvm, jvm.ledger.allocated_bytes, kLeastBytesPerSecond);
+  const Episodes episodes =
+      episodes_in_service(jvm, jvm.ledger.allocated_bytes, kLeastBytesPerSecond, analysis::ChunkRows::kStep);
   if (episodes.all.empty() || episodes.worst().seconds() < kLeastSeconds) return;
   const Episode& worst = episodes.worst();
   const bool is_harmful = jvm.serves && episodes.all.size() == 1 && is_mostly_allocating(jvm, worst.period) &&
@@ -179,6 +184,7 @@ void check_exception_storm(const ExaminedJvm& jvm, Verdict& verdict) {
   constexpr double kNotableRate = 1000;
   constexpr double kHarmfulRate = 5000;
   Series thrown = jvm[kThrown].series();
+  const int64_t rounding_nanos = thrown.empty() ? analysis::ChunkRows::kStep : 0;
   if (thrown.empty()) {
     const Series recorded = series_of(jvm.ledger.exceptions);
     const double factor = std::max(exceptions_counted(jvm.probed) / std::max(recorded.sum_in({}), 1.0), 1.0);
@@ -187,7 +193,7 @@ void check_exception_storm(const ExaminedJvm& jvm, Verdict& verdict) {
       thrown.add(point);
     }
   }
-  const Episodes episodes = episodes_in_service(jvm, thrown, kLeastBurstRate);
+  const Episodes episodes = episodes_in_service(jvm, thrown, kLeastBurstRate, rounding_nanos);
   const bool is_burst = !episodes.all.empty() && episodes.worst().amount >= kNotableRate &&
                         episodes.worst().rate() >= kLeastBurstFactor * episodes.usual_rate;
   const Period period = is_burst ? episodes.worst().period : Period{.start = jvm.warm_nanos};
