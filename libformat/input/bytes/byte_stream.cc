@@ -56,6 +56,11 @@ bool is_padding(Bytes bytes) {
                      [](uint8_t byte) { return byte == 0 || byte == '\n' || byte == '\r'; });
 }
 
+void skip_padding(ByteStream& stream) {
+  while (!stream.peek().empty() && is_padding(stream.peek())) stream.consume(stream.peek().size());
+  while (!stream.peek().empty() && is_padding(stream.peek().first(1))) stream.consume(1);
+}
+
 void ExpansionGuard::add(uint64_t size) {
   expanded_ += size;
   total_ += size;

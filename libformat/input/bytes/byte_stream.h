@@ -44,6 +44,7 @@ class ByteStream {
 
 // Whether these are only zeros and line ends, as tapes, block devices and shells append.
 bool is_padding(Bytes bytes);
+void skip_padding(ByteStream& stream);
 
 class DecompressionBomb : public Error {
  public:

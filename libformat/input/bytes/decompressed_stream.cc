@@ -47,7 +47,7 @@ bool DecompressedStream::begin_frame() {
 
 void DecompressedStream::pass_trailing_bytes() {
   const uint64_t end = packed_.position();
-  while (!packed_.peek().empty() && is_padding(packed_.peek())) packed_.consume(packed_.peek().size());
+  skip_padding(packed_);
   if (!packed_.peek().empty()) {
     const std::string cause =
         fmt::format("something else follows the {} bytes of {} data", end, name_of(packing_));

@@ -25,11 +25,6 @@ bool starts_with_split_mark(std::string_view text) {
   return text.starts_with(kZipDescriptor) || text.starts_with("PK00");
 }
 
-void skip_padding(ByteStream& stream) {
-  while (!stream.peek().empty() && is_padding(stream.peek())) stream.consume(stream.peek().size());
-  while (!stream.peek().empty() && is_padding(stream.peek().first(1))) stream.consume(1);
-}
-
 }  // namespace
 
 bool ZipArchive::starts(Bytes start) {
