@@ -125,7 +125,8 @@ void respell(const NameSpelling& spelling, std::string& name) {
 }  // namespace
 
 std::string authored_name(std::string_view name) {
-  if (name.find_first_of("$_:") == std::string_view::npos) return std::string(name);
+  if (std::ranges::none_of(name, [](char c) { return c == '$' || c == '_' || c == ':'; }))
+    return std::string(name);
   size_t end = name.find_last_not_of("0123456789");
   if (name[end] != ':' || end + 1 == name.size()) end = name.size();
   if (name.substr(0, end).ends_with(')')) end = std::min(end, name.rfind('('));

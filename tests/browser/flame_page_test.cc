@@ -52,6 +52,23 @@ TEST_F(FlamePage, ZoomsAndReversesByMouseAndByKeys) {
   EXPECT_LT(colour_of_frame(1, 0.6)[1], light[1]);
 }
 
+// The page has a frame as its rank among the callees of the one before. Here these reach beyond the limit.
+TEST_F(FlamePage, KeepsEveryCalleeOfAFrameThatHasMany) {
+  Stacks stacks;
+  for (const int callees : {3, 14, 15, 16, 64, 65}) {
+    for (int i = 0; i < 2 * callees; ++i)
+      stacks.push_back(
+          {1,
+           {fmt::format("shop.Of{}.step{}x", callees, i % callees), fmt::format("shop.Hub{}.run", callees),
+            fmt::format("shop.Main.round{}", i / callees)}});
+  }
+  open({"flamegraph", record("a.jfr", 10, stacks)});
+  for (const char* step :
+       {"Of3.step2x", "Of14.step13x", "Of15.step0x", "Of16.step7x", "Of64.step63x", "Of65.step1x"})
+    EXPECT_THAT(matched(step), StartsWith("Matched 2 samples")) << step;
+  EXPECT_THAT(matched("Main.round1"), StartsWith("Matched 177 samples"));
+}
+
 TEST_F(FlamePage, FindsWhatItShowsWithExactShares) {
   Browser& browser = open({"flamegraph", "--lines", record_shop()});
   for (const char* query : {"java.util.*", "java/util", " hashmap ", "HashMap::put", "java*put:9"})

@@ -136,6 +136,8 @@ void write_page(std::string_view script, const PageHead& head, nlohmann::json da
   data["notes"] = nlohmann::json::array();
   for (const auto& [text, warns] : head.notes)
     data["notes"].push_back({{"text", without_folders_of(target.paths, text)}, {"warns", warns}});
+  OrderedTasks<std::string> bundling(target.tasks);
+  bundling.push([&] { return bundle_modules(script, embedded_asset); });
   const std::vector<std::string> columns = redact_and_pack(data, target);
 
   // Only the template is searched for placeholders, never what was filled in.
@@ -155,7 +157,7 @@ void write_page(std::string_view script, const PageHead& head, nlohmann::json da
   copy_to("{{data}}");
   append_data(data, columns, page);
   copy_to("/* {{scripts}} */");
-  page += bundle_modules(script, embedded_asset);
+  page += bundling.pop();
   page += rest;
   target.out.write(page);
 }

@@ -27,7 +27,7 @@ class PageColumn {
   enum class Form : uint8_t {
     kNumbers,  // None is negative.
     kDeltas,   // Each is near the one before.
-    kBytes,    // Each is below 128. The scripts keep these as bytes.
+    kBytes,    // From add_byte(). The scripts keep these as bytes.
   };
 
   explicit PageColumn(Form form = Form::kNumbers) : form_(form) {}
@@ -41,6 +41,7 @@ class PageColumn {
     for (; rest >= 0x80; rest >>= 7) bytes_ << static_cast<char>(rest | 0x80);
     bytes_ << static_cast<char>(rest);
   }
+  void add_byte(uint8_t byte) { bytes_ << static_cast<char>(byte); }
 
   // For the data of write_page(). Leaves it empty.
   nlohmann::json take();

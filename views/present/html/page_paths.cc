@@ -12,6 +12,7 @@ namespace {
 constexpr analysis::FrameId kNoFollower = analysis::kNoId - 1;
 // These are as in assets/flame/paths.js.
 constexpr size_t kMostFollowers = 64;
+constexpr uint32_t kFarRank = 15;
 constexpr analysis::FrameKind kThreadFrame{static_cast<uint8_t>(analysis::FrameKind::kLibrary) + 1};
 constexpr analysis::FrameKind kClassFrame{static_cast<uint8_t>(analysis::FrameKind::kLibrary) + 2};
 constexpr analysis::FrameKind kMarkerFrame{static_cast<uint8_t>(analysis::FrameKind::kLibrary) + 3};
@@ -97,7 +98,10 @@ uint32_t PagePaths::rank_among_earlier(size_t before, analysis::FrameId frame, a
   std::vector<analysis::FrameId>& earlier = earlier_[before];
   for (uint32_t place = 0; place < earlier.size(); ++place) {
     std::swap(moved, earlier[place]);
-    if (moved == frame) return kInlineFollowers + place + 1;
+    if (moved != frame) continue;
+    const uint32_t rank = kInlineFollowers + place + 1;
+    if (rank >= kFarRank) literals_.add(rank);
+    return std::min(rank, kFarRank);
   }
   if (moved != kNoFollower && kInlineFollowers + earlier.size() < kMostFollowers) earlier.push_back(moved);
   literals_.add(static_cast<uint32_t>(frame + 1));
@@ -118,8 +122,10 @@ void PagePaths::encode(std::span<const analysis::FrameId> paths, size_t frames) 
     const uint32_t past_third = past_second & (third != frame ? 1 : 0);
     latest = {frame, latest[1 - past_first], latest[2 - past_second], latest[3 - past_third]};
     const bool is_past_all = (past_third & (fourth != frame ? 1 : 0)) != 0;
-    ranks_.add(is_past_all ? rank_among_earlier(before, frame, fourth)
-                           : 1 + past_first + past_second + past_third);
+    const uint32_t rank =
+        is_past_all ? rank_among_earlier(before, frame, fourth) : 1 + past_first + past_second + past_third;
+    if (++rank_count_ % 2 == 0) ranks_.add_byte(static_cast<uint8_t>(last_rank_ | rank << 4));
+    last_rank_ = rank;
     before = frame + 1;
   }
 }
@@ -160,6 +166,7 @@ uint32_t PagePaths::add(const analysis::Sample& row) {
 nlohmann::json PagePaths::take() {
   write_queued();
   encoding_.pop();
+  if (rank_count_ % 2 == 1) ranks_.add_byte(static_cast<uint8_t>(last_rank_));
   nlohmann::json names = nlohmann::json::array();
   PageColumn kinds;
   for (const analysis::ProfileFunction& function : names_.functions()) {
@@ -174,9 +181,10 @@ nlohmann::json PagePaths::take() {
   }
   nlohmann::json raw_names = nlohmann::json::array();
   for (const auto& [name, function] : raw_names_) raw_names.push_back({function, name});
-  return {{"rawNames", std::move(raw_names)}, {"names", std::move(names)},    {"kinds", kinds.take()},
-          {"functions", functions.take()},    {"lines", lines.take()},        {"count", count_},
-          {"ranks", ranks_.take()},           {"literals", literals_.take()}, {"charged", charged_.take()}};
+  return {{"rawNames", std::move(raw_names)}, {"names", std::move(names)}, {"kinds", kinds.take()},
+          {"functions", functions.take()},    {"lines", lines.take()},     {"count", count_},
+          {"ranks", ranks_.take()},           {"rankCount", rank_count_},  {"literals", literals_.take()},
+          {"charged", charged_.take()}};
 }
 
 }  // namespace jfr::present

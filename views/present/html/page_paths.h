@@ -63,10 +63,15 @@ class PagePaths {
   // The index is one more than the frame, or 0 for the start of a path.
   std::vector<std::array<analysis::FrameId, kInlineFollowers>> latest_;
   std::vector<std::vector<analysis::FrameId>> earlier_;
-  PageColumn ranks_{PageColumn::Form::kBytes};  // From 1, or 0 for the next of the literals.
-  PageColumn literals_;                         // One more than a frame, or 0 for the end of a path.
+  // Two in each byte, the first in the low half, which halves the time to deflate them. A rank counts from 1.
+  // 0 and kFarRank refer to the next of the literals.
+  PageColumn ranks_{PageColumn::Form::kBytes};
+  size_t rank_count_ = 0;
+  uint32_t last_rank_ = 0;  // Not yet in `ranks_` if the count is odd.
+  // For 0: one more than a frame, or 0 for the end of a path. For kFarRank: the rank.
+  PageColumn literals_;
   PageColumn charged_;
-  // At most one task, which alone uses `latest_`, `earlier_`, `ranks_` and `literals_`.
+  // At most one task, which alone uses the members from `latest_` to `literals_`.
   OrderedTasks<bool> encoding_;
 };
 

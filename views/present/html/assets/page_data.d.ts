@@ -50,6 +50,7 @@ interface PathData {
   lines: Column;
   count: number;
   ranks: Uint8Array;
+  rankCount: number;
   literals: Column;
   /** By path: of a wait or an exception, which frame it is charged to, from 1 for the innermost. Otherwise 0. */
   charged: Column;

@@ -17,6 +17,7 @@ export const FRAME_KINDS = [
 export const NO_FRAME = -1;
 
 const MOST_FOLLOWERS = 64;
+const FAR_RANK = 15;
 const JDK_COLOURS = ["jdk", "native", "jvm"];
 
 export class Paths {
@@ -29,7 +30,7 @@ export class Paths {
     /** By path, where in `frames` it starts and ends. */
     this.start = new Int32Array(this.size);
     this.end = new Int32Array(this.size);
-    this.frames = new Int32Array(data.ranks.length + 1);
+    this.frames = new Int32Array(data.rankCount + 1);
     this.decode();
     /** @type {string[][]} By function, its name and then those that the JVM has for it. */
     this.spellings = data.names.map((name) => [name]);
@@ -46,13 +47,14 @@ export class Paths {
 
   /** The reverse of PagePaths::encode(). */
   decode() {
-    const { frames, start, end, data: { ranks, literals, functions } } = this;
+    const { frames, start, end, data: { ranks, rankCount, literals, functions } } = this;
     /** @type {number[][]} By one more than a frame, those that followed it, the latest first. */
     const followers = Array.from({ length: functions.length + 1 }, () => []);
     frames[0] = NO_FRAME;
-    for (let at = 0, path = 0, taken = 0; at < ranks.length; ++at) {
+    for (let at = 0, path = 0, taken = 0; at < rankCount; ++at) {
       const recent = followers[frames[at] + 1];
-      let place = ranks[at] - 1;
+      const rank = (ranks[at >> 1] >> (4 * (at & 1))) & 0xf;
+      let place = (rank === FAR_RANK ? literals[taken++] : rank) - 1;
       const frame = place < 0 ? (literals[taken++] - 1) | 0 : recent[place];
       if (place < 0) place = Math.min(recent.length, MOST_FOLLOWERS - 1);
       for (; place > 0; --place) recent[place] = recent[place - 1];
