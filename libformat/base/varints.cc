@@ -3,6 +3,8 @@
 // set top bits in a row mean a ninth byte, whose top bit is data; such a number is stepped over on its own.
 #include "libformat/base/varints.h"
 
+#include <utility>
+
 #if defined(__x86_64__) && defined(__GNUC__)
 #define JFR_HAS_AVX2_KERNEL
 #include <immintrin.h>
@@ -16,7 +18,7 @@ const uint8_t* skip_by_bytes(const uint8_t* at, const uint8_t* end, uint64_t cou
   return at;
 }
 
-// In the block kernels, `at` is always the start of a number. A "stop" is the last byte of a number.
+// A "stop" is the last byte of a number.
 const uint8_t* skip_by_words(const uint8_t* at, const uint8_t* end, uint64_t count) {
   while (count >= 8 && static_cast<size_t>(end - at) >= kLongestVarint) {
     const uint64_t stops = ~load_little_endian(at) & kTopBits;
@@ -35,22 +37,30 @@ const uint8_t* skip_by_words(const uint8_t* at, const uint8_t* end, uint64_t cou
 [[gnu::target("avx2,bmi,bmi2,popcnt")]] const uint8_t* skip_by_vectors(const uint8_t* at, const uint8_t* end,
                                                                        uint64_t count) {
   constexpr size_t kBlock = 64;
+  // Blocks follow each other at fixed places, so that a load need not wait for the block before. So a number
+  // may have begun before `at`, by this many bytes.
+  size_t begun = 0;
   while (count > 0 && static_cast<size_t>(end - at) >= kBlock) {
     __builtin_prefetch(at + 16 * kBlock);
     const auto* block = reinterpret_cast<const __m256i*>(at);
     const uint64_t more = static_cast<uint32_t>(_mm256_movemask_epi8(_mm256_loadu_si256(block))) |
                           static_cast<uint64_t>(_mm256_movemask_epi8(_mm256_loadu_si256(block + 1))) << 32;
+    if (begun + static_cast<size_t>(std::countr_one(more)) >= 8) [[unlikely]] {
+      at += kLongestVarint - std::exchange(begun, 0);
+      --count;
+      continue;
+    }
     const uint64_t stops = varint_ends(more);
     const auto found = static_cast<uint64_t>(std::popcount(stops));
     if (found >= count) return at + std::countr_zero(_pdep_u64(uint64_t{1} << (count - 1), stops)) + 1;
-    if (found == 0) {
-      at += kLongestVarint;
-      --count;
-    } else {
-      at += kBlock - static_cast<size_t>(std::countl_zero(stops));
-      count -= found;
+    count -= found;
+    begun = static_cast<size_t>(std::countl_zero(stops));
+    at += kBlock;
+    if (stops != ~more) [[unlikely]] {
+      at -= std::exchange(begun, 0);
     }
   }
+  at -= begun;
   return skip_by_words(at, end, count);
 }
 #elif defined(__AARCH64EL__)
