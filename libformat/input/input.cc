@@ -82,7 +82,20 @@ std::shared_ptr<reader::Chunk> Input::next_chunk() {
   auto chunk = std::make_shared<reader::Chunk>(std::move(next.raw), std::move(next.metadata), chunk_count_++,
                                                run, damage_, tasks_);
   missing_.note_period(*chunk);
+  if (observer_.observe) watch(*chunk);
   return chunk;
+}
+
+void Input::set_observer(ChunkObserver observer) {
+  observer_ = std::move(observer);
+  watched_metadata_ = nullptr;
+}
+
+void Input::watch(reader::Chunk& chunk) {
+  if (std::exchange(watched_metadata_, chunk.shared_metadata()) != chunk.shared_metadata())
+    watched_types_ =
+        std::make_shared<const reader::TypeSet>(reader::TypeSet::events(chunk.metadata(), observer_.watches));
+  chunk.watch(watched_types_);
 }
 
 bool Input::is_chosen(const std::shared_ptr<const reader::Jvm>& jvm) {
@@ -150,12 +163,26 @@ std::shared_ptr<const reader::Metadata> Input::recover_metadata(reader::RawChunk
   return nullptr;
 }
 
-bool Input::prepare(reader::Chunk& chunk) const {
-  if (observe_) observe_(chunk);
-  if (selector_ != nullptr && !selector_->apply(chunk)) return false;
-  // Following the checkpoints costs little, and reports a broken chain even if the command reads no constant.
-  chunk.checkpoints();
+bool Input::process(reader::Chunk& chunk, const std::function<void()>& work) try {
+  // The observer learns the secrets that are hidden in the message of a failure, so it always has its turn.
+  std::exception_ptr failure;
+  try {
+    if (selector_ == nullptr || selector_->apply(chunk)) {
+      // Following the checkpoints costs little, and reports a broken chain even if `work` reads no constant.
+      chunk.checkpoints();
+      work();
+      missing_.note_records(chunk, chunk.body());
+    }
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  if (observer_.observe) observer_.observe(chunk);
+  if (failure) std::rethrow_exception(failure);
   return true;
+} catch (const FormatError& error) {
+  chunk.report_damage(error, "the chunk is left out");
+  ++chunks_lost_;
+  return false;
 }
 
 void Input::require_chosen_jvms() const {

@@ -49,6 +49,14 @@ struct InputNotes {
   std::vector<std::string> all() const;
 };
 
+// Reads the events of a few rare types, at hardly any cost to a pass.
+struct ChunkObserver {
+  bool (*watches)(const reader::Type& type) = nullptr;
+  // Gets them from Chunk::for_each_watched_event(). It is called from many threads, after the work on each
+  // chunk, and also if that work failed or the selection left the chunk out.
+  std::function<void(const reader::Chunk&)> observe;
+};
+
 class Input {
  public:
   // `diagnostics` must outlive the input.
@@ -71,8 +79,8 @@ class Input {
   // Applies to later passes.
   void set_selector(std::unique_ptr<const ChunkSelector> selector) { selector_ = std::move(selector); }
   std::unique_ptr<const ChunkSelector> take_selector() { return std::move(selector_); }
-  // `observe` sees each chunk of later passes before the selection does, and is called from many threads.
-  void set_observer(std::function<void(const reader::Chunk&)> observe) { observe_ = std::move(observe); }
+  // Applies to later passes.
+  void set_observer(ChunkObserver observer);
   // Leaves out the JVMs that matches_jvm() accepts for none of the globs, unless there are no globs.
   void choose_jvms(std::vector<std::string> globs) { jvm_globs_ = std::move(globs); }
 
@@ -99,7 +107,9 @@ class Input {
   std::vector<std::string> remarks(reader::DamageLog::Level level) const;
   std::shared_ptr<const reader::Metadata> metadata_of(const reader::RawChunk& raw);
   std::shared_ptr<const reader::Metadata> recover_metadata(reader::RawChunk& raw);
-  bool prepare(reader::Chunk& chunk) const;
+  void watch(reader::Chunk& chunk);
+  // Calls `work` unless the selection leaves the chunk out. Returns false if the chunk is lost.
+  bool process(reader::Chunk& chunk, const std::function<void()>& work);
   void end_pass();
 
   TaskPool tasks_;
@@ -107,7 +117,9 @@ class Input {
   Diagnostics& diagnostics_;
   reader::DamageLog damage_;
   std::unique_ptr<const ChunkSelector> selector_;
-  std::function<void(const reader::Chunk&)> observe_;
+  ChunkObserver observer_;
+  std::shared_ptr<const reader::Metadata> watched_metadata_;
+  std::shared_ptr<const reader::TypeSet> watched_types_;                  // Of that metadata.
   std::vector<std::shared_ptr<const reader::Metadata>> recent_metadata_;  // The latest last.
   std::set<std::string> remarks_made_;
   std::vector<std::string> jvm_globs_;
@@ -143,16 +155,9 @@ void Input::for_each_chunk(const Work& work, Merge&& merge) {
   begin_pass();
   while (std::shared_ptr<reader::Chunk> next = next_chunk()) {
     pending.push([this, &work, chunk = std::move(next)]() -> Result {
-      try {
-        if (!prepare(*chunk)) return std::nullopt;
-        Result result(work(reader::ChunkPtr(chunk)));
-        missing_.note_records(*chunk, chunk->body());
-        return result;
-      } catch (const FormatError& error) {
-        chunk->report_damage(error, "the chunk is left out");
-        ++chunks_lost_;
-      }
-      return std::nullopt;
+      Result result;
+      if (!process(*chunk, [&] { result.emplace(work(reader::ChunkPtr(chunk))); })) result.reset();
+      return result;
     });
     if (pending.full()) merge_oldest();
   }

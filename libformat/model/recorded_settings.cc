@@ -33,8 +33,11 @@ void RecordedSettings::read(const reader::EventRecord& setting) {
 }
 
 void RecordedSettings::add(const RecordedSettings& later) {
+  // Most chunks repeat the same settings, so each key is usually the next one here.
+  auto next = settings_.begin();
   for (const auto& [key, setting] : later.settings_) {
-    Setting& known = settings_[key];
+    if (next == settings_.end() || next->first != key) next = settings_.try_emplace(next, key);
+    Setting& known = next++->second;
     if (!setting.notable.empty()) known.notable = setting.notable;
     if (setting.nanos < known.nanos) continue;
     known.nanos = setting.nanos;

@@ -347,7 +347,12 @@ SampleFields::SampleFields(const reader::Type& type, const SampleEvent& event)
       subject(find_named_field(type, event.class_field)),
       thread(type.sampled_thread_field != reader::kNoField ? type.sampled_thread_field : type.thread_field),
       state(event.activity == kRunning ? type.find_field("state") : reader::kNoField),
-      owner(type.find_field("previousOwner")) {}
+      owner(type.find_field("previousOwner")) {
+  if (weight == reader::kNoField || factor != reader::kNoField) return;
+  const reader::Field& field = type.field(weight);
+  has_plain_weight = field.type->kind == reader::Kind::kLong && !field.is_pooled && !field.is_array &&
+                     field.content.timespan == reader::TimeUnit::kNone;
+}
 
 int64_t SampleFields::weight_of(const reader::EventRecord& event) const {
   if (weight == reader::kNoField) return 1;

@@ -48,11 +48,28 @@ Chunk::Chunk(RawChunk raw, std::shared_ptr<const Metadata> metadata, size_t inde
   }
 }
 
-void Chunk::check_type_id(uint64_t id) const {
-  if (may_lack_events()) return;
+void Chunk::watch(std::shared_ptr<const TypeSet> types) {
+  watched_ = std::move(types);
+  for (const Type& type : metadata_->types()) {
+    if (watched_->contains(type) && is_ordinary(type.id)) is_ordinary_id_[type.id] = 0;
+  }
+}
+
+RecordSkipper Chunk::skipper_for(const TypeSet& wanted) const {
+  RecordSkipper skipper;
+  for (const Type& type : metadata_->types()) {
+    if (!wanted.contains(type)) skip(type, skipper);
+  }
+  return skipper;
+}
+
+void Chunk::note_record(uint64_t id, Bytes record, Bytes& watched) const {
   const Type* type = metadata_->find(id);
-  if (type == nullptr || !type->is_event || tells_of_lost_events(*type))
-    may_lack_events_.store(true, std::memory_order_relaxed);
+  if (type == nullptr || !type->is_event || tells_of_lost_events(*type)) {
+    if (!may_lack_events()) may_lack_events_.store(true, std::memory_order_relaxed);
+  }
+  if (type != nullptr && watched_ != nullptr && watched_->contains(*type))
+    watched = {watched.empty() ? record.data() : watched.data(), record.data() + record.size()};
 }
 
 void Chunk::report_damage(const FormatError& error, std::string_view loss) const {

@@ -16,7 +16,9 @@
 #include "libformat/reader/event_record.h"
 #include "libformat/reader/jvm.h"
 #include "libformat/reader/record.h"
+#include "libformat/reader/record_skipper.h"
 #include "libformat/reader/types/metadata.h"
+#include "libformat/reader/walk_notes.h"
 
 namespace jfr::reader {
 
@@ -80,7 +82,20 @@ class Chunk {
 
   // Calls `visit(const Record&)` in file order. A FormatError from `visit` loses only that record.
   template <class Visit>
-  void for_each_record(RecordRange part, Visit&& visit) const;
+  void for_each_record(RecordRange part, Visit&& visit) const {
+    walk(
+        part, [](const uint8_t* at, const uint8_t* /*end*/) { return at; }, visit);
+  }
+  // The same without most of the records that `skipper` has. `visit` may add more to it.
+  template <class Visit>
+  void for_each_record(RecordRange part, const RecordSkipper& skipper, Visit&& visit) const {
+    walk(
+        part, [&](const uint8_t* at, const uint8_t* end) { return skipper.skip(at, end); }, visit);
+  }
+  // Has the skipper pass over the events of a type, unless every walk must take note of them.
+  void skip(const Type& type, RecordSkipper& skipper) const {
+    if (type.id > kCheckpointTypeId && is_ordinary(type.id)) skipper.add(type.id);
+  }
 
   // Calls `visit(const EventRecord&)` for each event of the wanted types that the user's selection accepts.
   template <class Visit>
@@ -97,12 +112,20 @@ class Chunk {
   void for_each_event_ignoring_selection(const TypeSet& wanted, RecordRange part, Visit&& visit) const {
     if (wanted.empty()) return;
     const Metadata& types = *metadata_;
-    for_each_record(part, [&](const Record& record) {
+    for_each_record(part, skipper_for(wanted), [&](const Record& record) {
       const Type* type = types.find(record.type_id);
       if (type != nullptr && wanted.contains(*type) && record.type_id > kCheckpointTypeId) {
         visit(event_in(record, *type));
       }
     });
+  }
+
+  // The events of the types that were given to watch(), whatever the selection. After other walks have
+  // covered the chunk, this reads only where they met such events.
+  template <class Visit>
+  void for_each_watched_event(Visit&& visit) const {
+    for (const Bytes stretch : walk_notes_.stretches_in(body()))
+      for_each_event_ignoring_selection(*watched_, stretch, visit);
   }
 
   EventRecord event_in(const Record& record, const Type& type) const {
@@ -133,7 +156,8 @@ class Chunk {
   // What the user has said is their own code. See OwnCode.
   std::span<const std::string> own_code_globs() const { return own_code_globs_; }
 
-  // For a selection, before the chunk is shared.
+  // These come before the chunk is shared.
+  void watch(std::shared_ptr<const TypeSet> types);
   void set_own_code_globs(std::span<const std::string> globs) { own_code_globs_ = globs; }
   void set_selector(std::unique_ptr<const EventSelector> selector) { selector_ = std::move(selector); }
   ConstantPools& editable_pools() {
@@ -141,8 +165,13 @@ class Chunk {
   }
 
  private:
+  template <class Skip, class Visit>
+  void walk(RecordRange part, const Skip& skip, Visit& visit) const;
+  RecordSkipper skipper_for(const TypeSet& wanted) const;
   Record record_at(const uint8_t* at, const uint8_t* end) const;
-  [[gnu::cold]] void check_type_id(uint64_t id) const;
+  bool is_ordinary(uint64_t id) const { return id < is_ordinary_id_.size() && is_ordinary_id_[id] != 0; }
+  // Extends `watched` to the record if it is a watched event.
+  [[gnu::cold]] void note_record(uint64_t id, Bytes record, Bytes& watched) const;
   // Reports a fault at the record `at`, and returns where the walk goes on.
   const uint8_t* recover(const FormatError& error, const uint8_t* at, const uint8_t* end, int& faults) const;
   std::vector<Checkpoint> follow_chain() const;
@@ -156,15 +185,15 @@ class Chunk {
   TaskPool& tasks_;
   std::unique_ptr<const EventSelector> selector_;
   std::span<const std::string> own_code_globs_;
-  std::vector<uint8_t> is_ordinary_id_;  // Records with other ids go through check_type_id().
+  std::vector<uint8_t> is_ordinary_id_;  // Records with other ids go through note_record().
+  std::shared_ptr<const TypeSet> watched_;
+  mutable WalkNotes walk_notes_;
   mutable std::atomic<bool> may_lack_events_ = false;
   mutable Once<std::vector<Checkpoint>> checkpoints_;
   mutable Once<ConstantPools> pools_;
 };
 
 using ChunkPtr = std::shared_ptr<const Chunk>;
-
-inline void EventRecord::check_fields() const { check_value(*type, payload, chunk->bytes()); }
 
 inline bool tells_of_lost_events(const Type& type) { return type.is_jdk_event("DataLoss"); }
 
@@ -192,19 +221,21 @@ Cursor find_metadata(const RawChunk& raw);
   return read_record(cursor({at, end}));
 }
 
-template <class Visit>
-void Chunk::for_each_record(RecordRange part, Visit&& visit) const {
-  constexpr size_t kPrefetchDistance = 1024;
+template <class Skip, class Visit>
+void Chunk::walk(RecordRange part, const Skip& skip, Visit& visit) const {
   const uint8_t* at = part.bytes.data();
   const uint8_t* const end = at + part.bytes.size();
   const std::span<const uint8_t> is_ordinary = is_ordinary_id_;
-  for (int faults = 0; at != end;) {
+  Bytes watched;
+  int faults = 0;
+  while (at != end) {
     try {
       while (at != end) {
-        __builtin_prefetch(at + kPrefetchDistance);
+        at = skip(at, end);
+        __builtin_prefetch(at + kRecordPrefetchDistance);
         const Record record = record_at(at, end);
         if (record.type_id >= is_ordinary.size() || is_ordinary[record.type_id] == 0) [[unlikely]] {
-          check_type_id(record.type_id);
+          note_record(record.type_id, record.bytes(), watched);
         }
         visit(record);
         at = record.end;
@@ -214,6 +245,7 @@ void Chunk::for_each_record(RecordRange part, Visit&& visit) const {
       at = recover(error, at, end, faults);
     }
   }
+  if (watched_ != nullptr && faults == 0) walk_notes_.add(part.bytes, watched);
 }
 
 }  // namespace jfr::reader

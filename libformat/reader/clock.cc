@@ -32,6 +32,7 @@ const Run& RunTracker::place(const ChunkHeader& header, int32_t zone_seconds,
   } else if (jvm != run_.jvm || !continues_run(header)) {
     run_ = {run_.index + 1, Clock(header), zone_seconds, run_.input_start_nanos};
   }
+  if (run_.chunks == 0) run_.is_first_of_jvm = jvms_.insert(jvm.get()).second;
   run_.jvm = std::move(jvm);
   ++run_.chunks;
   started_ = true;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 
 #include "libformat/base/nanos.h"
@@ -70,6 +71,7 @@ struct Run {
   int64_t input_start_nanos = 0;  // Of the first chunk of the first run.
   size_t chunks = 0;              // So far, with the current one.
   std::shared_ptr<const Jvm> jvm;
+  bool is_first_of_jvm = true;
 };
 
 // Decides where runs begin.
@@ -84,6 +86,7 @@ class RunTracker {
   Run run_;
   ChunkHeader previous_;
   bool started_ = false;
+  std::set<const Jvm*> jvms_;  // Those that have had a run.
 };
 
 }  // namespace jfr::reader

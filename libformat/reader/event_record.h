@@ -51,7 +51,10 @@ struct EventRecord {
   }
 
   // Throws FormatError unless every field can be read.
-  inline void check_fields() const;
+  void check_fields() const {
+    Cursor cursor = payload;
+    skip_value(*type, cursor);
+  }
 
   // All of its fields, for reading them as Datums.
   Datum fields() const;

@@ -132,6 +132,17 @@ TEST_F(SystemLayer, MapsFromAnyOffset) {
   }
 }
 
+TEST_F(SystemLayer, EvictingLosesNoBytes) {
+  const std::string bytes(200'000, 'e');
+  const UniqueFd file = os::open_to_read(put("a", bytes));
+  const Mapping mapping(file.get(), 1, bytes.size() - 1, std::make_shared<Mapping::LossFlag>());
+  const std::vector<uint8_t> copy(mapping.bytes().begin(), mapping.bytes().end());
+  for (const std::span<const uint8_t> held : {mapping.bytes(), std::span(copy)}) {
+    Mapping::evict(held);
+    EXPECT_EQ(std::ranges::count(held, 'e'), 199'999);
+  }
+}
+
 TEST_F(SystemLayer, MatchesWildcardsAsAShellDoes) {
   ASSERT_TRUE(os::make_folder(folder_ / "día", 0700));
   for (const char* name : {"b.jfr", "a.jfr", "ab.jfr", "a.jfr2", ".hidden.jfr", "día/c.jfr"}) put(name);

@@ -94,7 +94,8 @@ std::vector<WatchedFinding> Watcher::diagnose() {
   try {
     // Only a finding on slow events looks at requests, and a small sample serves it.
     present::Report report = present::make_report(
-        *open(chunks()), {.requests = {.most = 4000, .takes_stretches = false}, .meanwhile = observe_});
+        *open(chunks()),
+        {.has_answers = false, .requests = {.most = 4000, .takes_stretches = false}, .meanwhile = observe_});
     const analysis::RecordedTime& time = report.samples.coverage.time;
     diagnosis_ = std::make_shared<const diagnosis::Diagnosis>(std::move(report.diagnosis));
     changes = tracker_.update(diagnosis_, {time.begin_nanos(), time.end_nanos()});

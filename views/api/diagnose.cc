@@ -42,7 +42,7 @@ DiagnosisReport diagnose(Recording& recording) {
     privacy::ResultRedactor redactor;
     redactor.watch(input);
     const present::Report report = present::make_report(input, {});
-    input.set_observer(nullptr);
+    input.set_observer({});
     result.json = present::report_as_json(report, {.files = {"FILE"}}, redactor);
     const nlohmann::json written = nlohmann::json::parse(result.json);
     for (size_t i = 0; i < report.diagnosis.findings.size(); ++i)

@@ -186,7 +186,7 @@ void Examination::close_books_of(size_t index, analysis::Samples& samples) {
 }
 
 void Examination::judge_early(const std::set<size_t>& jvms, analysis::Samples& samples) {
-  request_log_.close();
+  request_log_.settle();
   for (const size_t index : jvms) {
     close_books_of(index, samples);
     diagnoses_[index] = diagnose_alone(jvms_.back());
@@ -199,7 +199,7 @@ void Examination::judge_early(const std::set<size_t>& jvms, analysis::Samples& s
 }
 
 void Examination::close_books(analysis::Samples& samples) {
-  request_log_.close();
+  request_log_.settle();
   for (const auto& [index, probed] : probes_.jvms()) close_books_of(index, samples);
   std::ranges::sort(summaries_, {}, [](const JvmSummary& jvm) { return jvm.process->index(); });
 }

@@ -22,6 +22,7 @@ JvmSummary::JvmSummary(const ExaminedJvm& jvm)
     const BookedPool& pool = ledger.pools[place];
     if (jvm.serves && pool.threads > 1 && !pool.work.empty()) serving_threads_.emplace_back(thread, place);
   }
+  std::ranges::sort(serving_threads_);
 }
 
 const JvmSummary::ThreadPool* JvmSummary::serving_pool_of(int64_t thread) const {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "libformat/privacy/redact/configured_secrets.h"
 #include "libformat/privacy/redact/metadata_texts.h"
 #include "libformat/reader/chunk_parts.h"
 #include "libformat/writer/encoding.h"
@@ -75,6 +74,11 @@ class ChunkCollector {
                                    [&](const reader::Type& type) { return sites_.has_sites(type); });
   }
 
+  // Returns false if earlier events held all of its texts.
+  bool read(const reader::EventRecord& event) {
+    return sites_.for_each(*event.type, event.payload.rest(), visit_);
+  }
+
   // By type index.
   std::vector<SeenEvents> read_events(const reader::TypeSet& wanted, reader::RecordRange records) {
     constexpr size_t kMostExamples = 100;
@@ -82,7 +86,7 @@ class ChunkCollector {
     chunk_.for_each_event_ignoring_selection(wanted, records, [&](const reader::EventRecord& event) {
       SeenEvents& seen = by_type[event.type->index];
       ++seen.count;
-      const bool has_new_text = sites_.for_each(*event.type, event.payload.rest(), visit_);
+      const bool has_new_text = read(event);
       if (has_new_text && seen.examples.size() == kMostExamples) return;
       if (has_new_text) seen.examples.push_back(static_cast<size_t>(event.begin - chunk_.bytes().data()));
       ++seen.covered;
@@ -177,18 +181,10 @@ SecretSurvey survey_secrets(input::Input& input, const SecretFinder& finder) {
   return survey;
 }
 
-SecretSpellings collect_configured_secrets(const reader::Chunk& chunk, const SecretFinder& finder) {
-  const reader::TypeSet wanted = reader::TypeSet::events(chunk.metadata(), holds_configuration);
-  SecretSpellings spellings;
-  for (SecretSpellings& part :
-       reader::scan_in_parts(chunk, writer::least_rewritten_part(chunk), [&](reader::RecordRange records) {
-         ChunkCollector collector(chunk, finder);
-         collector.read_events(wanted, records);
-         return collector.take_spellings();
-       })) {
-    spellings.merge(part);
-  }
-  return spellings;
+SecretSpellings collect_watched_secrets(const reader::Chunk& chunk, const SecretFinder& finder) {
+  ChunkCollector collector(chunk, finder);
+  chunk.for_each_watched_event([&](const reader::EventRecord& event) { collector.read(event); });
+  return collector.take_spellings();
 }
 
 std::optional<std::string> redact_metadata(const reader::Metadata& metadata, const TextRedactor& redactor,

@@ -40,8 +40,8 @@ struct SecretSurvey {
 // The first pass. Make it before any selection is applied: an event that is left out still gives its secret
 // away.
 SecretSurvey survey_secrets(input::Input& input, const SecretFinder& finder);
-// Only from the events that hold a JVM's configuration, which costs little more than a walk over the chunk.
-SecretSpellings collect_configured_secrets(const reader::Chunk& chunk, const SecretFinder& finder);
+// Only from Chunk::for_each_watched_event().
+SecretSpellings collect_watched_secrets(const reader::Chunk& chunk, const SecretFinder& finder);
 
 // A new form of Metadata::bytes(), or nothing if it holds no secret.
 std::optional<std::string> redact_metadata(const reader::Metadata& metadata, const TextRedactor& redactor,

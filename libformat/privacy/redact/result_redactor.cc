@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "libformat/model/stable_names.h"
+#include "libformat/privacy/redact/configured_secrets.h"
 #include "libformat/privacy/redact/redaction.h"
 #include "libformat/privacy/redact/rules/value_forms.h"
 
@@ -53,9 +54,9 @@ struct ResultRedactor::State {
 ResultRedactor::ResultRedactor() : state_(std::make_shared<State>()) {}
 
 void ResultRedactor::watch(input::Input& input) {
-  input.set_observer([state = state_](const reader::Chunk& chunk) {
-    state->learn(collect_configured_secrets(chunk, SecretFinder::built_in()));
-  });
+  input.set_observer({holds_configuration, [state = state_](const reader::Chunk& chunk) {
+                        state->learn(collect_watched_secrets(chunk, SecretFinder::built_in()));
+                      }});
 }
 
 ResultRedactor ResultRedactor::sparing(const std::vector<std::string>& paths) const {

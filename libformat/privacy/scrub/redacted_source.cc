@@ -129,17 +129,16 @@ class RedactedSource : public input::ChunkSource {
 
  private:
   void survey() {
-    original_.set_observer([this](const reader::Chunk& chunk) {
-      chunk.for_each_event(reader::TypeSet::events(chunk.metadata(), holds_configuration),
-                           [&](const reader::EventRecord& event) {
-                             const std::vector<std::string> names = name_configured_secrets(event);
-                             const std::lock_guard lock(mutex_);
-                             for (const std::string& name : names)
-                               names_by_jvm_[chunk.jvm().index()].insert(name);
-                           });
-    });
+    const auto note_names = [this](const reader::Chunk& chunk) {
+      chunk.for_each_watched_event([&](const reader::EventRecord& event) {
+        const std::vector<std::string> names = name_configured_secrets(event);
+        const std::lock_guard lock(mutex_);
+        for (const std::string& name : names) names_by_jvm_[chunk.jvm().index()].insert(name);
+      });
+    };
+    original_.set_observer({holds_configuration, note_names});
     survey_ = survey_secrets(original_, SecretFinder::built_in());
-    original_.set_observer(nullptr);
+    original_.set_observer({});
     // The name of one secret may hold the value of another.
     const TextRedactor copies(nullptr, survey_->spellings);
     for (const auto& [jvm, names] : names_by_jvm_) {

@@ -143,6 +143,11 @@ Metadata::Metadata(Cursor cursor) {
 
 Metadata::~Metadata() = default;
 
+const Type* Metadata::find_large_id(uint64_t id) const {
+  const uint32_t index = by_id_.find(id);
+  return index == KeyMap::kAbsent ? nullptr : &types_[index];
+}
+
 const Type* Metadata::find(std::string_view name) const {
   for (const Type& type : types_) {
     if (type.name == name) return &type;

@@ -26,10 +26,9 @@ class Metadata {
   // In the order of the record.
   std::span<const Type> types() const { return types_; }
 
-  const Type* find(uint64_t id) const {
+  [[gnu::always_inline]] const Type* find(uint64_t id) const {
     if (id < by_small_id_.size()) return by_small_id_[id];
-    const uint32_t index = by_id_.find(id);
-    return index == KeyMap::kAbsent ? nullptr : &types_[index];
+    return find_large_id(id);
   }
   const Type* find(std::string_view name) const;
   const Type* string_type() const { return string_type_; }
@@ -42,6 +41,8 @@ class Metadata {
 
  private:
   class Builder;
+
+  const Type* find_large_id(uint64_t id) const;
 
   std::vector<uint8_t> bytes_;
   std::unique_ptr<ElementTree> tree_;

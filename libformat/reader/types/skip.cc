@@ -7,7 +7,6 @@
 
 #include "libformat/base/error.h"
 #include "libformat/base/limits.h"
-#include "libformat/reader/types/block_cursor.h"
 
 namespace jfr::reader {
 namespace {
@@ -113,21 +112,6 @@ Cursor after_nested(const SkipStep& step, Cursor cursor, int depth) {
   return cursor;
 }
 
-bool fits_block(const Type& type, BlockCursor cursor) {
-  for (const SkipStep& step : type.skip_steps) {
-    if (step.op == Op::kVarints) {
-      cursor.pass_varints(step.count);
-    } else if (step.op == Op::kString) {
-      cursor.pass_string();
-    } else if (step.op == Op::kBytes) {
-      cursor.pass_bytes(step.count);
-    } else {
-      return false;
-    }
-  }
-  return cursor.is_inside();
-}
-
 void add_step(std::vector<SkipStep>& steps, const SkipStep& step) {
   if (!steps.empty() && steps.back().op == step.op && (step.op == Op::kVarints || step.op == Op::kBytes)) {
     steps.back().count += step.count;
@@ -161,11 +145,6 @@ void skip_value(const Type& type, Cursor& cursor) {
   Cursor local = cursor;
   for (const SkipStep& step : type.skip_steps) run_step(step, local, 0);
   cursor = local;
-}
-
-void check_value(const Type& type, Cursor value, Bytes readable) {
-  if (!BlockCursor::suits(value.rest(), readable) || !fits_block(type, BlockCursor(value.rest())))
-    skip_value(type, value);
 }
 
 Cursor after_composite_field(const Field& field, Cursor cursor) {

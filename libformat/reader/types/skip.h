@@ -15,9 +15,6 @@ void plan_skipping(std::span<Type> types, uint64_t offset);
 // A value of `type`, written inline.
 void skip_value(const Type& type, Cursor& cursor);
 
-// The same, but faster for a short value. `readable` holds it, and bytes after it may be read but not used.
-void check_value(const Type& type, Cursor value, Bytes readable);
-
 // The returned cursor is past the field. By value, so that the caller's stays in registers.
 Cursor after_composite_field(const Field& field, Cursor cursor);
 

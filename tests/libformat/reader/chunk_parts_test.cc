@@ -32,6 +32,12 @@ class ChunkPartsThreaded : public testing::Test {
   void read(const Visit& visit) {
     Diagnostics silent;
     input::Input input(input::open_bytes(chunk_.bytes(), "test"), 4, silent);
+    const auto observe = [&](const Chunk& chunk) {
+      watched_.clear();
+      chunk.for_each_watched_event(
+          [&](const EventRecord& event) { watched_.push_back(chunk.offset_of(event.begin)); });
+    };
+    input.set_observer({[](const Type& type) { return type.name == "t.E"; }, observe});
     input.for_each_chunk([&](const ChunkPtr& chunk) { return visit(*chunk), true; }, [](bool) {});
     damage_ = input.damage().messages();
   }
@@ -52,11 +58,13 @@ class ChunkPartsThreaded : public testing::Test {
     std::vector<size_t> joined;
     for (const std::vector<size_t>& part : parts) joined.insert(joined.end(), part.begin(), part.end());
     EXPECT_EQ(joined, offsets_);
+    EXPECT_EQ(watched_, offsets_);
     return parts.size();
   }
 
   ChunkBuilder chunk_;
   std::vector<size_t> offsets_;
+  std::vector<size_t> watched_;  // What the observer got.
   size_t guesses_ = 0;
   std::vector<std::string> damage_;
 };
@@ -79,6 +87,31 @@ TEST_F(ChunkPartsThreaded, TextThatLooksLikeEventsMisleadsOnlyTheGuess) {
   EXPECT_EQ(scan_all(), 1U);
   EXPECT_GT(guesses_, 1U);
   EXPECT_THAT(damage_, ElementsAre());
+}
+
+TEST_F(ChunkPartsThreaded, TheObserverGetsItsEventsWhateverTheWorkDid) {
+  chunk_.event_type("t.Other", {kStartTimeField});
+  const auto add_others = [&] {
+    for (int i = 0; i < 5000; ++i) chunk_.event("t.Other", Wire().varint(i));
+  };
+  for (int i = 0; i < 3; ++i) {
+    add_others();
+    add_events(20);
+  }
+  add_others();
+  for (const size_t parts_walked : {0, 1, 6, 100}) {
+    const auto walk_others = [&](const Chunk& chunk) {
+      const TypeSet others =
+          TypeSet::events(chunk.metadata(), [](const Type& type) { return type.name == "t.Other"; });
+      const std::vector<Bytes> parts = guess_parts(chunk, kLeastPart);
+      for (const Bytes part : std::span(parts).first(std::min(parts.size(), parts_walked)))
+        chunk.for_each_event(others, part, [](const EventRecord&) {});
+    };
+    read(walk_others);
+    EXPECT_EQ(std::exchange(watched_, {}), offsets_) << parts_walked;
+  }
+  EXPECT_THROW(read([](const Chunk&) { throw Error("failed"); }), Error);
+  EXPECT_EQ(watched_, offsets_);
 }
 
 TEST_F(ChunkPartsThreaded, DamageCostsWhatItWouldInOneWalk) {

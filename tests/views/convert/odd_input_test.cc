@@ -105,6 +105,25 @@ TEST(PrintOrder, TheHeapBreaksTiesLikeTheTextbook) {
   }
 }
 
+// Only a heap of over 8,191 entries puts off the ends of its removals.
+TEST(PrintOrder, ALargeHeapBreaksTiesLikeTheTextbook) {
+  std::mt19937 random(2);
+  EntryHeap heap;
+  TextbookHeap textbook;
+  PrintEntry entry{};
+  for (const size_t size : {8'190, 8'300, 16'384, 40'000, 0}) {
+    for (int steps = 0; steps < 20'000 || heap.size() != size; ++steps) {
+      if (heap.size() == 0 || random() % 8 < (heap.size() <= size ? 7U : 1U)) {
+        entry.order = static_cast<int64_t>(++entry.item / 64 + random() % (steps % 3 == 0 ? 2000 : 4));
+        heap.push(entry);
+        textbook.push(entry);
+      } else {
+        ASSERT_EQ(heap.pop().item, textbook.pop().item) << size << ", step " << steps;
+      }
+    }
+  }
+}
+
 TEST(PrintOrder, ContextsStayWithTheirEventsInAChunkThatIsWalkedInParts) {
   constexpr int64_t kRequests = 2000;
   RecordingBuilder builder;
@@ -301,7 +320,7 @@ TEST(PrintableChunks, LetGoOfTheChunkIfTheirTextIsSmallEvenAfterOneLargeEvent) {
     for (const PrintFormat format : {PrintFormat::kText, PrintFormat::kJson}) {
       const reader::ChunkPtr held(&chunk, [](const reader::Chunk*) {});
       PrintableChunk printable(held, chunk.body(), wanted, {format});
-      EXPECT_EQ(printable.take_entries().size(), 200U);
+      EXPECT_EQ(printable.entry_count(), 200U);
       EXPECT_EQ(held.use_count(), 1);
     }
   });

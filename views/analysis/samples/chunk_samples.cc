@@ -35,6 +35,7 @@ ChunkSamples::ChunkSamples(const reader::Chunk& chunk, Bindings& bindings, const
       jvm(chunk.jvm().index()),
       seconds(RecordedTime(chunk).seconds()),
       chunk_(chunk),
+      bindings_(bindings),
       request_(request),
       sources_(sources),
       range_(chunk.selected_range()) {
@@ -62,6 +63,15 @@ ChunkSamples::ChunkSamples(const reader::Chunk& chunk, Bindings& bindings, const
                         extra != reader::kNoField && type.field(extra).is_varint() ? extra : reader::kNoField,
                         WaitPeers::Fields(type, event->activity), rows_of_a_chunk(request, event->activity)});
     streams_.back().is_held = is_held;
+  }
+}
+
+// If only the first kind that has samples is wanted, the later kinds need not be read once it has one.
+void ChunkSamples::note_kind(model::ProfileKind kind) {
+  if (kind >= first_kind_seen_) return;
+  first_kind_seen_ = kind;
+  for (const Stream& stream : streams_) {
+    if (request_.kinds.empty() && stream.first_kind > kind) bindings_.release(*stream.type);
   }
 }
 
@@ -99,15 +109,19 @@ void ChunkSamples::read_first_sample(const reader::EventRecord& event, size_t ta
   Stream& stream = streams_[tag];
   if (request_.kinds.empty() && !stream.is_held) {
     if (stream.first_kind > first_kind_seen_) return;
-    if (stream.first_kind <= model::ProfileKind::kAlloc) first_kind_seen_ = stream.first_kind;
+    if (stream.first_kind <= model::ProfileKind::kAlloc) note_kind(stream.first_kind);
   }
   const model::SampleFields& fields = stream.fields;
   Cursor cursor = event.payload;
   numbers_read_ = std::min<int>(event.type->leading_varints, numbers_.size());
   for (int i = 0; i < numbers_read_; ++i) numbers_[i] = cursor.varint();
-  const int64_t weight = fields.weight_of(event);
+  const bool has_read_weight = fields.has_plain_weight && fields.weight < numbers_read_;
+  const int64_t weight = has_read_weight ? std::max<int64_t>(static_cast<int64_t>(numbers_[fields.weight]), 0)
+                                         : fields.weight_of(event);
+  const bool has_read_start = event.type->start_time_field == 0 && numbers_read_ > 0;
   Sample sample{
-      .time = chunk_.clock().instant(event.ticks().start),
+      .time =
+          chunk_.clock().instant(has_read_start ? static_cast<int64_t>(numbers_[0]) : event.ticks().start),
       .weight = Weight::of_sample(weight - bytes_before),
       .stack = slot_in(event, event.type->stack_trace_field),
       .thread = slot_in(event, fields.thread),
@@ -115,8 +129,7 @@ void ChunkSamples::read_first_sample(const reader::EventRecord& event, size_t ta
       .activity = fields.state == reader::kNoField ? stream.event->activity : state_of(event, fields.state)};
   if (stream.is_held) {
     const bool is_selected = chunk_.selects(event);
-    if (is_selected && sample.activity == model::Activity::kRunning)
-      first_kind_seen_ = model::ProfileKind::kCpu;
+    if (is_selected && sample.activity == model::Activity::kRunning) note_kind(model::ProfileKind::kCpu);
     return held_.add({sample.time, sample.stack, sample.thread, sample.activity, is_selected});
   }
   if (weight > 1 && sample.activity <= model::Activity::kAsleep &&
@@ -167,7 +180,7 @@ void ChunkSamples::add_parts(std::span<const std::unique_ptr<PartReader>> later)
 
 void ChunkSamples::add(ChunkSamples& later) {
   const size_t pooled = chunk_.pools().size();
-  const std::vector<uint32_t> peers = peers_.add(later.peers_);
+  const std::vector<uint32_t> peers = peers_.add(std::move(later.peers_));
   const auto renumber = [&](Sample row) {
     if (row.context != kNoId) row.context = peers[row.context];
     if (row.subject != reader::kNoSlot && row.subject >= pooled)

@@ -77,9 +77,9 @@ class ChunkSamples final : public PartReader {
     std::optional<bool> is_for_wall;
     std::vector<Sample> queued;  // Waiting for `rows`, where many are added faster at once.
 
-    void add(const Sample& sample) {
+    [[gnu::always_inline]] void add(const Sample& sample) {
       constexpr size_t kMostQueued = 128;
-      queued.push_back(sample);
+      append_fresh_sample(sample, queued);
       if (queued.size() == kMostQueued) flush();
     }
     void flush() {
@@ -99,6 +99,7 @@ class ChunkSamples final : public PartReader {
   };
 
   void add(ChunkSamples& later);
+  void note_kind(model::ProfileKind kind);
   reader::Slot slot_in(const reader::EventRecord& event, int field) const;
   model::Activity state_of(const reader::EventRecord& event, int field);
   uint32_t subject_of(const reader::EventRecord& event, int field);
@@ -115,6 +116,7 @@ class ChunkSamples final : public PartReader {
   void take_rows_of(const model::SampleSource& source, ChunkNames& names);
 
   const reader::Chunk& chunk_;
+  Bindings& bindings_;  // Valid only while the part is read.
   const SampleRequest& request_;
   std::span<const model::SampleSource* const> sources_;
   Period range_;

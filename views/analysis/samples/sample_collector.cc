@@ -146,8 +146,8 @@ void SampleCollector::merge(PartReader& reader) {
   jvm.has_estimated_cpu |= chunk.times.has_cpu;
 
   const std::vector<StackId> stacks = samples_.stacks.add_all(std::move(chunk.tables.stacks));
-  const std::vector<uint32_t> threads = samples_.threads.add_all(chunk.tables.threads);
-  const std::vector<uint32_t> classes = samples_.classes.add_all(chunk.tables.classes);
+  const std::vector<uint32_t> threads = samples_.threads.add_all(std::move(chunk.tables.threads));
+  const std::vector<uint32_t> classes = samples_.classes.add_all(std::move(chunk.tables.classes));
   // A JVM may read any number of files, so only its first peers keep their names.
   constexpr size_t kMostPeers = 1000;
   std::vector<uint32_t> contexts;
@@ -157,7 +157,8 @@ void SampleCollector::merge(PartReader& reader) {
     if (!jvm.peers.contains(context.peer)) context.peer.clear();
     contexts.push_back(samples_.contexts.add(std::move(context)));
   }
-  ChunkRows taken{chunk.jvm, samples_, samples_.rests[chunk.jvm], std::move(chunk.nameless_threads)};
+  ChunkRows taken{chunk.jvm, chunk.tasks, samples_, samples_.rests[chunk.jvm],
+                  std::move(chunk.nameless_threads)};
   std::vector<RowsOfEvent> stretches;
   VisitCounter visits;
   const auto renumber = [&](Sample& row) {

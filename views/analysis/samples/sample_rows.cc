@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <optional>
 #include <tuple>
 
 #include "libformat/base/os/system.h"
@@ -15,38 +14,43 @@ namespace {
 constexpr int64_t kResolutions[] = {1,     5,      10,     20,     100,     500,       1'000,
                                     2'000, 10'000, 20'000, 60'000, 300'000, 3'600'000, 86'400'000};
 
-auto identity_of(const Sample& row) {
-  return std::tuple(row.time, row.stack, row.thread, row.subject, row.owner, row.context, row.activity,
+[[gnu::always_inline]] inline auto identity_of(const Sample& row, int64_t time) {
+  return std::tuple(time, row.stack, row.thread, row.subject, row.owner, row.context, row.activity,
                     row.is_idle, row.is_throttled);
 }
 
-// Returns false, and keeps the time, for a sample that must have a row of its own.
-bool round_time(Sample& sample, int64_t resolution) {
+[[gnu::always_inline]] inline bool needs_own_row(const Sample& sample, int64_t resolution) {
   const bool is_long =
       model::is_wait(sample.activity) && sample.weight.events == 1 && sample.weight.total >= resolution;
-  if ((is_long && resolution != SampleRows::kTimeless) || resolution == SampleRows::kExact) return false;
-  sample.time = resolution == SampleRows::kTimeless ? 0 : sample.time - sample.time % resolution;
-  return true;
+  return (is_long && resolution != SampleRows::kTimeless) || resolution == SampleRows::kExact;
+}
+
+int64_t round_time(int64_t time, int64_t resolution) {
+  return resolution == SampleRows::kTimeless ? 0 : time - time % resolution;
 }
 
 // Without a seed, so that the rows are the same in every run. A collision costs only a row.
-uint64_t hash_of_row(const Sample& row) {
+[[gnu::always_inline]] inline uint64_t hash_of_row(const Sample& row, int64_t time) {
   return mix_hash(mix_hash(uint64_t{row.stack} << 32 | row.thread) ^
                   (uint64_t{row.subject} << 32 | row.owner) ^
-                  mix_hash(static_cast<uint64_t>(row.time) + row.context));
+                  mix_hash(static_cast<uint64_t>(time) + row.context));
 }
 
 }  // namespace
 
 bool SampleRows::join(Sample& sample, size_t next) {
-  return round_time(sample, resolution_) && join(sample, next, hash_of_row(sample));
+  if (needs_own_row(sample, resolution_)) return false;
+  sample.time = round_time(sample.time, resolution_);
+  return join(sample, sample.time, next, hash_of_row(sample, sample.time));
 }
 
-[[gnu::always_inline]] inline bool SampleRows::join(Sample& sample, size_t next, uint64_t hash) {
+[[gnu::always_inline]] inline bool SampleRows::join(const Sample& sample, int64_t time, size_t next,
+                                                    uint64_t hash) {
   const auto check = static_cast<uint32_t>(hash >> 32);
   for (size_t probe = 0;; ++probe) {
     Recent& recent = recent_[(hash + probe) & (recent_.size() - 1)];
-    if (recent.hash == check && recent.row < next && identity_of(rows_[recent.row]) == identity_of(sample)) {
+    if (recent.hash == check && recent.row < next &&
+        identity_of(rows_[recent.row], rows_[recent.row].time) == identity_of(sample, time)) {
       rows_[recent.row].weight += sample.weight;
       return true;
     }
@@ -57,27 +61,33 @@ bool SampleRows::join(Sample& sample, size_t next) {
 }
 
 void SampleRows::add(std::span<const Sample> samples) {
-  std::array<Sample, 32> group;
-  std::array<std::optional<uint64_t>, group.size()> hashes;
+  constexpr size_t kGroupSize = 64;
+  std::array<int64_t, kGroupSize> times;
+  std::array<uint64_t, kGroupSize> hashes;
   while (!samples.empty()) {
     if (rows_.size() >= next_upkeep_) keep_up();
     // A group ends before the next upkeep can be due, since that may change the resolution and the table.
     const size_t room = next_upkeep_ > rows_.size() ? next_upkeep_ - rows_.size() : 1;
-    const size_t size = std::min({group.size(), samples.size(), room});
+    const std::span<const Sample> group = samples.first(std::min({kGroupSize, samples.size(), room}));
+    samples = samples.subspan(group.size());
+    if (resolution_ == kExact) {
+      rows_.insert(rows_.end(), group.begin(), group.end());
+      continue;
+    }
     const auto recent_for = [&](uint64_t hash) { return &recent_[hash & (recent_.size() - 1)]; };
-    for (size_t i = 0; i < size; ++i) {
-      group[i] = samples[i];
-      hashes[i].reset();
-      if (round_time(group[i], resolution_))
-        __builtin_prefetch(recent_for(hashes[i].emplace(hash_of_row(group[i]))));
+    for (size_t i = 0; i < group.size(); ++i) {
+      times[i] = round_time(group[i].time, resolution_);
+      hashes[i] = hash_of_row(group[i], times[i]);
+      __builtin_prefetch(recent_for(hashes[i]));
     }
-    for (const std::optional<uint64_t>& hash : std::span(hashes).first(size)) {
-      if (hash) __builtin_prefetch(rows_.data() + std::min<size_t>(recent_for(*hash)->row, rows_.size()));
+    for (const uint64_t hash : std::span(hashes).first(group.size()))
+      __builtin_prefetch(rows_.data() + std::min<size_t>(recent_for(hash)->row, rows_.size()));
+    for (size_t i = 0; i < group.size(); ++i) {
+      const bool may_join = !needs_own_row(group[i], resolution_);
+      if (may_join && join(group[i], times[i], rows_.size(), hashes[i])) continue;
+      rows_.push_back(group[i]);
+      if (may_join) rows_.back().time = times[i];
     }
-    for (size_t i = 0; i < size; ++i) {
-      if (!hashes[i] || !join(group[i], rows_.size(), *hashes[i])) rows_.push_back(group[i]);
-    }
-    samples = samples.subspan(size);
   }
 }
 

@@ -57,6 +57,19 @@ struct Sample {
   }
 };
 
+// Copies field by field: wide moves would wait until the fields that were just set have reached the cache.
+[[gnu::always_inline]] inline Sample& append_fresh_sample(const Sample& sample, std::vector<Sample>& rows) {
+  const auto& [time, weight, stack, thread, subject, owner, context, activity, is_idle, is_throttled] =
+      sample;
+  Sample& row = rows.emplace_back();
+  std::tie(row.time, row.weight.total, row.weight.events, row.weight.squares, row.weight.nanos) =
+      std::tie(time, weight.total, weight.events, weight.squares, weight.nanos);
+  std::tie(row.stack, row.thread, row.subject, row.owner, row.context, row.activity, row.is_idle,
+           row.is_throttled) =
+      std::tie(stack, thread, subject, owner, context, activity, is_idle, is_throttled);
+  return row;
+}
+
 // Rows whose number stays bounded: past the budget their times get coarser, and no weight is lost. Most rows
 // that are alike become one. Finding them all would cost more than the few that stay apart.
 class SampleRows {
@@ -73,7 +86,7 @@ class SampleRows {
       keep_up();
     }
     const size_t place = rows_.size();
-    if (join(append(sample), place)) rows_.pop_back();
+    if (join(append_fresh_sample(sample, rows_), place)) rows_.pop_back();
   }
   // The same as adding each in turn, but faster, because the lookups overlap.
   void add(std::span<const Sample> samples);
@@ -102,22 +115,9 @@ class SampleRows {
     uint32_t row = kNoId;
   };
 
-  // Field by field: a copy in wide moves would wait until the fields that were just set have reached the
-  // cache.
-  [[gnu::always_inline]] Sample& append(const Sample& sample) {
-    const auto& [time, weight, stack, thread, subject, owner, context, activity, is_idle, is_throttled] =
-        sample;
-    Sample& row = rows_.emplace_back();
-    std::tie(row.time, row.weight.total, row.weight.events, row.weight.squares, row.weight.nanos) =
-        std::tie(time, weight.total, weight.events, weight.squares, weight.nanos);
-    std::tie(row.stack, row.thread, row.subject, row.owner, row.context, row.activity, row.is_idle,
-             row.is_throttled) =
-        std::tie(stack, thread, subject, owner, context, activity, is_idle, is_throttled);
-    return row;
-  }
   // Adds the sample to a row like it, or else notes that it will be the row `next`.
   bool join(Sample& sample, size_t next);
-  bool join(Sample& sample, size_t next, uint64_t hash);
+  bool join(const Sample& sample, int64_t time, size_t next, uint64_t hash);
   size_t limit() const { return std::max(budget_, least_limit_); }
   size_t limit_of_unpacked() const { return limit() - std::min(limit(), packed_.size()); }
   void join_all();

@@ -44,9 +44,11 @@ class Numbering {
     return entry == ids_.end() ? kNoId : entry->second;
   }
   // Returns the id here of each of the other's values.
-  std::vector<uint32_t> add_all(const Numbering& other) {
+  std::vector<uint32_t> add_all(Numbering other) {
     std::vector<uint32_t> ids(other.size());
-    for (uint32_t id = 0; id < ids.size(); ++id) ids[id] = add(other[id]);
+    const bool is_first = size() == 0;
+    for (uint32_t id = 0; id < ids.size(); ++id) ids[id] = is_first ? id : add(other[id]);
+    if (is_first) *this = std::move(other);
     return ids;
   }
   const Value& operator[](uint32_t id) const { return *values_[id]; }

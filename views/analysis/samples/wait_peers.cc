@@ -55,9 +55,9 @@ uint32_t WaitPeers::add(const reader::EventRecord& event, const Fields& fields, 
       names_.add(name.empty() || fields.port == reader::kNoField ? name : fmt::format("{}:{}", name, port)));
 }
 
-std::vector<uint32_t> WaitPeers::add(const WaitPeers& later) {
+std::vector<uint32_t> WaitPeers::add(WaitPeers&& later) {
   for (const auto& [stack, tally] : later.by_stack_) by_stack_[stack].add(tally);
-  return names_.add_all(later.names_);
+  return names_.add_all(std::move(later.names_));
 }
 
 WaitContext WaitPeers::context_of(reader::Slot stack, uint32_t name) const {

@@ -23,7 +23,7 @@ class WaitPeers {
   // Returns the id of the peer's name, if that is wanted. The wait's stack and thread are still slots.
   uint32_t add(const reader::EventRecord& event, const Fields& fields, const Sample& wait, bool wants_name);
   // Returns the new id of each of the names in `later`.
-  std::vector<uint32_t> add(const WaitPeers& later);
+  std::vector<uint32_t> add(WaitPeers&& later);
 
   // Fills in everything but WaitContext::shape.
   WaitContext context_of(reader::Slot stack, uint32_t name) const;

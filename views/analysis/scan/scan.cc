@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "libformat/base/files/file.h"
+#include "libformat/base/os/mapping.h"
 #include "libformat/model/first_samples.h"
 #include "libformat/reader/chunk_parts.h"
 
@@ -92,6 +93,7 @@ class PartWalk final : Bindings, EventCounts {
     const Delivery* first = nullptr;
     TimeBatch* batch = nullptr;
     uint64_t selected = 0;
+    bool is_counted = false;
     enum class Role : uint8_t { kPlain, kHeavySamples, kHistory } role = Role::kPlain;
   };
 
@@ -136,7 +138,14 @@ class PartWalk final : Bindings, EventCounts {
 
   void count(const reader::Type& type) override {
     if (chunk_.has_selector() && type.id > reader::kCheckpointTypeId) lanes_[place_of(type)].type = &type;
-    is_wanted_ = true;
+    lanes_[place_of(type)].is_counted = is_wanted_ = true;
+    ++counted_types_;
+  }
+
+  void release(const reader::Type& type) override {
+    const Lane& lane = lanes_[place_of(type)];
+    if (lane.first != nullptr && lane.first->next == nullptr && lane.batch == nullptr && !lane.is_counted)
+      chunk_.skip(type, skipper_);
   }
 
   uint64_t selected(const reader::Type& type) const override {
@@ -145,13 +154,19 @@ class PartWalk final : Bindings, EventCounts {
   }
 
   void walk_records(reader::RecordRange part) {
-    chunk_.for_each_record(
-        part, [this, lanes = lanes_.data(), direct_ids = direct_ids_](const reader::Record& record) {
-          Lane* lane = record.type_id < direct_ids ? &lanes[record.type_id] : find_lane(record.type_id);
-          if (lane == nullptr) return;
-          ++lane->records;
-          if (lane->type != nullptr) take(*lane, record.begin, record.payload, record.end);
-        });
+    const auto visit = [this, lanes = lanes_.data(), direct_ids = direct_ids_](const reader::Record& record) {
+      Lane* lane = record.type_id < direct_ids ? &lanes[record.type_id] : find_lane(record.type_id);
+      if (lane == nullptr) return;
+      ++lane->records;
+      if (lane->type != nullptr) take(*lane, record.begin, record.payload, record.end);
+    };
+    // Trying to skip a record is wasted if nearly all types are counted.
+    if (2 * counted_types_ > chunk_.metadata().types().size()) return chunk_.for_each_record(part, visit);
+    for (const reader::Type& type : chunk_.metadata().types()) {
+      if (const Lane& lane = lanes_[place_of(type)]; lane.type == nullptr && !lane.is_counted)
+        chunk_.skip(type, skipper_);
+    }
+    chunk_.for_each_record(part, skipper_, visit);
   }
 
   [[gnu::noinline]] Lane* find_lane(uint64_t id) {
@@ -202,6 +217,8 @@ class PartWalk final : Bindings, EventCounts {
   std::deque<Delivery> deliveries_;
   std::deque<TimeBatch> batches_;
   bool is_wanted_ = false;
+  size_t counted_types_ = 0;
+  reader::RecordSkipper skipper_;
   model::FirstSamples first_samples_;
 };
 
@@ -253,8 +270,7 @@ ScannedChunk scan_chunk(const reader::ChunkPtr& chunk, const std::vector<Consume
     scanned.readers.add_part(std::move(part.readers));
     first_samples.add(std::move(part.first_samples));
   }
-  // While each JVM has had only one run, the two have the same index.
-  const bool may_have_earlier_chunk = chunk->run().chunks > 1 || scanned.run != scanned.jvm;
+  const bool may_have_earlier_chunk = chunk->run().chunks > 1 || !chunk->run().is_first_of_jvm;
   std::vector<model::FirstSamples::Held> settled;
   for (const model::FirstSamples::Held& held : first_samples.settle(*chunk))
     (held.bytes_before > 0 && may_have_earlier_chunk ? scanned.doubtful : settled).push_back(held);
@@ -266,8 +282,11 @@ ScannedChunk scan_chunk(const reader::ChunkPtr& chunk, const std::vector<Consume
   if (!settled.empty())
     scanned.readers.add_part(
         PartWalk(*chunk).deliver_held(consumers, std::move(settled), scanned.bytes_before_recording));
-  if (!scanned.doubtful.empty()) scanned.chunk = chunk;
   scanned.readers.end(*chunk);
+  if (!scanned.doubtful.empty()) {
+    scanned.chunk = chunk;
+    Mapping::evict(chunk->bytes());  // Several chunks may wait, for the sake of a few events.
+  }
   return scanned;
 }
 

@@ -12,25 +12,25 @@ DocumentPrinter::DocumentPrinter(const PrintStyle& style, TaskPool& pool, Output
                  [this](uint32_t chunk, size_t events) { release(chunk, events); }) {}
 
 void DocumentPrinter::add(std::unique_ptr<PrintableChunk> chunk) {
-  std::vector<PrintEntry> entries = chunk->take_entries();
-  if (entries.empty()) return;
+  const size_t count = chunk->entry_count();
+  if (count == 0) return;
+  std::vector<std::vector<PrintEntry>> parts = chunk->take_entries();
   if (free_numbers_.empty()) {
     free_numbers_.push_back(static_cast<uint32_t>(chunks_.size()));
     chunks_.emplace_back();
   }
   const uint32_t number = free_numbers_.back();
   free_numbers_.pop_back();
-  chunks_[number] = {std::move(chunk), entries.size()};
-  for (PrintEntry& entry : entries) entry.chunk = number;
+  chunks_[number] = {std::move(chunk), count};
 
-  if (!is_text_) {
-    for (const PrintEntry& entry : entries) act_on(entry);
-    return;
-  }
-  if (heap_.size() + entries.size() > EntryHeap::kWindow / 8) heap_.reserve(EntryHeap::kWindow + 3);
-  for (const PrintEntry& entry : entries) {
-    heap_.push(entry);
-    while (entry.ends_event != 0 && heap_.size() > EntryHeap::kWindow) act_on(heap_.pop());
+  if (is_text_ && heap_.size() + count > EntryHeap::kWindow / 8) heap_.reserve(EntryHeap::kWindow + 3);
+  for (std::vector<PrintEntry>& part : parts) {
+    std::vector<PrintEntry> entries = std::move(part);
+    for (PrintEntry& entry : entries) entry.chunk = number;
+    for (const PrintEntry& entry : entries) {
+      is_text_ ? heap_.push(entry) : act_on(entry);
+      while (entry.ends_event != 0 && heap_.size() > EntryHeap::kWindow) act_on(heap_.pop());
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "libformat/reader/chunk_parts.h"
 #include "libformat/reader/datum.h"
+#include "libformat/reader/types/value_shapes.h"
 
 namespace jfr::convert {
 namespace {
@@ -27,15 +28,16 @@ PrintableChunk::PrintableChunk(reader::ChunkPtr chunk, Bytes records, const read
   if (records.size() == chunk_->body().size()) {
     std::vector<Part> parts = reader::scan_in_parts(
         *chunk_, kLeastPart, [&](reader::RecordRange part) { return walk(part, wanted); });
-    size_t entries = 0;
-    for (const Part& part : parts) entries += part.entries.size();
-    entries_.reserve(entries);
     for (Part& part : parts) append(std::move(part));
   } else {
     append(walk(records, wanted));
   }
   if (!is_text_) {
-    std::stable_sort(entries_.begin(), entries_.end(),
+    std::vector<PrintEntry>& all = entries_.front();
+    all.reserve(entry_count_);
+    for (const auto& part : std::span(entries_).subspan(1)) all.insert(all.end(), part.begin(), part.end());
+    entries_.resize(1);
+    std::stable_sort(all.begin(), all.end(),
                      [](const PrintEntry& a, const PrintEntry& b) { return a.order < b.order; });
   }
   format_if_small();
@@ -49,9 +51,10 @@ PrintableChunk::Part PrintableChunk::walk(reader::RecordRange records, const rea
     return wanted.contains(type) || (is_text_ && type.has_context);
   });
   Part part;
+  reader::ValueShapes shapes(chunk_->bytes());
   chunk_->for_each_event_ignoring_selection(needed, records, [&](const reader::EventRecord& event) {
     // Finds a malformed event now, while the walk can still recover from it.
-    event.check_fields();
+    if (shapes.find(*event.type, event.payload.rest()) == nullptr) event.check_fields();
     const reader::EventTicks ticks = event.ticks();
     if (is_text_ && event.type->has_context) add_context(part, event, ticks);
     if (wanted.contains(*event.type) && chunk_->selects(event)) {
@@ -71,7 +74,8 @@ void PrintableChunk::append(Part part) {
     }
     std::ranges::move(part.contexts, std::back_inserter(contexts_));
   }
-  entries_.insert(entries_.end(), part.entries.begin(), part.entries.end());
+  entry_count_ += part.entries.size();
+  entries_.push_back(std::move(part.entries));
 }
 
 [[gnu::always_inline]] inline void PrintableChunk::add_entry(Part& part, int64_t ticks, Action action,
@@ -106,27 +110,31 @@ void PrintableChunk::format_if_small() {
   constexpr size_t kUsualTextSize = 1024;
   // Only text waits in the heap. Other formats hold a chunk just until some batches are full.
   constexpr size_t kTextOfSomeBatches = size_t{2} << 20;
-  const size_t events = entries_.size() - 2 * contexts_.size();
+  const size_t events = entry_count_ - 2 * contexts_.size();
   if (events * kUsualTextSize > chunk_->bytes().size()) return;
   const size_t budget =
       is_text_ ? chunk_->bytes().size() : std::min(chunk_->bytes().size(), kTextOfSomeBatches);
 
   std::vector<Formatted> formatted;
   TextBuffer text;
-  for (const PrintEntry& entry : entries_) {
-    if (entry.action != Action::kPrint) continue;
-    const size_t begin = text.size();
-    try {
-      print(entry.item, text);
-    } catch (const Error&) {
-      return;  // It will fail again in its turn, after the events before it are written.
+  for (const std::vector<PrintEntry>& part : entries_) {
+    for (const PrintEntry& entry : part) {
+      if (entry.action != Action::kPrint) continue;
+      const size_t begin = text.size();
+      try {
+        print(entry.item, text);
+      } catch (const Error&) {
+        return;  // It will fail again in its turn, after the events before it are written.
+      }
+      if (text.size() > budget) return;
+      formatted.push_back({begin, text.size(), is_text_ ? context_place(entry.item) : std::nullopt});
     }
-    if (text.size() > budget) return;
-    formatted.push_back({begin, text.size(), is_text_ ? context_place(entry.item) : std::nullopt});
   }
   uint32_t index = 0;
-  for (PrintEntry& entry : entries_) {
-    if (entry.action == Action::kPrint) entry.item = index++;
+  for (std::vector<PrintEntry>& part : entries_) {
+    for (PrintEntry& entry : part) {
+      if (entry.action == Action::kPrint) entry.item = index++;
+    }
   }
   formatted_ = std::move(formatted);
   text_ = std::move(text);

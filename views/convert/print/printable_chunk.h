@@ -31,8 +31,10 @@ class PrintableChunk {
   PrintableChunk(reader::ChunkPtr chunk, Bytes records, const reader::TypeSet& wanted,
                  const PrintStyle& style);
 
-  // For text they are in file order, and their `order` is a time. Otherwise they are sorted.
-  std::vector<PrintEntry> take_entries() { return std::move(entries_); }
+  // For text they are in file order, in a list for each part of the chunk, and their `order` is a time.
+  // Otherwise they are sorted, in one list.
+  std::vector<std::vector<PrintEntry>> take_entries() { return std::move(entries_); }
+  size_t entry_count() const { return entry_count_; }
 
   void print(uint32_t item, TextBuffer& out) const;
   void prefetch(uint32_t item) const {
@@ -70,7 +72,8 @@ class PrintableChunk {
   bool is_text_;
   bool has_many_constants_ = false;
   // An event's item is its offset in the chunk, or its index in formatted_.
-  std::vector<PrintEntry> entries_;
+  std::vector<std::vector<PrintEntry>> entries_;
+  size_t entry_count_ = 0;
   std::vector<Context> contexts_;
   std::vector<Formatted> formatted_;
   TextBuffer text_;

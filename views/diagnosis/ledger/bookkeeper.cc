@@ -33,8 +33,13 @@ struct LifeReader : analysis::PartReader {
 }  // namespace
 
 void Bookkeeper::add(const analysis::ChunkRows& chunk) {
-  analysis::note_charged_frames(chunk.tables);
+  OrderedTasks<bool> charging(chunk.tasks);
+  charging.push([&] {
+    analysis::note_charged_frames(chunk.tables);
+    return true;
+  });
   work_.catch_up(chunk.tables.stacks);
+  charging.pop();
   books_[chunk.jvm].add(chunk, work_);
 }
 

@@ -225,7 +225,7 @@ Ledger Books::close(const Closing& closing) && {
   const std::vector<uint32_t> accounts_of_hangs = book_silences(closing);
   for (auto& [id, trail] : trails_) {
     end_call(trail, INT64_MAX);
-    if (trail.signs.count > 0) ledger_.last_signs.emplace(id, trail.signs.end);
+    if (trail.signs.count > 0) ledger_.last_signs[id] = trail.signs.end;
   }
   for (const auto& [group, differences] : without_cpu_) {
     Account& account = ledger_.accounts.emplace_back(
@@ -240,8 +240,7 @@ Ledger Books::close(const Closing& closing) && {
   std::vector<uint32_t> pool_by_group;
   for (Pool& pool : census.make_pools(closing.time, pool_by_group))
     ledger_.pools.push_back({std::move(pool)});
-  for (const auto& [id, trail] : trails_)
-    ledger_.pool_by_thread.emplace_hint(ledger_.pool_by_thread.end(), id, pool_by_group[trail.group]);
+  for (const auto& [id, trail] : trails_) ledger_.pool_by_thread[id] = pool_by_group[trail.group];
   const model::RestFinder& rests = closing.samples.rests[closing.jvm];
   for (Account& account : ledger_.accounts) {
     if (account.series.empty()) continue;

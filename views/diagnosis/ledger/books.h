@@ -57,11 +57,11 @@ class Books {
   void book_virtual_threads(const Closing& closing, std::vector<uint32_t>& accounts);
   std::vector<uint32_t> book_silences(const Closing& closing);
 
-  Ledger ledger_;                    // Until close(), Account::pool is a group of the census, not a pool.
-  KeyMap places_;                    // Each account's index, by a hash of what tells accounts apart.
-  std::vector<double> leads_;        // By account: the lead of its row's top method in the majority vote.
-  std::map<int64_t, Trail> trails_;  // By thread id, or without one by the thread's negated index.
-  KeyMap trail_places_;              // In `trails_by_place_`, by thread.
+  Ledger ledger_;              // Until close(), Account::pool is a group of the census, not a pool.
+  KeyMap places_;              // Each account's index, by a hash of what tells accounts apart.
+  std::vector<double> leads_;  // By account: the lead of its row's top method in the majority vote.
+  IdMap<Trail> trails_;        // By thread id, or without one by the thread's negated index.
+  KeyMap trail_places_;        // In `trails_by_place_`, by thread.
   std::vector<Trail*> trails_by_place_;
   std::map<uint32_t, Series> without_cpu_;  // By group: the time in Java code, less the CPU time.
   size_t entries_ = 0;                      // Since the budget was last checked.

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "libformat/base/id_map.h"
 #include "views/analysis/dumps/thread_dump.h"
 #include "views/analysis/samples/samples.h"
 #include "views/diagnosis/ledger/pools.h"
@@ -131,9 +132,9 @@ struct Ledger {
   Accounts allocations;
   Accounts exceptions;
   std::vector<Hang> hangs;
-  std::map<int64_t, uint32_t> pool_by_thread;  // By its id.
-  std::map<int64_t, int64_t> last_signs;       // By the id of a thread: when it was last seen at work.
-  Series running_seconds;                      // The sum of `running`.
+  IdMap<uint32_t> pool_by_thread;  // By its id.
+  IdMap<int64_t> last_signs;       // By the id of a thread: when it was last seen at work.
+  Series running_seconds;          // The sum of `running`.
   Series allocated_bytes;
   int64_t events = 0;
   int64_t truncated_events = 0;  // Whose stack traces are cut short.

@@ -63,9 +63,12 @@ uint32_t Census::group_of(std::string_view name) {
 }
 
 Census::Life& Census::life_of(int64_t id, std::string_view name, bool is_virtual) {
-  const auto [life, is_new] = lives_.try_emplace({id, id > 0 ? "" : std::string(name)});
-  if (is_new) life->second = {group_of(name), std::string(name), {}, is_virtual};
-  return life->second;
+  const int64_t key =
+      id > 0 ? id
+             : keys_by_name_.try_emplace({id, std::string(name)}, ~std::ssize(keys_by_name_)).first->second;
+  const auto [life, is_new] = lives_.add(key);
+  if (is_new) life = {group_of(name), std::string(name), {}, is_virtual, id != 0};
+  return life;
 }
 
 std::vector<Pool> Census::make_pools(const analysis::RecordedTime& time,
@@ -93,7 +96,7 @@ std::vector<Pool> Census::make_pools(const analysis::RecordedTime& time,
     Pool& pool = pools[pool_by_group[life.group]];
     if (pool.threads == 1) pool.name = pool.glob = life.name;
     pool.is_virtual |= life.is_virtual;
-    if (life.is_virtual && key.first == 0) pool.glob.clear();
+    if (life.is_virtual && !life.has_id) pool.glob.clear();
     auto recorded = time.periods().upper_bound(life.period.start);
     if (recorded != time.periods().begin()) --recorded;
     for (; !life.is_virtual && recorded != time.periods().end() && recorded->first < life.period.end;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "libformat/base/id_map.h"
 #include "views/analysis/scan/recorded_time.h"
 #include "views/diagnosis/evidence/series.h"
 
@@ -31,6 +32,7 @@ class Census {
     std::string name;
     Period period;
     bool is_virtual = false;
+    bool has_id = true;
   };
 
   // The thread with this id, which is added if it is new.
@@ -47,7 +49,9 @@ class Census {
 
   uint32_t group_of(std::string_view name);
 
-  std::map<std::pair<int64_t, std::string>, Life> lives_;  // The name is in the key only if there is no id.
+  IdMap<Life> lives_;
+  // The keys in `lives_` of the threads that have no id, which are negative.
+  std::map<std::pair<int64_t, std::string>, int64_t> keys_by_name_;
   std::vector<Group> groups_;
   std::map<std::string, uint32_t> by_glob_;
   std::map<std::string, size_t> groups_by_wide_glob_;

@@ -74,14 +74,16 @@ std::vector<Books::Silence> Books::find_silences(const Closing& closing) {
     const bool is_still = still && seconds_between(*still, dump->nanos()) >= kLeastSilenceSeconds;
     silences.push_back({row, &trail, {.period = {since, end}, .dumped = &thread, .is_certain = is_still}});
   }
+  std::map<int64_t, Silence> in_calls;  // By thread.
   for (auto& [id, trail] : trails_) {
     const Tally& call = trail.in_call;
     if (call.count < 3 || trail.is_virtual || dumped.contains(&trail)) continue;
     // The sampler takes threads in turn, so each thread's samples are rare but evenly spaced.
     const double usual_gap = call.sum / static_cast<double>(call.count);
     if (seconds_between(call.end, end) <= 1 + 3 * usual_gap)
-      silences.push_back({trail.call, &trail, {.period = {std::max(call.begin, trail.signs.end), end}}});
+      in_calls[id] = {trail.call, &trail, {.period = {std::max(call.begin, trail.signs.end), end}}};
   }
+  for (const auto& [id, silence] : in_calls) silences.push_back(silence);
   return silences;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 #include "libformat/model/stable_names.h"
 
@@ -70,10 +71,12 @@ std::vector<TimedRequest> StretchFinder::stretches_in(const analysis::ChunkRows&
   }
   std::ranges::stable_sort(rests, {}, [](const Rest& rest) { return rest.period.start; });
   std::vector<TimedRequest> stretches;
+  stretches.reserve(rests.size());
   for (const auto& [period, place, is_sampled] : rests) {
     const analysis::SampledThread& thread = chunk.tables.threads[place];
     if (thread.id <= 0) continue;
-    LastRest& last = last_rests_.try_emplace(thread.id, LastRest{period.end, is_sampled}).first->second;
+    const auto [last, is_first] = last_rests_.add(thread.id);
+    if (is_first) last = {period.end, is_sampled};
     if (period.start > last.end) {
       stretches.push_back({bounded_period(last.end, saturate_nanos(WideNanos{period.start} - last.end)),
                            {thread.jvm, thread.id},

@@ -2,8 +2,7 @@
 // taken for a request.
 #pragma once
 
-#include <map>
-
+#include "libformat/base/id_map.h"
 #include "views/analysis/samples/sample_request.h"
 #include "views/diagnosis/requests/timed_request.h"
 
@@ -22,8 +21,8 @@ class StretchFinder {
   };
 
   size_t chunks_ = 0;
-  model::RestFinder rests_;                 // Judged from the chunks so far.
-  std::map<int64_t, LastRest> last_rests_;  // By the id of the thread.
+  model::RestFinder rests_;     // Judged from the chunks so far.
+  IdMap<LastRest> last_rests_;  // By the id of the thread.
 };
 
 // A name for each stretch of one pool: the outermost method of the user's code that the stretches do not all

@@ -8,7 +8,14 @@
 namespace jfr::diagnosis {
 namespace {
 
-void sort_by_duration(RequestSet& requests) { std::ranges::stable_sort(requests, {}, &TimedRequest::nanos); }
+// The durations are copied, so that the sort does not reach into the requests.
+void sort_by_duration(RequestSet& requests) {
+  std::vector<std::pair<int64_t, const TimedRequest*>> timed;
+  timed.reserve(requests.size());
+  for (const TimedRequest* request : requests) timed.emplace_back(request->nanos(), request);
+  std::ranges::stable_sort(timed, {}, [](const auto& entry) { return entry.first; });
+  std::ranges::transform(timed, requests.begin(), [](const auto& entry) { return entry.second; });
+}
 
 double weighted_count(const RequestSet& requests) {
   double count = 0;

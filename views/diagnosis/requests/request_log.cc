@@ -1,6 +1,8 @@
 #include "views/diagnosis/requests/request_log.h"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 
 #include "libformat/model/request_events.h"
 
@@ -75,14 +77,18 @@ int64_t RequestLog::id_of(RequestField& field, std::string text) const {
   return id == analysis::kNoId ? TimedRequest::kNoValue : id;
 }
 
-void RequestLog::keep(TimedRequest request) {
-  request.grid.bits = std::max(request.grid.bits, grid_.bits);
-  if (request.grid.keeps(request.period)) requests_.push_back(std::move(request));
+void RequestLog::thin_out(std::vector<TimedRequest>& requests) const {
+  for (TimedRequest& request : requests) request.grid.bits = std::max(request.grid.bits, grid_.bits);
+  std::erase_if(requests, [](const TimedRequest& request) { return !request.grid.keeps(request.period); });
 }
 
 void RequestLog::merge(analysis::PartReader& part) {
   auto& reader = static_cast<RequestReader&>(part);
-  if (pending_.size() + pauses_.size() > kMostPending || requests_.size() > 2 * options_.most) settle();
+  if (pending_.size() + pauses_.size() > kMostPending || requests_.size() > 2 * options_.most) {
+    settle();
+    pending_.erase(pending_.begin(), pending_.end() - std::min(pending_.size(), kMostPending / 4));
+    pauses_.erase(pauses_.begin(), pauses_.end() - std::min(pauses_.size(), kMostPending / 4));
+  }
   field_names_.merge(reader.field_names);
   for (const Period pause : reader.pauses) pauses_.emplace_back(reader.jvm, pause);
   if (types_.empty() && !reader.found.empty()) {
@@ -119,7 +125,8 @@ void RequestLog::merge(analysis::PartReader& part) {
       if (const int64_t* number = std::get_if<int64_t>(&values[i]); number != nullptr && !field.is_text)
         request.values[fields[i]] = *number;
     }
-    keep(std::move(request));
+    request.grid.bits = std::max(request.grid.bits, grid_.bits);
+    if (request.grid.keeps(request.period)) requests_.push_back(std::move(request));
   }
 }
 
@@ -146,13 +153,32 @@ void RequestLog::add(const analysis::ChunkRows& chunk) {
     }
   }
   if (!types_.empty() || !options_.by.empty()) return;
-  for (TimedRequest& stretch : stretch_finders_[chunk.jvm].stretches_in(chunk)) keep(std::move(stretch));
+  std::vector<TimedRequest> stretches = stretch_finders_[chunk.jvm].stretches_in(chunk);
+  thin_out(stretches);
+  if (requests_.empty()) return requests_.swap(stretches);
+  std::ranges::move(stretches, std::back_inserter(requests_));
+}
+
+// Requests are large, so their keys are sorted, and then each request is moved once.
+void RequestLog::sort_requests() {
+  std::vector<std::tuple<RequestThread, int64_t, int64_t, size_t>> order;
+  order.reserve(requests_.size());
+  for (const TimedRequest& request : requests_)
+    order.emplace_back(request.thread, request.period.start, -request.period.end, order.size());
+  const auto unsorted = std::ranges::is_sorted_until(order);
+  std::stable_sort(unsorted, order.end());
+  std::ranges::inplace_merge(order, unsorted);
+  for (size_t first = 0; first < order.size(); ++first) {
+    if (std::get<3>(order[first]) == first) continue;
+    TimedRequest displaced = std::move(requests_[first]);
+    size_t hole = first;
+    for (size_t from = 0; (from = std::exchange(std::get<3>(order[hole]), hole)) != first; hole = from)
+      requests_[hole] = std::move(requests_[from]);
+    requests_[hole] = std::move(displaced);
+  }
 }
 
 void RequestLog::drop_nested() {
-  std::ranges::stable_sort(requests_, {}, [](const TimedRequest& request) {
-    return std::tuple(request.thread, request.period.start, -request.period.end);
-  });
   std::vector<size_t> counts(types_.size());
   std::vector<size_t> overlaps(types_.size());
   std::vector<const TimedRequest*> lasts(types_.size());
@@ -189,27 +215,40 @@ void RequestLog::drop_nested() {
 // or to one that has not ended.
 void RequestLog::join_pending() {
   const PauseSums pauses(pauses_);
-  std::map<RequestThread, std::vector<TimedRequest*>> by_thread;
+  // The search needs only the periods, which are far smaller than the requests.
+  struct Holder {
+    Period period;
+    TimedRequest* request;
+  };
+  std::vector<Holder> holders;
+  std::map<RequestThread, std::pair<size_t, size_t>> by_thread;  // Where its holders begin and end.
   for (TimedRequest& request : requests_) {
     if (!std::exchange(request.is_settled, true))
       request.paused_seconds = pauses.seconds_in(request.thread.jvm, request.period);
-    if (request.type == TimedRequest::kStretch || !types_[request.type].is_asynchronous)
-      by_thread[request.thread].push_back(&request);
+    if (request.type != TimedRequest::kStretch && types_[request.type].is_asynchronous) continue;
+    by_thread.try_emplace(by_thread.end(), request.thread, holders.size(), 0)->second.second =
+        holders.size() + 1;
+    holders.push_back({request.period, &request});
   }
-  std::map<TimedRequest*, std::vector<Pending>> joined;
+  std::vector<std::vector<Pending>> joined(holders.size());
   std::erase_if(pending_, [&](const Pending& row) {
     const auto thread = by_thread.find(row.thread);
     if (thread == by_thread.end()) return false;
     const int64_t half =
         row.spent.profile == model::ProfileKind::kWait ? truncate_to_long(row.spent.seconds * 5e8) : 0;
     const int64_t middle = bounded_period(row.time, half).end;
-    const auto next = std::ranges::upper_bound(thread->second, middle, {},
-                                               [](auto* request) { return request->period.start; });
-    if (next == thread->second.begin() || next[-1]->period.end <= middle) return false;
-    joined[next[-1]].push_back(row);
+    const Holder* const first = holders.data() + thread->second.first;
+    const Holder* const next =
+        std::ranges::upper_bound(first, first + (thread->second.second - thread->second.first), middle, {},
+                                 [](const Holder& holder) { return holder.period.start; });
+    if (next == first || next[-1].period.end <= middle) return false;
+    joined[next - 1 - holders.data()].push_back(row);
     return true;
   });
-  for (auto& [request, rows] : joined) {
+  for (size_t place = 0; place < holders.size(); ++place) {
+    TimedRequest* const request = holders[place].request;
+    std::vector<Pending> rows = std::move(joined[place]);
+    if (rows.empty()) continue;
     std::ranges::stable_sort(rows, {}, &Pending::time);
     int64_t end_of_wait = INT64_MIN;
     for (auto& [thread, time, spent] : rows) {
@@ -232,25 +271,32 @@ void RequestLog::join_pending() {
 
 void RequestLog::fit_budget() {
   constexpr size_t kTimesInARequest = 8;  // So many SpentTimes take as much memory as a request.
-  const auto size = [&] {
-    size_t times = 0;
-    for (const TimedRequest& request : requests_) times += request.spent.size();
-    return std::max(requests_.size(), times / kTimesInARequest);
-  };
-  while (size() > options_.most && grid_.bits < RequestGrid::kMostBits) {
-    ++grid_.bits;
-    for (TimedRequest& request : std::exchange(requests_, {})) keep(std::move(request));
+  // By the bits of the finest grid that drops them: the number of requests, and of their times.
+  std::array<std::pair<size_t, size_t>, 65> dropped_at{};
+  size_t requests = requests_.size();
+  size_t times = 0;
+  for (const TimedRequest& request : requests_) {
+    auto& [its_requests, its_times] = dropped_at[RequestGrid::least_bits_to_drop(request.period)];
+    ++its_requests;
+    its_times += request.spent.size();
+    times += request.spent.size();
   }
+  const int bits_before = grid_.bits;
+  while (std::max(requests, times / kTimesInARequest) > options_.most &&
+         grid_.bits < RequestGrid::kMostBits) {
+    ++grid_.bits;
+    requests -= dropped_at[grid_.bits].first;
+    times -= dropped_at[grid_.bits].second;
+  }
+  if (grid_.bits > bits_before) thin_out(requests_);
 }
 
 void RequestLog::settle() {
-  if (!requests_.empty()) {
-    drop_nested();
-    join_pending();
-    fit_budget();
-  }
-  pending_.erase(pending_.begin(), pending_.end() - std::min(pending_.size(), kMostPending / 4));
-  pauses_.erase(pauses_.begin(), pauses_.end() - std::min(pauses_.size(), kMostPending / 4));
+  if (requests_.empty()) return;
+  sort_requests();
+  drop_nested();
+  join_pending();
+  fit_budget();
 }
 
 }  // namespace jfr::diagnosis

@@ -17,8 +17,9 @@ class RequestLog : public analysis::Consumer {
 
   // Takes the samples and waits of each chunk, after merge() has had its events.
   void add(const analysis::ChunkRows& chunk);
-  // Call it after the pass, or during it before reading the requests of a JVM that has no more chunks.
-  void close() { settle(); }
+  // Joins the samples so far with their requests. Call it after the pass, or during it before reading the
+  // requests of a JVM that has no more chunks.
+  void settle();
   // For such a JVM. Its requests stay.
   void forget_threads(size_t jvm) { stretch_finders_.erase(jvm); }
 
@@ -46,9 +47,10 @@ class RequestLog : public analysis::Consumer {
     SpentTime spent;
   };
 
-  void keep(TimedRequest request);
+  // Keeps those on the current grid.
+  void thin_out(std::vector<TimedRequest>& requests) const;
   int64_t id_of(RequestField& field, std::string text) const;
-  void settle();
+  void sort_requests();
   void drop_nested();
   void join_pending();
   void fit_budget();

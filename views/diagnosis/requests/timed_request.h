@@ -1,6 +1,7 @@
 // One request, with what its thread did meanwhile.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <string>
 #include <tuple>
@@ -42,7 +43,10 @@ struct RequestGrid {
   static constexpr int64_t kPadNanos = 1 << 15;
   static constexpr int kMostBits = 44;  // Five hours.
 
-  bool keeps(Period period) const { return period.start >> bits != (period.end + kPadNanos) >> bits; }
+  static int least_bits_to_drop(Period period) {
+    return static_cast<int>(std::bit_width(static_cast<uint64_t>(period.start ^ (period.end + kPadNanos))));
+  }
+  bool keeps(Period period) const { return bits < least_bits_to_drop(period); }
   int64_t next_point(int64_t nanos) const { return ((nanos >> bits) + 1) * (int64_t{1} << bits); }
   // How many requests a kept one stands for.
   double weight_of(Period period) const {

@@ -18,8 +18,9 @@ namespace {
 int64_t start_of_deadlock(const ExaminedJvm& jvm, const analysis::ThreadHistory::SeenDeadlock& seen) {
   int64_t start = INT64_MIN;
   for (const analysis::DumpedThread* thread : seen.threads->circle) {
-    const auto sign = jvm.ledger.last_signs.find(thread->carried_id != 0 ? thread->carried_id : thread->id);
-    if (sign != jvm.ledger.last_signs.end()) start = std::max(start, sign->second);
+    const int64_t* sign =
+        jvm.ledger.last_signs.find(thread->carried_id != 0 ? thread->carried_id : thread->id);
+    if (sign != nullptr) start = std::max(start, *sign);
   }
   return start == INT64_MIN ? seen.first_seen_nanos : std::min(start, seen.first_seen_nanos);
 }

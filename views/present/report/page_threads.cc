@@ -17,9 +17,9 @@ constexpr size_t kMostThreadsShownApart = 10'000;  // Of one pool.
 
 // Null unless the thread is in a pool with more threads than a page shows apart.
 const diagnosis::Pool* large_pool_of(const analysis::SampledThread& thread, const diagnosis::Ledger& ledger) {
-  const auto found = ledger.pool_by_thread.find(thread.id);
-  if (found == ledger.pool_by_thread.end()) return nullptr;
-  const diagnosis::Pool& pool = ledger.pools[found->second];
+  const uint32_t* place = ledger.pool_by_thread.find(thread.id);
+  if (place == nullptr) return nullptr;
+  const diagnosis::Pool& pool = ledger.pools[*place];
   return pool.threads > kMostThreadsShownApart ? &pool : nullptr;
 }
 

@@ -94,7 +94,7 @@ Report report_in_one_pass(input::Input& input, const ReportRequest& request,
     return true;
   });
   tasks.push([&] {
-    if (request.on_start_up == OnStartUp::kOnly) return true;
+    if (!request.has_answers || request.on_start_up == OnStartUp::kOnly) return true;
     report.answers = answer_questions(gathered);
     report.requests =
         diagnosis::summarise_requests(examination.request_log(), report.samples, examination.jvms());

@@ -3,7 +3,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
+#include <mutex>
 
 namespace jfr {
 
@@ -11,6 +13,8 @@ namespace jfr {
 struct Mapping::Slot {
   static Slot& claim();
   static void on_bus_error(int signal, siginfo_t* info, void* context);
+  // From the page of the address to the end. Empty if the address is not in this mapping.
+  std::span<uint8_t> pages_from(uintptr_t address) const;
   bool replace_from(uintptr_t address) const;
 
   std::atomic<bool> is_claimed = true;
@@ -20,6 +24,7 @@ struct Mapping::Slot {
   Slot* next = nullptr;
 
   static inline std::atomic<Slot*> first = nullptr;
+  static inline std::mutex freeing;  // No slot is reused while evict() looks at it.
   static inline LossFlag any_lost = false;
   static inline struct sigaction previous_action {};
   static inline size_t page_size = 0;
@@ -42,16 +47,22 @@ Mapping::Slot& Mapping::Slot::claim() {
   return *slot;
 }
 
-bool Mapping::Slot::replace_from(uintptr_t address) const {
+std::span<uint8_t> Mapping::Slot::pages_from(uintptr_t address) const {
   uint8_t* const start = begin;
   const size_t length = size;
   size_t offset = address - reinterpret_cast<uintptr_t>(start);
   // Another thread may have reused the slot between the two loads.
-  if (start == nullptr || offset >= length || start != begin) return false;
+  if (start == nullptr || offset >= length || start != begin) return {};
   offset -= offset % page_size;
+  return {start + offset, length - offset};
+}
+
+bool Mapping::Slot::replace_from(uintptr_t address) const {
+  const std::span<uint8_t> pages = pages_from(address);
+  if (pages.empty()) return false;
   lost.load()->store(true);
   any_lost = true;
-  return ::mmap(start + offset, length - offset, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) !=
+  return ::mmap(pages.data(), pages.size(), PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) !=
          MAP_FAILED;
 }
 
@@ -83,7 +94,17 @@ Mapping::Mapping(int fd, uint64_t offset, size_t size, std::shared_ptr<LossFlag>
 
 Mapping::~Mapping() {
   if (!bytes_.empty()) ::munmap(slot_->begin.exchange(nullptr), slot_->size);
+  const std::lock_guard lock(Slot::freeing);
   slot_->is_claimed = false;
+}
+
+void Mapping::evict(std::span<const uint8_t> bytes) {
+  const std::lock_guard lock(Slot::freeing);
+  for (const Slot* slot = Slot::first; slot != nullptr; slot = slot->next) {
+    if (const std::span<uint8_t> pages = slot->pages_from(reinterpret_cast<uintptr_t>(bytes.data()));
+        !pages.empty())
+      ::madvise(pages.data(), std::min(pages.size(), bytes.size()), MADV_DONTNEED);
+  }
 }
 
 bool Mapping::has_any_lost_pages() { return Slot::any_lost; }

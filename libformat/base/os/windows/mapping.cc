@@ -25,6 +25,8 @@ Mapping::~Mapping() {
     ::UnmapViewOfFile(bytes_.data() - reinterpret_cast<uintptr_t>(bytes_.data()) % kViewAlignment);
 }
 
+void Mapping::evict(std::span<const uint8_t> /*bytes*/) {}
+
 bool Mapping::has_any_lost_pages() { return false; }
 
 }  // namespace jfr
