@@ -82,7 +82,11 @@ int AtomicFile::descriptor() {
   return fd_.get();
 }
 
-void AtomicFile::write(std::string_view bytes) { FdOutput(descriptor(), path_).write(bytes); }
+void AtomicFile::write(std::string_view bytes) {
+  constexpr size_t kLargeWrite = size_t{256} << 10;
+  if (!destination_.empty() && bytes.size() >= kLargeWrite) os::expect_to_append(descriptor(), bytes.size());
+  FdOutput(descriptor(), path_).write(bytes);
+}
 
 void AtomicFile::suspend() {
   if (destination_.empty() || !fd_) return;

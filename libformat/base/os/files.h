@@ -91,6 +91,8 @@ int64_t read_some_at(int fd, uint64_t offset, void* buffer, size_t size);
 bool is_at_start(int fd);
 // Enlarges a pipe's buffer, so that its writer can go on while we process what we have read.
 void widen_pipe(int fd);
+// A hint that so many bytes are about to be appended to a file.
+void expect_to_append(int fd, size_t size);
 // Whether a small write would succeed without blocking.
 bool has_room(int fd);
 bool flush_to_disk(int fd);

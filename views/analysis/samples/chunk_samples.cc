@@ -376,7 +376,6 @@ void ChunkSamples::name(Sample& row, bool has_subject, ChunkNames& names) {
 }
 
 void ChunkSamples::take_rows_of(const model::SampleSource& source, ChunkNames& names) {
-  constexpr size_t kRowsAtOnce = 128;
   Found& best = found[static_cast<size_t>(source.kind)];
   best.source = &source;
   // A pass that reads outlines takes its running code from the CPU profile. Of the wall-clock samples of
@@ -387,38 +386,37 @@ void ChunkSamples::take_rows_of(const model::SampleSource& source, ChunkNames& n
   const auto stack_of = [&](const Sample& row) {
     return wants_only_times && row.activity <= model::Activity::kRunning ? reader::kNoSlot : row.stack;
   };
-  for (const Stream& stream : streams_) {
+  for (Stream& stream : streams_) {
     if (!stream.feeds(source)) continue;
     best.is_in_nanoseconds |= stream.is_held && source.kind == model::ProfileKind::kWall && times.has_wall;
     const auto busiest = std::max_element(stream.by_second.begin(), stream.by_second.end());
-    Found::OfEvent& taken = best.events.emplace_back(Found::OfEvent{
-        stream.event, SampleRows(stream.rows.resolution()), stream.by_second.empty() ? 0 : *busiest});
+    Found::OfEvent& taken = best.events.emplace_back(
+        Found::OfEvent{stream.event, {}, stream.rows.resolution(), stream.by_second.empty() ? 0 : *busiest});
     best.resolution = std::max(best.resolution, stream.rows.resolution());
-    const std::vector<Sample>& rows = stream.rows.rows();
-    for (const Sample& row : rows) {
-      if (source.accepts(row.activity)) names.stacks().want(stack_of(row), row.activity);
-    }
+    const bool is_needed_later = std::ranges::any_of(
+        sources_, [&](const auto* other) { return other->kind > source.kind && stream.feeds(*other); });
+    std::vector<Sample> rows = is_needed_later ? stream.rows.rows() : stream.rows.take();
+    std::erase_if(rows, [&](const Sample& row) {
+      if (source.accepts(row.activity)) {
+        names.stacks().want(stack_of(row), row.activity);
+        return false;
+      }
+      if (source.kind == model::ProfileKind::kCpu) best.left_out += row.weight;
+      return true;
+    });
     names.stacks().read_wanted();
-
-    taken.rows.reserve(rows.size());
-    std::vector<Sample> named;
-    for (size_t first = 0; first < rows.size(); first += kRowsAtOnce) {
-      named.clear();
-      for (const Sample& row : std::span(rows).subspan(first, std::min(kRowsAtOnce, rows.size() - first))) {
-        if (source.accepts(row.activity)) {
-          named.push_back(row);
-          named.back().stack = stack_of(row);
-          name(named.back(), stream.fields.subject != reader::kNoField, names);
-        } else if (source.kind == model::ProfileKind::kCpu) {
-          best.left_out += row.weight;
-        }
-      }
-      if (keeps_stacks_apart) {
-        taken.rows.add_joined(named, stream.rows.resolution());
-      } else {
-        taken.rows.add(named);
-      }
+    for (Sample& row : rows) {
+      row.stack = stack_of(row);
+      name(row, stream.fields.subject != reader::kNoField, names);
     }
+    // Distinct stacks stay distinct if they keep all frames and lines, so then few rows have become alike.
+    if (!keeps_stacks_apart || taken.resolution == SampleRows::kTimeless) {
+      SampleRows joined(taken.resolution);
+      joined.reserve(rows.size());
+      joined.add(rows);
+      rows = joined.take();
+    }
+    taken.rows = std::move(rows);
   }
 }
 

@@ -32,7 +32,8 @@ class ChunkSamples final : public PartReader {
     // The rows of each of its event types.
     struct OfEvent {
       const model::SampleEvent* event;
-      SampleRows rows;
+      std::vector<Sample> rows;
+      int64_t resolution;
       uint32_t most_in_a_second;
     };
     std::vector<OfEvent> events;

@@ -4,30 +4,21 @@
 #include <utility>
 #include <vector>
 
-#include "views/analysis/samples/stack_table.h"
+#include "libformat/base/key_map.h"
 
 namespace jfr::analysis {
 
-// What a StackNamer knows of one line of one method.
-struct FramePlace {
-  // In place of a library's number.
-  static constexpr uint32_t kUnknown = kNoId;
-  static constexpr uint32_t kOwnCode = kNoId - 1;
-  static constexpr uint32_t kLandmark = kNoId - 2;
-
-  uint32_t library = kUnknown;
-  FrameId frame = kNoId;  // It enters the table of stacks only when a stack keeps it.
-};
-
-// The places by FrameReader::place_key(). Every frame of every stack is looked up here. So, unlike a KeyMap,
-// it holds the values itself, hashes with one multiplication, and stays sparse enough that few keys are
-// displaced.
+// What is known of each line of each method, by FrameReader::place_key(). Every frame of every stack is
+// looked up here. So, unlike a KeyMap, it holds the values itself, hashes with one multiplication, and stays
+// sparse enough that few keys are displaced.
+template <class Place>
 class PlaceTable {
  public:
-  FramePlace find(uint64_t key) const { return cells_[position_of(key)].place; }
+  // A default Place if the key is unknown.
+  Place find(uint64_t key) const { return cells_[position_of(key)].place; }
 
   // The key must not be 0.
-  void set(uint64_t key, FramePlace place) {
+  void set(uint64_t key, Place place) {
     Cell& cell = cells_[position_of(key)];
     cell.place = place;
     if (std::exchange(cell.key, key) == key || 4 * ++size_ <= cells_.size()) return;
@@ -43,7 +34,7 @@ class PlaceTable {
 
   struct Cell {
     uint64_t key = 0;
-    FramePlace place;
+    Place place;
   };
 
   size_t position_of(uint64_t key) const {

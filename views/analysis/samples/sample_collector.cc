@@ -172,7 +172,7 @@ void SampleCollector::merge(PartReader& reader) {
     const model::SampleSource* source = found.source == nullptr ? nullptr : found.source->under(jvm.settings);
     if (source == nullptr || !choose_source(*source, taken)) continue;
     if (source->kind == model::ProfileKind::kLive) {
-      jvm.survivors = found.events.front().rows.take();
+      jvm.survivors = std::move(found.events.front().rows);
       std::ranges::for_each(jvm.survivors, renumber);
       continue;
     }
@@ -191,7 +191,7 @@ void SampleCollector::merge(PartReader& reader) {
       const std::string_view throttle = jvm.settings.throttle(of_event.event->name);
       const bool is_throttled = reaches_throttle(of_event.most_in_a_second, throttle);
       if (is_throttled) throttled_[of_event.event->name] = throttle;
-      std::vector<Sample> rows = of_event.rows.take();
+      std::vector<Sample> rows = std::move(of_event.rows);
       for (Sample& row : rows) {
         renumber(row);
         if (source->kind <= model::ProfileKind::kWall && row.weight.nanos == 0)
@@ -202,7 +202,7 @@ void SampleCollector::merge(PartReader& reader) {
         if (row.context != kNoId && is_first_of_waits) visits.add(row);
       }
       std::vector<Sample>& all = taken.rows[kind];
-      stretches.push_back({kind, all.size(), rows.size(), of_event.rows.resolution()});
+      stretches.push_back({kind, all.size(), rows.size(), of_event.resolution});
       if (all.empty()) all.swap(rows);
       all.insert(all.end(), rows.begin(), rows.end());
     }

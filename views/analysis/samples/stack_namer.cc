@@ -189,7 +189,8 @@ uint32_t StackNamer::function_of(const reader::FrameReader& frame) {
 void StackNamer::read_any_frames(const reader::Datum& stack_trace, FrameFilter& filter) {
   for (reader::FrameReader reader(stack_trace); !filter.is_done() && reader.next();) {
     const uint64_t key = reader.place_key();
-    FramePlace place = places_.find(key);
+    const FramePlace known = places_.find(key);
+    FramePlace place = known;
     if (place.library == FramePlace::kUnknown) {
       const uint32_t function = function_of(reader);
       place.library = libraries_[function];
@@ -199,7 +200,7 @@ void StackNamer::read_any_frames(const reader::Datum& stack_trace, FrameFilter& 
         place.frame = table_.add_frame(function_of(reader), detail_.lines ? std::max(reader.line(), 0) : 0);
       frames_.push_back(place.frame);
     }
-    if (key != 0) places_.set(key, place);
+    if (key != 0 && place != known) places_.set(key, place);
   }
 }
 

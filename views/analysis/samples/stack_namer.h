@@ -11,6 +11,19 @@
 
 namespace jfr::analysis {
 
+// What a StackNamer knows of one line of one method.
+struct FramePlace {
+  // In place of a library's number.
+  static constexpr uint32_t kUnknown = kNoId;
+  static constexpr uint32_t kOwnCode = kNoId - 1;
+  static constexpr uint32_t kLandmark = kNoId - 2;
+
+  uint32_t library = kUnknown;
+  FrameId frame = kNoId;  // It enters the table of stacks only when a stack keeps it.
+
+  bool operator==(const FramePlace&) const = default;
+};
+
 // Enters the stack traces of one chunk into an empty table. Call want() for each, then read_wanted(), and
 // then id_of(). A slot may be kNoSlot.
 //
@@ -62,7 +75,7 @@ class StackNamer {
   std::vector<uint32_t> functions_;  // By the slot of a method.
   std::vector<uint32_t> libraries_;  // By function: FramePlace::library.
   Numbering<std::string> library_names_;
-  PlaceTable places_;
+  PlaceTable<FramePlace> places_;
   std::vector<FrameId> frames_;  // Of the stack that add() reads.
 };
 

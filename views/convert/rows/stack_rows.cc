@@ -53,12 +53,20 @@ uint32_t StackReader::method_of(const reader::FrameReader& frame) {
   return method;
 }
 
+[[gnu::always_inline]] inline StackReader::Place StackReader::place_of(const reader::FrameReader& frame) {
+  const uint64_t key = frame.place_key();
+  if (const Place known = places_.find(key); known.method != analysis::kNoId) return known;
+  const Place place{method_of(frame), known_line(frame)};
+  if (key != 0) places_.set(key, place);
+  return place;
+}
+
 int64_t StackReader::id_of(const reader::Datum& trace) {
   uint64_t id = 0;
   reader::FrameReader frames(trace);
   for (size_t depth = 0; depth < depth_ && frames.next(); ++depth) {
-    const uint32_t method = method_of(frames);
-    id = split_mix(id ^ split_mix(method_hashes_[method] ^ static_cast<uint64_t>(known_line(frames))));
+    const auto [method, line] = place_of(frames);
+    id = split_mix(id ^ split_mix(method_hashes_[method] ^ static_cast<uint64_t>(line)));
   }
   return static_cast<int64_t>(id);
 }
@@ -80,8 +88,9 @@ RowBatch StackReader::take_rows(std::span<const IdentifiedStack>& stacks) && {
     batch.columns[0].cells.push_back(RowCell::of(stacks.front().id));
     reader::FrameReader frames(stacks.front().trace);
     for (size_t depth = 0; depth < depth_ && frames.next(); ++depth) {
-      methods.cells.push_back(RowCell::of(method_of(frames)));
-      lines.cells.push_back(RowCell::of(known_line(frames)));
+      const auto [method, line] = place_of(frames);
+      methods.cells.push_back(RowCell::of(method));
+      lines.cells.push_back(RowCell::of(line));
     }
     methods.ends.push_back(methods.cells.size());
   }

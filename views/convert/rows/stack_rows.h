@@ -6,6 +6,7 @@
 
 #include "libformat/reader/frames.h"
 #include "views/analysis/samples/function_namer.h"
+#include "views/analysis/samples/place_table.h"
 #include "views/convert/rows/row_batch.h"
 #include "views/convert/rows/row_schema.h"
 
@@ -32,10 +33,17 @@ class StackReader {
   RowBatch take_rows(std::span<const IdentifiedStack>& stacks) &&;
 
  private:
+  struct Place {
+    uint32_t method = analysis::kNoId;
+    int32_t line = 0;
+  };
+
+  Place place_of(const reader::FrameReader& frame);
   uint32_t method_of(const reader::FrameReader& frame);
 
   size_t depth_;
   analysis::FunctionNamer namer_{false};
+  analysis::PlaceTable<Place> places_;
   KeyMap methods_by_slot_;
   TextDictionary methods_;
   std::vector<uint64_t> method_hashes_;

@@ -62,8 +62,10 @@ PageJson timed_rows(std::span<const analysis::Sample> rows, int64_t resolution, 
   PageColumn offset;
   PageColumn weight;
   PageColumn count;
-  for (const uint32_t place : by_time) {
-    const analysis::Sample& row = rows[place];
+  for (size_t i = 0; i < by_time.size(); ++i) {
+    constexpr size_t kLookAhead = 16;
+    if (i + kLookAhead < by_time.size()) __builtin_prefetch(&rows[by_time[i + kLookAhead]].weight);
+    const analysis::Sample& row = rows[by_time[i]];
     const int64_t ticks = row.time / tick - (row.time % tick < 0 ? 1 : 0);
     time.add(ticks);
     if (are_waits) offset.add(static_cast<int64_t>(row.time - WideNanos{ticks} * tick));

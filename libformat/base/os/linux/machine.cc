@@ -1,8 +1,10 @@
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <thread>
@@ -23,6 +25,14 @@ bool name_file(int fd, const std::string& path) {
 }
 
 void widen_pipe(int fd) { ::fcntl(fd, F_SETPIPE_SZ, 1 << 20); }
+
+// ext4 reserves the blocks of a write one by one, which is a quarter of its time. Elsewhere this may do harm:
+// Btrfs would not compress the blocks, and tmpfs would clear them first.
+void expect_to_append(int fd, size_t size) {
+  struct statfs system {};
+  if (::fstatfs(fd, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC)
+    ::fallocate(fd, FALLOC_FL_KEEP_SIZE, ::lseek(fd, 0, SEEK_END), static_cast<off_t>(size));
+}
 
 void keep_freed_memory() {
 #ifdef __GLIBC__
