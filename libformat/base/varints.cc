@@ -46,7 +46,7 @@ const uint8_t* skip_by_words(const uint8_t* at, const uint8_t* end, uint64_t cou
     const uint64_t more = static_cast<uint32_t>(_mm256_movemask_epi8(_mm256_loadu_si256(block))) |
                           static_cast<uint64_t>(_mm256_movemask_epi8(_mm256_loadu_si256(block + 1))) << 32;
     if (begun + static_cast<size_t>(std::countr_one(more)) >= 8) [[unlikely]] {
-      at += kLongestVarint - std::exchange(begun, 0);
+      at = at - std::exchange(begun, 0) + kLongestVarint;
       --count;
       continue;
     }

@@ -110,8 +110,8 @@ constexpr uint64_t first_varint_of(uint64_t word) {
   return word & (stops ^ (stops - 1));
 }
 
-// From the top bits of 64 bytes that start with a varint: a bit for each byte that ends one. It stops at the
-// first varint of nine bytes, whose last top bit is data.
+// From the top bits of 64 bytes of varints: a bit for each byte that ends one. It stops at the first varint
+// of nine bytes, whose last top bit is data. Such a varint must not have begun before these bytes.
 constexpr uint64_t varint_ends(uint64_t top_bits) {
   uint64_t long_numbers = top_bits & top_bits >> 1;
   long_numbers &= long_numbers >> 2;

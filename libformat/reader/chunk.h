@@ -86,7 +86,8 @@ class Chunk {
     walk(
         part, [](const uint8_t* at, const uint8_t* /*end*/) { return at; }, visit);
   }
-  // The same without most of the records that `skipper` has. `visit` may add more to it.
+  // The same, but it passes over the skipper's types, though a few such records still reach `visit`. More
+  // types may be added to the skipper during the walk.
   template <class Visit>
   void for_each_record(RecordRange part, const RecordSkipper& skipper, Visit&& visit) const {
     walk(
@@ -120,8 +121,8 @@ class Chunk {
     });
   }
 
-  // The events of the types that were given to watch(), whatever the selection. After other walks have
-  // covered the chunk, this reads only where they met such events.
+  // The events of the types that were given to watch(), whatever the selection. Of each earlier walk that met
+  // no fault, it reads only from the first such event to the last. Call it only after watch().
   template <class Visit>
   void for_each_watched_event(Visit&& visit) const {
     for (const Bytes stretch : walk_notes_.stretches_in(body()))
@@ -156,7 +157,7 @@ class Chunk {
   // What the user has said is their own code. See OwnCode.
   std::span<const std::string> own_code_globs() const { return own_code_globs_; }
 
-  // These come before the chunk is shared.
+  // Call these before the chunk is shared.
   void watch(std::shared_ptr<const TypeSet> types);
   void set_own_code_globs(std::span<const std::string> globs) { own_code_globs_ = globs; }
   void set_selector(std::unique_ptr<const EventSelector> selector) { selector_ = std::move(selector); }

@@ -25,7 +25,8 @@ class Mapping {
 
   // Whether any mapping has lost a page. This is cheaper than checking the flag of each mapping.
   static bool has_any_lost_pages();
-  // If `bytes` lie in a mapping, they take no memory until they are read again. Any others are left alone.
+  // A hint that `bytes` need no memory until they are read again. It has no effect unless they lie in a
+  // mapping.
   static void evict(std::span<const uint8_t> bytes);
   // False on file systems that do not support it.
   static bool is_possible(int fd) { return !Mapping(fd, 0, 1, nullptr).bytes().empty(); }

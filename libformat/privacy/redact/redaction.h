@@ -40,7 +40,7 @@ struct SecretSurvey {
 // The first pass. Make it before any selection is applied: an event that is left out still gives its secret
 // away.
 SecretSurvey survey_secrets(input::Input& input, const SecretFinder& finder);
-// Only from Chunk::for_each_watched_event().
+// For a ChunkObserver: only from the events that it watches.
 SecretSpellings collect_watched_secrets(const reader::Chunk& chunk, const SecretFinder& finder);
 
 // A new form of Metadata::bytes(), or nothing if it holds no secret.

@@ -18,7 +18,7 @@ class ValueShapes {
  public:
   // A field that is pooled or a string.
   struct Site {
-    // Still encoded. All bits are set for a string that is not pooled.
+    // The key, still as the bytes of a varint. All bits are set for a string that is not pooled.
     uint64_t key_in(Bytes value) const {
       return (load_little_endian(value.data() + key_at) & key_mask) | static_cast<uint64_t>(no_key);
     }

@@ -211,6 +211,13 @@ bool ChunkSamples::wants(model::ProfileKind kind) const {
                              [&](const model::SampleSource* source) { return source->kind == kind; });
 }
 
+// async-profiler writes the same events for CPU time as for a counter, such as cache misses. Only the JVM's
+// settings tell which it is, so the rows are taken once and merge() decides. Leaks come from `blocks`.
+bool ChunkSamples::takes_rows(model::ProfileKind kind) const {
+  return kind != model::ProfileKind::kNativeLeak &&
+         !(kind == model::ProfileKind::kEvents && wants(model::ProfileKind::kCpu));
+}
+
 void ChunkSamples::weigh_held_samples() {
   if (std::ranges::none_of(streams_, &Stream::is_held)) return;
   times = held_.estimate(chunk_, settings);
@@ -393,8 +400,10 @@ void ChunkSamples::take_rows_of(const model::SampleSource& source, ChunkNames& n
     Found::OfEvent& taken = best.events.emplace_back(
         Found::OfEvent{stream.event, {}, stream.rows.resolution(), stream.by_second.empty() ? 0 : *busiest});
     best.resolution = std::max(best.resolution, stream.rows.resolution());
-    const bool is_needed_later = std::ranges::any_of(
-        sources_, [&](const auto* other) { return other->kind > source.kind && stream.feeds(*other); });
+    const bool is_needed_later =
+        !request_.kinds.empty() && std::ranges::any_of(sources_, [&](const auto* other) {
+          return other->kind > source.kind && takes_rows(other->kind) && stream.feeds(*other);
+        });
     std::vector<Sample> rows = is_needed_later ? stream.rows.rows() : stream.rows.take();
     std::erase_if(rows, [&](const Sample& row) {
       if (source.accepts(row.activity)) {
@@ -433,14 +442,9 @@ void ChunkSamples::finish() {
   if (request_.sets_harmless_throws_apart) mark_harmless_throws(names);
   add_contexts(names);
   for (const model::SampleSource* source : sources_) {
-    // async-profiler writes the same events for CPU time as for a counter, such as cache misses. Only the
-    // JVM's settings tell which it is, so the rows are taken once and merge() decides.
-    const bool is_taken_as_cpu =
-        source->kind == model::ProfileKind::kEvents && wants(model::ProfileKind::kCpu);
-    if (source->kind == model::ProfileKind::kNativeLeak || is_taken_as_cpu ||
-        found[static_cast<size_t>(source->kind)].source != nullptr || !has_samples(*source)) {
+    if (!takes_rows(source->kind) || found[static_cast<size_t>(source->kind)].source != nullptr ||
+        !has_samples(*source))
       continue;
-    }
     take_rows_of(*source, names);
     if (request_.kinds.empty()) break;
   }

@@ -106,6 +106,7 @@ class ChunkSamples final : public PartReader {
   uint32_t subject_of(const reader::EventRecord& event, int field);
   void add_wait(Stream& stream, const reader::EventRecord& event, Sample sample);
   bool wants(model::ProfileKind kind) const;
+  bool takes_rows(model::ProfileKind kind) const;
   void weigh_held_samples();
   void spread_batches();
   void drop_inner_waits();

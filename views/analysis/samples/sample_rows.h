@@ -117,6 +117,7 @@ class SampleRows {
 
   // Adds the sample to a row like it, or else notes that it will be the row `next`.
   bool join(Sample& sample, size_t next);
+  // The same for a sample whose rounded time and hash are known.
   bool join(const Sample& sample, int64_t time, size_t next, uint64_t hash);
   size_t limit() const { return std::max(budget_, least_limit_); }
   size_t limit_of_unpacked() const { return limit() - std::min(limit(), packed_.size()); }

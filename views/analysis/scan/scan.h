@@ -35,7 +35,8 @@ class Bindings {
   virtual void bind_times(const reader::Type& type, size_t tag) = 0;
   // The reader needs only the number of selected events, which costs far less than reading them.
   virtual void count(const reader::Type& type) = 0;
-  // For PartReader::read(): the reader needs no more events of a type that it bound. It may still get some.
+  // Says that the reader needs no more events of a type that it bound, nor their count. It may still get
+  // some. Call it only from PartReader::read().
   virtual void release(const reader::Type& type) = 0;
 
  protected:

@@ -129,8 +129,9 @@ Episodes find_episodes(const Series& amounts, const analysis::RecordedTime& time
     found.usual_rate = std::max(all_amount - found.amount(), 0.0) / usual_seconds;
     if (found.worst().rate() < kLeastFactor * found.usual_rate) continue;
     for (Episode& episode : found.all) {
+      const int64_t end_of_recording = std::prev(time.periods().lower_bound(episode.period.end))->second;
       episode.period = tighten(episode.period, amounts, rounding_nanos);
-      episode.period.end = std::min(episode.period.end, time.end_nanos());
+      episode.period.end = std::min(episode.period.end, end_of_recording);
     }
     return found;
   }

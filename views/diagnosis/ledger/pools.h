@@ -50,7 +50,7 @@ class Census {
   uint32_t group_of(std::string_view name);
 
   IdMap<Life> lives_;
-  // The keys in `lives_` of the threads that have no id, which are negative.
+  // A thread without an id gets a negative key in `lives_`.
   std::map<std::pair<int64_t, std::string>, int64_t> keys_by_name_;
   std::vector<Group> groups_;
   std::map<std::string, uint32_t> by_glob_;

@@ -20,7 +20,7 @@ struct ReportRequest {
   bool is_for_page = false;
   bool needs_whole_stacks = false;  // To show the findings' stacks.
   size_t budget = 100'000;          // Of rows in each profile.
-  bool has_answers = true;          // Or else it has only the diagnosis.
+  bool has_answers = true;          // If false, `answers` and `requests` stay empty.
   OnStartUp on_start_up = OnStartUp::kNever;
   std::vector<const diagnosis::Probe*> probes;  // Besides those of the rules.
   diagnosis::RequestOptions requests;

@@ -1,5 +1,4 @@
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
@@ -29,8 +28,9 @@ void widen_pipe(int fd) { ::fcntl(fd, F_SETPIPE_SZ, 1 << 20); }
 // ext4 reserves the blocks of a write one by one, which is a quarter of its time. Elsewhere this may do harm:
 // Btrfs would not compress the blocks, and tmpfs would clear them first.
 void expect_to_append(int fd, size_t size) {
+  constexpr int kExt4 = 0xEF53;
   struct statfs system {};
-  if (::fstatfs(fd, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC)
+  if (::fstatfs(fd, &system) == 0 && system.f_type == kExt4)
     ::fallocate(fd, FALLOC_FL_KEEP_SIZE, ::lseek(fd, 0, SEEK_END), static_cast<off_t>(size));
 }
 

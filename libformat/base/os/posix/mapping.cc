@@ -12,6 +12,12 @@ namespace jfr {
 // A signal handler can take no lock, so it finds mappings in a list whose slots are reused and never freed.
 struct Mapping::Slot {
   static Slot& claim();
+  // Keeps a slot from being reused while evict() looks at it. It is never destroyed, since a mapping may
+  // outlive main().
+  static std::mutex& freeing() {
+    static auto* const mutex = new std::mutex;
+    return *mutex;
+  }
   static void on_bus_error(int signal, siginfo_t* info, void* context);
   // From the page of the address to the end. Empty if the address is not in this mapping.
   std::span<uint8_t> pages_from(uintptr_t address) const;
@@ -24,7 +30,6 @@ struct Mapping::Slot {
   Slot* next = nullptr;
 
   static inline std::atomic<Slot*> first = nullptr;
-  static inline std::mutex freeing;  // No slot is reused while evict() looks at it.
   static inline LossFlag any_lost = false;
   static inline struct sigaction previous_action {};
   static inline size_t page_size = 0;
@@ -94,12 +99,12 @@ Mapping::Mapping(int fd, uint64_t offset, size_t size, std::shared_ptr<LossFlag>
 
 Mapping::~Mapping() {
   if (!bytes_.empty()) ::munmap(slot_->begin.exchange(nullptr), slot_->size);
-  const std::lock_guard lock(Slot::freeing);
+  const std::lock_guard lock(Slot::freeing());
   slot_->is_claimed = false;
 }
 
 void Mapping::evict(std::span<const uint8_t> bytes) {
-  const std::lock_guard lock(Slot::freeing);
+  const std::lock_guard lock(Slot::freeing());
   for (const Slot* slot = Slot::first; slot != nullptr; slot = slot->next) {
     if (const std::span<uint8_t> pages = slot->pages_from(reinterpret_cast<uintptr_t>(bytes.data()));
         !pages.empty())
