@@ -93,6 +93,13 @@ class Chunk {
     walk(
         part, [&](const uint8_t* at, const uint8_t* end) { return skipper.skip(at, end); }, visit);
   }
+  // For a visitor that takes its record as `Record&`, to handle a row of short events of one type in a tight
+  // loop. Calls `take(Bytes payload)` for each such event that directly follows, until it returns false. It
+  // must not throw. Extends the record over those that were taken, so that the walk goes on after them, and
+  // counts them.
+  template <class Take>
+  size_t take_alike(Record& record, const RecordRange& part, const Take& take) const;
+  RecordSkipper skipper_for(const TypeSet& wanted) const;
   // Has the skipper pass over the events of a type, unless every walk must take note of them.
   void skip(const Type& type, RecordSkipper& skipper) const {
     if (type.id > kCheckpointTypeId && is_ordinary(type.id)) skipper.add(type.id);
@@ -168,7 +175,6 @@ class Chunk {
  private:
   template <class Skip, class Visit>
   void walk(RecordRange part, const Skip& skip, Visit& visit) const;
-  RecordSkipper skipper_for(const TypeSet& wanted) const;
   Record record_at(const uint8_t* at, const uint8_t* end) const;
   bool is_ordinary(uint64_t id) const { return id < is_ordinary_id_.size() && is_ordinary_id_[id] != 0; }
   // Extends `watched` to the record if it is a watched event.
@@ -222,6 +228,24 @@ Cursor find_metadata(const RawChunk& raw);
   return read_record(cursor({at, end}));
 }
 
+template <class Take>
+[[gnu::always_inline]] inline size_t Chunk::take_alike(Record& record, const RecordRange& part,
+                                                       const Take& take) const {
+  const ptrdiff_t head = record.payload - record.begin;  // A size of one byte, and an id of one or two.
+  if (record.begin[0] > INT8_MAX || head > 3 || !is_ordinary(record.type_id)) return 0;
+  const uint8_t* const id = record.begin + 1;
+  const uint8_t* const end = part.bytes.data() + part.bytes.size();
+  const uint8_t* at = record.end;
+  size_t count = 0;
+  for (; end - at > INT8_MAX && static_cast<int8_t>(at[0]) >= head && at[1] == id[0] &&
+         at[head - 1] == id[head - 2] && take(Bytes(at + head, at + at[0]));
+       at += at[0], ++count) {
+    __builtin_prefetch(at + kRecordPrefetchDistance);
+  }
+  record.end = at;
+  return count;
+}
+
 template <class Skip, class Visit>
 void Chunk::walk(RecordRange part, const Skip& skip, Visit& visit) const {
   const uint8_t* at = part.bytes.data();
@@ -234,7 +258,7 @@ void Chunk::walk(RecordRange part, const Skip& skip, Visit& visit) const {
       while (at != end) {
         at = skip(at, end);
         __builtin_prefetch(at + kRecordPrefetchDistance);
-        const Record record = record_at(at, end);
+        Record record = record_at(at, end);
         if (record.type_id >= is_ordinary.size() || is_ordinary[record.type_id] == 0) [[unlikely]] {
           note_record(record.type_id, record.bytes(), watched);
         }

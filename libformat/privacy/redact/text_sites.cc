@@ -260,11 +260,9 @@ inline size_t TextSites::settled_size(const reader::Field& field, const uint8_t*
   return true;
 }
 
-[[gnu::flatten]] bool TextSites::is_settled(const reader::Type& type, const Plan& plan, Bytes value) {
-  if (plan.flat_steps.empty()) return false;
-  const reader::ValueShapes::Shape* shape = shapes_.find(type, value);
-  if (shape == nullptr) return is_settled_without_shape(plan, value);
-  for (const reader::ValueShapes::Site& site : plan.has_pooled_sites ? shape->sites() : shape->strings()) {
+inline bool TextSites::is_settled_by_shape(const Plan& plan, const reader::ValueShapes::Shape& shape,
+                                           Bytes value) {
+  for (const reader::ValueShapes::Site& site : plan.has_pooled_sites ? shape.sites() : shape.strings()) {
     if (!plan.fields[site.field_index].is_site) continue;
     const SettledSite& seen = cell_for(*site.field, value.subspan(site.at, site.size));
     if (seen.field != site.field || seen.bytes.size() != site.size ||
@@ -272,6 +270,22 @@ inline size_t TextSites::settled_size(const reader::Field& field, const uint8_t*
       return false;
   }
   return true;
+}
+
+[[gnu::flatten]] bool TextSites::is_settled(const reader::Type& type, const Plan& plan, Bytes value) {
+  if (plan.flat_steps.empty()) return false;
+  const reader::ValueShapes::Shape* shape = shapes_.find(type, value);
+  return shape != nullptr ? is_settled_by_shape(plan, *shape, value) : is_settled_without_shape(plan, value);
+}
+
+[[gnu::flatten]] size_t TextSites::pass_settled(const reader::Type& type, reader::Record& record,
+                                                const reader::RecordRange& part) {
+  const Plan& plan = plans_[type.index];
+  if (plan.flat_steps.empty()) return 0;
+  return chunk_.take_alike(record, part, [&](Bytes payload) {
+    const reader::ValueShapes::Shape* shape = shapes_.find(type, payload);
+    return shape != nullptr && is_settled_by_shape(plan, *shape, payload);
+  });
 }
 
 reader::EncodedString TextSites::pooled_string(const reader::Type& type, uint64_t key) const {

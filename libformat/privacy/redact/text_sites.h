@@ -50,6 +50,9 @@ class TextSites {
     walk_value(type, value, visit);
     return true;
   }
+  // After for_each() on an event, passes those that Chunk::take_alike() gives, for as long as it would return
+  // false for them. Returns their number.
+  size_t pass_settled(const reader::Type& type, reader::Record& record, const reader::RecordRange& part);
 
  private:
   struct FieldPlan {
@@ -93,6 +96,7 @@ class TextSites {
   bool has_room_after(const uint8_t* at) const;
   // Whether `visit` has lately settled every text of the value. This is all that most events cost.
   bool is_settled(const reader::Type& type, const Plan& plan, Bytes value);
+  bool is_settled_by_shape(const Plan& plan, const reader::ValueShapes::Shape& shape, Bytes value);
   bool is_settled_without_shape(const Plan& plan, Bytes value);
 
   void walk_value(const reader::Type& type, Bytes value, const Visit& visit);

@@ -31,6 +31,7 @@ class EventFilter {
   EventFilter(const ScrubFilters& filters, const reader::Chunk& chunk);
 
   bool keeps_type(const reader::Type& type) const { return kept_types_.contains(type); }
+  bool goes_by_type_alone() const { return goes_by_type_alone_; }
   bool keeps(const reader::Record& record, const reader::Type& type) {
     return keeps_type(type) && (goes_by_type_alone_ || keeps_event(chunk_.event_in(record, type)));
   }

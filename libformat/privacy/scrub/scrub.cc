@@ -200,7 +200,7 @@ class Scrubber {
     writer::ChunkCopier copier(chunk, redactor.get());
 
     EventCounts counts{std::vector<ScrubReport::Events>(metadata.types().size())};
-    chunk->for_each_record(records, [&](const reader::Record& record) {
+    chunk->for_each_record(records, [&](reader::Record& record) {
       if (record.type_id <= reader::kCheckpointTypeId) return;
       const reader::Type* type = metadata.find(record.type_id);
       if (type == nullptr || !type->is_event) {
@@ -212,6 +212,8 @@ class Scrubber {
         is_kept = throttle->copy(record, *type, copier);
       } else if (is_kept) {
         copier.keep(record, *type);
+        if (filter.goes_by_type_alone())
+          counts.by_type[type->index].total += copier.keep_alike(record, *type, records);
       }
       ++counts.by_type[type->index].total;
       if (!is_kept) ++counts.by_type[type->index].removed;

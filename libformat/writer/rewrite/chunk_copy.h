@@ -63,6 +63,16 @@ class ChunkCopier {
     }
     copy_.events.borrow(record.bytes());
   }
+  // After keep(), also keeps those that Chunk::take_alike() gives, if they need no editing. Returns their
+  // number.
+  [[gnu::always_inline]] size_t keep_alike(reader::Record& record, const reader::Type& type,
+                                           const reader::RecordRange& part) {
+    if (editor_ != nullptr && !clean_types_->contains(type)) return 0;
+    const uint8_t* const first = record.end;
+    const size_t count = reachability_.visit_alike(type, record, part);
+    if (count > 0) copy_.events.borrow({first, record.end});
+    return count;
+  }
   void add_event(const reader::Type& type, std::string_view payload);
   // Takes over the events of a copier for a later part of the same chunk.
   void append(const ChunkCopier& later);

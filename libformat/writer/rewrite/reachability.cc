@@ -174,13 +174,22 @@ Cursor Reachability::after_frames(const reader::Type& frame, Cursor cursor) {
   return static_cast<size_t>(cursor.position() - bytes.data());
 }
 
-size_t Reachability::visit(const reader::Type& type, Bytes bytes) {
-  // Making a type's plan also makes the tables for its keys.
-  const reader::ValueShapes::Shape* shape = plans_[type.index].is_made ? shapes_.find(type, bytes) : nullptr;
-  if (shape == nullptr) return visit_any(type, bytes);
+// The type's plan must have been made, since that also makes the tables for its keys.
+[[gnu::always_inline]] inline bool Reachability::visit_by_shape(const reader::Type& type, Bytes bytes) {
+  const reader::ValueShapes::Shape* shape = shapes_.find(type, bytes);
+  if (shape == nullptr) return false;
   for (const reader::ValueShapes::Site& site : shape->sites())
     mark_encoded(recent_[site.type_index], site.key_in(bytes));
-  return bytes.size();
+  return true;
+}
+
+size_t Reachability::visit(const reader::Type& type, Bytes bytes) {
+  return plans_[type.index].is_made && visit_by_shape(type, bytes) ? bytes.size() : visit_any(type, bytes);
+}
+
+size_t Reachability::visit_alike(const reader::Type& type, reader::Record& record,
+                                 const reader::RecordRange& part) {
+  return chunk_.take_alike(record, part, [&](Bytes payload) { return visit_by_shape(type, payload); });
 }
 
 void Reachability::add(const Reachability& other) {

@@ -16,6 +16,8 @@ class Reachability {
   // Marks the constants named by the value at the start of `bytes`, and returns the size of that value.
   // Throws FormatError if it does not fit.
   size_t visit(const reader::Type& type, Bytes bytes);
+  // After visiting an event, also those that Chunk::take_alike() gives. Returns their number.
+  size_t visit_alike(const reader::Type& type, reader::Record& record, const reader::RecordRange& part);
 
   // Takes over the marks of another for the same chunk, before the first next_unvisited().
   void add(const Reachability& other);
@@ -54,6 +56,7 @@ class Reachability {
   Step step_for(const reader::Field& field);
   RecentKeys& recent_keys(const reader::Type& type);
 
+  bool visit_by_shape(const reader::Type& type, Bytes bytes);
   size_t visit_any(const reader::Type& type, Bytes bytes);
   void walk(const reader::Type& type, Cursor& cursor, int depth);
   Cursor after_composite(const Step& step, Cursor cursor, int depth);

@@ -114,6 +114,41 @@ TEST_F(ChunkPartsThreaded, TheObserverGetsItsEventsWhateverTheWorkDid) {
   EXPECT_EQ(watched_, offsets_);
 }
 
+TEST_F(ChunkPartsThreaded, AVisitorMayTakeARowOfShortEventsAtOnce) {
+  // The long ids begin with the same byte, and each row has a long event and one that is refused.
+  for (const auto& [type, id] : {std::pair("t.A", 100), {"t.B", 0x185}, {"t.C", 0x205}}) {
+    chunk_.set_id(type, id);
+    chunk_.event_type(type, {"long number", "java.lang.String text"});
+  }
+  std::vector<std::pair<uint64_t, uint64_t>> written;
+  for (const char* type : {"t.A", "t.B", "t.C", "t.A"}) {
+    for (uint64_t number = 0; number < 100; ++number) {
+      chunk_.event(type, Wire().varint(number).text(std::string(number == 30 ? 200 : 3, 'x')));
+      written.emplace_back(chunk_.id(type), number);
+    }
+  }
+  add_events(100);
+  std::vector<std::pair<uint64_t, uint64_t>> found;
+  size_t taken = 0;
+  read([&](const Chunk& chunk) {
+    chunk.for_each_record(chunk.body(), [&](Record& record) {
+      const auto take = [&](Bytes payload) {
+        if (payload[0] != 60) found.emplace_back(record.type_id, payload[0]);
+        return payload[0] != 60;
+      };
+      const bool is_written = found.size() < written.size() && record.type_id > kCheckpointTypeId;
+      if (is_written) found.emplace_back(record.type_id, record.payload[0]);
+      const size_t alike = chunk.take_alike(record, chunk.body(), take);
+      if (!is_written) {
+        EXPECT_EQ(alike, 0U) << "the observer's events are taken one by one";
+      }
+      taken += alike;
+    });
+  });
+  EXPECT_EQ(found, written);
+  EXPECT_EQ(taken, 4 * 96U) << "all but the numbers 0, 30, 31 and 60";
+}
+
 TEST_F(ChunkPartsThreaded, DamageCostsWhatItWouldInOneWalk) {
   add_events(300);
   const size_t broken = chunk_.raw(std::string(2, '\0'));
