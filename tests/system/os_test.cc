@@ -1,6 +1,7 @@
 // These are built for every target, so they use nothing of tests/support.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <ctime>
 

@@ -9,6 +9,7 @@
 
 #include "libformat/base/text/strings.h"
 #include "libformat/privacy/redact/rules/key_names.h"
+#include "libformat/reader/types/block_cursor.h"
 
 namespace jfr::privacy {
 namespace {
@@ -95,16 +96,14 @@ int find_key_field(const reader::Type& owner, const reader::Field& field) {
   return reader::kNoField;
 }
 
-// The bytes that surely belong to the site that begins at `at`. That is the whole site, except for long
-// strings and for UTF-16 with characters beyond ASCII. Pooled and inline strings alternate unpredictably, so
-// this has no branch on a string's encoding.
-Bytes sure_part_of_site(const reader::Field& field, const uint8_t* at) {
-  const uint64_t word = load_little_endian(at);
-  const auto tag = static_cast<reader::StringTag>(field.is_pooled ? 0 : word & 0xFF);
-  // A key, or a tag and a key, or a tag alone, which reads as a number of one byte.
-  const uint64_t stops = ~word & (kTopBits - 0x80 * static_cast<uint64_t>(tag == reader::StringTag::kPooled));
-  const size_t size_of_key = static_cast<size_t>(std::countr_zero(stops | uint64_t{1} << 63)) / 8 + 1;
-  return {at, size_of_key + static_cast<size_t>(tag > reader::StringTag::kPooled) * (1 + (word >> 8 & 0x7F))};
+void pass(Cursor& cursor, size_t varints, size_t bytes) {
+  cursor.skip_varints(varints);
+  cursor.take(bytes);
+}
+
+void pass(reader::BlockCursor& cursor, size_t varints, size_t bytes) {
+  cursor.pass_varints(varints);
+  if (bytes > 0) cursor.pass_bytes(bytes);
 }
 
 // Unlike memcmp, it has no branch on the size of a short site. Both must have kShort bytes that can be read.
@@ -150,8 +149,7 @@ TextSites::TextSites(const reader::Chunk& chunk, const SecretFinder* finder, boo
       finder_(finder),
       sees_code_names_(sees_code_names),
       plans_(chunk.metadata().types().size()),
-      settled_(size_t{1} << kSettledSiteBits),
-      shapes_(chunk.bytes()) {}
+      settled_(size_t{1} << kSettledSiteBits) {}
 
 bool TextSites::is_shared_text(const reader::Type& type) {
   return type.kind == reader::Kind::kString ||
@@ -178,7 +176,6 @@ TextSites::Plan& TextSites::make_plan(const reader::Type& type, int depth) {
       made.is_site = made.has_telling_name = true;
       made.syntax = TextSyntax::kNumber;
     }
-    plan.has_pooled_sites |= made.is_site && field.is_pooled;
     if (!has_sites && !made.is_site && std::cmp_less(plan.leading_varints, type.leading_varints))
       ++plan.leading_varints;
     has_sites =
@@ -218,73 +215,72 @@ std::vector<TextSites::FlatStep> TextSites::flat_steps_of(const reader::Type& ty
   return steps;
 }
 
-bool TextSites::has_room_after(const uint8_t* at) const {
+// Pooled and inline strings alternate unpredictably, so this has no branch on a string's encoding. It hashes
+// the start, middle and end of the bytes that surely belong to the site. That is the whole site, except for
+// long strings and for UTF-16 with characters beyond ASCII.
+inline TextSites::SettledSite* TextSites::cell_for(const reader::Field& field, const uint8_t* at) {
   constexpr size_t kMostRead = sizeof(uint64_t) + 1 + 0x7F;
   const Bytes chunk = chunk_.bytes();
-  return lies_within({at, 0}, chunk.first(chunk.size() - std::min(chunk.size(), kMostRead)));
-}
-
-inline TextSites::SettledSite& TextSites::cell_for(const reader::Field& field, Bytes site) {
-  const size_t in_word = std::min(site.size(), sizeof(uint64_t));
-  const size_t last = site.size() - in_word;
-  const uint64_t ends = load_little_endian(site.data()) + 3 * load_little_endian(site.data() + last / 2) +
-                        5 * load_little_endian(site.data() + last);
-  const uint64_t key = (ends << 8 * (sizeof ends - in_word)) + reinterpret_cast<uintptr_t>(&field);
-  return settled_[key * 0x9E3779B97F4A7C15 >> (64 - kSettledSiteBits)];
+  if (!lies_within({at, 0}, chunk.first(chunk.size() - std::min(chunk.size(), kMostRead)))) return nullptr;
+  const uint64_t word = load_little_endian(at);
+  const auto tag = static_cast<reader::StringTag>(field.is_pooled ? 0 : word & 0xFF);
+  // A key, or a tag and a key, or a tag alone, which reads as a number of one byte.
+  const uint64_t stops = ~word & (kTopBits - 0x80 * static_cast<uint64_t>(tag == reader::StringTag::kPooled));
+  const size_t size_of_key = static_cast<size_t>(std::countr_zero(stops | uint64_t{1} << 63)) / 8 + 1;
+  const size_t size =
+      size_of_key + static_cast<size_t>(tag > reader::StringTag::kPooled) * (1 + (word >> 8 & 0x7F));
+  const size_t in_word = size - static_cast<size_t>(size > sizeof word) * (size - sizeof word);
+  const uint64_t ends =
+      word + 3 * load_little_endian(at + (size - in_word) / 2) + 5 * load_little_endian(at + size - in_word);
+  const uint64_t key = (ends << 8 * (sizeof word - in_word)) + reinterpret_cast<uintptr_t>(&field);
+  return &settled_[key * 0x9E3779B97F4A7C15 >> (64 - kSettledSiteBits)];
 }
 
 // An encoded string determines its own length. So if the bytes at `at` begin with a remembered site, they are
 // that site.
 inline size_t TextSites::settled_size(const reader::Field& field, const uint8_t* at, const uint8_t* end) {
-  if (!has_room_after(at)) return 0;
-  const SettledSite& seen = cell_for(field, sure_part_of_site(field, at));
-  if (seen.field != &field || std::cmp_greater(seen.bytes.size(), end - at)) return 0;
-  return begins_with(at, seen.bytes) ? seen.bytes.size() : 0;
+  const SettledSite* seen = cell_for(field, at);
+  if (seen == nullptr || seen->field != &field || std::cmp_greater(seen->bytes.size(), end - at)) return 0;
+  return begins_with(at, seen->bytes) ? seen->bytes.size() : 0;
+}
+
+template <class AnyCursor>
+inline bool TextSites::passes_settled_texts(const Plan& plan, AnyCursor cursor, const uint8_t* end) {
+  for (const FlatStep& step : plan.flat_steps) {
+    pass(cursor, step.varints, step.bytes);
+    if (step.text == nullptr) continue;
+    const size_t size = settled_size(*step.text, cursor.position(), end);
+    if (size == 0) return false;
+    if (&step == &plan.flat_steps.back()) break;
+    pass(cursor, 0, size);
+  }
+  return true;
 }
 
 // Not inline, so that the path for short values has the registers to itself.
-[[gnu::noinline, gnu::flatten]] bool TextSites::is_settled_without_shape(const Plan& plan, Bytes value) {
+[[gnu::noinline, gnu::flatten]] bool TextSites::is_settled_at_any_size(const Plan& plan, Bytes value) {
   const Bytes chunk = chunk_.bytes();
-  if (!lies_within(value, chunk)) return false;
   // Numbers are read a word at a time, which needs room after them. So the cursor runs to the end of the
   // chunk, and settled_size() checks the value's own end.
-  Cursor cursor = chunk_.cursor({value.data(), chunk.data() + chunk.size()});
-  for (const FlatStep& step : plan.flat_steps) {
-    cursor.skip_varints(step.varints);
-    cursor.take(step.bytes);
-    if (step.text == nullptr) continue;
-    const size_t size = settled_size(*step.text, cursor.position(), value.data() + value.size());
-    if (size == 0) return false;
-    cursor.take(size);
-  }
-  return true;
+  return lies_within(value, chunk) &&
+         passes_settled_texts(plan, chunk_.cursor({value.data(), chunk.data() + chunk.size()}),
+                              value.data() + value.size());
 }
 
-inline bool TextSites::is_settled_by_shape(const Plan& plan, const reader::ValueShapes::Shape& shape,
-                                           Bytes value) {
-  for (const reader::ValueShapes::Site& site : plan.has_pooled_sites ? shape.sites() : shape.strings()) {
-    if (!plan.fields[site.field_index].is_site) continue;
-    const SettledSite& seen = cell_for(*site.field, value.subspan(site.at, site.size));
-    if (seen.field != site.field || seen.bytes.size() != site.size ||
-        !begins_with(&value[site.at], seen.bytes))
-      return false;
-  }
-  return true;
-}
-
-[[gnu::flatten]] bool TextSites::is_settled(const reader::Type& type, const Plan& plan, Bytes value) {
+[[gnu::flatten]] bool TextSites::is_settled(const Plan& plan, Bytes value) {
   if (plan.flat_steps.empty()) return false;
-  const reader::ValueShapes::Shape* shape = shapes_.find(type, value);
-  return shape != nullptr ? is_settled_by_shape(plan, *shape, value) : is_settled_without_shape(plan, value);
+  return (reader::BlockCursor::suits(value, chunk_.bytes()) &&
+          passes_settled_texts(plan, reader::BlockCursor(value), value.data() + value.size())) ||
+         is_settled_at_any_size(plan, value);
 }
 
 [[gnu::flatten]] size_t TextSites::pass_settled(const reader::Type& type, reader::Record& record,
                                                 const reader::RecordRange& part) {
   const Plan& plan = plans_[type.index];
   if (plan.flat_steps.empty()) return 0;
-  return chunk_.take_alike(record, part, [&](Bytes payload) {
-    const reader::ValueShapes::Shape* shape = shapes_.find(type, payload);
-    return shape != nullptr && is_settled_by_shape(plan, *shape, payload);
+  return chunk_.take_alike(record, part, [&, all = chunk_.bytes()](Bytes payload) {
+    return reader::BlockCursor::suits(payload, all) &&
+           passes_settled_texts(plan, reader::BlockCursor(payload), payload.data() + payload.size());
   });
 }
 
@@ -366,10 +362,7 @@ void TextSites::visit_site(TextSite site, FieldPlan& how, Cursor& cursor, const 
     if (!visit(site)) return;
     if (is_constant) how.settled_constants.insert(address, 0);
   }
-  if (!has_room_after(begin)) return;
-  // A value with a shape knows the whole site, and any other only its sure part.
-  if (site.bytes.size() < kMaskedBlock) cell_for(*site.field, site.bytes) = {site.field, site.bytes};
-  cell_for(*site.field, sure_part_of_site(*site.field, begin)) = {site.field, site.bytes};
+  if (SettledSite* cell = cell_for(*site.field, begin)) *cell = {site.field, site.bytes};
 }
 
 }  // namespace jfr::privacy

@@ -8,7 +8,6 @@
 #include "libformat/privacy/redact/rules/secret_finder.h"
 #include "libformat/reader/chunk.h"
 #include "libformat/reader/types/strings.h"
-#include "libformat/reader/types/value_shapes.h"
 
 namespace jfr::privacy {
 
@@ -46,7 +45,7 @@ class TextSites {
   // one, and `visit` settled them. Throws FormatError.
   bool for_each(const reader::Type& type, Bytes value, const Visit& visit) {
     const Plan& plan = plan_of(type);
-    if (!plan.has_sites || is_settled(type, plan, value)) return false;
+    if (!plan.has_sites || is_settled(plan, value)) return false;
     walk_value(type, value, visit);
     return true;
   }
@@ -72,7 +71,6 @@ class TextSites {
   struct Plan {
     bool is_made = false;
     bool has_sites = true;  // While it is being made, for the sake of types that hold arrays of themselves.
-    bool has_pooled_sites = false;
     size_t leading_varints = 0;  // Before the first site.
     std::vector<FieldPlan> fields;
     // Up to the last site. Empty if the type has arrays, structures, keyed values or secret numbers.
@@ -89,15 +87,15 @@ class TextSites {
   Plan& make_plan(const reader::Type& type, int depth);
   static std::vector<FlatStep> flat_steps_of(const reader::Type& type, const Plan& plan);
 
-  // The cell of `settled_` for a site, by a hash of its start, middle and end.
-  SettledSite& cell_for(const reader::Field& field, Bytes site);
+  // The cell of `settled_` for the site that begins at `at`. Null near the end of the chunk.
+  SettledSite* cell_for(const reader::Field& field, const uint8_t* at);
   // The size of the site at `at`, if it is in `settled_` and ends by `end`. Otherwise 0.
   size_t settled_size(const reader::Field& field, const uint8_t* at, const uint8_t* end);
-  bool has_room_after(const uint8_t* at) const;
   // Whether `visit` has lately settled every text of the value. This is all that most events cost.
-  bool is_settled(const reader::Type& type, const Plan& plan, Bytes value);
-  bool is_settled_by_shape(const Plan& plan, const reader::ValueShapes::Shape& shape, Bytes value);
-  bool is_settled_without_shape(const Plan& plan, Bytes value);
+  bool is_settled(const Plan& plan, Bytes value);
+  bool is_settled_at_any_size(const Plan& plan, Bytes value);
+  template <class AnyCursor>
+  bool passes_settled_texts(const Plan& plan, AnyCursor cursor, const uint8_t* end);
 
   void walk_value(const reader::Type& type, Bytes value, const Visit& visit);
   void walk(const reader::Type& type, Cursor& cursor, int depth, const Visit& visit);
@@ -110,7 +108,6 @@ class TextSites {
   bool sees_code_names_;
   std::vector<Plan> plans_;  // By type index.
   std::vector<SettledSite> settled_;
-  reader::ValueShapes shapes_;
 };
 
 }  // namespace jfr::privacy

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "libformat/reader/frames.h"
+#include "libformat/reader/types/block_cursor.h"
 
 namespace jfr::writer {
 namespace {
@@ -24,8 +25,7 @@ Reachability::Reachability(const reader::Chunk& chunk)
       pools_(chunk.pools()),
       plans_(chunk.metadata().types().size()),
       recent_(plans_.size()),
-      reached_(pools_.size()),
-      shapes_(chunk.bytes()) {}
+      reached_(pools_.size()) {}
 
 Reachability::RecentKeys& Reachability::recent_keys(const reader::Type& type) {
   constexpr size_t kFewestCells = 64;
@@ -164,6 +164,33 @@ Cursor Reachability::after_frames(const reader::Type& frame, Cursor cursor) {
   return cursor;
 }
 
+// Anything unusual is left to walk(), which may mark the same constants again.
+[[gnu::always_inline]] inline bool Reachability::walk_block(std::span<const Step> steps, Bytes value) {
+  using Op = Step::Op;
+  reader::BlockCursor cursor(value);
+  for (const Step& step : steps) {
+    cursor.pass_varints(step.varints);
+    const uint8_t* const at = cursor.position();
+    uint64_t key = 0;
+    if (step.op == Op::kKey) {
+      key = first_varint_of(load_little_endian(at));
+      cursor.pass_varint();
+    } else if (step.op == Op::kString) {
+      // Pooled and inline strings alternate, so this makes no branch of it.
+      const uint64_t is_inline = *at != static_cast<uint8_t>(reader::StringTag::kPooled) ? 1 : 0;
+      key = first_varint_of(load_little_endian(at + 1)) | is_inline * kNoEncodedKey;
+      cursor.pass_string();
+    } else {
+      if (step.op > Op::kBytes) return false;
+      if (step.op == Op::kBytes) cursor.pass_bytes(step.bytes);
+      continue;
+    }
+    if (!cursor.is_inside()) return false;
+    mark_encoded(*step.keys, key);
+  }
+  return cursor.is_at_end();
+}
+
 [[gnu::noinline]] size_t Reachability::visit_any(const reader::Type& type, Bytes bytes) {
   // Numbers are read a word at a time, which needs room after them. So the cursor may go on to the end of the
   // chunk, and the value's own end is checked before each mark.
@@ -174,22 +201,18 @@ Cursor Reachability::after_frames(const reader::Type& frame, Cursor cursor) {
   return static_cast<size_t>(cursor.position() - bytes.data());
 }
 
-// The type's plan must have been made, since that also makes the tables for its keys.
-[[gnu::always_inline]] inline bool Reachability::visit_by_shape(const reader::Type& type, Bytes bytes) {
-  const reader::ValueShapes::Shape* shape = shapes_.find(type, bytes);
-  if (shape == nullptr) return false;
-  for (const reader::ValueShapes::Site& site : shape->sites())
-    mark_encoded(recent_[site.type_index], site.key_in(bytes));
-  return true;
-}
-
 size_t Reachability::visit(const reader::Type& type, Bytes bytes) {
-  return plans_[type.index].is_made && visit_by_shape(type, bytes) ? bytes.size() : visit_any(type, bytes);
+  return reader::BlockCursor::suits(bytes, chunk_.bytes()) && walk_block(steps_of(type), bytes)
+             ? bytes.size()
+             : visit_any(type, bytes);
 }
 
 size_t Reachability::visit_alike(const reader::Type& type, reader::Record& record,
                                  const reader::RecordRange& part) {
-  return chunk_.take_alike(record, part, [&](Bytes payload) { return visit_by_shape(type, payload); });
+  return chunk_.take_alike(record, part,
+                           [this, steps = std::span(steps_of(type)), all = chunk_.bytes()](Bytes payload) {
+                             return reader::BlockCursor::suits(payload, all) && walk_block(steps, payload);
+                           });
 }
 
 void Reachability::add(const Reachability& other) {

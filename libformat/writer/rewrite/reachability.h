@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "libformat/reader/chunk.h"
-#include "libformat/reader/types/value_shapes.h"
 
 namespace jfr::writer {
 
@@ -56,8 +55,8 @@ class Reachability {
   Step step_for(const reader::Field& field);
   RecentKeys& recent_keys(const reader::Type& type);
 
-  bool visit_by_shape(const reader::Type& type, Bytes bytes);
   size_t visit_any(const reader::Type& type, Bytes bytes);
+  bool walk_block(std::span<const Step> steps, Bytes value);
   void walk(const reader::Type& type, Cursor& cursor, int depth);
   Cursor after_composite(const Step& step, Cursor cursor, int depth);
   Cursor after_frames(const reader::Type& frame, Cursor cursor);
@@ -71,7 +70,6 @@ class Reachability {
   std::vector<Plan> plans_;         // By type index.
   std::vector<RecentKeys> recent_;  // By type index.
   std::vector<uint8_t> reached_;    // By slot.
-  reader::ValueShapes shapes_;
   const uint8_t* value_end_ = nullptr;
   // Constants are visited in the order of their bytes, which avoids cache misses. Only those that are marked
   // after the sweep has passed them wait in a list.

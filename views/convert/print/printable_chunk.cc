@@ -5,7 +5,7 @@
 
 #include "libformat/reader/chunk_parts.h"
 #include "libformat/reader/datum.h"
-#include "libformat/reader/types/value_shapes.h"
+#include "libformat/reader/types/block_cursor.h"
 
 namespace jfr::convert {
 namespace {
@@ -51,10 +51,9 @@ PrintableChunk::Part PrintableChunk::walk(reader::RecordRange records, const rea
     return wanted.contains(type) || (is_text_ && type.has_context);
   });
   Part part;
-  reader::ValueShapes shapes(chunk_->bytes());
   chunk_->for_each_event_ignoring_selection(needed, records, [&](const reader::EventRecord& event) {
     // Finds a malformed event now, while the walk can still recover from it.
-    if (shapes.find(*event.type, event.payload.rest()) == nullptr) event.check_fields();
+    if (!reader::is_whole_block(*event.type, event.payload.rest(), chunk_->bytes())) event.check_fields();
     const reader::EventTicks ticks = event.ticks();
     if (is_text_ && event.type->has_context) add_context(part, event, ticks);
     if (wanted.contains(*event.type) && chunk_->selects(event)) {
