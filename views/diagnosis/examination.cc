@@ -194,8 +194,8 @@ void Examination::judge_early(const std::set<size_t>& jvms, analysis::Samples& s
     probes_.forget(index);
     settings_.forget(index);
     thread_dumps_.forget(index);
-    request_log_.forget_threads(index);
   }
+  request_log_.forget_threads(jvms);
 }
 
 void Examination::close_books(analysis::Samples& samples) {

@@ -291,6 +291,12 @@ void RequestLog::fit_budget() {
   if (grid_.bits > bits_before) thin_out(requests_);
 }
 
+void RequestLog::forget_threads(const std::set<size_t>& jvms) {
+  for (const size_t jvm : jvms) stretch_finders_.erase(jvm);
+  std::erase_if(pending_, [&](const Pending& row) { return jvms.contains(row.thread.jvm); });
+  std::erase_if(pauses_, [&](const auto& pause) { return jvms.contains(pause.first); });
+}
+
 void RequestLog::settle() {
   if (requests_.empty()) return;
   sort_requests();

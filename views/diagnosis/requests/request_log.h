@@ -20,8 +20,8 @@ class RequestLog : public analysis::Consumer {
   // Joins the samples so far with their requests. Call it after the pass, or during it before reading the
   // requests of a JVM that has no more chunks.
   void settle();
-  // For such a JVM. Its requests stay.
-  void forget_threads(size_t jvm) { stretch_finders_.erase(jvm); }
+  // For such JVMs, after settle(). Their requests stay.
+  void forget_threads(const std::set<size_t>& jvms);
 
   // Sorted by thread and time, without nested requests. They are busy stretches if no event is a request.
   const std::vector<TimedRequest>& requests() const { return requests_; }
