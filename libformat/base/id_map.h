@@ -28,7 +28,6 @@ class IdMap {
     return place == KeyMap::kAbsent ? nullptr : &entries_[place].second;
   }
 
-  size_t size() const { return entries_.size(); }
   auto begin() { return entries_.begin(); }
   auto end() { return entries_.end(); }
   auto begin() const { return entries_.begin(); }

@@ -57,17 +57,20 @@ struct ChunkObserver {
   std::function<void(const reader::Chunk&)> observe;
 };
 
+// Where the chunks are merged that are still in flight when the input ends. See OrderedTasks::drain().
+enum class LastMerges : uint8_t { kOnThisThread, kOnAnyThread };
+
 class Input {
  public:
   // `diagnostics` must outlive the input.
   Input(std::unique_ptr<ChunkSource> source, size_t jobs, Diagnostics& diagnostics);
 
-  // Calls `work(const ChunkPtr&)` in parallel, and `merge(result)` on this thread in file order. A bounded
-  // number of chunks is in flight, and each is released after its work unless the result holds on to it. A
-  // FormatError from `work` loses that chunk. Throws Error if the input holds no readable chunk. An event
-  // that occurs in several forms of its chunk is visited once.
+  // Calls `work(const ChunkPtr&)` in parallel, and `merge(result)` for one chunk at a time, in file order. A
+  // bounded number of chunks is in flight, and each is released after its work unless the result holds on to
+  // it. A FormatError from `work` loses that chunk. Throws Error if the input holds no readable chunk. An
+  // event that occurs in several forms of its chunk is visited once.
   template <class Work, class Merge>
-  void for_each_chunk(const Work& work, Merge&& merge);
+  void for_each_chunk(const Work& work, Merge&& merge, LastMerges last_merges = LastMerges::kOnThisThread);
 
   // Must come before the first for_each_chunk() if there will be another.
   void expect_second_pass() { source_->expect_rewind(); }
@@ -139,29 +142,29 @@ class Input {
 };
 
 template <class Work, class Merge>
-void Input::for_each_chunk(const Work& work, Merge&& merge) {
+void Input::for_each_chunk(const Work& work, Merge&& merge, LastMerges last_merges) {
   using Result = std::optional<decltype(work(reader::ChunkPtr()))>;
-  OrderedTasks<Result> pending(tasks_);
-  const auto merge_oldest = [&] {
-    try {
-      Result result = pending.pop();
-      verify();
-      if (result) merge(std::move(*result));
-    } catch (const Error&) {
-      verify();  // Names a file that shrank as the cause, where write() only says "Bad address".
-      throw;
-    }
+  const auto merge_verified = [&](Result result) {
+    verify();
+    if (result) merge(std::move(*result));
   };
+  OrderedTasks<Result> pending(tasks_);
   begin_pass();
-  while (std::shared_ptr<reader::Chunk> next = next_chunk()) {
-    pending.push([this, &work, chunk = std::move(next)]() -> Result {
-      Result result;
-      if (!process(*chunk, [&] { result.emplace(work(reader::ChunkPtr(chunk))); })) result.reset();
-      return result;
-    });
-    if (pending.full()) merge_oldest();
+  try {
+    while (std::shared_ptr<reader::Chunk> next = next_chunk()) {
+      pending.push([this, &work, chunk = std::move(next)]() -> Result {
+        Result result;
+        if (!process(*chunk, [&] { result.emplace(work(reader::ChunkPtr(chunk))); })) result.reset();
+        return result;
+      });
+      if (pending.full()) merge_verified(pending.pop());
+    }
+    if (last_merges == LastMerges::kOnAnyThread) pending.drain(merge_verified);
+    while (!pending.empty()) merge_verified(pending.pop());
+  } catch (const Error&) {
+    verify();  // Names a file that shrank as the cause, where write() only says "Bad address".
+    throw;
   }
-  while (!pending.empty()) merge_oldest();
   end_pass();
 }
 

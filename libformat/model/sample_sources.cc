@@ -348,17 +348,18 @@ SampleFields::SampleFields(const reader::Type& type, const SampleEvent& event)
       thread(type.sampled_thread_field != reader::kNoField ? type.sampled_thread_field : type.thread_field),
       state(event.activity == kRunning ? type.find_field("state") : reader::kNoField),
       owner(type.find_field("previousOwner")) {
-  if (weight == reader::kNoField || factor != reader::kNoField) return;
+  if (weight == reader::kNoField) return;
   const reader::Field& field = type.field(weight);
-  has_plain_weight = field.type->kind == reader::Kind::kLong && !field.is_pooled && !field.is_array &&
-                     field.content.timespan == reader::TimeUnit::kNone;
+  has_long_weight = field.type->kind == reader::Kind::kLong && !field.is_pooled && !field.is_array;
+  has_plain_weight =
+      has_long_weight && factor == reader::kNoField && field.content.timespan == reader::TimeUnit::kNone;
 }
 
 int64_t SampleFields::weight_of(const reader::EventRecord& event) const {
   if (weight == reader::kNoField) return 1;
   const reader::Field& field = event.type->field(weight);
   WideNanos wide = 0;
-  if (field.type->kind == reader::Kind::kLong && !field.is_pooled && !field.is_array) [[likely]] {
+  if (has_long_weight) [[likely]] {
     const auto raw = static_cast<int64_t>(event.varint(weight));
     const reader::TimeUnit unit = field.content.timespan;
     wide = unit == reader::TimeUnit::kNone ? raw : event.chunk->clock().timespan(raw, unit);

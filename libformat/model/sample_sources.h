@@ -156,7 +156,8 @@ struct SampleFields {
   int subject;
   int thread;
   int state;
-  int owner;                      // The thread that held the monitor.
+  int owner;  // The thread that held the monitor.
+  bool has_long_weight = false;
   bool has_plain_weight = false;  // The varint in that field is the weight, unless it is negative.
 };
 

@@ -118,13 +118,18 @@ class Chunk {
   }
   template <class Visit>
   void for_each_event_ignoring_selection(const TypeSet& wanted, RecordRange part, Visit&& visit) const {
+    for_each_record_of(wanted, part,
+                       [&](const Record& record, const Type& type) { visit(event_in(record, type)); });
+  }
+  // The same, but it calls `visit(Record&, const Type&)`, which may use take_alike().
+  template <class Visit>
+  void for_each_record_of(const TypeSet& wanted, RecordRange part, Visit&& visit) const {
     if (wanted.empty()) return;
     const Metadata& types = *metadata_;
-    for_each_record(part, skipper_for(wanted), [&](const Record& record) {
+    for_each_record(part, skipper_for(wanted), [&](Record& record) {
       const Type* type = types.find(record.type_id);
-      if (type != nullptr && wanted.contains(*type) && record.type_id > kCheckpointTypeId) {
-        visit(event_in(record, *type));
-      }
+      if (type != nullptr && wanted.contains(*type) && record.type_id > kCheckpointTypeId)
+        visit(record, *type);
     });
   }
 

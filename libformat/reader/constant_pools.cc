@@ -138,22 +138,22 @@ size_t ConstantPools::count(const Type& type) const {
 
 ConstantPools::Keys ConstantPools::map_keys(const Type& type) const {
   constexpr size_t kMostPlacesPerKey = 8;  // No more memory than a hash table takes.
-  Keys keys;
   uint64_t greatest = 0;
+  for_each(type, [&](Slot slot) { greatest = std::max(greatest, constants_[slot].key); });
+  const uint64_t least_near = greatest - std::min<uint64_t>(greatest, kMostPlacesPerKey * count(type));
+  Keys keys;
+  size_t near = 0;
   for_each(type, [&](Slot slot) {
+    if (constants_[slot].key < least_near) return;
     keys.least = std::min(keys.least, constants_[slot].key);
-    greatest = std::max(greatest, constants_[slot].key);
+    ++near;
   });
+  if (2 * near > count(type)) keys.by_place.assign(greatest - keys.least + 1, kNoSlot);
+  keys.by_hash = KeyMap(count(type) - (keys.by_place.empty() ? 0 : near));
   // The entry that the chain reaches last wins.
-  if (greatest - keys.least < kMostPlacesPerKey * count(type)) {
-    keys.by_place.assign(greatest - keys.least + 1, kNoSlot);
-    for_each(type, [&](Slot slot) { keys.by_place[constants_[slot].key - keys.least] = slot; });
-    return keys;
-  }
-  keys.by_hash = KeyMap(count(type));
   const std::vector<Stretch>& stretches = pools_[type.index]->stretches;
   for (auto stretch = stretches.rbegin(); stretch != stretches.rend(); ++stretch) {
-    for (Slot slot = stretch->end; slot-- != stretch->begin;) keys.by_hash.insert(constants_[slot].key, slot);
+    for (Slot slot = stretch->end; slot-- != stretch->begin;) keys.insert(constants_[slot].key, slot);
   }
   return keys;
 }

@@ -39,7 +39,7 @@ class ConstantPools {
 
   // kNoSlot if the key has no entry, which is how null is written. Of entries with the same key, it
   // returns the one that the JDK would.
-  Slot find(const Type& type, uint64_t key) const {
+  [[gnu::always_inline]] Slot find(const Type& type, uint64_t key) const {
     Pool* pool = pools_[type.index].get();
     return pool == nullptr ? kNoSlot : pool->keys.get([&] { return map_keys(type); }).find(key);
   }
@@ -67,7 +67,8 @@ class ConstantPools {
     Slot begin;
     Slot end;
   };
-  // HotSpot numbers stack traces and threads in sequence, which a vector can index. Other keys are hashed.
+  // HotSpot numbers stack traces and threads in sequence, which a vector can index. Other keys are hashed,
+  // such as those of the few stack traces that live on from earlier chunks.
   struct Keys {
     uint64_t least = UINT64_MAX;
     std::vector<Slot> by_place;
@@ -75,6 +76,14 @@ class ConstantPools {
 
     Slot find(uint64_t key) const {
       return key - least < by_place.size() ? by_place[key - least] : by_hash.find(key);
+    }
+    // Does nothing if the key has a slot.
+    void insert(uint64_t key, Slot slot) {
+      if (key - least >= by_place.size()) {
+        by_hash.insert(key, slot);
+      } else if (by_place[key - least] == kNoSlot) {
+        by_place[key - least] = slot;
+      }
     }
   };
   struct Pool {

@@ -51,10 +51,7 @@ struct EventRecord {
   }
 
   // Throws FormatError unless every field can be read.
-  void check_fields() const {
-    Cursor cursor = payload;
-    skip_value(*type, cursor);
-  }
+  void check_fields() const;
 
   // All of its fields, for reading them as Datums.
   Datum fields() const;

@@ -29,11 +29,17 @@ struct TaskPool::Shared {
     task_changed.notify_all();
   }
 
+  static bool is_ready(const Task* task) {
+    return std::ranges::all_of(
+        task->needs_, [](const Task* need) { return need == nullptr || need->state_ == Task::State::kDone; });
+  }
+
   // A task of the group, or else one that such a task queued. Any other could take far longer than the task
   // that is waited for, or need a lock that the waiting thread holds.
   std::deque<Task*>::iterator find_work_for(const void* group) {
-    const auto is_member = [group](const Task* task) { return task->group_ == group; };
+    const auto is_member = [group](const Task* task) { return task->group_ == group && is_ready(task); };
     const auto is_part = [&](const Task* task) {
+      if (!is_ready(task)) return false;
       while (task != nullptr && !is_member(task)) task = task->parent_;
       return task != nullptr;
     };
@@ -44,10 +50,10 @@ struct TaskPool::Shared {
   void serve() {
     Lock lock(mutex);
     for (;;) {
-      task_queued.wait(lock, [this] { return stopping || !queue.empty(); });
+      task_queued.wait(lock, [this] { return stopping || std::ranges::any_of(queue, is_ready); });
       if (stopping) return;
       --idle;
-      run(queue.begin(), lock);
+      run(std::ranges::find_if(queue, is_ready), lock);
       ++idle;
     }
   }
@@ -74,12 +80,13 @@ TaskPool::~TaskPool() {
   shared_->threads.clear();
 }
 
-void TaskPool::submit(Task& task, const void* group) {
+void TaskPool::submit(Task& task, const void* group, std::array<const Task*, 2> needs) {
   Shared& shared = *shared_;
   Shared::Lock lock(shared.mutex);
   task.group_ = group;
   task.parent_ = Shared::running;
-  shared.queue.push_back(&task);
+  task.needs_ = needs;
+  shared.queue.insert(needs[0] != nullptr ? shared.queue.begin() : shared.queue.end(), &task);
   // A single task is run by the thread that queued it, so a file of one chunk starts no thread.
   if (shared.queue.size() > shared.idle + 1 && shared.threads.size() + 1 < jobs_) {
     if (shared.threads.emplace_back([&shared] { shared.serve(); }).has_started()) {

@@ -2,6 +2,7 @@
 // nothing that is computed depends on scheduling.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <deque>
 #include <exception>
@@ -23,7 +24,8 @@ class TaskPool {
     enum class State { kQueued, kRunning, kDone };
     State state_ = State::kQueued;
     const void* group_ = nullptr;
-    const Task* parent_ = nullptr;  // The one that queued it.
+    const Task* parent_ = nullptr;        // The one that queued it.
+    std::array<const Task*, 2> needs_{};  // It waits in the queue until these are done.
     std::exception_ptr failure_;
   };
 
@@ -38,7 +40,8 @@ class TaskPool {
   friend class OrderedTasks;
   struct Shared;
 
-  void submit(Task& task, const void* group);
+  // A task that needs others goes before all the rest once those are done.
+  void submit(Task& task, const void* group, std::array<const Task*, 2> needs = {});
   // Runs tasks of the same group, and the tasks that they queue, until this one is done. Rethrows its
   // failure.
   void wait_for(Task& task);
@@ -62,8 +65,7 @@ class OrderedTasks {
 
   template <class Work>
   void push(Work work) {
-    tasks_.push_back(std::make_unique<Call<Work>>(std::move(work)));
-    pool_.submit(*tasks_.back(), this);
+    pool_.submit(add(std::move(work)), this);
   }
 
   // The result of the oldest function, or its exception.
@@ -74,6 +76,28 @@ class OrderedTasks {
     return std::move(*task->result);
   }
 
+  // Like `while (!empty()) merge(pop())`, but each call is made by the first thread that is free for it. So
+  // the calls do not pile up while this thread runs one of the functions. Tasks that `merge` queues must end
+  // with it.
+  template <class Merge>
+  void drain(const Merge& merge) {
+    if (tasks_.size() == 1) merge(pop());
+    OrderedTasks<bool> turns(pool_);
+    TaskPool::Task* previous = nullptr;
+    for (const std::unique_ptr<Pending>& task : tasks_) {
+      TaskPool::Task& turn = turns.add([&, previous] {
+        if (previous != nullptr) pool_.wait_for(*previous);  // Passes on its failure.
+        pool_.wait_for(*task);
+        merge(std::move(*task->result));
+        task->result.reset();
+        return true;
+      });
+      pool_.submit(turn, this, {task.get(), std::exchange(previous, &turn)});
+    }
+    if (previous != nullptr) pool_.wait_for(*previous);
+    tasks_.clear();
+  }
+
   bool empty() const { return tasks_.empty(); }
   // Whether enough is queued to keep every thread busy. Popping then bounds the memory in flight. While the
   // owner runs one function it pops nothing, and meanwhile each other thread can finish two and begin a
@@ -81,6 +105,8 @@ class OrderedTasks {
   bool full() const { return tasks_.size() >= (pool_.jobs() == 1 ? 1 : 3 * pool_.jobs() - 1); }
 
  private:
+  template <class Other>
+  friend class OrderedTasks;
   struct Pending : TaskPool::Task {
     std::optional<Result> result;
   };
@@ -93,6 +119,11 @@ class OrderedTasks {
     }
     std::optional<Work> work;
   };
+
+  template <class Work>
+  TaskPool::Task& add(Work work) {
+    return *tasks_.emplace_back(std::make_unique<Call<Work>>(std::move(work)));
+  }
 
   TaskPool& pool_;
   std::deque<std::unique_ptr<Pending>> tasks_;

@@ -83,15 +83,13 @@ class ChunkCollector {
   std::vector<SeenEvents> read_events(const reader::TypeSet& wanted, reader::RecordRange records) {
     constexpr size_t kMostExamples = 100;
     std::vector<SeenEvents> by_type(chunk_.metadata().types().size());
-    chunk_.for_each_record(records, chunk_.skipper_for(wanted), [&](reader::Record& record) {
-      const reader::Type* type = chunk_.metadata().find(record.type_id);
-      if (type == nullptr || !wanted.contains(*type) || record.type_id <= reader::kCheckpointTypeId) return;
-      SeenEvents& seen = by_type[type->index];
+    chunk_.for_each_record_of(wanted, records, [&](reader::Record& record, const reader::Type& type) {
+      SeenEvents& seen = by_type[type.index];
       ++seen.count;
-      const bool has_new_text = read(chunk_.event_in(record, *type));
+      const bool has_new_text = read(chunk_.event_in(record, type));
       if (has_new_text && seen.examples.size() == kMostExamples) return;
       if (has_new_text) seen.examples.push_back(static_cast<size_t>(record.begin - chunk_.bytes().data()));
-      const size_t alike = sites_.pass_settled(*type, record, records);
+      const size_t alike = sites_.pass_settled(type, record, records);
       seen.count += alike;
       seen.covered += 1 + alike;
     });

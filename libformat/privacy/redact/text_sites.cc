@@ -245,7 +245,8 @@ inline size_t TextSites::settled_size(const reader::Field& field, const uint8_t*
 }
 
 template <class AnyCursor>
-inline bool TextSites::passes_settled_texts(const Plan& plan, AnyCursor cursor, const uint8_t* end) {
+[[gnu::always_inline]] inline bool TextSites::passes_settled_texts(const Plan& plan, AnyCursor cursor,
+                                                                   const uint8_t* end) {
   for (const FlatStep& step : plan.flat_steps) {
     pass(cursor, step.varints, step.bytes);
     if (step.text == nullptr) continue;
@@ -255,6 +256,11 @@ inline bool TextSites::passes_settled_texts(const Plan& plan, AnyCursor cursor, 
     pass(cursor, 0, size);
   }
   return true;
+}
+
+[[gnu::always_inline]] inline bool TextSites::is_settled_block(const Plan& plan, Bytes value) {
+  return reader::BlockCursor::suits(value, chunk_.bytes()) &&
+         passes_settled_texts(plan, reader::BlockCursor(value), value.data() + value.size());
 }
 
 // Not inline, so that the path for short values has the registers to itself.
@@ -268,20 +274,14 @@ inline bool TextSites::passes_settled_texts(const Plan& plan, AnyCursor cursor, 
 }
 
 [[gnu::flatten]] bool TextSites::is_settled(const Plan& plan, Bytes value) {
-  if (plan.flat_steps.empty()) return false;
-  return (reader::BlockCursor::suits(value, chunk_.bytes()) &&
-          passes_settled_texts(plan, reader::BlockCursor(value), value.data() + value.size())) ||
-         is_settled_at_any_size(plan, value);
+  return !plan.flat_steps.empty() && (is_settled_block(plan, value) || is_settled_at_any_size(plan, value));
 }
 
 [[gnu::flatten]] size_t TextSites::pass_settled(const reader::Type& type, reader::Record& record,
                                                 const reader::RecordRange& part) {
   const Plan& plan = plans_[type.index];
   if (plan.flat_steps.empty()) return 0;
-  return chunk_.take_alike(record, part, [&, all = chunk_.bytes()](Bytes payload) {
-    return reader::BlockCursor::suits(payload, all) &&
-           passes_settled_texts(plan, reader::BlockCursor(payload), payload.data() + payload.size());
-  });
+  return chunk_.take_alike(record, part, [&](Bytes payload) { return is_settled_block(plan, payload); });
 }
 
 reader::EncodedString TextSites::pooled_string(const reader::Type& type, uint64_t key) const {

@@ -93,6 +93,7 @@ class TextSites {
   size_t settled_size(const reader::Field& field, const uint8_t* at, const uint8_t* end);
   // Whether `visit` has lately settled every text of the value. This is all that most events cost.
   bool is_settled(const Plan& plan, Bytes value);
+  bool is_settled_block(const Plan& plan, Bytes value);
   bool is_settled_at_any_size(const Plan& plan, Bytes value);
   template <class AnyCursor>
   bool passes_settled_texts(const Plan& plan, AnyCursor cursor, const uint8_t* end);

@@ -176,7 +176,7 @@ class Scrubber {
 
   ScrubReport run() {
     input_.for_each_chunk([this](const reader::ChunkPtr& chunk) { return scrub_chunk(chunk); },
-                          [this](ScrubbedChunk chunk) { merge(chunk); });
+                          [this](ScrubbedChunk chunk) { merge(chunk); }, input::LastMerges::kOnAnyThread);
     if (metadata_ == nullptr) throw Error("no part of the recording lies in the selection");
     audit_.refuse_typos();
     audit_.warn(input_.diagnostics());

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "libformat/reader/types/strings.h"
-#include "libformat/reader/types/type.h"
 
 namespace jfr::reader {
 
@@ -93,23 +92,5 @@ class BlockCursor {
   uint64_t ends_;  // Of the varints from at_ on.
   size_t at_ = 0;
 };
-
-// True only if every field of the value can be read. If it is false, skip_value() must tell.
-inline bool is_whole_block(const Type& type, Bytes value, Bytes readable) {
-  if (!BlockCursor::suits(value, readable)) return false;
-  BlockCursor cursor(value);
-  for (const SkipStep& step : type.skip_steps) {
-    if (step.op == SkipStep::Op::kVarints) {
-      cursor.pass_varints(step.count);
-    } else if (step.op == SkipStep::Op::kString) {
-      cursor.pass_string();
-    } else if (step.op == SkipStep::Op::kBytes) {
-      cursor.pass_bytes(step.count);
-    } else {
-      return false;
-    }
-  }
-  return cursor.is_inside();
-}
 
 }  // namespace jfr::reader

@@ -1,7 +1,6 @@
 #include "views/analysis/samples/chunk_names.h"
 
 #include "libformat/model/stable_names.h"
-#include "libformat/model/throws.h"
 #include "libformat/reader/frames.h"
 #include "libformat/reader/names.h"
 
@@ -56,10 +55,6 @@ const model::WaitShape& ChunkNames::shape_of(reader::Slot slot) {
   }
   if (stack_trace["truncated"].boolean()) entry->second.set_truncated();
   return entry->second;
-}
-
-bool ChunkNames::is_harmless_throw(reader::Slot slot) const {
-  return jfr::model::is_harmless_throw(unfiltered(slot));
 }
 
 bool ChunkNames::starts_in_error(reader::Slot slot) const {

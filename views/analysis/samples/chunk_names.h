@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "libformat/model/throws.h"
 #include "libformat/model/waits.h"
 #include "views/analysis/samples/function_namer.h"
 #include "views/analysis/samples/sample_request.h"
@@ -25,7 +26,7 @@ class ChunkNames {
   const model::WaitShape& shape_of(reader::Slot slot);
   // Whether the innermost frame is the constructor of java.lang.Error.
   bool starts_in_error(reader::Slot slot) const;
-  bool is_harmless_throw(reader::Slot slot) const;
+  bool is_harmless_throw(reader::Slot slot) { return harmless_throws_.include(unfiltered(slot)); }
 
  private:
   reader::Datum unfiltered(reader::Slot stack) const;
@@ -37,6 +38,7 @@ class ChunkNames {
   std::vector<uint32_t> by_slot_;  // The id of a thread or a class.
   std::unordered_map<reader::Slot, model::WaitShape::Frame> marks_;
   std::unordered_map<reader::Slot, model::WaitShape> shapes_;
+  model::HarmlessThrows harmless_throws_;
 };
 
 }  // namespace jfr::analysis

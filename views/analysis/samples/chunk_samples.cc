@@ -165,6 +165,7 @@ void ChunkSamples::end(const EventCounts& /*counts*/) {
 
 void ChunkSamples::add_parts(std::span<const std::unique_ptr<PartReader>> later) {
   for (size_t i = 0; i < streams_.size(); ++i) {
+    if (streams_[i].keeps_parts_apart()) continue;
     size_t rows = streams_[i].rows.rows().size();
     size_t long_waits = streams_[i].long_waits.size();
     for (const auto& part : later) {
@@ -191,10 +192,14 @@ void ChunkSamples::add(ChunkSamples& later) {
   for (size_t i = 0; i < streams_.size(); ++i) {
     Stream& stream = streams_[i];
     Stream& other = later.streams_[i];
-    stream.rows.coarsen_to(other.rows.resolution());
     std::vector<Sample> rows = other.rows.take();
-    std::ranges::transform(rows, rows.begin(), renumber);
-    stream.rows.add_joined(rows, other.rows.resolution());
+    if (later.inline_.size() > 0 || !peers.empty()) std::ranges::transform(rows, rows.begin(), renumber);
+    if (stream.keeps_parts_apart()) {
+      stream.later_rows.push_back({std::move(rows), other.rows.resolution()});
+    } else {
+      stream.rows.coarsen_to(other.rows.resolution());
+      stream.rows.add_joined(rows, other.rows.resolution());
+    }
     for (const Sample& row : std::exchange(other.long_waits, {})) stream.long_waits.push_back(renumber(row));
     stream.by_second.resize(std::max(stream.by_second.size(), other.by_second.size()));
     for (size_t j = 0; j < other.by_second.size(); ++j) stream.by_second[j] += other.by_second[j];
@@ -397,35 +402,41 @@ void ChunkSamples::take_rows_of(const model::SampleSource& source, ChunkNames& n
     if (!stream.feeds(source)) continue;
     best.is_in_nanoseconds |= stream.is_held && source.kind == model::ProfileKind::kWall && times.has_wall;
     const auto busiest = std::max_element(stream.by_second.begin(), stream.by_second.end());
-    Found::OfEvent& taken = best.events.emplace_back(
-        Found::OfEvent{stream.event, {}, stream.rows.resolution(), stream.by_second.empty() ? 0 : *busiest});
-    best.resolution = std::max(best.resolution, stream.rows.resolution());
     const bool is_needed_later =
         !request_.kinds.empty() && std::ranges::any_of(sources_, [&](const auto* other) {
           return other->kind > source.kind && takes_rows(other->kind) && stream.feeds(*other);
         });
-    std::vector<Sample> rows = is_needed_later ? stream.rows.rows() : stream.rows.take();
-    std::erase_if(rows, [&](const Sample& row) {
-      if (source.accepts(row.activity)) {
-        names.stacks().want(stack_of(row), row.activity);
-        return false;
-      }
-      if (source.kind == model::ProfileKind::kCpu) best.left_out += row.weight;
-      return true;
-    });
+    std::vector<RowsOfPart> parts = is_needed_later ? stream.later_rows : std::move(stream.later_rows);
+    parts.insert(parts.begin(),
+                 {is_needed_later ? stream.rows.rows() : stream.rows.take(), stream.rows.resolution()});
+    size_t size = 0;
+    for (auto& [rows, resolution] : parts) {
+      std::erase_if(rows, [&](const Sample& row) {
+        if (source.accepts(row.activity)) {
+          names.stacks().want(stack_of(row), row.activity);
+          return false;
+        }
+        if (source.kind == model::ProfileKind::kCpu) best.left_out += row.weight;
+        return true;
+      });
+      size += rows.size();
+    }
     names.stacks().read_wanted();
-    for (Sample& row : rows) {
-      row.stack = stack_of(row);
-      name(row, stream.fields.subject != reader::kNoField, names);
+    SampleRows joined = stream.rows.without_rows();
+    joined.reserve(size);
+    for (RowsOfPart& part : parts) {
+      std::vector<Sample> rows = std::move(part.rows);
+      for (Sample& row : rows) {
+        row.stack = stack_of(row);
+        name(row, stream.fields.subject != reader::kNoField, names);
+      }
+      joined.coarsen_to(part.resolution);
+      // Distinct stacks stay distinct if they keep all frames and lines, so then few rows have become alike.
+      keeps_stacks_apart ? joined.add_joined(rows, part.resolution) : joined.add(rows);
     }
-    // Distinct stacks stay distinct if they keep all frames and lines, so then few rows have become alike.
-    if (!keeps_stacks_apart || taken.resolution == SampleRows::kTimeless) {
-      SampleRows joined(taken.resolution);
-      joined.reserve(rows.size());
-      joined.add(rows);
-      rows = joined.take();
-    }
-    taken.rows = std::move(rows);
+    best.resolution = std::max(best.resolution, joined.resolution());
+    best.events.push_back(
+        {stream.event, joined.take(), joined.resolution(), stream.by_second.empty() ? 0 : *busiest});
   }
 }
 

@@ -61,6 +61,10 @@ class ChunkSamples final : public PartReader {
   int64_t samples_lost = 0;  // By the CPU-time sampler.
 
  private:
+  struct RowsOfPart {
+    std::vector<Sample> rows;
+    int64_t resolution;
+  };
   // The events of one type.
   struct Stream {
     const reader::Type* type;
@@ -77,7 +81,13 @@ class ChunkSamples final : public PartReader {
     // stream for each. Unset for other events.
     std::optional<bool> is_for_wall;
     std::vector<Sample> queued;  // Waiting for `rows`, where many are added faster at once.
+    std::vector<RowsOfPart> later_rows;
 
+    // Allocation samples can be very many, and need no work until they are named. So those of later parts are
+    // not copied to `rows`, once that has any.
+    bool keeps_parts_apart() const {
+      return event->activity == model::Activity::kAllocating && rows.size() > 0;
+    }
     [[gnu::always_inline]] void add(const Sample& sample) {
       constexpr size_t kMostQueued = 128;
       append_fresh_sample(sample, queued);

@@ -47,7 +47,7 @@ struct Sample {
   uint32_t owner = kNoId;    // The thread that held the monitor, if that is known.
   uint32_t context = kNoId;  // Of a wait or a native sample.
   model::Activity activity = model::Activity::kRunning;
-  bool is_idle = false;       // See RestFinder, and for an exception is_harmless_throw().
+  bool is_idle = false;       // See RestFinder, and for an exception HarmlessThrows.
   bool is_throttled = false;  // The JVM may have left out others like it.
 
   // The end of a single wait. Anything else takes no time.
@@ -102,6 +102,7 @@ class SampleRows {
   // later samples to join. Packed rows are missing from rows(), until take() unpacks them.
   void pack();
 
+  SampleRows without_rows() const { return SampleRows(resolution_, budget_); }
   // In order of appearance.
   const std::vector<Sample>& rows() const { return rows_; }
   size_t size() const { return packed_.size() + rows_.size(); }

@@ -210,10 +210,7 @@ StackId StackNamer::add(Wanted wanted, FrameFilter& filter) {
   frames_.clear();
   try {
     filter.begin_stack(wanted.activity);
-    if (!read_known_frames(stack_trace, filter, frames_)) {
-      filter.begin_stack(wanted.activity);
-      read_any_frames(stack_trace, filter);
-    }
+    read_any_frames(stack_trace, filter);
     is_cut = is_truncated(stack_trace);
   } catch (const FormatError& error) {
     chunk_.report_damage(error, "a stack trace is cut short");

@@ -144,8 +144,9 @@ class PartWalk final : Bindings, EventCounts {
 
   void release(const reader::Type& type) override {
     const Lane& lane = lanes_[place_of(type)];
-    if (lane.first != nullptr && lane.first->next == nullptr && lane.batch == nullptr && !lane.is_counted)
-      chunk_.skip(type, skipper_);
+    if (skipper_ && lane.first != nullptr && lane.first->next == nullptr && lane.batch == nullptr &&
+        !lane.is_counted)
+      chunk_.skip(type, *skipper_);
   }
 
   uint64_t selected(const reader::Type& type) const override {
@@ -162,11 +163,12 @@ class PartWalk final : Bindings, EventCounts {
     };
     // Trying to skip a record is wasted if nearly all types are counted.
     if (2 * counted_types_ > chunk_.metadata().types().size()) return chunk_.for_each_record(part, visit);
+    skipper_.emplace();
     for (const reader::Type& type : chunk_.metadata().types()) {
       if (const Lane& lane = lanes_[place_of(type)]; lane.type == nullptr && !lane.is_counted)
-        chunk_.skip(type, skipper_);
+        chunk_.skip(type, *skipper_);
     }
-    chunk_.for_each_record(part, skipper_, visit);
+    chunk_.for_each_record(part, *skipper_, visit);
   }
 
   [[gnu::noinline]] Lane* find_lane(uint64_t id) {
@@ -218,7 +220,7 @@ class PartWalk final : Bindings, EventCounts {
   std::deque<TimeBatch> batches_;
   bool is_wanted_ = false;
   size_t counted_types_ = 0;
-  reader::RecordSkipper skipper_;
+  std::optional<reader::RecordSkipper> skipper_;  // It is large, so only a walk that skips makes it.
   model::FirstSamples first_samples_;
 };
 
@@ -320,7 +322,8 @@ Coverage scan(input::Input& input, const std::vector<Consumer*>& consumers) {
                          settle_doubts(scanned, known_threads[scanned.jvm], consumers);
                          coverage.bytes_before_recording =
                              saturate_nanos(coverage.bytes_before_recording + scanned.bytes_before_recording);
-                       });
+                       },
+                       input::LastMerges::kOnAnyThread);
   return coverage;
 }
 

@@ -86,7 +86,7 @@ class Consumer {
   // a chunk whose first allocation samples depend on earlier chunks.
   virtual void end_chunk(const reader::Chunk& /*chunk*/, PartReaders& /*parts*/) const {}
 
-  // Called for each reader that end_chunk() left, in file order, on the thread that called scan().
+  // Called for each reader that end_chunk() left, in file order, and by one thread at a time.
   virtual void merge(PartReader& part) = 0;
 };
 

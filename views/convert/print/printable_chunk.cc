@@ -5,7 +5,6 @@
 
 #include "libformat/reader/chunk_parts.h"
 #include "libformat/reader/datum.h"
-#include "libformat/reader/types/block_cursor.h"
 
 namespace jfr::convert {
 namespace {
@@ -34,7 +33,7 @@ PrintableChunk::PrintableChunk(reader::ChunkPtr chunk, Bytes records, const read
   }
   if (!is_text_) {
     std::vector<PrintEntry>& all = entries_.front();
-    all.reserve(entry_count_);
+    all.reserve(entry_count());
     for (const auto& part : std::span(entries_).subspan(1)) all.insert(all.end(), part.begin(), part.end());
     entries_.resize(1);
     std::stable_sort(all.begin(), all.end(),
@@ -53,7 +52,7 @@ PrintableChunk::Part PrintableChunk::walk(reader::RecordRange records, const rea
   Part part;
   chunk_->for_each_event_ignoring_selection(needed, records, [&](const reader::EventRecord& event) {
     // Finds a malformed event now, while the walk can still recover from it.
-    if (!reader::is_whole_block(*event.type, event.payload.rest(), chunk_->bytes())) event.check_fields();
+    event.check_fields();
     const reader::EventTicks ticks = event.ticks();
     if (is_text_ && event.type->has_context) add_context(part, event, ticks);
     if (wanted.contains(*event.type) && chunk_->selects(event)) {
@@ -66,6 +65,12 @@ PrintableChunk::Part PrintableChunk::walk(reader::RecordRange records, const rea
   return part;
 }
 
+size_t PrintableChunk::entry_count() const {
+  size_t count = 0;
+  for (const std::vector<PrintEntry>& part : entries_) count += part.size();
+  return count;
+}
+
 void PrintableChunk::append(Part part) {
   if (!part.contexts.empty()) {
     for (PrintEntry& entry : part.entries) {
@@ -73,7 +78,6 @@ void PrintableChunk::append(Part part) {
     }
     std::ranges::move(part.contexts, std::back_inserter(contexts_));
   }
-  entry_count_ += part.entries.size();
   entries_.push_back(std::move(part.entries));
 }
 
@@ -109,7 +113,7 @@ void PrintableChunk::format_if_small() {
   constexpr size_t kUsualTextSize = 1024;
   // Only text waits in the heap. Other formats hold a chunk just until some batches are full.
   constexpr size_t kTextOfSomeBatches = size_t{2} << 20;
-  const size_t events = entry_count_ - 2 * contexts_.size();
+  const size_t events = entry_count() - 2 * contexts_.size();
   if (events * kUsualTextSize > chunk_->bytes().size()) return;
   const size_t budget =
       is_text_ ? chunk_->bytes().size() : std::min(chunk_->bytes().size(), kTextOfSomeBatches);

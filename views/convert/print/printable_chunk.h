@@ -34,7 +34,7 @@ class PrintableChunk {
   // For text they are in file order, in a list for each part of the chunk, and their `order` is a time.
   // Otherwise they are sorted, in one list.
   std::vector<std::vector<PrintEntry>> take_entries() { return std::move(entries_); }
-  size_t entry_count() const { return entry_count_; }
+  size_t entry_count() const;  // Before take_entries().
 
   void print(uint32_t item, TextBuffer& out) const;
   void prefetch(uint32_t item) const {
@@ -73,7 +73,6 @@ class PrintableChunk {
   bool has_many_constants_ = false;
   // An event's item is its offset in the chunk, or its index in formatted_.
   std::vector<std::vector<PrintEntry>> entries_;
-  size_t entry_count_ = 0;
   std::vector<Context> contexts_;
   std::vector<Formatted> formatted_;
   TextBuffer text_;

@@ -72,11 +72,11 @@ std::vector<Episode> stretches_above(const std::vector<Episode>& slices, double 
 
 // Narrows a period of whole steps to the times of its events, unless that makes it shorter than a step. A
 // period leaves out its end, so it goes on past a last event that takes no time.
-Period tighten(Period period, const Series& amounts, int64_t rounding_nanos) {
+Period tighten(Period period, const Series& amounts) {
   Period hull{period.end, period.start};
   for (const Tally& point : amounts.points()) {
     if (!period.overlaps(point.begin, point.end)) continue;
-    const int64_t end = saturate_nanos(WideNanos{std::min(point.end, period.end)} + rounding_nanos);
+    const int64_t end = saturate_nanos(WideNanos{std::min(point.end, period.end)} + point.rounding_nanos);
     hull = {std::min(hull.start, point.begin), std::max({hull.end, end, point.begin + 1})};
   }
   hull.start = std::max(hull.start, period.start);
@@ -102,7 +102,7 @@ std::vector<Period> Episodes::periods() const {
 }
 
 Episodes find_episodes(const Series& amounts, const analysis::RecordedTime& time, int64_t since,
-                       double least_rate, int64_t rounding_nanos) {
+                       double least_rate) {
   constexpr double kLeastFactor = 2.5;
   constexpr double kLeastShareOfWorst = 0.2;
   constexpr double kLeastUsualSeconds = 3;
@@ -130,7 +130,7 @@ Episodes find_episodes(const Series& amounts, const analysis::RecordedTime& time
     if (found.worst().rate() < kLeastFactor * found.usual_rate) continue;
     for (Episode& episode : found.all) {
       const int64_t end_of_recording = std::prev(time.periods().lower_bound(episode.period.end))->second;
-      episode.period = tighten(episode.period, amounts, rounding_nanos);
+      episode.period = tighten(episode.period, amounts);
       episode.period.end = std::min(episode.period.end, end_of_recording);
     }
     return found;

@@ -31,9 +31,8 @@ struct Episodes {
 
 // The periods after `since` whose rate is at least `least_rate` per second above the usual rate, and several
 // times the usual rate. A high rate that lasts for nearly the whole recording is not an episode.
-// If the times in `amounts` were rounded down, `rounding_nanos` is their step.
 Episodes find_episodes(const Series& amounts, const analysis::RecordedTime& time, int64_t since,
-                       double least_rate, int64_t rounding_nanos = 0);
+                       double least_rate);
 
 // The mean seconds between the episodes' starts, if there are three or more and they come regularly.
 std::optional<double> interval_of(const std::vector<Period>& episodes);

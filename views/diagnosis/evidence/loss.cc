@@ -29,16 +29,15 @@ Period cluster_around_worst(const Episodes& episodes) {
 
 }  // namespace
 
-Episodes episodes_in_service(const ExaminedJvm& jvm, const Series& amounts, double least_rate,
-                             int64_t rounding_nanos) {
-  Episodes episodes = find_episodes(amounts, jvm.time, jvm.warm_nanos, least_rate, rounding_nanos);
+Episodes episodes_in_service(const ExaminedJvm& jvm, const Series& amounts, double least_rate) {
+  Episodes episodes = find_episodes(amounts, jvm.time, jvm.warm_nanos, least_rate);
   if (episodes.all.empty() || jvm.warm_nanos == INT64_MIN) return episodes;
   const Period first = episodes.all.front().period;
   const bool is_warm_up = seconds_between(jvm.warm_nanos, first.start) < 2 &&
                           jvm.age_at(first.end) < kLongestStartUpSeconds &&
                           seconds_between(first.end, jvm.time.end_nanos()) > 2;
   return is_warm_up ? find_episodes(amounts, jvm.time, saturate_nanos(WideNanos{first.end} + kNanosPerSecond),
-                                    least_rate, rounding_nanos)
+                                    least_rate)
                     : episodes;
 }
 

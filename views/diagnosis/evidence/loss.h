@@ -34,8 +34,7 @@ enum class Counts : uint8_t { kAlways, kInEpisodes, kThroughout };
 
 // The episodes after start-up. One that begins right at the end of warm-up is taken for more warm-up, and
 // left out.
-Episodes episodes_in_service(const ExaminedJvm& jvm, const Series& amounts, double least_rate,
-                             int64_t rounding_nanos = 0);
+Episodes episodes_in_service(const ExaminedJvm& jvm, const Series& amounts, double least_rate);
 
 // The period in which to judge some lost seconds. It is the worst episode and those close to it, if they last
 // 10 s or more but under half of the time. Otherwise it is all the time after start-up. So a fault gets the

@@ -1,6 +1,7 @@
 #include "views/diagnosis/evidence/series.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace jfr::diagnosis {
@@ -31,7 +32,7 @@ void Tally::add(const Tally& other) {
     return;
   }
   if (other.begin < begin) first = other.first;
-  if (other.end >= end) last = other.last;
+  if (other.end >= end) std::tie(last, rounding_nanos) = std::tie(other.last, other.rounding_nanos);
   begin = std::min(begin, other.begin);
   end = std::max(end, other.end);
   count += other.count;

@@ -32,6 +32,7 @@ struct Tally {
   double most = 0;
   double first = 0;
   double last = 0;
+  int32_t rounding_nanos = 0;  // `end` was rounded down by less than this.
 };
 
 // Events that begin in the same step of about half a second, and also end in the same step, share one tally,

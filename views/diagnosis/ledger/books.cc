@@ -21,6 +21,7 @@ Tally tally_of(const analysis::Sample& row, double amount) {
 Tally coarse_tally_of(const analysis::Sample& row, double amount) {
   Tally tally = tally_of(row, amount);
   tally.begin = tally.end = row.time - row.time % analysis::ChunkRows::kStep;
+  tally.rounding_nanos = analysis::ChunkRows::kStep;
   return tally;
 }
 

@@ -132,8 +132,7 @@ void check_allocation_spike(const ExaminedJvm& jvm, Verdict& verdict) {
   if (jvm.ledger.allocations.empty() && !jvm.settings.was_on("jdk.ObjectAllocationSample") &&
       !jvm.settings.was_on("jdk.ObjectAllocationInNewTLAB"))
     verdict.needs = "settings=profile";
-  const Episodes episodes =
-      episodes_in_service(jvm, jvm.ledger.allocated_bytes, kLeastBytesPerSecond, analysis::ChunkRows::kStep);
+  const Episodes episodes = episodes_in_service(jvm, jvm.ledger.allocated_bytes, kLeastBytesPerSecond);
   if (episodes.all.empty() || episodes.worst().seconds() < kLeastSeconds) return;
   const Episode& worst = episodes.worst();
   const bool is_harmful = jvm.serves && episodes.all.size() == 1 && is_mostly_allocating(jvm, worst.period) &&
@@ -184,7 +183,6 @@ void check_exception_storm(const ExaminedJvm& jvm, Verdict& verdict) {
   constexpr double kNotableRate = 1000;
   constexpr double kHarmfulRate = 5000;
   Series thrown = jvm[kThrown].series();
-  const int64_t rounding_nanos = thrown.empty() ? analysis::ChunkRows::kStep : 0;
   if (thrown.empty()) {
     const Series recorded = series_of(jvm.ledger.exceptions);
     const double factor = std::max(exceptions_counted(jvm.probed) / std::max(recorded.sum_in({}), 1.0), 1.0);
@@ -193,7 +191,7 @@ void check_exception_storm(const ExaminedJvm& jvm, Verdict& verdict) {
       thrown.add(point);
     }
   }
-  const Episodes episodes = episodes_in_service(jvm, thrown, kLeastBurstRate, rounding_nanos);
+  const Episodes episodes = episodes_in_service(jvm, thrown, kLeastBurstRate);
   const bool is_burst = !episodes.all.empty() && episodes.worst().amount >= kNotableRate &&
                         episodes.worst().rate() >= kLeastBurstFactor * episodes.usual_rate;
   const Period period = is_burst ? episodes.worst().period : Period{.start = jvm.warm_nanos};
