@@ -39,6 +39,7 @@ ChunkSamples::ChunkSamples(const reader::Chunk& chunk, Bindings& bindings, const
       request_(request),
       sources_(sources),
       range_(chunk.selected_range()) {
+  tables.stacks.tells_owners_apart = request.on_chunk != nullptr;
   wants_leaks_ = std::count(request.kinds.begin(), request.kinds.end(), model::ProfileKind::kNativeLeak) > 0;
   const bool estimates_times =
       std::ranges::any_of(sources, [](auto* source) { return source->kind <= model::ProfileKind::kWall; }) &&
@@ -109,7 +110,11 @@ void ChunkSamples::read_first_sample(const reader::EventRecord& event, size_t ta
   Stream& stream = streams_[tag];
   if (request_.kinds.empty() && !stream.is_held) {
     if (stream.first_kind > first_kind_seen_) return;
-    if (stream.first_kind <= model::ProfileKind::kAlloc) note_kind(stream.first_kind);
+    if (stream.first_kind <= model::ProfileKind::kAlloc) {
+      if (bytes_before == 0) note_kind(stream.first_kind);  // Otherwise no weight may be left.
+    } else if (!has_all_parts_) {
+      return put_off_.push_back({event.begin, tag});
+    }
   }
   const model::SampleFields& fields = stream.fields;
   Cursor cursor = event.payload;
@@ -209,6 +214,9 @@ void ChunkSamples::add(ChunkSamples& later) {
   held_.add(later.held_);
   batches_.insert(batches_.end(), later.batches_.begin(), later.batches_.end());
   samples_lost += later.samples_lost;
+  first_kind_seen_ = std::min(first_kind_seen_, later.first_kind_seen_);
+  if (first_kind_seen_ > model::ProfileKind::kAlloc)
+    put_off_.insert(put_off_.end(), later.put_off_.begin(), later.put_off_.end());
 }
 
 bool ChunkSamples::wants(model::ProfileKind kind) const {
@@ -440,7 +448,21 @@ void ChunkSamples::take_rows_of(const model::SampleSource& source, ChunkNames& n
   }
 }
 
+void ChunkSamples::read_put_off_events() {
+  has_all_parts_ = true;
+  for (const auto& [begin, tag] : std::exchange(put_off_, {})) {
+    if (streams_[tag].first_kind > first_kind_seen_) continue;
+    try {
+      read(chunk_.event_at(begin), tag);
+    } catch (const FormatError& error) {
+      chunk_.report_damage(error, "a sample is left out");
+    }
+  }
+  for (Stream& stream : streams_) stream.flush();
+}
+
 void ChunkSamples::finish() {
+  read_put_off_events();
   spread_batches();
   weigh_held_samples();
   const auto has_events = [](const Stream& stream) {

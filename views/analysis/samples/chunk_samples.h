@@ -117,6 +117,7 @@ class ChunkSamples final : public PartReader {
   void add_wait(Stream& stream, const reader::EventRecord& event, Sample sample);
   bool wants(model::ProfileKind kind) const;
   bool takes_rows(model::ProfileKind kind) const;
+  void read_put_off_events();
   void weigh_held_samples();
   void spread_batches();
   void drop_inner_waits();
@@ -137,6 +138,9 @@ class ChunkSamples final : public PartReader {
   std::vector<Batch> batches_;
   bool wants_leaks_ = false;
   model::ProfileKind first_kind_seen_ = model::kProfileKinds.back();
+  // Events of the later kinds, with their tags. They wait until no part has had a sample of an earlier kind.
+  std::vector<std::pair<const uint8_t*, size_t>> put_off_;
+  bool has_all_parts_ = false;
   std::array<uint64_t, 5> numbers_{};  // The first fields of the current event, which are read in one go.
   int numbers_read_ = 0;
   KeyMap states_;

@@ -43,8 +43,7 @@ class StackNamer::FrameFilter {
     return extent_ == StackExtent::kTopFrame && depth_ > 0;
   }
 
-  // Writes the kept frames to `out`, which needs room for all, and returns their end. An unknown place counts
-  // as kept, and gives kNoId.
+  // Writes the kept frames to `out`, which needs room for all, and returns their end.
   FrameId* keep(std::span<const FramePlace> places, size_t libraries, FrameId* out) {
     const size_t first_depth = std::exchange(depth_, depth_ + places.size());
     if (extent_ != StackExtent::kOutline) return std::ranges::transform(places, out, &FramePlace::frame).out;
@@ -63,7 +62,7 @@ class StackNamer::FrameFilter {
       const bool is_past_site = !seeks_own_code_ && first_depth + i >= kNearFrames;
       if (is_past_site && !keeps_own_callers_) break;
       const uint32_t library = places[i].library;
-      bool is_kept = library == FramePlace::kUnknown;
+      bool is_kept = false;
       if (library == FramePlace::kOwnCode)
         is_kept = std::exchange(seeks_own_code_, false) || keeps_own_callers_;
       if (library == FramePlace::kLandmark && !is_past_site) is_kept = seeks_own_code_ = true;
@@ -118,24 +117,25 @@ bool StackNamer::is_truncated(const reader::Datum& stack_trace) const {
   return detail_.truncation && stack_trace["truncated"].boolean();
 }
 
-// Appends the frames that the filter keeps, or returns false and appends none if one needs read_any_frames().
-bool StackNamer::read_known_frames(const reader::Datum& stack_trace, FrameFilter& filter,
-                                   std::vector<FrameId>& frames) const {
-  const size_t first = frames.size();
+// Appends the frames that the filter keeps. For a frame whose place is unknown it calls `learn(frames after
+// it)`, and gives up if that does not return the place.
+template <class Learn>
+bool StackNamer::read_frames(const reader::Datum& stack_trace, FrameFilter& filter,
+                             std::vector<FrameId>& frames, const Learn& learn) const {
   std::array<uint64_t, 32> room;
   std::array<FrameId, room.size()> kept;
   std::array<FramePlace, room.size()> places;
   const size_t step = detail_.extent == StackExtent::kTopFrame ? 1 : room.size();
   for (reader::FrameReader reader(stack_trace); reader.remaining() > 0 && !filter.is_done();) {
     const std::span<const uint64_t> keys = reader.next_place_keys(std::span(room).first(step));
-    for (size_t i = 0; i < keys.size(); ++i) places[i] = places_.find(keys[i]);
-    FrameId* const end =
-        filter.keep(std::span(places).first(keys.size()), library_names_.size(), kept.data());
-    if (std::find(kept.data(), end, kNoId) != end) {
-      frames.resize(first);
-      return false;
+    for (size_t first = 0, known = 0;; first = known++) {
+      while (known < keys.size() && (places[known] = places_.find(keys[known])).frame != kNoId) ++known;
+      const auto stretch = std::span(places).subspan(first, known - first);
+      frames.insert(frames.end(), kept.data(), filter.keep(stretch, library_names_.size(), kept.data()));
+      if (known == keys.size() || filter.is_done()) break;
+      places[known] = learn(reader.remaining() + keys.size() - known - 1);
+      if (places[known].frame == kNoId) return false;
     }
-    frames.insert(frames.end(), kept.data(), end);
   }
   return true;
 }
@@ -153,15 +153,16 @@ StackNamer::Batch StackNamer::decode(std::span<const Wanted> wanted) const {
       const reader::Datum stack_trace = reader::Datum::constant_in(chunk_, wanted[i].slot);
       const bool is_cut = is_truncated(stack_trace);
       filter.begin_stack(wanted[i].activity);
-      if (!read_known_frames(stack_trace, filter, batch.frames)) continue;
-      batch.stacks.push_back(
-          {{}, table_.hash_of_stack(std::span(batch.frames).subspan(first), is_cut), is_cut});
+      if (read_frames(stack_trace, filter, batch.frames, [](size_t) { return FramePlace(); })) {
+        batch.stacks.push_back(
+            {{}, table_.hash_of_stack(std::span(batch.frames).subspan(first), is_cut), is_cut});
+        batch.is_decoded[i] = true;
+        ends.push_back(batch.frames.size());
+      }
     } catch (const FormatError&) {
-      batch.frames.resize(first);  // add() reads it again and reports the damage.
-      continue;
+      // add() reads it again and reports the damage.
     }
-    batch.is_decoded[i] = true;
-    ends.push_back(batch.frames.size());
+    if (!batch.is_decoded[i]) batch.frames.resize(first);
   }
   for (size_t i = 0, begin = 0; i < ends.size(); begin = ends[i++])
     batch.stacks[i].frames = std::span(batch.frames).subspan(begin, ends[i] - begin);
@@ -186,22 +187,12 @@ uint32_t StackNamer::function_of(const reader::FrameReader& frame) {
   return function;
 }
 
-void StackNamer::read_any_frames(const reader::Datum& stack_trace, FrameFilter& filter) {
-  for (reader::FrameReader reader(stack_trace); !filter.is_done() && reader.next();) {
-    const uint64_t key = reader.place_key();
-    const FramePlace known = places_.find(key);
-    FramePlace place = known;
-    if (place.library == FramePlace::kUnknown) {
-      const uint32_t function = function_of(reader);
-      place.library = libraries_[function];
-    }
-    if (FrameId kept = kNoId; filter.keep({&place, 1}, library_names_.size(), &kept) != &kept) {
-      if (place.frame == kNoId)
-        place.frame = table_.add_frame(function_of(reader), detail_.lines ? std::max(reader.line(), 0) : 0);
-      frames_.push_back(place.frame);
-    }
-    if (key != 0 && place != known) places_.set(key, place);
-  }
+FramePlace StackNamer::add_place(const reader::FrameReader& frame) {
+  const uint32_t function = function_of(frame);
+  const FramePlace place{libraries_[function],
+                         table_.add_frame(function, detail_.lines ? std::max(frame.line(), 0) : 0)};
+  if (const uint64_t key = frame.place_key(); key != 0) places_.set(key, place);
+  return place;
 }
 
 StackId StackNamer::add(Wanted wanted, FrameFilter& filter) {
@@ -210,7 +201,11 @@ StackId StackNamer::add(Wanted wanted, FrameFilter& filter) {
   frames_.clear();
   try {
     filter.begin_stack(wanted.activity);
-    read_any_frames(stack_trace, filter);
+    reader::FrameReader frame(stack_trace);
+    read_frames(stack_trace, filter, frames_, [&](size_t frames_after) {
+      while (frame.remaining() > frames_after) frame.next();
+      return add_place(frame);
+    });
     is_cut = is_truncated(stack_trace);
   } catch (const FormatError& error) {
     chunk_.report_damage(error, "a stack trace is cut short");

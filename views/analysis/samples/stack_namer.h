@@ -14,14 +14,11 @@ namespace jfr::analysis {
 // What a StackNamer knows of one line of one method.
 struct FramePlace {
   // In place of a library's number.
-  static constexpr uint32_t kUnknown = kNoId;
-  static constexpr uint32_t kOwnCode = kNoId - 1;
-  static constexpr uint32_t kLandmark = kNoId - 2;
+  static constexpr uint32_t kOwnCode = kNoId;
+  static constexpr uint32_t kLandmark = kNoId - 1;
 
-  uint32_t library = kUnknown;
-  FrameId frame = kNoId;  // It enters the table of stacks only when a stack keeps it.
-
-  bool operator==(const FramePlace&) const = default;
+  uint32_t library = kOwnCode;
+  FrameId frame = kNoId;  // As long as the place is unknown.
 };
 
 // Enters the stack traces of one chunk into an empty table. Call want() for each, then read_wanted(), and
@@ -57,13 +54,14 @@ class StackNamer {
   size_t index_of(reader::Slot slot) const { return std::min<size_t>(slot, ids_.size() - 1); }
   void prefetch(std::span<const Wanted> wanted, size_t next) const;
   bool is_truncated(const reader::Datum& stack_trace) const;
-  bool read_known_frames(const reader::Datum& stack_trace, FrameFilter& filter,
-                         std::vector<FrameId>& frames) const;
+  template <class Learn>
+  bool read_frames(const reader::Datum& stack_trace, FrameFilter& filter, std::vector<FrameId>& frames,
+                   const Learn& learn) const;
   Batch decode(std::span<const Wanted> wanted) const;
 
   uint32_t function_of(const reader::FrameReader& frame);
   uint32_t library_of(const ProfileFunction& function);
-  void read_any_frames(const reader::Datum& stack_trace, FrameFilter& filter);
+  FramePlace add_place(const reader::FrameReader& frame);
   StackId add(Wanted wanted, FrameFilter& filter);
 
   const reader::Chunk& chunk_;

@@ -33,13 +33,8 @@ struct LifeReader : analysis::PartReader {
 }  // namespace
 
 void Bookkeeper::add(const analysis::ChunkRows& chunk) {
-  OrderedTasks<bool> charging(chunk.tasks);
-  charging.push([&] {
-    analysis::note_charged_frames(chunk.tables);
-    return true;
-  });
+  analysis::note_charged_frames(chunk.tables);
   work_.catch_up(chunk.tables.stacks);
-  charging.pop();
   books_[chunk.jvm].add(chunk, work_);
 }
 

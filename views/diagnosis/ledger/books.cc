@@ -200,14 +200,7 @@ void Books::add(const analysis::ChunkRows& chunk, const WorkFinder& work) {
       without_cpu_[trail_of(row.thread).group].add(tally_of(row, nanos_as_seconds(row.weight.nanos)));
   }
   for (const model::ProfileKind kind : {model::ProfileKind::kAlloc, model::ProfileKind::kExceptions}) {
-    const std::span<const analysis::Sample> rows = chunk[kind];
-    for (size_t i = 0; i < rows.size(); ++i) {
-      // Whole stacks are too many for the CPU's caches.
-      constexpr size_t kLookAhead = 8;
-      const analysis::StackId later = rows[std::min(i + kLookAhead, rows.size() - 1)].stack;
-      __builtin_prefetch(&chunk.tables.stacks.stacks()[later].is_truncated);
-      __builtin_prefetch(&chunk.tables.charged_frames[later]);
-      const analysis::Sample& row = rows[i];
+    for (const analysis::Sample& row : chunk[kind]) {
       if (row.is_idle) continue;
       const Tally tally = coarse_tally_of(row, static_cast<double>(row.weight.total));
       book(row, Basis::kSamples, tally, 0, work.bits_of(row.stack));

@@ -48,24 +48,32 @@ PageJson span_for_page(int64_t begin_nanos, int64_t end_nanos) {
           end_nanos / kNanosPerMilli + (end_nanos % kNanosPerMilli > 0 ? 1 : 0)};
 }
 
+// A stable merge sort that leaves alone what is in order already, as the rows of each thread and chunk are.
+template <class Key>
+void sort_nearly_sorted(std::span<uint32_t> items, const Key& key) {
+  if (std::ranges::is_sorted(items, {}, key)) return;
+  const auto middle = items.begin() + std::ssize(items) / 2;
+  sort_nearly_sorted({items.begin(), middle}, key);
+  sort_nearly_sorted({middle, items.end()}, key);
+  std::ranges::inplace_merge(std::ranges::upper_bound(items.begin(), middle, key(*middle), {}, key), middle,
+                             std::ranges::lower_bound(middle, items.end(), key(middle[-1]), {}, key), {},
+                             key);
+}
+
 // The TimedRows of page_data.d.ts. It calls `also` with each row, in the order in which the page has them.
 template <class Also>
 PageJson timed_rows(std::span<const analysis::Sample> rows, int64_t resolution, const Also& also) {
   const int64_t tick = std::max(resolution, kNanosPerMilli);
   std::vector<uint32_t> by_time(rows.size());
   std::iota(by_time.begin(), by_time.end(), 0);
-  // Each thread's rows are in order already, which makes a merge sort fast.
-  std::stable_sort(by_time.begin(), by_time.end(),
-                   [&](uint32_t a, uint32_t b) { return rows[a].time < rows[b].time; });
+  sort_nearly_sorted(by_time, [&](uint32_t row) { return rows[row].time; });
   const bool are_waits = !rows.empty() && model::is_wait(rows.front().activity);
   PageColumn time(PageColumn::Form::kDeltas);
   PageColumn offset;
   PageColumn weight;
   PageColumn count;
-  for (size_t i = 0; i < by_time.size(); ++i) {
-    constexpr size_t kLookAhead = 16;
-    if (i + kLookAhead < by_time.size()) __builtin_prefetch(&rows[by_time[i + kLookAhead]].weight);
-    const analysis::Sample& row = rows[by_time[i]];
+  for (const uint32_t place : by_time) {
+    const analysis::Sample& row = rows[place];
     const int64_t ticks = row.time / tick - (row.time % tick < 0 ? 1 : 0);
     time.add(ticks);
     if (are_waits) offset.add(static_cast<int64_t>(row.time - WideNanos{ticks} * tick));
