@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "libformat/base/os/mapping.h"
 #include "libformat/reader/chunk_parts.h"
 #include "libformat/reader/datum.h"
 
@@ -24,6 +25,7 @@ PrintableChunk::PrintableChunk(reader::ChunkPtr chunk, Bytes records, const read
     : chunk_(std::move(chunk)), printer_(EventPrinter::create(*chunk_, style)), is_text_(style.is_text()) {
   constexpr size_t kLeastPart = size_t{3} << 20;
   constexpr size_t kManyConstants = 20'000;
+  constexpr size_t kManyEntries = 250'000;
   if (records.size() == chunk_->body().size()) {
     std::vector<Part> parts = reader::scan_in_parts(
         *chunk_, kLeastPart, [&](reader::RecordRange part) { return walk(part, wanted); });
@@ -42,6 +44,8 @@ PrintableChunk::PrintableChunk(reader::ChunkPtr chunk, Bytes records, const read
   format_if_small();
   // This also indexes them now, beside other chunks, so no batch waits.
   has_many_constants_ = chunk_ != nullptr && chunk_->pools().size() > kManyConstants;
+  // So many events take long to print, and meanwhile several such chunks wait for their turn.
+  if (chunk_ != nullptr && entry_count() > kManyEntries) Mapping::evict(chunk_->bytes());
 }
 
 PrintableChunk::Part PrintableChunk::walk(reader::RecordRange records, const reader::TypeSet& wanted) const {
