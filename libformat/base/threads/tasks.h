@@ -94,7 +94,7 @@ class OrderedTasks {
       });
       pool_.submit(turn, this, {task.get(), std::exchange(previous, &turn)});
     }
-    if (previous != nullptr) pool_.wait_for(*previous);
+    for (const auto& turn : turns.tasks_) pool_.wait_for(*turn);
     tasks_.clear();
   }
 

@@ -95,6 +95,62 @@ TEST(TasksThreaded, AWaitingThreadHelpsWithThePartsOfWhatItWaitsFor) {
   EXPECT_EQ(in_parts, 2);
 }
 
+// One task cannot end before an earlier result is merged. If the caller runs that task, the other thread must
+// merge.
+TEST(TasksThreaded, DrainingMergesOnWhicheverThreadIsFree) {
+  TaskPool pool(2);
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+  const auto wait_until = [&](const std::atomic<bool>& flag) {
+    while (!flag && std::chrono::steady_clock::now() < deadline) work_unevenly(1);
+    return flag.load();
+  };
+  std::atomic<bool> has_first_begun = false;
+  std::atomic<bool> has_second_begun = false;
+  std::atomic<bool> is_first_merged = false;
+  OrderedTasks<bool> tasks(pool);
+  tasks.push([&] {
+    has_first_begun = true;
+    return wait_until(has_second_begun);
+  });
+  tasks.push([&] {
+    has_second_begun = true;
+    return wait_until(is_first_merged);
+  });
+  ASSERT_TRUE(wait_until(has_first_begun));
+  std::vector<bool> results;
+  tasks.drain([&](bool was_in_time) {
+    results.push_back(was_in_time);
+    is_first_merged = true;
+  });
+  EXPECT_EQ(results, std::vector<bool>({true, true}));
+  EXPECT_TRUE(tasks.empty());
+}
+
+TEST(TasksThreaded, DrainingKeepsTheOrderAndStopsAtTheEarliestFailure) {
+  for (const size_t jobs : {1, 2, 8}) {
+    for (const size_t failing_merge : {3, 30}) {
+      TaskPool pool(jobs);
+      OrderedTasks<size_t> tasks(pool);
+      for (size_t i = 0; i < 40; ++i) {
+        tasks.push([i] {
+          work_unevenly(i);
+          if (i >= 20) throw Error("work " + std::to_string(i));
+          return i;
+        });
+      }
+      size_t merged = 0;
+      const auto merge = [&](size_t i) {
+        if (i == failing_merge) throw Error("merge");
+        map_in_order(
+            pool, 3, [](size_t part) { return part; }, work_unevenly);
+        EXPECT_EQ(i, merged++);
+      };
+      EXPECT_EQ(message_thrown_by([&] { tasks.drain(merge); }), failing_merge == 3 ? "merge" : "work 20");
+      EXPECT_EQ(merged, std::min<size_t>(failing_merge, 20));
+    }
+  }
+}
+
 TEST(Cpus, AreBoundByTheOwnControlGroupAndThoseAboveIt) {
   const TemporaryFolder root;
   const auto cpus_in = [&](const char* groups) {

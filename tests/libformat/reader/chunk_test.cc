@@ -104,6 +104,34 @@ TEST_F(OddChunkTest, OfDuplicatesTheEarliestCheckpointAndItsLastEntryWin) {
   EXPECT_THAT(names(), ElementsAre("b"));
 }
 
+TEST_F(OddChunkTest, AFewKeysMayLieFarBelowConsecutiveOnes) {
+  std::vector<std::string> expected;
+  for (const uint64_t key : {5, 9000, 9001, 9003, 7000, 9004, 9005}) {
+    refer_to(key);
+    chunk_.checkpoint({symbol(key, expected.emplace_back(std::to_string(key)))});
+    chunk_.checkpoint({symbol(key, "later")});
+  }
+  for (const uint64_t missing : {6, 8999, 9002, 9006}) {
+    refer_to(missing);
+    expected.emplace_back("null");
+  }
+  EXPECT_EQ(names(), expected);
+}
+
+// Short events take a faster check, which must not count the bytes of the next record.
+TEST_F(OddChunkTest, AnEventThatLacksEvenItsLastByteIsDamage) {
+  chunk_.event_type("t.Mixed", {kStartTimeField, "java.lang.String name", "double rate", "long count"});
+  const std::string whole = Wire().varints({0}).text("abc").float64(2).varints({300}).bytes;
+  for (size_t size = 0; size <= whole.size(); ++size) {
+    ChunkBuilder chunk = chunk_;
+    chunk.event("t.Mixed", Wire().raw(whole.substr(0, size)));
+    for (int i = 0; i < 50; ++i) chunk.event("t.E", Wire().varints({0, 0}));
+    const Reading reading = names_in(chunk.bytes());
+    EXPECT_EQ(std::ranges::count(reading.events, "abc"), size == whole.size() ? 1 : 0) << size;
+    EXPECT_EQ(reading.damage.empty(), size == whole.size()) << size;
+  }
+}
+
 TEST_F(OddChunkTest, NoConstantCarriesOverToTheNextChunk) {
   refer_to(1);
   const std::string without = chunk_.bytes();

@@ -154,6 +154,25 @@ TEST(AllocationSamples, AreWholeFromJdk26On) {
             (Weights{{"a.B.old", 3060}, {"a.B.late", 1007}, {"a.B.new", 700}}));
 }
 
+// Over 6 MB of events are read in several parts.
+TEST(SamplesThreaded, AreOfTheFirstKindThatAnyPartOfTheChunkHas) {
+  for (const int kinds : {1, 2, 3}) {
+    RecordingBuilder builder;
+    for (int i = 0; i < 7000; ++i) {
+      builder.event("jdk.JavaMonitorEnter", {i, 10, "main", {"a.B.lock"}});
+      builder.event("t.Filler", {}, {{"text", std::string(1000, 'x') + std::to_string(i)}});
+      if (kinds > 1 && i >= 1000)
+        builder.event("jdk.ObjectAllocationOutsideTLAB",
+                      {i, 0, "main", {i < 5000 ? "a.B.early" : "a.B.late"}}, {{"allocationSize", 3}});
+    }
+    if (kinds > 2) builder.sample(7000, "main", {"a.B.run"});
+    ASSERT_GT(builder.bytes().size(), 7'000'000);
+    const Weights expected[] = {
+        {{"a.B.lock", 70'000}}, {{"a.B.early", 12'000}, {"a.B.late", 6000}}, {{"a.B.run", 1}}};
+    EXPECT_EQ(collapsed_weights(builder.bytes(), {}), expected[kinds - 1]);
+  }
+}
+
 TEST(AllocationSamples, OfNativeMemoryLeakUnlessFreed) {
   RecordingBuilder builder;
   builder.event("profiler.Malloc", {.at = 1, .stack = {"a.B.tidy"}}, {{"address", 16}, {"size", 100}});

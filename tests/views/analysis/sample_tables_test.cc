@@ -61,6 +61,21 @@ TEST(StackTable, MergesStacksByTheirNames) {
   EXPECT_EQ(text, "ab b cb ba d ");
 }
 
+TEST(StackTable, TellsStacksApartByTheOwnersOfTheirMethodsOnlyIfAsked) {
+  for (const bool tells_owners_apart : {false, true}) {
+    const auto table_of = [&](model::CodeOwner owner) {
+      StackTable table;
+      table.tells_owners_apart = tells_owners_apart;
+      const FrameId frame = table.add_frame(table.add_function({"a.B.c", FrameKind::kLibrary, 3, owner}), 0);
+      table.add_stack({&frame, 1}, false);
+      table.add_stack({&frame, 1}, true);
+      return table;
+    };
+    EXPECT_EQ(table_of(model::CodeOwner::kUser).add_all(table_of(model::CodeOwner::kLibrary)),
+              tells_owners_apart ? std::vector<StackId>({2, 3}) : std::vector<StackId>({0, 1}));
+  }
+}
+
 TEST(SampleRows, GetCoarserPastTheirBudgetAndLoseNoWeight) {
   std::mt19937 random(1);
   SampleRows rows(kNanosPerMilli, 1000);

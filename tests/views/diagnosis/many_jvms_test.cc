@@ -100,6 +100,23 @@ TEST(ManyJvms, GiveTheSameReportFromAFileAsFromAPipeInAnyOrder) {
   EXPECT_THAT(report["answers"][2]["summary"].get<std::string>(), HasSubstr("2.0 min"));
 }
 
+TEST(ManyJvms, ThatAreJudgedEarlyLeaveAnothersOpenRequestItsSamples) {
+  Scene scene;
+  scene.java("", "21.0.5+11", -3600, 7);
+  scene.event("shop.Request", {0, Scene::nanos(0.5), "worker-1"}, {{"uri", "/a"}});
+  scene.add("ThreadSleep", 4, {}, {"shop.Cart.retry:5"}, 2);
+  scene.next_chunk(Scene::nanos(8));
+  scene.java("", "21.0.5+11", -3600, 7);
+  scene.event("shop.Request", {Scene::nanos(1), Scene::nanos(10), "worker-1"}, {{"uri", "/a"}});
+  std::string bytes = scene.finish();
+  bytes.insert(bytes.rfind(std::string("FLR\0", 4)), fleet(0));
+
+  const TemporaryFolder folder;
+  const nlohmann::json report = nlohmann::json::parse(
+      jfr_output({"report", "--format", "json", write_file(folder / "fleet.jfr", bytes)}));
+  EXPECT_NEAR(report["requests"]["groups"][0]["seconds"]["sleep"], 2, 1e-6);
+}
+
 TEST(ManyJvms, AnothersExceptionEventsDoNotMakeOneErrorTheCulprit) {
   Scene stormy;
   stormy.java("");

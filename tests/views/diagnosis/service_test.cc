@@ -269,5 +269,19 @@ TEST(Service, ABurstOfAllocationLastsToItsEndWheneverItBegins) {
   }
 }
 
+// The times of waits under a millisecond are rounded down too.
+TEST(Service, ABurstOfShortWaitsLastsToItsEnd) {
+  Scene scene;
+  for (const Worker& worker : start_service(scene, 2)) {
+    worker.serve(0, 20);
+    for (int i = 0; i < 15'000; ++i) worker.await_lock(20 + (i + 0.05) / 1000, 20 + (i + 0.95) / 1000);
+    worker.serve(35, 60);
+  }
+  const std::vector<nlohmann::json> alarms = root_alarms_in(json_report(scene.finish()));
+  ASSERT_EQ(alarms.size(), 1);
+  EXPECT_NEAR(second_of(alarms[0]["from"]), 20, 0.001);
+  EXPECT_NEAR(second_of(alarms[0]["to"]), 35, 0.001);
+}
+
 }  // namespace
 }  // namespace jfr::diagnosis

@@ -39,7 +39,6 @@ ChunkSamples::ChunkSamples(const reader::Chunk& chunk, Bindings& bindings, const
       request_(request),
       sources_(sources),
       range_(chunk.selected_range()) {
-  tables.stacks.tells_owners_apart = request.on_chunk != nullptr;
   wants_leaks_ = std::count(request.kinds.begin(), request.kinds.end(), model::ProfileKind::kNativeLeak) > 0;
   const bool estimates_times =
       std::ranges::any_of(sources, [](auto* source) { return source->kind <= model::ProfileKind::kWall; }) &&

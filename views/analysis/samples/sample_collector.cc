@@ -157,8 +157,7 @@ void SampleCollector::merge(PartReader& reader) {
     if (!jvm.peers.contains(context.peer)) context.peer.clear();
     contexts.push_back(samples_.contexts.add(std::move(context)));
   }
-  ChunkRows taken{chunk.jvm, chunk.tasks, samples_, samples_.rests[chunk.jvm],
-                  std::move(chunk.nameless_threads)};
+  ChunkRows taken{chunk.jvm, samples_, samples_.rests[chunk.jvm], std::move(chunk.nameless_threads)};
   std::vector<RowsOfEvent> stretches;
   VisitCounter visits;
   const auto renumber = [&](Sample& row) {

@@ -56,7 +56,6 @@ struct ChunkRows {
   }
 
   size_t jvm;
-  TaskPool& tasks;
   SampleTables& tables;
   const model::RestFinder& rests;               // It has seen this chunk, but is not settled.
   std::map<int64_t, int64_t> nameless_threads;  // Their ids, by the times of their rows.

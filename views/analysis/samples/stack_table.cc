@@ -1,16 +1,20 @@
 #include "views/analysis/samples/stack_table.h"
 
 #include <algorithm>
+#include <atomic>
 #include <iterator>
 #include <numeric>
 #include <stdexcept>
 
 namespace jfr::analysis {
+namespace {
+
+uint64_t hash_function(const ProfileFunction& function) { return hash_text(hash_seed(), function.name); }
+
+}  // namespace
 
 uint32_t StackTable::add_function(ProfileFunction function) {
-  const uint64_t owner = tells_owners_apart ? static_cast<uint64_t>(function.owner) : 0;
-  const uint64_t hash =
-      hash_text(mix_hash(hash_seed() + (owner << 32 | function.class_length)), function.name);
+  const uint64_t hash = hash_function(function);
   return add_hashed_function(std::move(function), hash);
 }
 
@@ -53,9 +57,21 @@ uint64_t StackTable::hash_of_stack(std::span<const FrameId> frames, bool is_trun
 }
 
 StackId StackTable::add_hashed_stack(std::span<const FrameId> frames, bool is_truncated, uint64_t hash) {
-  const StackId id = stack_ids_.insert(hash, static_cast<StackId>(stacks_.size()));
+  const StackId id = find_stack(frames, hash, is_truncated);
   if (id == stacks_.size()) stacks_.push_back({store(frames), hash, is_truncated});
   return id;
+}
+
+// Finding a known stack takes three reads, each of which needs the one before.
+void StackTable::prefetch_for_adding(std::span<const Stack> stacks, size_t next) const {
+  const auto hash_ahead = [&](size_t steps) {
+    return stacks[std::min(next + steps, stacks.size() - 1)].hash;
+  };
+  stack_ids_.prefetch(hash_ahead(12));
+  if (const StackId id = stack_ids_.find(hash_ahead(8)); id != kNoId) __builtin_prefetch(&stacks_[id]);
+  if (const StackId id = stack_ids_.find(hash_ahead(4)); id != kNoId) prefetch(id);
+  // GCC drops the calls of a function that does nothing but prefetch.
+  std::atomic_signal_fence(std::memory_order_seq_cst);
 }
 
 std::span<const FrameId> StackTable::outline_of(StackId stack, Landmark landmark) const {
@@ -68,9 +84,23 @@ void StackTable::fail_for_outlines() {
   throw std::logic_error("this pass read only outlines of stacks; use outline_of(), or read whole stacks");
 }
 
+StackId StackTable::find_stack(std::span<const FrameId> frames, uint64_t hash, bool is_truncated) {
+  const auto next = static_cast<StackId>(stacks_.size());
+  for (uint64_t key = hash;; ++key) {
+    const StackId id = stack_ids_.insert(key, next);
+    if (id == next) return id;
+    const Stack& known = stacks_[id];
+    if (known.is_truncated == is_truncated &&
+        std::equal(frames.begin(), frames.end(), known.frames.begin(), known.frames.end())) {
+      return id;
+    }
+  }
+}
+
 std::vector<StackId> StackTable::add_all(StackTable other) {
   std::vector<StackId> ids(other.stacks_.size());
   if (stacks_.empty() && functions_.empty()) {
+    other.tells_owners_apart = tells_owners_apart;
     other.outline_landmarks = std::move(outline_landmarks);
     *this = std::move(other);
     std::iota(ids.begin(), ids.end(), 0);
@@ -88,10 +118,9 @@ std::vector<StackId> StackTable::add_all(StackTable other) {
   for (size_t i = 0; i < ids.size(); ++i) {
     prefetch_for_adding(other.stacks_, i);
     const Stack& stack = other.stacks_[i];
-    ids[i] = stack_ids_.insert(stack.hash, static_cast<StackId>(stacks_.size()));
-    if (ids[i] < stacks_.size()) continue;
     for (FrameId& frame : stack.frames) frame = frames[frame];
-    stacks_.push_back(stack);
+    ids[i] = find_stack(stack.frames, stack.hash, stack.is_truncated);
+    if (ids[i] == stacks_.size()) stacks_.push_back(stack);
   }
   // Taking over the other's blocks saves a copy, but also keeps its duplicates. It pays if most stacks are
   // new.

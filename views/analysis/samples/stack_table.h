@@ -70,12 +70,9 @@ class StackTable {
   // add_stack() in two steps, so that other threads can do the first.
   uint64_t hash_of_stack(std::span<const FrameId> frames, bool is_truncated) const;
   StackId add_hashed_stack(std::span<const FrameId> frames, bool is_truncated, uint64_t hash);
-  // Call it before adding each of `stacks` in turn. It prefetches for one that comes soon after `next`.
-  [[gnu::always_inline]] void prefetch_for_adding(std::span<const Stack> stacks, size_t next) const {
-    stack_ids_.prefetch(stacks[std::min(next + 12, stacks.size() - 1)].hash);
-  }
-  // Adds all of another table, which must agree in `tells_owners_apart`, and returns the id here of each of
-  // its stacks.
+  // Call it before adding each of `stacks` in turn. It prefetches for those that come soon after `next`.
+  void prefetch_for_adding(std::span<const Stack> stacks, size_t next) const;
+  // Adds all of another table, and returns the id here of each of its stacks.
   std::vector<StackId> add_all(StackTable other);
 
   const std::vector<ProfileFunction>& functions() const { return functions_; }
@@ -110,6 +107,8 @@ class StackTable {
  private:
   [[noreturn]] static void fail_for_outlines();
   uint32_t add_hashed_function(ProfileFunction&& function, uint64_t hash);
+  // The id of a stack that is new is the next one, and the caller must add it.
+  StackId find_stack(std::span<const FrameId> frames, uint64_t hash, bool is_truncated);
   std::span<FrameId> store(std::span<const FrameId> frames);
 
   std::vector<ProfileFunction> functions_;
@@ -120,8 +119,6 @@ class StackTable {
   std::vector<FrameId> frames_without_line_;  // By function.
   KeyMap frames_with_line_;
   std::vector<Stack> stacks_;
-  // By hash alone, since comparing the frames would miss the cache twice for each stack. The hash is seeded,
-  // so the chance that two of a million stacks share one is about one in ten million, whatever the input.
   KeyMap stack_ids_;
   std::vector<std::unique_ptr<FrameId[]>> blocks_;  // Hold the stacks' frames.
   std::span<FrameId> free_;
