@@ -48,6 +48,8 @@ class ChunkSamples final : public PartReader {
   void end(const EventCounts& counts) override;
   void add_parts(std::span<const std::unique_ptr<PartReader>> later);
   void finish();
+  // For the samples that keep their exact times in ChunkRows.
+  static SampleRows exact_rows() { return SampleRows(SampleRows::kExact, 500'000); }
 
   TaskPool& tasks;
   size_t jvm;

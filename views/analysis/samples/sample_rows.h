@@ -95,6 +95,7 @@ class SampleRows {
   void add_joined(std::span<const Sample> rows, int64_t resolution);
   // As adding each of them to no rows, but in place.
   void assign(std::vector<Sample> rows);
+  SampleRows without_rows() const { return SampleRows(resolution_, budget_); }
   void reserve(size_t rows) { rows_.reserve(rows); }
   void coarsen_to(int64_t resolution);
   void set_budget(size_t budget);
@@ -102,7 +103,6 @@ class SampleRows {
   // later samples to join. Packed rows are missing from rows(), until take() unpacks them.
   void pack();
 
-  SampleRows without_rows() const { return SampleRows(resolution_, budget_); }
   // In order of appearance.
   const std::vector<Sample>& rows() const { return rows_; }
   size_t size() const { return packed_.size() + rows_.size(); }

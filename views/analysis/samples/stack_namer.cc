@@ -117,8 +117,8 @@ bool StackNamer::is_truncated(const reader::Datum& stack_trace) const {
   return detail_.truncation && stack_trace["truncated"].boolean();
 }
 
-// Appends the frames that the filter keeps. For a frame whose place is unknown it calls `learn(frames after
-// it)`, and gives up if that does not return the place.
+// Appends the frames that the filter keeps. For a frame whose place is unknown, it calls `learn` with the
+// number of frames after that one. It gives up if the result is unknown too.
 template <class Learn>
 bool StackNamer::read_frames(const reader::Datum& stack_trace, FrameFilter& filter,
                              std::vector<FrameId>& frames, const Learn& learn) const {

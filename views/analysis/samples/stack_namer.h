@@ -18,7 +18,7 @@ struct FramePlace {
   static constexpr uint32_t kLandmark = kNoId - 1;
 
   uint32_t library = kOwnCode;
-  FrameId frame = kNoId;  // As long as the place is unknown.
+  FrameId frame = kNoId;  // kNoId while the place is unknown.
 };
 
 // Enters the stack traces of one chunk into an empty table. Call want() for each, then read_wanted(), and
