@@ -118,9 +118,7 @@ void append_data(const nlohmann::json& data, std::span<const std::string> column
 }  // namespace
 
 nlohmann::json PageColumn::take() {
-  const TextBuffer bytes = std::move(bytes_);
-  const auto* begin = reinterpret_cast<const uint8_t*>(bytes.view().data());
-  return nlohmann::json::binary(std::vector(begin, begin + bytes.size()), static_cast<uint8_t>(form_));
+  return nlohmann::json::binary(std::exchange(bytes_, {}), static_cast<uint8_t>(form_));
 }
 
 void PageHead::add_notes(const input::InputNotes& input, std::string_view prefix) {

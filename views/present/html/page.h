@@ -38,10 +38,10 @@ class PageColumn {
       const int64_t delta = value - std::exchange(last_, value);
       rest = static_cast<uint64_t>(delta < 0 ? -2 * delta - 1 : 2 * delta);
     }
-    for (; rest >= 0x80; rest >>= 7) bytes_ << static_cast<char>(rest | 0x80);
-    bytes_ << static_cast<char>(rest);
+    for (; rest >= 0x80; rest >>= 7) add_byte(static_cast<uint8_t>(rest | 0x80));
+    add_byte(static_cast<uint8_t>(rest));
   }
-  void add_byte(uint8_t byte) { bytes_ << static_cast<char>(byte); }
+  void add_byte(uint8_t byte) { bytes_.push_back(byte); }
 
   // For the data of write_page(). Leaves it empty.
   nlohmann::json take();
@@ -49,7 +49,7 @@ class PageColumn {
  private:
   Form form_;
   int64_t last_ = 0;
-  TextBuffer bytes_;
+  std::vector<uint8_t> bytes_;
 };
 
 // What stands at the top of every page.
